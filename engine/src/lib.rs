@@ -1,0 +1,1 @@
+//! A 2D rigid-body physics engine.

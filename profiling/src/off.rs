@@ -1,0 +1,29 @@
+//! The macros without the `tracy` feature. Their arguments are not evaluated.
+
+/// Opens a zone with a literal name, which lasts to the end of the enclosing block.
+#[macro_export]
+macro_rules! zone {
+    ($name:literal) => {};
+}
+
+/// Marks the end of a frame in the set with this literal name.
+#[macro_export]
+macro_rules! frame {
+    ($name:literal) => {};
+}
+
+/// Adds a count to the plot with this literal name.
+#[macro_export]
+macro_rules! plot {
+    ($name:literal, $count:expr) => {
+        let _ = || $count;
+    };
+}
+
+/// Names the calling thread after its worker number, unless it has a name.
+#[macro_export]
+macro_rules! thread {
+    ($worker:expr) => {
+        let _ = || $worker;
+    };
+}
