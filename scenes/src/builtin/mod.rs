@@ -1,0 +1,81 @@
+//! The built-in scenes: by name through [`find`] and [`ALL`], or as functions that take their sizes.
+
+mod general;
+mod stress;
+mod suite;
+mod workloads;
+
+pub use general::{busy, churn, jointed_pile, mixed_sizes, slanted};
+pub use stress::{arch, ball_chain, bridge, card_house, cradle, dominoes, mass_ratio, overlap};
+pub use suite::{compounds, joint_grid, junkyard, large_pyramid, many_pyramids, rain, smash, spinner, tumbler, washer};
+pub use workloads::{corridor, elastic, settle, sleepers};
+
+use crate::Scene;
+
+/// What a built-in scene is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Group {
+    /// The ten benchmarks whose sizes come from Box2D's suite.
+    Suite,
+    /// Benchmarks of the workloads that the engine exists for.
+    Workload,
+    /// Benchmarks that are unlike the suite.
+    General,
+    /// Small scenes that break solvers.
+    Stress,
+}
+
+/// A scene that needs no file.
+#[derive(Clone, Copy, Debug)]
+pub struct Builtin {
+    /// What the command calls it.
+    pub name: &'static str,
+    /// What it is for.
+    pub group: Group,
+    /// One line on what happens in it.
+    pub about: &'static str,
+    /// Makes it.
+    pub build: fn() -> Scene,
+}
+
+const fn entry(group: Group, name: &'static str, build: fn() -> Scene, about: &'static str) -> Builtin {
+    Builtin { name, group, about, build }
+}
+
+/// Every built-in scene, group by group.
+pub const ALL: &[Builtin] = &[
+    entry(Group::Suite, "compounds", compounds, "3,000 two-part bodies fall into a bin"),
+    entry(Group::Suite, "joint_grid", || joint_grid(100), "a hanging net of 10,000 hinged discs"),
+    entry(Group::Suite, "junkyard", junkyard, "a block ploughs through 8,000 rocks"),
+    entry(Group::Suite, "large_pyramid", large_pyramid, "one pyramid of 5,050 boxes"),
+    entry(Group::Suite, "many_pyramids", || many_pyramids(20), "400 pyramids of 55 boxes"),
+    entry(Group::Suite, "rain", rain, "1,000 ragdolls at a time drop and are removed"),
+    entry(Group::Suite, "smash", smash, "a heavy block hits 9,600 sleeping boxes"),
+    entry(Group::Suite, "spinner", spinner, "a blade stirs 6,076 bodies inside a chain"),
+    entry(Group::Suite, "tumbler", tumbler, "2,025 boxes in a motored drum"),
+    entry(Group::Suite, "washer", washer, "8,100 boxes in a kinematic drum"),
+    entry(Group::Workload, "elastic", || elastic(10_000, 1), "10,000 boxes bounce with no loss"),
+    entry(Group::Workload, "settle", || settle(2_500, 1), "2,500 boxes come to rest and sleep"),
+    entry(Group::Workload, "wide", || corridor(false, 10_000), "10,000 balls in a level 2 km wide"),
+    entry(Group::Workload, "tall", || corridor(true, 10_000), "10,000 balls in a level 2 km tall"),
+    entry(Group::Workload, "sleepers", || sleepers(100_000), "100 balls bounce above 100,000 sleeping boxes"),
+    entry(Group::General, "mixed_sizes", mixed_sizes, "a pile of bodies from 0.1 m to 10 m across"),
+    entry(Group::General, "churn", churn, "20 bodies come and about 20 go at every step"),
+    entry(Group::General, "jointed_pile", jointed_pile, "a pile of 800 worms with four kinds of joint"),
+    entry(Group::General, "slanted", slanted, "6,000 bodies tumble down a shaft at 40 degrees"),
+    entry(Group::General, "busy", || busy(100, 1), "100 bodies in a turning drum never rest"),
+    entry(Group::Stress, "arch", arch, "an arch of 17 loose stones"),
+    entry(Group::Stress, "card_house", card_house, "five storeys of cards"),
+    entry(Group::Stress, "dominoes", dominoes, "a row of 30 dominoes falls"),
+    entry(Group::Stress, "cradle", cradle, "Newton's cradle"),
+    entry(Group::Stress, "mass_ratio", mass_ratio, "boxes rest on others a hundredth of their weight"),
+    entry(Group::Stress, "ball_chain", ball_chain, "a heavy ball swings on a light chain"),
+    entry(Group::Stress, "bridge", bridge, "a plank bridge carries 24 crates"),
+    entry(Group::Stress, "overlap", overlap, "36 boxes start inside each other"),
+];
+
+/// Makes the built-in scene of this name, if there is one.
+pub fn find(name: &str) -> Option<Scene> {
+    ALL.iter().find(|builtin| builtin.name == name).map(|builtin| (builtin.build)())
+}
