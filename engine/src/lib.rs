@@ -1,1 +1,14 @@
-//! A 2D rigid-body physics engine.
+//! A 2D rigid-body physics engine: data-oriented, SIMD, multithreaded and deterministic.
+
+mod definition;
+mod geometry;
+mod math;
+mod parallel;
+mod simd;
+
+pub use definition::{
+    Body, BodyId, BodyKind, Error, Filter, Fluid, Geometry, Joint, JointId, JointKind, Mixing, Motor, Result, Settings,
+    Shape, ShapeId, ShapeTag, Spring, limits,
+};
+pub use math::{Pose, Position, Vec2};
+pub use simd::Simd;

@@ -1,0 +1,56 @@
+//! Range checks on users' numbers.
+
+use super::limits::{MAX_COORDINATE, MAX_KEY, MAX_MAGNITUDE, MAX_SIZE};
+use super::{Error, Result};
+use crate::math::{Position, Vec2};
+
+#[inline]
+pub fn range<T: Into<f64> + PartialOrd + Copy + ToString>(what: &'static str, value: T, low: T, high: T) -> Result<()> {
+    if value >= low && value <= high { Ok(()) } else { Err(refusal(what, value, low, high)) }
+}
+
+#[cold]
+fn refusal<T: Into<f64> + Copy + ToString>(what: &'static str, value: T, low: T, high: T) -> Error {
+    // Widening through text reports an f32 as it was typed: 0.1, not 0.10000000149.
+    let [value, low, high] = [value, low, high].map(|n| n.to_string().parse().unwrap_or(n.into()));
+    if f64::is_finite(value) { Error::OutOfRange { what, value, low, high } } else { Error::NotFinite { what, value } }
+}
+
+pub fn number(what: &'static str, value: f32) -> Result<()> {
+    range(what, value, -MAX_MAGNITUDE, MAX_MAGNITUDE)
+}
+
+pub fn amount(what: &'static str, value: f32) -> Result<()> {
+    range(what, value, 0.0, MAX_MAGNITUDE)
+}
+
+/// The most force or torque that something may use or bear, where any large number stands for no limit.
+pub fn strength(what: &'static str, value: f32) -> Result<()> {
+    range(what, value, 0.0, f32::MAX)
+}
+
+pub fn angle(what: &'static str, value: f64) -> Result<()> {
+    range(what, value, -1e15, 1e15)
+}
+
+pub fn vector(what: &'static str, v: Vec2) -> Result<()> {
+    number(what, v.x).and(number(what, v.y))
+}
+
+pub fn offset(what: &'static str, v: Vec2) -> Result<()> {
+    [v.x, v.y].into_iter().try_for_each(|n| range(what, n, -MAX_SIZE, MAX_SIZE))
+}
+
+pub fn position(what: &'static str, p: Position) -> Result<()> {
+    [p.x, p.y].into_iter().try_for_each(|n| range(what, n, -MAX_COORDINATE, MAX_COORDINATE))
+}
+
+/// Returns the direction as a unit vector.
+pub fn direction(what: &'static str, v: Vec2) -> Result<Vec2> {
+    vector(what, v)?;
+    v.normalized().ok_or(Error::ZeroDirection { what })
+}
+
+pub fn key(key: Option<u64>) -> Result<()> {
+    key.filter(|&key| key > MAX_KEY).map_or(Ok(()), |key| Err(Error::ReservedKey(key)))
+}

@@ -1,0 +1,300 @@
+use super::limits::MAX_SIZE;
+use super::{BodyId, Error, Result, check, setters};
+use crate::math::{Position, Vec2};
+
+/// What a joint allows, and what its limits, motor and spring act on.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum JointKind {
+    /// Pins the anchors together. Limits, motor and spring act on b's angle minus a's, counted through full turns.
+    Revolute,
+    /// Lets anchor b slide along an axis through anchor a, without turning. Limits, motor and spring act on the travel.
+    Prismatic {
+        /// The direction of travel, in a's frame.
+        axis: Vec2,
+    },
+    /// Lets anchor b slide along an axis and turn. Limits and spring act on the travel, and the motor on the spin.
+    Wheel {
+        /// The direction of travel, in a's frame.
+        axis: Vec2,
+    },
+    /// Holds the anchors at a [`length`](field@Joint::length): rigidly, or with a spring. With limits or a motor and
+    /// no length it is a rope or a winch.
+    Distance,
+    /// Pins the anchors together at an [`angle`](field@Joint::angle). A spring softens the angle.
+    Weld,
+    /// Drives b to a velocity relative to a, with capped force. With a spring it also drives anchor b to anchor a, and
+    /// b to an [`angle`](field@Joint::angle).
+    Motor {
+        /// The velocity wanted of anchor b against anchor a, in the world's frame.
+        velocity: Vec2,
+        /// The spin wanted of b against a.
+        spin: f32,
+        /// The most force that it uses.
+        max_force: f32,
+        /// The most torque that it uses.
+        max_torque: f32,
+    },
+    /// Keeps b's angle plus `ratio` times a's at an [`angle`](field@Joint::angle). Each body needs an axle of its own.
+    /// A spring softens the teeth.
+    Gear {
+        /// Turns of b for each opposite turn of a. A negative ratio is a belt.
+        ratio: f32,
+    },
+    /// Hangs both anchors on one rope over two fixed points: a's run plus `ratio` times b's is at most the
+    /// [`length`](field@Joint::length).
+    Pulley {
+        /// The point from which a hangs.
+        ground_a: Position,
+        /// The point from which b hangs.
+        ground_b: Position,
+        /// How many times b's run counts.
+        ratio: f32,
+    },
+}
+
+/// Drives a joint's angle or travel at a speed.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Motor {
+    /// Radians or units a second. At 0 the motor is a brake.
+    pub speed: f32,
+    /// The most torque or force that it uses.
+    pub max: f32,
+}
+
+impl Motor {
+    /// A motor with this speed and this most torque or force.
+    pub fn new(speed: f32, max: f32) -> Self {
+        Self { speed, max }
+    }
+}
+
+/// Pulls a joint's angle or travel to a target. Its stiffness follows from the masses that it moves.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Spring {
+    /// Its frequency without damping. At 0 it does nothing.
+    pub hertz: f32,
+    /// Its damping ratio: 1 is the least that does not overshoot.
+    pub damping: f32,
+    /// Where it rests, in radians or units. It is added to the joint's `length` or `angle`, where that is what it softens.
+    pub target: f32,
+}
+
+impl Spring {
+    /// A spring with this frequency and damping ratio, resting at 0.
+    pub fn new(hertz: f32, damping: f32) -> Self {
+        Self { hertz, damping, target: 0.0 }
+    }
+
+    setters! {
+        target(target: f32) = target;
+    }
+}
+
+/// The definition of a joint, for [`World::insert_joint`](crate::World::insert_joint).
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Joint {
+    /// What it allows.
+    pub kind: JointKind,
+    /// The first body.
+    pub a: BodyId,
+    /// The second body.
+    pub b: BodyId,
+    /// Where it holds a, in a's frame.
+    pub anchor_a: Vec2,
+    /// Where it holds b, in b's frame.
+    pub anchor_b: Vec2,
+    /// Its identity among joints, as [`Body::key`](field@crate::Body::key) is among bodies.
+    pub key: Option<u64>,
+    /// A number of the caller's, which the engine only keeps.
+    pub user_data: u64,
+    /// Whether the two bodies still collide with each other.
+    pub collide: bool,
+    /// The angle in radians that a weld, prismatic, motor or gear joint keeps. By default, what it is on insertion.
+    pub angle: Option<f64>,
+    /// The length that a distance joint or pulley keeps. By default, what it is on insertion.
+    pub length: Option<f32>,
+    /// The lowest and highest angle or travel.
+    pub limits: Option<[f32; 2]>,
+    /// Its motor.
+    pub motor: Option<Motor>,
+    /// Its spring.
+    pub spring: Option<Spring>,
+    /// The force beyond which it breaks: it is removed, with an event.
+    pub break_force: Option<f32>,
+    /// The torque beyond which it breaks.
+    pub break_torque: Option<f32>,
+}
+
+impl Joint {
+    /// A joint of the given kind between the origins of two bodies.
+    pub fn new(kind: JointKind, a: BodyId, b: BodyId) -> Self {
+        Self {
+            kind,
+            a,
+            b,
+            anchor_a: Vec2::ZERO,
+            anchor_b: Vec2::ZERO,
+            key: None,
+            user_data: 0,
+            collide: false,
+            angle: None,
+            length: None,
+            limits: None,
+            motor: None,
+            spring: None,
+            break_force: None,
+            break_torque: None,
+        }
+    }
+
+    /// A [hinge](JointKind::Revolute).
+    pub fn revolute(a: BodyId, b: BodyId) -> Self {
+        Self::new(JointKind::Revolute, a, b)
+    }
+
+    /// A [slider](JointKind::Prismatic).
+    pub fn prismatic(a: BodyId, b: BodyId, axis: impl Into<Vec2>) -> Self {
+        Self::new(JointKind::Prismatic { axis: axis.into() }, a, b)
+    }
+
+    /// A [wheel](JointKind::Wheel) b on a suspension of a.
+    pub fn wheel(a: BodyId, b: BodyId, axis: impl Into<Vec2>) -> Self {
+        Self::new(JointKind::Wheel { axis: axis.into() }, a, b)
+    }
+
+    /// A [rod](JointKind::Distance).
+    pub fn distance(a: BodyId, b: BodyId) -> Self {
+        Self::new(JointKind::Distance, a, b)
+    }
+
+    /// A [rope](JointKind::Distance) of this length, which can go slack.
+    pub fn rope(a: BodyId, b: BodyId, length: f32) -> Self {
+        Self::distance(a, b).limits(0.0, length)
+    }
+
+    /// A [weld](JointKind::Weld).
+    pub fn weld(a: BodyId, b: BodyId) -> Self {
+        Self::new(JointKind::Weld, a, b)
+    }
+
+    /// A [motor joint](JointKind::Motor) that brakes b against a. Give it a spring to drive b to a pose.
+    pub fn drive(a: BodyId, b: BodyId, max_force: f32, max_torque: f32) -> Self {
+        Self::new(JointKind::Motor { velocity: Vec2::ZERO, spin: 0.0, max_force, max_torque }, a, b)
+    }
+
+    /// A pair of [gears](JointKind::Gear).
+    pub fn gear(a: BodyId, b: BodyId, ratio: f32) -> Self {
+        Self::new(JointKind::Gear { ratio }, a, b)
+    }
+
+    /// A [pulley](JointKind::Pulley).
+    pub fn pulley(
+        a: BodyId,
+        b: BodyId,
+        ground_a: impl Into<Position>,
+        ground_b: impl Into<Position>,
+        ratio: f32,
+    ) -> Self {
+        Self::new(JointKind::Pulley { ground_a: ground_a.into(), ground_b: ground_b.into(), ratio }, a, b)
+    }
+
+    /// Sets both anchors, each in its own body's frame.
+    #[must_use]
+    pub fn anchors(self, a: impl Into<Vec2>, b: impl Into<Vec2>) -> Self {
+        Self { anchor_a: a.into(), anchor_b: b.into(), ..self }
+    }
+
+    /// Sets [`limits`](field@Self::limits).
+    #[must_use]
+    pub fn limits(self, low: f32, high: f32) -> Self {
+        Self { limits: Some([low, high]), ..self }
+    }
+
+    setters! {
+        key(key: u64) = Some(key);
+        user_data(data: u64) = data;
+        collide(on: bool) = on;
+        angle(radians: f64) = Some(radians);
+        length(length: f32) = Some(length);
+        motor(motor: Motor) = Some(motor);
+        spring(spring: Spring) = Some(spring);
+        break_force(force: f32) = Some(force);
+        break_torque(torque: f32) = Some(torque);
+    }
+
+    /// Checks everything but the key, and whether the bodies exist.
+    pub(crate) fn check(&self) -> Result<()> {
+        if self.a == self.b {
+            return Err(Error::SelfJoint(self.a));
+        }
+        check::offset("anchor_a", self.anchor_a)?;
+        check::offset("anchor_b", self.anchor_b)?;
+        self.check_kind()?;
+        self.angle.map_or(Ok(()), |angle| check::angle("angle", angle))?;
+        self.length.map_or(Ok(()), |length| check::range("length", length, 0.0, MAX_SIZE))?;
+        if let Some([low, high]) = self.limits {
+            let least = if self.kind == JointKind::Distance { 0.0 } else { -1e9 };
+            check::range("low limit", low, least, 1e9).and(check::range("high limit", high, least, 1e9))?;
+            if low > high {
+                return Err(Error::ReversedLimits { low, high });
+            }
+        }
+        if let Some(motor) = self.motor {
+            check::range("motor speed", motor.speed, -1e9, 1e9).and(check::strength("motor max", motor.max))?;
+        }
+        if let Some(spring) = self.spring {
+            check::range("spring hertz", spring.hertz, 0.0, 1e6)?;
+            check::range("spring damping", spring.damping, 0.0, 1e6)?;
+            check::range("spring target", spring.target, -1e9, 1e9)?;
+        }
+        self.break_force.map_or(Ok(()), |force| check::strength("break_force", force))?;
+        self.break_torque.map_or(Ok(()), |torque| check::strength("break_torque", torque))
+    }
+
+    /// Checks the kind's own numbers, and that it has no option which it would ignore.
+    fn check_kind(&self) -> Result<()> {
+        let (to, takes): (_, &[&str]) = match self.kind {
+            JointKind::Revolute => ("a revolute joint", &["limits", "motor", "spring"]),
+            JointKind::Prismatic { axis } => {
+                check::direction("axis", axis)?;
+                ("a prismatic joint", &["limits", "motor", "spring", "angle"])
+            }
+            JointKind::Wheel { axis } => {
+                check::direction("axis", axis)?;
+                ("a wheel joint", &["limits", "motor", "spring"])
+            }
+            JointKind::Distance if self.length.is_some() && self.spring.is_none() => {
+                ("a distance joint with a rigid length", &["limits", "length"])
+            }
+            JointKind::Distance => ("a distance joint", &["limits", "motor", "spring", "length"]),
+            JointKind::Weld => ("a weld", &["spring", "angle"]),
+            JointKind::Motor { velocity, spin, max_force, max_torque } => {
+                check::offset("velocity", velocity).and(check::range("spin", spin, -1e9, 1e9))?;
+                check::strength("max_force", max_force).and(check::strength("max_torque", max_torque))?;
+                ("a motor joint", &["spring", "angle"])
+            }
+            JointKind::Gear { ratio } => {
+                check::range("the size of ratio", ratio.abs(), 1e-4, 1e4)?;
+                ("a gear joint", &["spring", "angle"])
+            }
+            JointKind::Pulley { ground_a, ground_b, ratio } => {
+                check::position("ground_a", ground_a).and(check::position("ground_b", ground_b))?;
+                check::range("ratio", ratio, 1e-4, 1e4)?;
+                ("a pulley", &["length"])
+            }
+        };
+        let given = [
+            ("limits", self.limits.is_some()),
+            ("motor", self.motor.is_some()),
+            ("spring", self.spring.is_some()),
+            ("angle", self.angle.is_some()),
+            ("length", self.length.is_some()),
+        ];
+        let stray = given.into_iter().find(|(what, is_given)| *is_given && !takes.contains(what));
+        stray.map_or(Ok(()), |(what, _)| Err(Error::NotApplicable { what, to }))
+    }
+}

@@ -1,0 +1,25 @@
+//! The engine's limits. Input beyond one is refused with an [`Error`](crate::Error). Later releases may raise them.
+
+/// Bodies in a world. The same number holds for shapes and for joints.
+pub const MAX_BODIES: usize = 1 << 24;
+
+/// Corners of a convex polygon.
+pub const MAX_VERTICES: usize = 64;
+
+/// Substeps in a step.
+pub const MAX_SUBSTEPS: u32 = 256;
+
+/// Distance from the origin along either axis, in world units. Bodies stop at it.
+pub const MAX_COORDINATE: f64 = 1e9;
+
+/// Size of a shape, and its offset or a joint's anchor from its body, in world units.
+pub const MAX_SIZE: f32 = 1e8;
+
+/// Size of a shape along its longest side, in world units, from below.
+pub const MIN_SIZE: f32 = 1e-6;
+
+/// Magnitude of any other number: a density, a force, an impulse, a speed or an angle.
+pub const MAX_MAGNITUDE: f32 = 1e15;
+
+/// The highest key that a caller can give. Automatic keys lie above it.
+pub const MAX_KEY: u64 = (1 << 63) - 1;

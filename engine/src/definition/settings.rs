@@ -1,0 +1,198 @@
+use super::limits::MAX_SUBSTEPS;
+use super::{Result, check, setters};
+use crate::math::{Vec2, max, min};
+
+/// How two shapes' coefficients make their contact's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Mixing {
+    /// The square root of their product.
+    GeometricMean,
+    /// Half their sum.
+    Average,
+    /// The smaller.
+    Min,
+    /// The larger.
+    Max,
+    /// Their product.
+    Multiply,
+}
+
+impl Mixing {
+    #[inline]
+    pub(crate) fn mix(self, a: f32, b: f32) -> f32 {
+        match self {
+            Self::GeometricMean => (a * b).sqrt(),
+            Self::Average => 0.5 * (a + b),
+            Self::Min => min(a, b),
+            Self::Max => max(a, b),
+            Self::Multiply => a * b,
+        }
+    }
+}
+
+/// Every constant of a world's solver.
+///
+/// Those in metres are multiplied by [`length_unit`](field@Self::length_unit), so a game in pixels sets that alone.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Settings {
+    /// World units in a metre.
+    pub length_unit: f32,
+    /// Gravity in world units a second squared. By default, 10 metres along -y.
+    pub gravity: Option<Vec2>,
+    /// The length of a step, in seconds.
+    pub dt: f64,
+    /// Solver passes in a step. More make stacks and chains stiffer.
+    pub substeps: u32,
+    /// The frequency of a contact's spring, doubled against bodies that do not yield. It is capped at a quarter of
+    /// the substep rate.
+    pub contact_hertz: f32,
+    /// The damping ratio of a contact's spring.
+    pub contact_damping: f32,
+    /// The most speed at which overlapping bodies are pushed apart, in metres a second.
+    pub push_speed: f32,
+    /// How far ahead of touching a contact is made, in metres, so that a gentle landing needs no overlap.
+    pub contact_margin: f32,
+    /// The frequency at which joints close their errors. It is capped at a quarter of the substep rate.
+    pub joint_hertz: f32,
+    /// The damping ratio with which joints close their errors.
+    pub joint_damping: f32,
+    /// The approach speed below which nothing bounces, in world units a second. By default it is what gravity adds in
+    /// two steps, which stops jitter on the ground and is 0 in space.
+    pub bounce_threshold: Option<f32>,
+    /// The approach speed from which a contact reports a hit, in metres a second.
+    pub hit_speed: f32,
+    /// Whether resting islands fall asleep.
+    pub sleep: bool,
+    /// The speed of its fastest point below which a body rests, in metres a second.
+    pub sleep_speed: f32,
+    /// How long all of an island must rest before it sleeps, in seconds.
+    pub sleep_time: f32,
+    /// The speed cap, in metres a second. A body that reaches it is reported in the world's warnings.
+    pub max_speed: f32,
+    /// The spin cap, in radians a second.
+    pub max_spin: f32,
+    /// Whether fast bodies are stopped at what they would pass through.
+    pub continuous: bool,
+    /// How a contact's friction is made.
+    pub friction_mixing: Mixing,
+    /// How a contact's restitution is made.
+    pub restitution_mixing: Mixing,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            length_unit: 1.0,
+            gravity: None,
+            dt: 1.0 / 60.0,
+            substeps: 4,
+            contact_hertz: 30.0,
+            contact_damping: 10.0,
+            push_speed: 3.0,
+            contact_margin: 0.02,
+            joint_hertz: 60.0,
+            joint_damping: 2.0,
+            bounce_threshold: None,
+            hit_speed: 1.0,
+            sleep: true,
+            sleep_speed: 0.05,
+            sleep_time: 0.5,
+            max_speed: 1000.0,
+            max_spin: 200.0,
+            continuous: true,
+            friction_mixing: Mixing::GeometricMean,
+            restitution_mixing: Mixing::Max,
+        }
+    }
+}
+
+impl Settings {
+    setters! {
+        length_unit(units_per_metre: f32) = units_per_metre;
+        gravity(gravity: impl Into<Vec2>) = Some(gravity.into());
+        dt(seconds: f64) = seconds;
+        substeps(count: u32) = count;
+        contact_hertz(hertz: f32) = hertz;
+        contact_damping(ratio: f32) = ratio;
+        push_speed(speed: f32) = speed;
+        contact_margin(metres: f32) = metres;
+        joint_hertz(hertz: f32) = hertz;
+        joint_damping(ratio: f32) = ratio;
+        bounce_threshold(speed: f32) = Some(speed);
+        hit_speed(speed: f32) = speed;
+        sleep(on: bool) = on;
+        sleep_speed(speed: f32) = speed;
+        sleep_time(seconds: f32) = seconds;
+        max_speed(speed: f32) = speed;
+        max_spin(spin: f32) = spin;
+        continuous(on: bool) = on;
+        friction_mixing(rule: Mixing) = rule;
+        restitution_mixing(rule: Mixing) = rule;
+    }
+
+    pub(crate) fn check(&self) -> Result<()> {
+        check::range("length_unit", self.length_unit, 1e-4, 1e5)?;
+        self.gravity.map_or(Ok(()), |gravity| check::offset("gravity", gravity))?;
+        check::range("dt", self.dt, 1e-6, 1.0)?;
+        check::range("substeps", self.substeps, 1, MAX_SUBSTEPS)?;
+        check::range("contact_hertz", self.contact_hertz, 0.1, 1e6)?;
+        check::range("contact_damping", self.contact_damping, 0.0, 1e3)?;
+        check::range("push_speed", self.push_speed, 0.0, 1e5)?;
+        check::range("contact_margin", self.contact_margin, 1e-5, 10.0)?;
+        check::range("joint_hertz", self.joint_hertz, 0.1, 1e6)?;
+        check::range("joint_damping", self.joint_damping, 0.0, 1e3)?;
+        self.bounce_threshold.map_or(Ok(()), |speed| check::amount("bounce_threshold", speed))?;
+        check::amount("hit_speed", self.hit_speed)?;
+        check::range("sleep_speed", self.sleep_speed, 0.0, 1e5)?;
+        check::amount("sleep_time", self.sleep_time)?;
+        check::range("max_speed", self.max_speed, 1e-3, 1e5)?;
+        check::range("max_spin", self.max_spin, 1e-3, 1e5)
+    }
+
+    /// Gravity in world units.
+    pub(crate) fn effective_gravity(&self) -> Vec2 {
+        self.gravity.unwrap_or(Vec2::new(0.0, -10.0 * self.length_unit))
+    }
+
+    /// The contact margin in world units.
+    pub(crate) fn margin(&self) -> f32 {
+        self.contact_margin * self.length_unit
+    }
+}
+
+/// The settings in world units, for a step of one length.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Tuning {
+    pub settings: Settings,
+    pub dt: f32,
+    /// The length of a substep.
+    pub h: f32,
+    pub gravity: Vec2,
+    pub margin: f32,
+    /// Distances below this count as touching, and as flush.
+    pub slop: f32,
+    pub push_speed: f32,
+    pub bounce_threshold: f32,
+    pub sleep_speed: f32,
+    pub max_speed: f32,
+}
+
+impl Tuning {
+    pub fn new(settings: &Settings, dt: f64) -> Self {
+        let (unit, gravity) = (settings.length_unit, settings.effective_gravity());
+        Self {
+            settings: *settings,
+            dt: dt as f32,
+            h: (dt / f64::from(settings.substeps)) as f32,
+            gravity,
+            margin: settings.margin(),
+            slop: 0.25 * settings.margin(),
+            push_speed: settings.push_speed * unit,
+            bounce_threshold: settings.bounce_threshold.unwrap_or(2.0 * gravity.length() * settings.dt as f32),
+            sleep_speed: settings.sleep_speed * unit,
+            max_speed: settings.max_speed * unit,
+        }
+    }
+}

@@ -1,0 +1,242 @@
+use std::sync::Arc;
+
+use super::{Result, check, setters};
+use crate::math::Vec2;
+
+/// The outline of a shape, in its own frame and in world units.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Geometry {
+    /// A disc about the origin.
+    Circle {
+        /// Its radius.
+        radius: f32,
+    },
+    /// Everything within a radius of a line.
+    Capsule {
+        /// The centres of its two ends.
+        points: [Vec2; 2],
+        /// Its radius.
+        radius: f32,
+    },
+    /// A line with no thickness.
+    Segment {
+        /// Its two ends.
+        points: [Vec2; 2],
+        /// Whether it is solid only for bodies on its right, walking from the first point to the second with y up.
+        one_sided: bool,
+    },
+    /// A rectangle about the origin.
+    Rectangle {
+        /// Its full width and height, before rounding.
+        size: Vec2,
+        /// How far it is rounded outwards.
+        radius: f32,
+    },
+    /// The convex hull of some points, which can have up to [`MAX_VERTICES`](crate::limits::MAX_VERTICES) corners.
+    Polygon {
+        /// The points, in any order. Repeated and inner ones are ignored.
+        points: Arc<[Vec2]>,
+        /// How far it is rounded outwards.
+        radius: f32,
+    },
+}
+
+/// Decides which shapes meet. Two do when each one's category has a bit in the other's mask, unless they share a group.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Filter {
+    /// What this shape is, as bits.
+    pub category: u64,
+    /// The categories that it meets.
+    pub mask: u64,
+    /// Shapes that share a positive group always meet, and those that share a negative one never do.
+    pub group: i32,
+}
+
+impl Default for Filter {
+    /// Category 1, meeting everything, in no group.
+    fn default() -> Self {
+        Self { category: 1, mask: u64::MAX, group: 0 }
+    }
+}
+
+impl Filter {
+    setters! {
+        category(bits: u64) = bits;
+        mask(bits: u64) = bits;
+        group(group: i32) = group;
+    }
+
+    /// Whether shapes with these two filters meet.
+    #[inline(always)]
+    pub fn meets(&self, other: &Self) -> bool {
+        if self.group != 0 && self.group == other.group {
+            return self.group > 0;
+        }
+        self.category & other.mask != 0 && other.category & self.mask != 0
+    }
+}
+
+/// What fills a sensor, to float and slow the dynamic bodies in it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Fluid {
+    /// Mass per square unit. Bodies of lower density float.
+    pub density: f32,
+    /// The rate, per second, at which a sunken body of the fluid's own density takes on the flow.
+    pub drag: f32,
+    /// The velocity of the fluid, in units a second.
+    pub flow: Vec2,
+}
+
+impl Fluid {
+    /// A still fluid of this density, with a drag of 1.
+    pub fn new(density: f32) -> Self {
+        Self { density, drag: 1.0, flow: Vec2::ZERO }
+    }
+
+    setters! {
+        drag(rate: f32) = rate;
+        flow(velocity: impl Into<Vec2>) = velocity.into();
+    }
+}
+
+/// The definition of a shape: its outline, its place on its body, its material and what it reports.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Shape {
+    /// Its outline.
+    pub geometry: Geometry,
+    /// Where the outline's origin is in the body's frame.
+    pub offset: Vec2,
+    /// How far the outline is turned in the body's frame, in radians.
+    pub angle: f32,
+    /// Mass per square unit; 1 by default. Sensors weigh too, unless this is 0.
+    pub density: f32,
+    /// The coefficient of friction; 0.6 by default.
+    pub friction: f32,
+    /// The share of its approach speed that a body keeps in a bounce; 0 by default.
+    pub restitution: f32,
+    /// The torque that resists rolling, as a share of the load times the rounder shape's radius.
+    pub rolling_resistance: f32,
+    /// The speed of its surface, in units a second. Positive is clockwise with y up, so the top moves along +x.
+    pub surface_speed: f32,
+    /// Which shapes it meets.
+    pub filter: Filter,
+    /// Makes it a one-way platform: the direction, in the body's frame, from which it is solid.
+    pub one_way: Option<Vec2>,
+    /// Whether it only reports overlaps, and stops nothing.
+    pub sensor: bool,
+    /// What fills it. Only a sensor can hold a fluid.
+    pub fluid: Option<Fluid>,
+    /// Whether its contacts report begins, ends and hits.
+    pub events: bool,
+    /// Whether its contacts are put to the [`Hooks`](crate::Hooks) of a step.
+    pub hooks: bool,
+    /// Whether it takes part. A disabled shape weighs nothing, and is seen by no contact, sensor or query.
+    pub enabled: bool,
+    /// A number of the caller's, which the engine only keeps.
+    pub user_data: u64,
+}
+
+impl Shape {
+    /// A shape with this outline and the default material.
+    pub fn new(geometry: Geometry) -> Self {
+        Self {
+            geometry,
+            offset: Vec2::ZERO,
+            angle: 0.0,
+            density: 1.0,
+            friction: 0.6,
+            restitution: 0.0,
+            rolling_resistance: 0.0,
+            surface_speed: 0.0,
+            filter: Filter::default(),
+            one_way: None,
+            sensor: false,
+            fluid: None,
+            events: false,
+            hooks: false,
+            enabled: true,
+            user_data: 0,
+        }
+    }
+
+    /// A disc.
+    pub fn circle(radius: f32) -> Self {
+        Self::new(Geometry::Circle { radius })
+    }
+
+    /// A rectangle of this full width and height.
+    pub fn rectangle(width: f32, height: f32) -> Self {
+        Self::rounded_rectangle(width, height, 0.0)
+    }
+
+    /// A rectangle grown by `radius` on every side.
+    pub fn rounded_rectangle(width: f32, height: f32, radius: f32) -> Self {
+        Self::new(Geometry::Rectangle { size: Vec2::new(width, height), radius })
+    }
+
+    /// A capsule whose ends are centred on `a` and `b`.
+    pub fn capsule(a: impl Into<Vec2>, b: impl Into<Vec2>, radius: f32) -> Self {
+        Self::new(Geometry::Capsule { points: [a.into(), b.into()], radius })
+    }
+
+    /// A line from `a` to `b`, solid from both sides.
+    pub fn segment(a: impl Into<Vec2>, b: impl Into<Vec2>) -> Self {
+        Self::new(Geometry::Segment { points: [a.into(), b.into()], one_sided: false })
+    }
+
+    /// The convex hull of some points.
+    pub fn polygon(points: impl IntoIterator<Item = impl Into<Vec2>>) -> Self {
+        Self::rounded_polygon(points, 0.0)
+    }
+
+    /// The convex hull of some points, grown by `radius`.
+    pub fn rounded_polygon(points: impl IntoIterator<Item = impl Into<Vec2>>, radius: f32) -> Self {
+        Self::new(Geometry::Polygon { points: points.into_iter().map(Into::into).collect(), radius })
+    }
+
+    setters! {
+        offset(offset: impl Into<Vec2>) = offset.into();
+        angle(radians: f32) = radians;
+        density(density: f32) = density;
+        friction(coefficient: f32) = coefficient;
+        restitution(share: f32) = share;
+        rolling_resistance(share: f32) = share;
+        surface_speed(speed: f32) = speed;
+        filter(filter: Filter) = filter;
+        one_way(solid_from: impl Into<Vec2>) = Some(solid_from.into());
+        sensor(on: bool) = on;
+        events(on: bool) = on;
+        hooks(on: bool) = on;
+        enabled(on: bool) = on;
+        user_data(data: u64) = data;
+    }
+
+    /// Makes it a weightless sensor filled with this fluid.
+    #[must_use]
+    pub fn fluid(self, fluid: Fluid) -> Self {
+        Self { fluid: Some(fluid), sensor: true, density: 0.0, ..self }
+    }
+
+    /// Checks everything but the outline.
+    pub(crate) fn check(&self) -> Result<()> {
+        check::offset("offset", self.offset)?;
+        check::number("angle", self.angle)?;
+        check::amount("density", self.density)?;
+        check::range("friction", self.friction, 0.0, 1e6)?;
+        check::range("restitution", self.restitution, 0.0, 10.0)?;
+        check::range("rolling_resistance", self.rolling_resistance, 0.0, 1e6)?;
+        check::range("surface_speed", self.surface_speed, -1e9, 1e9)?;
+        self.one_way.map(|direction| check::direction("one_way", direction)).transpose()?;
+        let Some(fluid) = self.fluid else { return Ok(()) };
+        if !self.sensor {
+            return Err(super::Error::NotApplicable { what: "a fluid", to: "a shape that is not a sensor" });
+        }
+        check::amount("fluid density", fluid.density)?;
+        check::range("fluid drag", fluid.drag, 0.0, 1e6)?;
+        check::offset("fluid flow", fluid.flow)
+    }
+}

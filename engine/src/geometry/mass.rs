@@ -1,0 +1,58 @@
+use std::f64::consts::TAU;
+
+use crate::simd::Row;
+
+/// The moments of an area about some origin. Multiplied by a density, they are those of a mass.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Weight {
+    pub area: f64,
+    /// The integral of position.
+    pub first: [f64; 2],
+    /// The integral of squared distance.
+    pub second: f64,
+}
+
+impl Weight {
+    /// The exact moments of a rounded core: a triangle and a strip for each edge, and a sector for each corner.
+    pub(super) fn of(corners: &[Row], radius: f32) -> Self {
+        let r = f64::from(radius);
+        let mut sum = Self::default();
+        for (index, corner) in corners.iter().enumerate() {
+            let [x, y, nx, ny] = corner.map(f64::from);
+            let [u, v, mx, my] = corners[(index + 1) % corners.len()].map(f64::from);
+
+            let area = 0.5 * (x * v - y * u);
+            let second = area / 6.0 * (x * x + y * y + x * u + y * v + u * u + v * v);
+            sum.add(&Self { area, first: [area * (x + u) / 3.0, area * (y + v) / 3.0], second }, [0.0; 2], 1.0);
+            if radius == 0.0 {
+                continue;
+            }
+
+            let length = ((u - x) * (u - x) + (v - y) * (v - y)).sqrt();
+            let strip =
+                Self { area: length * r, first: [0.0; 2], second: length * r * (length * length + r * r) / 12.0 };
+            sum.add(&strip, [0.5 * (x + u + r * nx), 0.5 * (y + v + r * ny)], 1.0);
+
+            let angle = if corners.len() == 1 { TAU } else { libm::atan2(nx * my - ny * mx, nx * mx + ny * my).abs() };
+            let lever = r * r * r / 3.0;
+            let first = [lever * (my - ny), lever * (nx - mx)];
+            sum.add(&Self { area: 0.5 * angle * r * r, first, second: 0.25 * angle * r * r * r * r }, [u, v], 1.0);
+        }
+        sum
+    }
+
+    /// Adds a piece whose origin lies at `at`, multiplied by `density`.
+    pub fn add(&mut self, piece: &Self, [x, y]: [f64; 2], density: f64) {
+        let [fx, fy] = piece.first;
+        self.area += density * piece.area;
+        self.first[0] += density * (fx + piece.area * x);
+        self.first[1] += density * (fy + piece.area * y);
+        self.second += density * (piece.second + 2.0 * (fx * x + fy * y) + piece.area * (x * x + y * y));
+    }
+
+    /// The same area turned about its origin.
+    pub fn turned(&self, cos: f32, sin: f32) -> Self {
+        let ([x, y], cos, sin) = (self.first, f64::from(cos), f64::from(sin));
+        Self { first: [cos * x - sin * y, sin * x + cos * y], ..*self }
+    }
+}

@@ -1,0 +1,164 @@
+use super::hull::{centroid, hull};
+use super::mass::Weight;
+use crate::definition::limits::{MAX_SIZE, MIN_SIZE};
+use crate::definition::{Error, Geometry, Result, check};
+use crate::math::{Bounds, Position, Rotation, Transform, Vec2, max, min};
+use crate::simd::Row;
+
+/// Which contact kernels a solid needs.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Class {
+    #[default]
+    Circle,
+    /// Rectangles, and capsules and segments, whose core is a rectangle of no height.
+    Rectangle,
+    Hull,
+}
+
+/// A checked outline: a convex core about its own centre, grown by a radius.
+#[derive(Clone, Debug)]
+pub(crate) struct Solid {
+    pub class: Class,
+    /// The core's frame within the frame of the [`Geometry`].
+    pub frame: Transform,
+    /// Half the size of a rectangular core.
+    pub half: Vec2,
+    pub radius: f32,
+    /// Counter-clockwise: a corner's x and y, and the outward normal of the edge that starts there.
+    pub corners: Box<[Row]>,
+    /// The distance from the centre to the farthest point of the core.
+    pub reach: f32,
+    /// The distance from the centre to the nearest point of the surface.
+    pub inner: f32,
+    pub weight: Weight,
+}
+
+impl Solid {
+    /// The corners of a rectangle of half size (1, 1).
+    pub const SQUARE: [Row; 4] =
+        [[-1.0, -1.0, 0.0, -1.0], [1.0, -1.0, 1.0, 0.0], [1.0, 1.0, 0.0, 1.0], [-1.0, 1.0, -1.0, 0.0]];
+
+    pub fn new(geometry: &Geometry) -> Result<Self> {
+        let size = |what, value| check::range(what, value, MIN_SIZE, MAX_SIZE).map(|()| value);
+        let rounding = |radius| check::range("radius", radius, 0.0, MAX_SIZE).map(|()| radius);
+        match *geometry {
+            Geometry::Circle { radius } => {
+                Ok(Self::rectangle(Transform::default(), Vec2::ZERO, size("radius", radius)?))
+            }
+            Geometry::Capsule { points, radius } => Self::line(points, size("radius", radius)?),
+            Geometry::Segment { points, .. } => Self::line(points, 0.0),
+            Geometry::Rectangle { size: full, radius } => {
+                let half = Vec2::new(size("width", full.x)?, size("height", full.y)?) * 0.5;
+                Ok(Self::rectangle(Transform::default(), half, rounding(radius)?))
+            }
+            Geometry::Polygon { ref points, radius } => {
+                points.iter().try_for_each(|&point| check::offset("a point", point))?;
+                let solid = Self::polygon(&hull(points)?, rounding(radius)?);
+                size("the polygon's size", 2.0 * solid.reach).map(|_| solid)
+            }
+        }
+    }
+
+    fn line([a, b]: [Vec2; 2], radius: f32) -> Result<Self> {
+        check::offset("a point", a).and(check::offset("a point", b))?;
+        let length = (b - a).length();
+        let direction = (b - a).normalized().filter(|_| length >= MIN_SIZE);
+        if direction.is_none() && radius == 0.0 {
+            return Err(Error::TooFewPoints { what: "segment", needed: 2, found: 1 });
+        }
+        let frame = Transform { offset: (a + b) * 0.5, rotation: direction.map_or(Rotation::NONE, Rotation::towards) };
+        Ok(Self::rectangle(frame, Vec2::new(direction.map_or(0.0, |_| 0.5 * length), 0.0), radius))
+    }
+
+    fn rectangle(frame: Transform, half: Vec2, radius: f32) -> Self {
+        let (class, count) = if half == Vec2::ZERO { (Class::Circle, 1) } else { (Class::Rectangle, 4) };
+        let corners = Self::SQUARE[..count].iter().map(|c| [c[0] * half.x, c[1] * half.y, c[2], c[3]]).collect();
+        Self::finish(class, frame, half, radius, corners)
+    }
+
+    fn polygon(points: &[Vec2], radius: f32) -> Self {
+        let offset = centroid(points);
+        let edges = points.iter().zip(points.iter().cycle().skip(1));
+        let corners = edges.map(|(&from, &to)| {
+            let (point, normal) = (from - offset, -(to - from).normalized().unwrap_or(Vec2::X).perp());
+            [point.x, point.y, normal.x, normal.y]
+        });
+        Self::finish(
+            Class::Hull,
+            Transform { offset, ..Transform::default() },
+            Vec2::new(1.0, 1.0),
+            radius,
+            corners.collect(),
+        )
+    }
+
+    fn finish(class: Class, frame: Transform, half: Vec2, radius: f32, corners: Box<[Row]>) -> Self {
+        let reach = corners.iter().fold(0.0, |far, c| max(far, Vec2::new(c[0], c[1]).length()));
+        let inner = corners.iter().fold(reach, |near, c| min(near, c[0] * c[2] + c[1] * c[3])) + radius;
+        Self { class, frame, half, radius, reach, inner, weight: Weight::of(&corners, radius), corners }
+    }
+
+    #[inline(always)]
+    pub fn point(&self, index: usize) -> Vec2 {
+        Vec2::new(self.corners[index][0], self.corners[index][1])
+    }
+
+    #[inline(always)]
+    pub fn normal(&self, index: usize) -> Vec2 {
+        Vec2::new(self.corners[index][2], self.corners[index][3])
+    }
+
+    /// The two ends of an edge of the core.
+    #[inline(always)]
+    pub fn edge(&self, index: usize) -> [Vec2; 2] {
+        [self.point(index), self.point(if index + 1 == self.corners.len() { 0 } else { index + 1 })]
+    }
+
+    /// The corner of the core that lies farthest along a direction.
+    #[inline(always)]
+    pub fn support(&self, direction: Vec2) -> Vec2 {
+        let points = self.corners.iter().map(|c| Vec2::new(c[0], c[1]));
+        points.fold(self.point(0), |best, p| if p.dot(direction) > best.dot(direction) { p } else { best })
+    }
+}
+
+/// A solid somewhere in the world.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Placed<'a> {
+    pub solid: &'a Solid,
+    pub center: Position,
+    pub rotation: Rotation,
+}
+
+impl<'a> Placed<'a> {
+    /// A solid whose core has the frame `local` on a body at `origin`, turned by `rotation`.
+    #[inline(always)]
+    pub fn on(solid: &'a Solid, local: Transform, origin: Position, rotation: Rotation) -> Self {
+        Self { solid, center: origin + rotation.apply(local.offset), rotation: rotation.then(local.rotation) }
+    }
+
+    /// The frame of `other` as seen from this one.
+    #[inline(always)]
+    pub fn towards(&self, other: &Placed) -> Transform {
+        Transform {
+            offset: self.rotation.undo(other.center - self.center),
+            rotation: self.rotation.until(other.rotation),
+        }
+    }
+
+    /// Its box, grown by `pad`.
+    pub fn bounds(&self, pad: f32) -> Bounds {
+        let (low, high) = extent(&self.solid.corners, self.rotation);
+        let grow = Vec2::new(self.solid.radius + pad, self.solid.radius + pad);
+        Bounds::around(self.center, low - grow, high + grow)
+    }
+}
+
+/// The lowest and highest coordinates of some corners, once turned.
+#[inline(always)]
+pub(crate) fn extent(corners: &[Row], rotation: Rotation) -> (Vec2, Vec2) {
+    corners.iter().fold((Vec2::ZERO, Vec2::ZERO), |(low, high), corner| {
+        let p = rotation.apply(Vec2::new(corner[0], corner[1]));
+        (Vec2::new(min(low.x, p.x), min(low.y, p.y)), Vec2::new(max(high.x, p.x), max(high.y, p.y)))
+    })
+}

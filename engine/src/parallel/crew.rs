@@ -1,0 +1,195 @@
+//! The threads that share one step.
+//!
+//! A step has hundreds of short parallel loops, too short to wake threads for. So helpers join once, and spin between
+//! loops. The leader waits for work to finish, never for helpers to arrive, and does it all if none comes.
+
+use std::any::Any;
+use std::ops::Range;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::sync::Mutex;
+use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
+use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64};
+
+use crossbeam_utils::{Backoff, CachePadded};
+
+use super::Shared;
+use super::shared::{Job, Posted};
+
+/// Tasks that a loop is cut into for each worker, so that a slow worker's share can be taken over.
+const TASKS_PER_WORKER: usize = 4;
+
+/// What the leader and its helpers share.
+pub(crate) struct Crew {
+    /// Each worker's unclaimed tasks, as `end << 32 | next`. A worker gets the same share of each loop, which keeps
+    /// its rows in its own cache.
+    shares: Box<[CachePadded<AtomicU64>]>,
+    job: CachePadded<Posted>,
+    finished: CachePadded<AtomicU32>,
+    open: AtomicBool,
+    panic: Mutex<Option<Box<dyn Any + Send>>>,
+    panicked: AtomicBool,
+    /// Whether each worker's place is taken by a helper that is queued or at work.
+    pub(super) hired: Box<[AtomicBool]>,
+}
+
+#[cfg_attr(not(feature = "parallel"), expect(dead_code, reason = "no crew is formed without threads"))]
+impl Crew {
+    pub(super) fn new(workers: usize) -> Self {
+        Self {
+            shares: (0..workers).map(|_| CachePadded::default()).collect(),
+            job: CachePadded::new(Posted::none()),
+            finished: CachePadded::default(),
+            open: AtomicBool::new(false),
+            panic: Mutex::new(None),
+            panicked: AtomicBool::new(false),
+            hired: (0..workers).map(|_| AtomicBool::new(false)).collect(),
+        }
+    }
+
+    pub(super) fn set_open(&self, open: bool) {
+        self.open.store(open, Release);
+    }
+
+    /// Works on the leader's loops until the step ends.
+    pub(super) fn help(&self, worker: usize) {
+        sweep2d_profiling::thread!(worker);
+        let mut patience = Patience::default();
+        while self.open.load(Acquire) {
+            if self.shares.iter().any(|share| has_tasks(share.load(Relaxed))) {
+                self.work(worker);
+                patience = Patience::default();
+            } else {
+                patience.wait();
+            }
+        }
+    }
+
+    /// Claims tasks until none is left: its own from the front, and then others' from the back.
+    fn work(&self, worker: usize) {
+        let mut done = 0;
+        for owner in (worker..self.shares.len()).chain(0..worker) {
+            let change = if owner == worker { 1 } else { (1u64 << 32).wrapping_neg() };
+            let claim = |share| has_tasks(share).then(|| u64::wrapping_add(share, change));
+            while let Ok(share) = self.shares[owner].fetch_update(AcqRel, Relaxed, claim) {
+                sweep2d_profiling::zone!("task");
+                let task = if owner == worker { share as u32 } else { (share >> 32) as u32 - 1 };
+                if let Err(panic) = catch_unwind(AssertUnwindSafe(|| self.job.run(task as usize, worker))) {
+                    self.panic.lock().map(|mut slot| *slot = Some(panic)).ok();
+                    self.panicked.store(true, Relaxed);
+                }
+                done += 1;
+            }
+        }
+        if done > 0 {
+            self.finished.fetch_add(done, Release);
+        }
+    }
+
+    fn run(&self, tasks: usize, job: Job) {
+        let workers = self.shares.len();
+        let target = self.finished.load(Relaxed).wrapping_add(tasks as u32);
+        self.job.post(&job);
+        for (worker, share) in self.shares.iter().enumerate().rev() {
+            let [next, end] = [worker, worker + 1].map(|edge| (edge * tasks).div_ceil(workers) as u64);
+            share.store(end << 32 | next, Release);
+        }
+        self.work(0);
+        let mut patience = Patience::default();
+        while self.finished.load(Acquire) != target {
+            patience.wait();
+        }
+        if self.panicked.load(Relaxed)
+            && let Some(panic) = self.panic.lock().ok().and_then(|mut slot| slot.take())
+        {
+            resume_unwind(panic);
+        }
+    }
+}
+
+fn has_tasks(share: u64) -> bool {
+    (share as u32) < (share >> 32) as u32
+}
+
+/// Spins for some microseconds, which is how long most waits last, and then lets other threads have the core.
+#[derive(Default)]
+struct Patience {
+    spins: u32,
+    backoff: Backoff,
+}
+
+impl Patience {
+    fn wait(&mut self) {
+        self.spins = self.spins.saturating_add(1);
+        if self.spins < 256 { std::hint::spin_loop() } else { self.backoff.snooze() }
+    }
+}
+
+/// Runs loops on a crew, or on the calling thread alone.
+#[derive(Clone, Copy)]
+pub(crate) struct Team<'a>(pub(super) Option<&'a Crew>);
+
+impl Team<'_> {
+    pub const SOLO: Self = Self(None);
+
+    pub fn workers(self) -> usize {
+        self.0.map_or(1, |crew| crew.shares.len())
+    }
+
+    /// Calls `job(task, worker)` for every task, and returns when all are done.
+    #[inline]
+    pub fn run(self, tasks: usize, job: impl Fn(usize, usize) + Sync) {
+        match self.0 {
+            Some(crew) if tasks > 1 => crew.run(tasks, &job),
+            _ => (0..tasks).for_each(|task| job(task, 0)),
+        }
+    }
+
+    /// How many tasks to cut `len` items into, when fewer than `grain` are not worth one.
+    #[inline]
+    pub fn tasks(self, len: usize, grain: usize) -> usize {
+        let workers = self.workers();
+        match (len / grain).min(workers * TASKS_PER_WORKER) {
+            _ if len == 0 => 0,
+            tasks if workers == 1 || tasks < 2 => 1,
+            tasks if tasks > workers => tasks - tasks % workers,
+            tasks => tasks,
+        }
+    }
+
+    /// Calls `job` on disjoint ranges that cover `range`.
+    #[inline]
+    pub fn ranges(self, range: Range<usize>, grain: usize, job: impl Fn(Range<usize>) + Sync) {
+        let tasks = self.tasks(range.len(), grain);
+        self.run(tasks, |task, _| job(piece(&range, task, tasks)));
+    }
+
+    /// Calls `job` on disjoint ranges that cover `0..len`, each with an output of its own. Returns those outputs, in
+    /// the order of their ranges. They keep their memory and contents from the last call.
+    #[inline]
+    pub fn collect<'o, T: Default + Send + Sync>(
+        self,
+        len: usize,
+        grain: usize,
+        outputs: &'o mut Vec<T>,
+        job: impl Fn(Range<usize>, &mut T) + Sync,
+    ) -> &'o mut [T] {
+        let tasks = self.tasks(len, grain);
+        if outputs.len() < tasks {
+            outputs.reserve_exact(tasks - outputs.len());
+            outputs.resize_with(tasks, T::default);
+        }
+        let shared = Shared::new(outputs);
+        self.run(tasks, |task, _| job(piece(&(0..len), task, tasks), shared.row(task)));
+        &mut outputs[..tasks]
+    }
+}
+
+/// One of `count` nearly equal pieces of a range.
+#[inline]
+fn piece(range: &Range<usize>, index: usize, count: usize) -> Range<usize> {
+    if count == 1 {
+        return range.clone();
+    }
+    let edge = |index: usize| range.start + (range.len() as u64 * index as u64 / count as u64) as usize;
+    edge(index)..edge(index + 1)
+}

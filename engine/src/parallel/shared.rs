@@ -1,0 +1,96 @@
+//! The one type through which workers write disjoint rows of a column.
+#![expect(unsafe_code, reason = "workers write disjoint rows")]
+
+use std::marker::PhantomData;
+use std::ops::Range;
+
+use crate::simd::{Lanes, Row, WIDTH};
+
+/// A column that several tasks hold at once.
+///
+/// Between two barriers, a row that one task writes is touched by no other. Tasks get that from disjoint ranges,
+/// which `Team::ranges` makes, or from a solver plan, whose rows debug builds check for clashes.
+pub(crate) struct Shared<'a, T> {
+    first: *mut T,
+    len: usize,
+    borrow: PhantomData<&'a mut [T]>,
+}
+
+// SAFETY: tasks touch disjoint rows, so sharing is like sending each its own `&mut T`.
+unsafe impl<T: Send + Sync> Sync for Shared<'_, T> {}
+
+impl<'a, T> Shared<'a, T> {
+    pub fn new(column: &'a mut [T]) -> Self {
+        Self { first: column.as_mut_ptr(), len: column.len(), borrow: PhantomData }
+    }
+
+    /// Rows that belong to the calling task.
+    #[inline(always)]
+    #[expect(clippy::mut_from_ref, reason = "the rows belong to the calling task")]
+    pub fn rows(&self, range: Range<usize>) -> &mut [T] {
+        assert!(range.start <= range.end && range.end <= self.len);
+        // SAFETY: the range is in bounds, and no other task touches it.
+        unsafe { std::slice::from_raw_parts_mut(self.first.add(range.start), range.end - range.start) }
+    }
+
+    /// A row that belongs to the calling task.
+    #[inline(always)]
+    #[expect(clippy::mut_from_ref, reason = "the row belongs to the calling task")]
+    pub fn row(&self, index: usize) -> &mut T {
+        assert!(index < self.len);
+        // SAFETY: the row is in bounds, and no other task touches it.
+        unsafe { &mut *self.first.add(index) }
+    }
+
+    /// A row that no other task is writing.
+    #[inline(always)]
+    pub fn read(&self, index: usize) -> &T {
+        assert!(index < self.len);
+        // SAFETY: the row is in bounds, and no other task writes it.
+        unsafe { &*self.first.add(index) }
+    }
+}
+
+/// The solver's inner loops skip bounds checks: a batch's indices are checked once, when it is prepared.
+impl Shared<'_, Row> {
+    #[inline(always)]
+    pub fn gather<L: Lanes>(&self, at: &[u32; WIDTH]) -> [L; 4] {
+        debug_assert!(at.iter().all(|&index| (index as usize) < self.len));
+        // SAFETY: the rows are in bounds, and no other task writes them.
+        L::gather(|lane| unsafe { &*self.first.add(at[lane] as usize) })
+    }
+
+    #[inline(always)]
+    pub fn scatter<L: Lanes>(&self, at: &[u32; WIDTH], columns: [L; 4]) {
+        debug_assert!(at.iter().all(|&index| (index as usize) < self.len));
+        let rows = L::to_rows(columns);
+        for lane in 0..WIDTH {
+            // SAFETY: the row is in bounds, and no other task touches it.
+            unsafe { *self.first.add(at[lane] as usize) = rows[lane] };
+        }
+    }
+}
+
+/// A borrowed job with its lifetime erased, so that workers which outlive one job can be handed the next.
+pub(super) struct Posted(std::sync::atomic::AtomicPtr<()>);
+
+pub(super) type Job<'a> = &'a (dyn Fn(usize, usize) + Sync);
+
+impl Posted {
+    pub fn none() -> Self {
+        Self(Default::default())
+    }
+
+    /// The poster must keep `job` alive until every task of it has finished.
+    pub fn post(&self, job: &Job) {
+        self.0.store(std::ptr::from_ref(job).cast_mut().cast(), std::sync::atomic::Ordering::Relaxed);
+    }
+
+    /// Runs a task that the caller has claimed and not yet reported as finished.
+    pub fn run(&self, task: usize, worker: usize) {
+        let job = self.0.load(std::sync::atomic::Ordering::Relaxed).cast::<Job>();
+        debug_assert!(!job.is_null());
+        // SAFETY: the claim was published after the job, and the poster waits for this task before it returns.
+        unsafe { (*job)(task, worker) }
+    }
+}

@@ -1,0 +1,165 @@
+//! The AVX2 back end. `wide` picks its instructions at compile time, so it cannot serve a choice made at run time.
+#![expect(unsafe_code, reason = "intrinsics")]
+
+use std::arch::x86_64::*;
+use std::ops::{Add, BitAnd, BitOr, Div, Mul, Neg, Sub};
+
+use super::{Lanes, Row, WIDTH, Wide};
+
+/// Proof that this processor has AVX2.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct HasAvx2(());
+
+impl HasAvx2 {
+    pub fn detect() -> Option<Self> {
+        is_x86_feature_detected!("avx2").then_some(Self(()))
+    }
+
+    /// Runs `body`, which is inlined into a function compiled for AVX2.
+    #[inline(always)]
+    pub fn enter<R>(self, body: impl FnOnce() -> R) -> R {
+        #[target_feature(enable = "avx2")]
+        fn enabled<R>(body: impl FnOnce() -> R) -> R {
+            body()
+        }
+        debug_assert!(is_x86_feature_detected!("avx2"));
+        // SAFETY: `self` exists only after detection.
+        unsafe { enabled(body) }
+    }
+}
+
+/// Named only by `kernel!`, inside [`HasAvx2::enter`].
+#[derive(Clone, Copy)]
+pub(crate) struct Avx2(__m256);
+
+macro_rules! intrinsic {
+    ($call:expr) => {
+        // SAFETY: `Avx2` is used only inside `HasAvx2::enter`, and the only memory read is that of borrowed rows.
+        unsafe { $call }
+    };
+}
+
+macro_rules! operators {
+    ($($name:ident $method:ident $intrinsic:ident),*) => {$(
+        impl $name for Avx2 {
+            type Output = Self;
+            #[inline(always)]
+            fn $method(self, other: Self) -> Self {
+                Self(intrinsic!($intrinsic(self.0, other.0)))
+            }
+        }
+    )*};
+}
+operators!(
+    Add add _mm256_add_ps, Sub sub _mm256_sub_ps, Mul mul _mm256_mul_ps, Div div _mm256_div_ps,
+    BitAnd bitand _mm256_and_ps, BitOr bitor _mm256_or_ps
+);
+
+impl Neg for Avx2 {
+    type Output = Self;
+    #[inline(always)]
+    fn neg(self) -> Self {
+        Self(intrinsic!(_mm256_xor_ps(self.0, Self::splat(-0.0).0)))
+    }
+}
+
+/// Transposes the 4 by 4 block in each half of the registers.
+#[inline(always)]
+fn transpose([a, b, c, d]: [__m256; 4]) -> [__m256; 4] {
+    intrinsic!({
+        let (ab_low, cd_low) = (_mm256_unpacklo_ps(a, b), _mm256_unpacklo_ps(c, d));
+        let (ab_high, cd_high) = (_mm256_unpackhi_ps(a, b), _mm256_unpackhi_ps(c, d));
+        [
+            _mm256_shuffle_ps(ab_low, cd_low, 0x44),
+            _mm256_shuffle_ps(ab_low, cd_low, 0xEE),
+            _mm256_shuffle_ps(ab_high, cd_high, 0x44),
+            _mm256_shuffle_ps(ab_high, cd_high, 0xEE),
+        ]
+    })
+}
+
+#[inline(always)]
+fn join(low: &Row, high: &Row) -> __m256 {
+    intrinsic!(_mm256_loadu2_m128(high.as_ptr(), low.as_ptr()))
+}
+
+#[inline(always)]
+fn halves(both: __m256) -> (Row, Row) {
+    let (low, high) = intrinsic!((_mm256_castps256_ps128(both), _mm256_extractf128_ps(both, 1)));
+    (bytemuck::cast(low), bytemuck::cast(high))
+}
+
+impl Lanes for Avx2 {
+    #[inline(always)]
+    fn splat(value: f32) -> Self {
+        Self(intrinsic!(_mm256_set1_ps(value)))
+    }
+
+    #[inline(always)]
+    fn load(values: &[f32; WIDTH]) -> Self {
+        Self(intrinsic!(_mm256_loadu_ps(values.as_ptr())))
+    }
+
+    #[inline(always)]
+    fn wide(self) -> Wide {
+        bytemuck::cast(self.0)
+    }
+
+    #[inline(always)]
+    fn sqrt(self) -> Self {
+        Self(intrinsic!(_mm256_sqrt_ps(self.0)))
+    }
+
+    #[inline(always)]
+    fn abs(self) -> Self {
+        self.unless(Self::splat(-0.0))
+    }
+
+    #[inline(always)]
+    fn max(self, other: Self) -> Self {
+        Self(intrinsic!(_mm256_max_ps(self.0, other.0)))
+    }
+
+    #[inline(always)]
+    fn min(self, other: Self) -> Self {
+        Self(intrinsic!(_mm256_min_ps(self.0, other.0)))
+    }
+
+    #[inline(always)]
+    fn gt(self, other: Self) -> Self {
+        Self(intrinsic!(_mm256_cmp_ps(self.0, other.0, _CMP_GT_OQ)))
+    }
+
+    #[inline(always)]
+    fn ge(self, other: Self) -> Self {
+        Self(intrinsic!(_mm256_cmp_ps(self.0, other.0, _CMP_GE_OQ)))
+    }
+
+    #[inline(always)]
+    fn select(self, yes: Self, no: Self) -> Self {
+        Self(intrinsic!(_mm256_blendv_ps(no.0, yes.0, self.0)))
+    }
+
+    #[inline(always)]
+    fn unless(self, mask: Self) -> Self {
+        Self(intrinsic!(_mm256_andnot_ps(mask.0, self.0)))
+    }
+
+    #[inline(always)]
+    fn bits(self) -> u32 {
+        intrinsic!(_mm256_movemask_ps(self.0)) as u32
+    }
+
+    #[inline(always)]
+    fn from_rows(r: [&Row; WIDTH]) -> [Self; 4] {
+        let [a, b, c, d] = transpose([join(r[0], r[4]), join(r[1], r[5]), join(r[2], r[6]), join(r[3], r[7])]);
+        [Self(a), Self(b), Self(c), Self(d)]
+    }
+
+    #[inline(always)]
+    fn to_rows([a, b, c, d]: [Self; 4]) -> [Row; WIDTH] {
+        let [a, b, c, d] = transpose([a.0, b.0, c.0, d.0]);
+        let (a, b, c, d) = (halves(a), halves(b), halves(c), halves(d));
+        [a.0, b.0, c.0, d.0, a.1, b.1, c.1, d.1]
+    }
+}

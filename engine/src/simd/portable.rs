@@ -1,0 +1,84 @@
+//! The back end that runs everywhere, on `wide`.
+
+use bytemuck::cast;
+use wide::{f32x4, f32x8};
+
+use super::{Lanes, Row, WIDTH, Wide};
+
+pub(crate) type Portable = f32x8;
+
+impl Lanes for f32x8 {
+    #[inline(always)]
+    fn splat(value: f32) -> Self {
+        Self::splat(value)
+    }
+
+    #[inline(always)]
+    fn load(values: &[f32; WIDTH]) -> Self {
+        Self::new(*values)
+    }
+
+    #[inline(always)]
+    fn wide(self) -> Wide {
+        Wide(self.to_array())
+    }
+
+    #[inline(always)]
+    fn sqrt(self) -> Self {
+        Self::sqrt(self)
+    }
+
+    #[inline(always)]
+    fn abs(self) -> Self {
+        Self::abs(self)
+    }
+
+    // The platforms' own maximum and minimum differ from a comparison only in NaN and in the sign of zero.
+    #[inline(always)]
+    fn max(self, other: Self) -> Self {
+        self.fast_max(other)
+    }
+
+    #[inline(always)]
+    fn min(self, other: Self) -> Self {
+        self.fast_min(other)
+    }
+
+    #[inline(always)]
+    fn gt(self, other: Self) -> Self {
+        self.simd_gt(other)
+    }
+
+    #[inline(always)]
+    fn ge(self, other: Self) -> Self {
+        self.simd_ge(other)
+    }
+
+    #[inline(always)]
+    fn select(self, yes: Self, no: Self) -> Self {
+        Self::select(self, yes, no)
+    }
+
+    #[inline(always)]
+    fn unless(self, mask: Self) -> Self {
+        self & !mask
+    }
+
+    #[inline(always)]
+    fn bits(self) -> u32 {
+        self.to_bitmask()
+    }
+
+    #[inline(always)]
+    fn from_rows(r: [&Row; WIDTH]) -> [Self; 4] {
+        let low = f32x4::transpose(cast([*r[0], *r[1], *r[2], *r[3]]));
+        let high = f32x4::transpose(cast([*r[4], *r[5], *r[6], *r[7]]));
+        cast([low[0], high[0], low[1], high[1], low[2], high[2], low[3], high[3]])
+    }
+
+    #[inline(always)]
+    fn to_rows(columns: [Self; 4]) -> [Row; WIDTH] {
+        let c: [f32x4; 8] = cast(columns);
+        cast([f32x4::transpose([c[0], c[2], c[4], c[6]]), f32x4::transpose([c[1], c[3], c[5], c[7]])])
+    }
+}

@@ -1,0 +1,101 @@
+use std::ops::{Add, Mul, Neg, Sub};
+
+use super::{Lanes, Wide};
+
+/// Eight plane vectors. A unit vector also serves as the rotation that takes x to it.
+#[derive(Clone, Copy)]
+pub(crate) struct Vector<L> {
+    pub x: L,
+    pub y: L,
+}
+
+impl<L: Lanes> Vector<L> {
+    #[inline(always)]
+    pub fn new(x: L, y: L) -> Self {
+        Self { x, y }
+    }
+
+    #[inline(always)]
+    pub fn zero() -> Self {
+        Self::new(L::zero(), L::zero())
+    }
+
+    #[inline(always)]
+    pub fn load(from: &[Wide; 2]) -> Self {
+        Self::new(from[0].get(), from[1].get())
+    }
+
+    #[inline(always)]
+    pub fn wide(self) -> [Wide; 2] {
+        [self.x.wide(), self.y.wide()]
+    }
+
+    #[inline(always)]
+    pub fn dot(self, other: Self) -> L {
+        self.x * other.x + self.y * other.y
+    }
+
+    #[inline(always)]
+    pub fn cross(self, other: Self) -> L {
+        self.x * other.y - self.y * other.x
+    }
+
+    #[inline(always)]
+    pub fn perp(self) -> Self {
+        Self::new(-self.y, self.x)
+    }
+
+    #[inline(always)]
+    pub fn length(self) -> L {
+        self.dot(self).sqrt()
+    }
+
+    /// `v` turned by this rotation.
+    #[inline(always)]
+    pub fn apply(self, v: Self) -> Self {
+        Self::new(self.x * v.x - self.y * v.y, self.y * v.x + self.x * v.y)
+    }
+
+    /// `v` turned back by this rotation.
+    #[inline(always)]
+    pub fn undo(self, v: Self) -> Self {
+        Self::new(self.dot(v), self.cross(v))
+    }
+
+    #[inline(always)]
+    pub fn select(mask: L, yes: Self, no: Self) -> Self {
+        Self::new(mask.select(yes.x, no.x), mask.select(yes.y, no.y))
+    }
+}
+
+impl<L: Lanes> Add for Vector<L> {
+    type Output = Self;
+    #[inline(always)]
+    fn add(self, other: Self) -> Self {
+        Self::new(self.x + other.x, self.y + other.y)
+    }
+}
+
+impl<L: Lanes> Sub for Vector<L> {
+    type Output = Self;
+    #[inline(always)]
+    fn sub(self, other: Self) -> Self {
+        Self::new(self.x - other.x, self.y - other.y)
+    }
+}
+
+impl<L: Lanes> Mul<L> for Vector<L> {
+    type Output = Self;
+    #[inline(always)]
+    fn mul(self, scale: L) -> Self {
+        Self::new(self.x * scale, self.y * scale)
+    }
+}
+
+impl<L: Lanes> Neg for Vector<L> {
+    type Output = Self;
+    #[inline(always)]
+    fn neg(self) -> Self {
+        Self::new(-self.x, -self.y)
+    }
+}
