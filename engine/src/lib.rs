@@ -7,8 +7,8 @@ mod parallel;
 mod simd;
 
 pub use definition::{
-    Body, BodyId, BodyKind, Error, Filter, Fluid, Geometry, Joint, JointId, JointKind, Mixing, Motor, Result, Settings,
-    Shape, ShapeId, ShapeTag, Spring, limits,
+    Body, BodyId, BodyKind, Chain, Error, Filter, Fluid, Geometry, Joint, JointId, JointKind, Mixing, Motor, Result,
+    Settings, Shape, ShapeId, ShapeTag, Spring, limits,
 };
 pub use math::{Pose, Position, Vec2};
 pub use simd::Simd;

@@ -1,4 +1,5 @@
 use super::{BodyId, JointId, ShapeId};
+use crate::math::Vec2;
 
 /// What a call returns when it can refuse its input.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -32,6 +33,13 @@ pub enum Error {
     /// A polygon's points lie on one line.
     #[error("the polygon has no area: its points lie on one line")]
     NoArea,
+    /// An outline crosses or touches itself.
+    #[error("the outline crosses or touches itself, on an edge from {near}")]
+    #[non_exhaustive]
+    SelfCrossing {
+        /// One end of such an edge.
+        near: Vec2,
+    },
     /// A shape or outline has too few distinct points.
     #[error("a {what} needs at least {needed} distinct points, but has {found}")]
     #[non_exhaustive]

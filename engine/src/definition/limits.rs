@@ -6,6 +6,9 @@ pub const MAX_BODIES: usize = 1 << 24;
 /// Corners of a convex polygon.
 pub const MAX_VERTICES: usize = 64;
 
+/// Points of a concave outline.
+pub const MAX_OUTLINE: usize = 4096;
+
 /// Substeps in a step.
 pub const MAX_SUBSTEPS: u32 = 256;
 

@@ -1,15 +1,19 @@
 //! What users hand to a world: definitions, settings and handles, and the errors that refuse them.
 
 mod body;
+mod chain;
 pub(crate) mod check;
 mod error;
 mod handle;
 mod joint;
 pub mod limits;
+mod reshape;
 mod settings;
 mod shape;
 
 pub use body::{Body, BodyKind};
+pub use chain::Chain;
+pub(crate) use chain::distinct;
 pub use error::{Error, Result};
 pub(crate) use handle::Handle;
 pub use handle::{BodyId, JointId, ShapeId, ShapeTag};

@@ -3,7 +3,7 @@ use crate::definition::{Error, Result};
 use crate::math::{Vec2, max};
 
 /// Twice the area of the triangle, positive when it runs counter-clockwise.
-fn turn(a: Vec2, b: Vec2, c: Vec2) -> f64 {
+pub(super) fn turn(a: Vec2, b: Vec2, c: Vec2) -> f64 {
     let from_a = |p: Vec2| (f64::from(p.x) - f64::from(a.x), f64::from(p.y) - f64::from(a.y));
     let (u, v) = (from_a(b), from_a(c));
     u.0 * v.1 - u.1 * v.0

@@ -1,5 +1,6 @@
 //! Convex shapes on their own and in pairs, one at a time. The narrowphase has the batched contact kernels.
 
+mod concave;
 mod hull;
 mod mass;
 mod separation;
