@@ -33,7 +33,7 @@ pub fn polygon(points: impl IntoIterator<Item = Point>) -> Shape {
 
 /// A line between two points.
 pub fn segment(a: Point, b: Point) -> Shape {
-    Shape::new(Geometry::Segment { points: [a, b] })
+    Shape::new(Geometry::Segment { points: [a, b], one_sided: false })
 }
 
 /// A dynamic body with its origin at (x, y).

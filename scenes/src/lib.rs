@@ -5,6 +5,11 @@
 
 pub mod build;
 pub mod builtin;
+mod error;
+mod file;
 mod model;
+mod timeline;
 
+pub use error::{Error, Problem, nearest};
+pub use file::{MAX_FILE_BYTES, MAX_NESTING, MAX_OBJECTS};
 pub use model::*;

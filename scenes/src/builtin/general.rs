@@ -72,11 +72,18 @@ pub fn jointed_pile() -> Scene {
             }
             let link = hinge(format!("{worm}.{}", part - 1), name, [0.3, 0.0], [-0.3, 0.0]);
             pile.joints.push(match worm % 7 {
-                0 => Joint { kind: JointKind::Weld { angle: Some(0.0) }, ..link },
-                1 => Joint::new(JointKind::Distance { length: Some(0.6), limits: None, spring: None }, link.a, link.b),
+                0 => Joint { kind: JointKind::Weld { angle: Some(0.0), spring: None }, ..link },
+                1 => Joint::new(
+                    JointKind::Distance { length: Some(0.6), limits: None, motor: None, spring: None },
+                    link.a,
+                    link.b,
+                ),
                 2 => {
                     let limits = Some([-0.05, 0.2]);
-                    Joint { kind: JointKind::Prismatic { axis: [1.0, 0.0], limits, motor: None, spring: None }, ..link }
+                    Joint {
+                        kind: JointKind::Prismatic { axis: [1.0, 0.0], limits, motor: None, spring: None, angle: None },
+                        ..link
+                    }
                 }
                 3 | 4 => {
                     Joint { kind: JointKind::Revolute { limits: Some([-0.8, 0.8]), motor: None, spring: None }, ..link }

@@ -68,7 +68,7 @@ pub fn cradle() -> Scene {
         let swing = if i == 0 { -PI / 4.0 } else { 0.0 };
         let [down, across] = polar(4.0, swing);
         cradle.bodies.push(body(hook + across, 5.0 - down, [circle(0.5)]).material(1.0, 0.0).named(&name));
-        let rod = JointKind::Distance { length: Some(4.0), limits: None, spring: None };
+        let rod = JointKind::Distance { length: Some(4.0), limits: None, motor: None, spring: None };
         cradle.joints.push(Joint { anchor_a: [hook, 0.0], ..Joint::new(rod, "frame", name) });
     }
     cradle

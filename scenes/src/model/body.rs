@@ -41,6 +41,20 @@ pub struct Body {
     pub bullet: bool,
     /// Whether it starts asleep.
     pub asleep: bool,
+    /// Whether it may fall asleep.
+    pub can_sleep: bool,
+    /// Whether it takes part.
+    pub enabled: bool,
+    /// Whether it stands still and solid, keeping its velocity for later.
+    pub frozen: bool,
+    /// In kilograms, instead of what its shapes weigh.
+    pub mass: Option<f64>,
+    /// About its centre of mass, in kilogram square metres, instead of that of its shapes.
+    pub inertia: Option<f64>,
+    /// In its own frame, in metres, instead of that of its shapes.
+    pub center_of_mass: Option<Point>,
+    /// A number that the engine only keeps.
+    pub user_data: u64,
     /// May be empty.
     pub shapes: Vec<Shape>,
 }
@@ -61,6 +75,13 @@ impl Default for Body {
             lock_rotation: false,
             bullet: false,
             asleep: false,
+            can_sleep: true,
+            enabled: true,
+            frozen: false,
+            mass: None,
+            inertia: None,
+            center_of_mass: None,
+            user_data: 0,
             shapes: Vec::new(),
         }
     }

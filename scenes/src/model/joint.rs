@@ -42,6 +42,8 @@ pub enum JointKind {
         motor: Option<Motor>,
         /// Pulls on the travel.
         spring: Option<Spring>,
+        /// b's minus a's, in radians. `None` is what it is when the joint is made.
+        angle: Option<f64>,
     },
     /// A slider on which b turns freely.
     Wheel {
@@ -60,6 +62,8 @@ pub enum JointKind {
         length: Option<f64>,
         /// Shortest and longest, in metres.
         limits: Option<[f64; 2]>,
+        /// Drives the length, as a winch does.
+        motor: Option<Motor>,
         /// Makes the length soft.
         spring: Option<Spring>,
     },
@@ -67,6 +71,43 @@ pub enum JointKind {
     Weld {
         /// b's minus a's, in radians. `None` is what it is when the joint is made.
         angle: Option<f64>,
+        /// Makes the angle soft.
+        spring: Option<Spring>,
+    },
+    /// Drives b to a velocity relative to a, and with a spring to a pose.
+    Motor {
+        /// Wanted of anchor b against anchor a, in metres a second in the world's frame.
+        velocity: Point,
+        /// Wanted of b against a, in radians a second.
+        spin: f64,
+        /// In newtons.
+        max_force: f64,
+        /// In newton metres.
+        max_torque: f64,
+        /// Where the spring takes b's angle minus a's. `None` is what it is when the joint is made.
+        angle: Option<f64>,
+        /// Pulls anchor b to anchor a, and b to the angle.
+        spring: Option<Spring>,
+    },
+    /// Keeps b's angle plus `ratio` times a's constant.
+    Gear {
+        /// Turns of b for each opposite turn of a.
+        ratio: f64,
+        /// The constant, in radians. `None` is what it is when the joint is made.
+        angle: Option<f64>,
+        /// Makes the teeth soft.
+        spring: Option<Spring>,
+    },
+    /// Hangs both anchors on one rope over two fixed points.
+    Pulley {
+        /// The point in the world from which a hangs.
+        ground_a: Point,
+        /// The point in the world from which b hangs.
+        ground_b: Point,
+        /// How many times b's run of rope counts.
+        ratio: f64,
+        /// The most that the runs add up to, in metres. `None` is what it is when the joint is made.
+        length: Option<f64>,
     },
 }
 
@@ -91,6 +132,10 @@ pub struct Joint {
     pub collide: bool,
     /// The force at which it breaks, in newtons.
     pub break_force: Option<f64>,
+    /// The torque at which it breaks, in newton metres.
+    pub break_torque: Option<f64>,
+    /// A number that the engine only keeps.
+    pub user_data: u64,
 }
 
 impl Joint {
@@ -106,6 +151,21 @@ impl Joint {
             anchor_b: [0.0; 2],
             collide: false,
             break_force: None,
+            break_torque: None,
+            user_data: 0,
+        }
+    }
+}
+
+impl JointKind {
+    /// Its motor, if it has one.
+    pub fn motor(&self) -> Option<Motor> {
+        match *self {
+            Self::Revolute { motor, .. }
+            | Self::Prismatic { motor, .. }
+            | Self::Wheel { motor, .. }
+            | Self::Distance { motor, .. } => motor,
+            _ => None,
         }
     }
 }

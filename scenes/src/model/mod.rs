@@ -9,7 +9,8 @@ mod world;
 pub use action::{Action, Change, Verb};
 pub use body::{Body, BodyKind};
 pub use joint::{Joint, JointKind, Motor, Spring};
-pub use shape::{Geometry, Shape};
+pub use shape::{Fluid, Geometry, Shape};
+pub use sweep2d::Mixing;
 pub use world::Settings;
 
 /// A point or a vector: x, then y.

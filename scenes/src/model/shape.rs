@@ -33,6 +33,8 @@ pub enum Geometry {
     Segment {
         /// Its ends.
         points: [Point; 2],
+        /// If true, bodies stay to the right as you walk from the first to the second.
+        one_sided: bool,
     },
     /// Segments that are smooth at their joins.
     Chain {
@@ -43,6 +45,28 @@ pub enum Geometry {
         /// If true, bodies stay to the right as you walk the points.
         one_sided: bool,
     },
+    /// Any outline that does not cross itself. It is cut into convex pieces.
+    Concave {
+        /// In order around the outline.
+        points: Vec<Point>,
+    },
+}
+
+/// What fills a sensor, to float and slow the bodies in it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Fluid {
+    /// In kilograms a square metre.
+    pub density: f64,
+    /// The rate at which a sunken body takes on the flow, per second.
+    pub drag: f64,
+    /// In metres a second.
+    pub flow: Point,
+}
+
+impl Default for Fluid {
+    fn default() -> Self {
+        Self { density: 1.0, drag: 1.0, flow: [0.0; 2] }
+    }
 }
 
 /// A part of a body: an outline, a material and a collision filter.
@@ -74,6 +98,16 @@ pub struct Shape {
     pub surface_speed: f64,
     /// The direction, in the body's frame, from which it is solid.
     pub one_way: Option<Point>,
+    /// The torque that resists rolling, as a share of the load times the radius.
+    pub rolling_resistance: f64,
+    /// What fills it. Only a sensor can hold a fluid.
+    pub fluid: Option<Fluid>,
+    /// Whether its contacts are put to the hooks of a step.
+    pub hooks: bool,
+    /// Whether it takes part.
+    pub enabled: bool,
+    /// A number that the engine only keeps.
+    pub user_data: u64,
 }
 
 impl Shape {
@@ -93,6 +127,11 @@ impl Shape {
             events: false,
             surface_speed: 0.0,
             one_way: None,
+            rolling_resistance: 0.0,
+            fluid: None,
+            hooks: false,
+            enabled: true,
+            user_data: 0,
         }
     }
 }

@@ -1,0 +1,102 @@
+//! Writes values as JSON.
+
+use std::fmt::Write;
+
+/// A value that has a form in a scene file.
+pub(super) trait Json {
+    fn write(&self, out: &mut String);
+}
+
+/// An object that is being written.
+pub(super) struct Fields<'a> {
+    out: &'a mut String,
+    empty: bool,
+}
+
+impl Fields<'_> {
+    pub fn put(&mut self, key: &str, value: &(impl Json + ?Sized)) {
+        let separator = if std::mem::take(&mut self.empty) { "\"" } else { ", \"" };
+        self.out.extend([separator, key, "\": "]);
+        value.write(self.out);
+    }
+
+    /// Leaves the key out if it has its default. -0 equals 0 but hashes differently, so it is kept.
+    pub fn put_unless<T: Json + PartialEq>(&mut self, key: &str, value: &T, default: &T) {
+        let (start, empty) = (self.out.len(), self.empty);
+        self.put(key, value);
+        if value == default && !self.out[start..].contains("-0") {
+            self.out.truncate(start);
+            self.empty = empty;
+        }
+    }
+}
+
+pub(super) fn object(out: &mut String, fill: impl FnOnce(&mut Fields)) {
+    out.push('{');
+    fill(&mut Fields { out, empty: true });
+    out.push('}');
+}
+
+macro_rules! displayed {
+    ($($value:ty),*) => {$(
+        impl Json for $value {
+            fn write(&self, out: &mut String) {
+                let _ = write!(out, "{self}");
+            }
+        }
+    )*};
+}
+
+displayed!(bool, i32, u32, u64);
+
+/// The shortest text that reads back as the same bits.
+impl Json for f64 {
+    fn write(&self, out: &mut String) {
+        let plain = *self == 0.0 || (1e-5..1e9).contains(&self.abs());
+        let _ = if plain { write!(out, "{self}") } else { write!(out, "{self:e}") };
+    }
+}
+
+impl Json for str {
+    fn write(&self, out: &mut String) {
+        let _ = write!(out, "{}", serde_json::Value::from(self));
+    }
+}
+
+impl Json for String {
+    fn write(&self, out: &mut String) {
+        self.as_str().write(out);
+    }
+}
+
+impl<T: Json> Json for Option<T> {
+    fn write(&self, out: &mut String) {
+        match self {
+            Some(value) => value.write(out),
+            None => out.push_str("null"),
+        }
+    }
+}
+
+impl<T: Json> Json for [T] {
+    fn write(&self, out: &mut String) {
+        out.push('[');
+        for (index, item) in self.iter().enumerate() {
+            out.push_str(if index == 0 { "" } else { ", " });
+            item.write(out);
+        }
+        out.push(']');
+    }
+}
+
+impl<T: Json> Json for [T; 2] {
+    fn write(&self, out: &mut String) {
+        self.as_slice().write(out);
+    }
+}
+
+impl<T: Json> Json for Vec<T> {
+    fn write(&self, out: &mut String) {
+        self.as_slice().write(out);
+    }
+}
