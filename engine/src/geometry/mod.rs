@@ -3,9 +3,17 @@
 mod concave;
 mod hull;
 mod mass;
+mod overlap;
+mod ray;
 mod separation;
 mod solid;
+mod sweep;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use mass::Weight;
+pub(crate) use overlap::overlap;
+pub(crate) use ray::{Entry, Line};
 pub(crate) use separation::{Separation, separation};
 pub(crate) use solid::{Class, Placed, Solid, extent};
+pub(crate) use sweep::sweep;

@@ -60,7 +60,10 @@ fn best_face(own: &Solid, other: &Solid, frame: Transform) -> Witness {
         }
     }
     let (normal, [from, to]) = (own.normal(face), own.edge(face));
-    let over_face = normal.cross(corner - from) >= 0.0 && normal.cross(corner - to) <= 0.0;
+    // Of two parallel edges that overlap, the deepest corner can lie far past the face. Slide it back over it.
+    let along = normal.cross(corner - from);
+    let beyond = along - clamp(along, 0.0, normal.cross(to - from));
+    let (corner, over_face) = (corner - normal.perp() * beyond, beyond == 0.0);
     Witness { distance, normal, corner, over_face }
 }
 
