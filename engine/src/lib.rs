@@ -1,6 +1,10 @@
 //! A 2D rigid-body physics engine: data-oriented, SIMD, multithreaded and deterministic.
 
+mod broadphase;
 mod definition;
+mod islands;
+mod narrowphase;
+mod storage;
 mod geometry;
 mod math;
 mod parallel;

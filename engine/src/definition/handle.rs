@@ -37,6 +37,10 @@ pub struct ShapeTag {
     pub key: u64,
     /// The shape's number within its body, counted in order of insertion from 0.
     pub number: u32,
+    /// The shape's user data.
+    pub user_data: u64,
+    /// Its body's user data.
+    pub body_data: u64,
 }
 
 impl ShapeTag {

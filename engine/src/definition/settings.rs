@@ -65,7 +65,8 @@ pub struct Settings {
     pub hit_speed: f32,
     /// Whether resting islands fall asleep.
     pub sleep: bool,
-    /// The speed of its fastest point below which a body rests, in metres a second.
+    /// The speed of its fastest point below which a body rests, in metres a second. It is capped at half a contact
+    /// margin a step.
     pub sleep_speed: f32,
     /// How long all of an island must rest before it sleeps, in seconds.
     pub sleep_time: f32,
@@ -191,7 +192,7 @@ impl Tuning {
             slop: 0.25 * settings.margin(),
             push_speed: settings.push_speed * unit,
             bounce_threshold: settings.bounce_threshold.unwrap_or(2.0 * gravity.length() * settings.dt as f32),
-            sleep_speed: settings.sleep_speed * unit,
+            sleep_speed: min(settings.sleep_speed * unit, 0.5 * settings.margin() / dt as f32),
             max_speed: settings.max_speed * unit,
         }
     }

@@ -1,0 +1,160 @@
+//! Cuts one axis into strips, and sorts proxies into them.
+
+use std::ops::Range;
+
+use crate::math::{Bounds, clamp, max};
+use crate::storage::{Proxies, ProxyFlags, refill};
+
+/// The width of a strip, in typical boxes.
+const BOXES_ACROSS: f32 = 6.0;
+
+/// Boxes that the layout is judged from.
+const SAMPLES: usize = 32;
+
+/// Up to this many proxies, one strip holds them all.
+const FEW: usize = 48;
+
+/// How the plane is cut. Strips that are a multiple of their count apart share a bin, so that empty space and
+/// far-flung bodies cost nothing.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Layout {
+    /// The axis that is swept: 0 for x, 1 for y. The other is cut.
+    pub along: usize,
+    /// One over the width of a strip.
+    scale: f32,
+    /// One less than the number of bins, which is a power of two.
+    mask: u32,
+}
+
+impl Layout {
+    /// Cuts the axis on which a sample of the boxes is spread over more box sizes, since that makes more and shorter
+    /// strips. It changes axis only for a clear gain.
+    pub fn adapt(&mut self, proxies: &Proxies) {
+        if proxies.len() <= FEW {
+            *self = Self::default();
+            return;
+        }
+        let (mut centers, mut sizes, mut count) = ([[0.0; SAMPLES]; 2], [[0.0; SAMPLES]; 2], 0);
+        for sample in 1..=SAMPLES as u64 {
+            // Steps of the golden ratio fall in with no lattice of bodies.
+            let row = (((sample * 0x9e37_79b9) & 0xffff_ffff) * proxies.len() as u64 >> 32) as usize;
+            let swept = (row..proxies.len()).find(|&row| !proxies.link[row].flags.intersects(ProxyFlags::UNSWEPT));
+            let Some(bounds) = swept.map(|row| proxies.bounds[row].row()) else { continue };
+            for axis in 0..2 {
+                (centers[axis][count], sizes[axis][count]) = (bounds[axis], bounds[axis + 2] - bounds[axis]);
+            }
+            count += 1;
+        }
+        if count == 0 {
+            return;
+        }
+        let [x, y] = [0, 1].map(|axis| {
+            let (centers, sizes) = (&mut centers[axis][..count], &mut sizes[axis][..count]);
+            centers.sort_unstable_by(f32::total_cmp);
+            let median = *sizes.select_nth_unstable_by(count / 2, f32::total_cmp).1;
+            let typical = sizes.iter().map(|&size| clamp(size, 0.0, 8.0 * median)).sum::<f32>() / count as f32;
+            let typical = max(typical, 1e-20);
+            ((centers[count - 1 - count / 8] - centers[count / 8]) / typical, typical)
+        });
+        let (swept, cut) = if self.along == 0 { (x, y) } else { (y, x) };
+        let cut = if swept.0 > 2.0 * cut.0 {
+            self.along ^= 1;
+            swept
+        } else {
+            cut
+        };
+        self.scale = 1.0 / (BOXES_ACROSS * cut.1);
+        let wanted = ((2.0 * cut.0 / BOXES_ACROSS) as usize).clamp(1, proxies.len() / FEW);
+        self.mask = wanted.next_power_of_two() as u32 - 1;
+    }
+
+    pub fn strips(&self) -> usize {
+        self.mask as usize + 1
+    }
+
+    /// The number of the strip that a coordinate on the cut axis lies in. It never falls as the coordinate rises.
+    #[inline(always)]
+    fn strip(&self, coordinate: f32) -> i32 {
+        /// Adding 1.5 * 2^52 rounds to an integer, and leaves it in the low bits.
+        const ROUNDER: f64 = 6_755_399_441_055_744.0;
+        (f64::from(clamp(coordinate * self.scale, -1e9, 1e9)) + ROUNDER).to_bits() as i32
+    }
+
+    /// The first bin of a box, and how many more it is in.
+    #[inline(always)]
+    fn span(&self, bounds: &Bounds) -> [u32; 2] {
+        let (low, high) = if self.along == 0 { (bounds.low.y, bounds.high.y) } else { (bounds.low.x, bounds.high.x) };
+        let first = self.strip(low);
+        [first as u32 & self.mask, ((self.strip(high) - first) as u32).min(self.mask)]
+    }
+
+    /// The one bin that reports a pair: where their overlap starts.
+    #[inline(always)]
+    pub fn home(&self, proxies: &Proxies, a: u32, b: u32) -> usize {
+        let low = |row: u32| proxies.bounds[row as usize].row()[1 - self.along];
+        (self.strip(max(low(a), low(b))) as u32 & self.mask) as usize
+    }
+}
+
+/// One range of proxies, sorted by bin.
+#[derive(Default)]
+pub(super) struct Bins {
+    starts: Vec<u32>,
+    rows: Vec<u32>,
+    moved: Vec<bool>,
+    any_moved: bool,
+}
+
+impl Bins {
+    #[inline(always)]
+    pub fn fill(&mut self, layout: &Layout, proxies: &Proxies, rows: Range<usize>) {
+        let Self { starts, moved, .. } = self;
+        refill(starts, layout.strips() + 2, 0);
+        refill(moved, layout.strips(), false);
+        starts.fill(0);
+        moved.fill(false);
+        let swept = || rows.clone().filter(|&row| !proxies.link[row].flags.intersects(ProxyFlags::UNSWEPT));
+        for row in swept() {
+            let ([first, more], changed) = (layout.span(&proxies.bounds[row]), proxies.has_moved(row));
+            // A box is nearly always in one bin or two, and which is unpredictable, so those take no branch.
+            let second = (first + 1) & layout.mask;
+            starts[first as usize + 2] += 1;
+            starts[second as usize + 2] += u32::from(more > 0);
+            moved[first as usize] |= changed;
+            moved[second as usize] |= changed & (more > 0);
+            for bin in (2..more + 1).map(|step| ((first + step) & layout.mask) as usize) {
+                starts[bin + 2] += 1;
+                moved[bin] |= changed;
+            }
+        }
+        self.any_moved = moved.contains(&true);
+        (1..starts.len()).for_each(|bin| starts[bin] += starts[bin - 1]);
+        let spare = starts[layout.strips() + 1];
+        refill(&mut self.rows, spare as usize + 1, 0);
+        for row in swept() {
+            let [first, more] = layout.span(&proxies.bounds[row]);
+            for (step, is_in) in [(0, true), (1, more > 0)] {
+                let next = &mut starts[((first + step) & layout.mask) as usize + 1];
+                self.rows[std::hint::select_unpredictable(is_in, *next, spare) as usize] = row as u32;
+                *next += u32::from(is_in);
+            }
+            for step in 2..more + 1 {
+                let next = &mut starts[((first + step) & layout.mask) as usize + 1];
+                self.rows[*next as usize] = row as u32;
+                *next += 1;
+            }
+        }
+    }
+
+    pub fn any_moved(&self) -> bool {
+        self.any_moved
+    }
+
+    pub fn has_moved(&self, bin: usize) -> bool {
+        self.moved[bin]
+    }
+
+    pub fn rows(&self, bin: usize) -> &[u32] {
+        &self.rows[self.starts[bin] as usize..self.starts[bin + 1] as usize]
+    }
+}

@@ -1,0 +1,95 @@
+//! Builds a tree all at once, from its items sorted along a Morton curve.
+
+use super::{Node, Tree};
+use crate::math::{Bounds, Vec2, max};
+use crate::simd::WIDTH;
+
+/// An item, its box, and the code of its place on the curve.
+#[derive(Clone, Copy)]
+pub(crate) struct Entry {
+    bounds: Bounds,
+    item: u32,
+    code: u32,
+}
+
+impl Entry {
+    #[inline(always)]
+    pub fn new(bounds: Bounds, item: u32) -> Self {
+        Self { bounds, item, code: 0 }
+    }
+}
+
+impl Tree {
+    /// Replaces all items. It leaves the entries in another order.
+    pub fn build(&mut self, entries: &mut [Entry]) {
+        self.nodes.clear();
+        (self.free, self.len, self.inserted) = (0, entries.len(), 0);
+        if !entries.is_empty() {
+            self.root = self.build_node(entries).1;
+        }
+    }
+
+    /// Builds it afresh once most of it has been inserted one by one, which leaves loose nodes.
+    pub fn tidy(&mut self) {
+        if self.inserted > self.len / 2 + 8 * WIDTH {
+            let mut entries = Vec::with_capacity(self.len);
+            let everywhere = Bounds { low: Bounds::EMPTY.high, high: Bounds::EMPTY.low };
+            self.overlapping(&everywhere, |node, lane| entries.push(Entry::new(node.bounds(lane), node.item(lane))));
+            *self = Self::default();
+            self.build(&mut entries);
+        }
+    }
+
+    fn build_node(&mut self, entries: &mut [Entry]) -> (Bounds, u32) {
+        let node = if entries.len() <= WIDTH {
+            Node::of(true, entries.iter().map(|entry| (entry.bounds, entry.item)))
+        } else {
+            // Equal codes mean that none are given yet, or that the entries lie closer than the codes tell apart.
+            if entries[0].code == entries[entries.len() - 1].code {
+                sort_along_curve(entries);
+            }
+            let (mut cuts, mut parts) = ([0; WIDTH + 1], 1);
+            cuts[1] = entries.len();
+            while parts < WIDTH {
+                let largest = (0..parts).max_by_key(|&part| cuts[part + 1] - cuts[part]).unwrap_or(0);
+                let part = &entries[cuts[largest]..cuts[largest + 1]];
+                if part.len() <= WIDTH {
+                    break;
+                }
+                cuts.copy_within(largest + 1..=parts, largest + 2);
+                cuts[largest + 1] = cuts[largest] + cut(part);
+                parts += 1;
+            }
+            let mut node = Node::of(false, []);
+            (0..parts).for_each(|part| node.push(self.build_node(&mut entries[cuts[part]..cuts[part + 1]])));
+            node
+        };
+        (node.union(), self.nodes.push(node))
+    }
+}
+
+/// Where the highest bit in which sorted codes differ changes, or else their middle.
+fn cut(entries: &[Entry]) -> usize {
+    match (entries[0].code ^ entries[entries.len() - 1].code).checked_ilog2() {
+        Some(bit) => entries.partition_point(|entry| entry.code >> bit & 1 == 0),
+        None => entries.len() / 2,
+    }
+}
+
+fn sort_along_curve(entries: &mut [Entry]) {
+    let around = |all: Bounds, at: Vec2| all.union(&Bounds { low: at, high: at });
+    let all = entries.iter().map(|entry| entry.bounds.center()).fold(Bounds::EMPTY, around);
+    let scale = 65535.0 / max(max(all.size().x, all.size().y), 1e-20);
+    for entry in entries.iter_mut() {
+        let at = (entry.bounds.center() - all.low) * scale;
+        entry.code = spread(at.x as u16) | spread(at.y as u16) << 1;
+    }
+    entries.sort_unstable_by_key(|entry| entry.code);
+}
+
+/// Puts a zero bit before each bit.
+#[inline(always)]
+fn spread(bits: u16) -> u32 {
+    let steps = [(8, 0x00ff_00ff), (4, 0x0f0f_0f0f), (2, 0x3333_3333), (1, 0x5555_5555)];
+    steps.into_iter().fold(u32::from(bits), |bits, (shift, mask)| (bits | bits << shift) & mask)
+}

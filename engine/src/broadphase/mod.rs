@@ -1,0 +1,145 @@
+//! Finds the pairs of shapes whose boxes have come to overlap.
+//!
+//! Awake shapes are swept against each other in strips. Those whose box changed are also looked up in the trees of
+//! resting shapes. A pair is new when its boxes overlap now and did not before, so no set of pairs is kept. An edit
+//! that could make a pair without a move gives its shape a fresh proxy, whose earlier box is empty.
+
+mod bins;
+mod bulk;
+mod strip;
+mod tree;
+
+use std::ops::Range;
+
+use bins::{Bins, Layout};
+pub(crate) use bulk::Entry;
+use strip::Strip;
+pub(crate) use strip::overlap;
+pub(crate) use tree::{Node, Tree};
+
+use crate::math::Bounds;
+use crate::parallel::Team;
+use crate::simd::{Path, kernel};
+use crate::storage::{Bodies, BodyFlags, Pair, Proxies, ProxyFlags, Registry, grow};
+
+/// Proxies that are worth a task.
+const GRAIN: usize = 256;
+
+/// The shapes whose bodies are not awake, by slot.
+#[derive(Clone, Default)]
+pub(crate) struct Resting {
+    /// The solid shapes of bodies that do not yield.
+    pub fixed: Tree,
+    /// The solid shapes of sleeping bodies.
+    pub sleeping: Tree,
+    /// The sensors of both.
+    pub sensors: Tree,
+    /// A box around the shapes that entered a tree since the last pass.
+    pub arrivals: Bounds,
+    /// Whether a shape with restitution has ever been in `fixed`. It only saves work.
+    pub any_bouncy: bool,
+}
+
+/// What the broadphase reads.
+#[derive(Clone, Copy)]
+pub(crate) struct Scene<'a> {
+    pub proxies: &'a Proxies,
+    pub bodies: &'a Bodies,
+    pub registry: &'a Registry,
+    pub resting: &'a Resting,
+}
+
+/// One task's memory and finds.
+#[derive(Default)]
+struct Sweeper {
+    strip: Strip,
+    pairs: Vec<Pair>,
+}
+
+/// The broadphase's memory, and the finds of its last pass.
+#[derive(Default)]
+pub(crate) struct Broadphase {
+    layout: Layout,
+    bins: Vec<Bins>,
+    sweepers: Vec<Sweeper>,
+    lookups: Vec<Vec<[u32; 2]>>,
+}
+
+impl Broadphase {
+    /// Sweeps the awake proxies. Returns lists of new pairs, in no order that may reach a result.
+    pub fn sweep(&mut self, team: Team, path: Path, scene: Scene) -> impl Iterator<Item = &mut Vec<Pair>> {
+        let proxies = scene.proxies;
+        self.layout.adapt(proxies);
+        let layout = self.layout;
+        let bins = &*team.collect(proxies.len(), 4 * GRAIN, &mut self.bins, |rows, bins| {
+            kernel!(path, _L => bins.fill(&layout, proxies, rows));
+        });
+        let strips = if bins.iter().any(Bins::any_moved) { layout.strips() } else { 0 };
+        let grain = (GRAIN * strips).div_ceil(proxies.len().max(1)).max(1);
+        let sweepers = team.collect(strips, grain, &mut self.sweepers, |strips, Sweeper { strip, pairs }| {
+            pairs.clear();
+            for index in strips.filter(|&index| bins.iter().any(|bins| bins.has_moved(index))) {
+                strip.rows.clear();
+                bins.iter().for_each(|bins| strip.rows.extend_from_slice(bins.rows(index)));
+                kernel!(path, L => strip.sweep::<L>(&layout, proxies));
+                let own = strip.found.iter().filter(|&&[a, b]| layout.home(proxies, a, b) == index);
+                for &[a, b] in own.filter(|&&[a, b]| scene.may_pair(a, b)) {
+                    grow(pairs).push(Pair::new(proxies, a, b));
+                }
+            }
+        });
+        sweepers.iter_mut().map(|sweeper| &mut sweeper.pairs)
+    }
+
+    /// Looks some awake proxies up in the trees. Returns lists of new pairs of a proxy's row and a shape's slot.
+    pub fn look_up(&mut self, team: Team, scene: Scene, rows: Range<usize>, trees: &[&Tree]) -> &mut [Vec<[u32; 2]>] {
+        let count = if trees.iter().all(|tree| tree.is_empty()) { 0 } else { rows.len() };
+        team.collect(count, GRAIN, &mut self.lookups, |piece, found| {
+            found.clear();
+            scene.look_up(rows.start + piece.start..rows.start + piece.end, trees, found);
+        })
+    }
+}
+
+impl Scene<'_> {
+    #[inline]
+    fn may_pair(&self, a: u32, b: u32) -> bool {
+        let (p, q) = (&self.proxies.link[a as usize], &self.proxies.link[b as usize]);
+        let filter = |row: u32| &self.proxies.identity[row as usize].filter;
+        if p.body == q.body || !(p.flags | q.flags).contains(ProxyFlags::DYNAMIC) || !filter(a).meets(filter(b)) {
+            return false;
+        }
+        let (p, q) = (p.body as usize, q.body as usize);
+        !(self.bodies.flags[p] & self.bodies.flags[q]).contains(BodyFlags::JOINTED)
+            || !self.registry.jointed(self.bodies.slot[p], self.bodies.slot[q])
+    }
+
+    fn look_up(&self, rows: Range<usize>, trees: &[&Tree], found: &mut Vec<[u32; 2]>) {
+        let Self { proxies, registry, resting, .. } = *self;
+        for row in rows {
+            let (link, now, before) = (&proxies.link[row], &proxies.bounds[row], &proxies.before[row]);
+            let arrivals = now.overlaps(&resting.arrivals);
+            if link.flags.intersects(ProxyFlags::UNSWEPT) || !(proxies.has_moved(row) || arrivals) {
+                continue;
+            }
+            for tree in trees {
+                tree.overlapping(now, |node, lane| {
+                    let shape = node.item(lane);
+                    let arrived = arrivals && registry.shapes[shape].rested == registry.epoch;
+                    if (arrived || !node.bounds(lane).overlaps(before)) && self.may_meet(row, shape) {
+                        grow(found).push([row as u32, shape]);
+                    }
+                });
+            }
+        }
+    }
+
+    fn may_meet(&self, row: usize, shape: u32) -> bool {
+        let (link, record) = (&self.proxies.link[row], &self.registry.shapes[shape]);
+        let body = link.body as usize;
+        (link.flags.contains(ProxyFlags::DYNAMIC) || self.registry.bodies[record.body].options.yields())
+            && self.proxies.identity[row].filter.meets(&record.spec().shape.filter)
+            && !(self.bodies.flags[body].contains(BodyFlags::JOINTED)
+                && self.registry.jointed(self.bodies.slot[body], record.body))
+    }
+}

@@ -1,0 +1,111 @@
+//! Sweeps one strip, eight boxes at a time.
+
+use super::bins::Layout;
+use crate::math::{Bounds, max, min};
+use crate::simd::{Lanes, WIDTH, each, ones};
+use crate::storage::{Proxies, grow, refill};
+
+/// When more boxes than this fall in one bucket, they are bunched up, and are sorted by comparison instead.
+const CROWDED: u32 = 48;
+
+/// The boxes of one strip, as columns in the order of their low ends.
+#[derive(Default)]
+pub(super) struct Strip {
+    /// The proxies in the strip.
+    pub rows: Vec<u32>,
+    /// The pairs of them that overlap now and did not before.
+    pub found: Vec<[u32; 2]>,
+    sorted: Vec<u32>,
+    /// For each sorted box, a place from which no box reaches back to it.
+    ends: Vec<u32>,
+    buckets: Vec<u32>,
+    /// The four sides of each box now, and then before, one side after another.
+    sides: Vec<f32>,
+}
+
+impl Strip {
+    #[inline(always)]
+    pub fn sweep<L: Lanes>(&mut self, layout: &Layout, proxies: &Proxies) {
+        self.found.clear();
+        let count = self.rows.len();
+        if count < 2 {
+            return;
+        }
+        self.sort(layout.along & 1, &proxies.bounds);
+
+        let stride = count.next_multiple_of(WIDTH) + WIDTH;
+        refill(&mut self.sides, 8 * stride, 0.0);
+        for start in (0..stride).step_by(WIDTH) {
+            for (first, boxes) in [(0, &proxies.bounds), (4, &proxies.before)] {
+                let at = |lane| self.sorted.get(start + lane).map_or(&Bounds::EMPTY, |&row| &boxes[row as usize]).row();
+                for (side, values) in L::from_rows(each(at)).into_iter().enumerate() {
+                    self.sides[(first + side) * stride + start..][..WIDTH].copy_from_slice(&values.wide().0);
+                }
+            }
+        }
+
+        let sides = each(|side| &self.sides[side * stride..][..stride]);
+        for (index, &end) in self.ends.iter().enumerate() {
+            let own = each(
+                #[inline(always)]
+                |side| L::splat(sides[side][index]),
+            );
+            let mut next = index + 1;
+            while next < end as usize && next + WIDTH <= stride {
+                let other = each(
+                    #[inline(always)]
+                    |side| L::load(sides[side][next..].first_chunk().unwrap_or(&[0.0; WIDTH])),
+                );
+                for lane in ones(overlap(&own[..4], &other[..4]).unless(overlap(&own[4..], &other[4..])).bits()) {
+                    grow(&mut self.found).push([self.sorted[index], self.sorted[next + lane]]);
+                }
+                next += WIDTH;
+            }
+        }
+    }
+
+    /// Sorts into about one bucket a box. The order within a bucket does not matter, since the test is exact.
+    #[inline(always)]
+    fn sort(&mut self, along: usize, bounds: &[Bounds]) {
+        let Self { rows, sorted, ends, buckets, .. } = self;
+        let low = |row: u32| bounds[row as usize].row()[along];
+        let high = |row: u32| bounds[row as usize].row()[along + 2];
+        let (first, last) = rows.iter().fold((f32::MAX, f32::MIN), |(a, b), &row| (min(a, low(row)), max(b, low(row))));
+        let (count, top) = (rows.len(), rows.len() as f32 - 1.0);
+        let scale = top / max(last - first, 1e-20);
+        /// Adding 2^23 rounds to an integer, and leaves it in the low bits.
+        const ROUNDER: f32 = 8_388_608.0;
+        let bucket = |at: f32| ((min((at - first) * scale, min(top, 4e6)) + ROUNDER).to_bits() & 0x7f_ffff) as usize;
+
+        refill(buckets, count, 0);
+        refill(sorted, count, 0);
+        refill(ends, count, 0);
+        buckets.fill(0);
+        rows.iter().for_each(|&row| buckets[bucket(low(row))] += 1);
+        let (mut total, mut fullest) = (0, 0);
+        for size in buckets.iter_mut() {
+            fullest = fullest.max(*size);
+            total += std::mem::replace(size, total);
+        }
+        if fullest > CROWDED {
+            sorted.copy_from_slice(rows);
+            sorted.sort_unstable_by(|&a, &b| low(a).total_cmp(&low(b)));
+            for (end, &row) in ends.iter_mut().zip(sorted.iter()) {
+                *end = sorted.partition_point(|&other| low(other) <= high(row)) as u32;
+            }
+            return;
+        }
+        for &row in rows.iter() {
+            let next = &mut buckets[bucket(low(row))];
+            sorted[*next as usize] = row;
+            *next += 1;
+        }
+        ends.iter_mut().zip(sorted.iter()).for_each(|(end, &row)| *end = buckets[bucket(high(row))]);
+    }
+}
+
+/// Where two sets of boxes, each as its four sides, overlap.
+#[inline(always)]
+pub(crate) fn overlap<L: Lanes>(a: &[L], b: &[L]) -> L {
+    a[0].le(b[2]) & a[1].le(b[3]) & b[0].le(a[2]) & b[1].le(a[3])
+}

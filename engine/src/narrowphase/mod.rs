@@ -1,0 +1,244 @@
+//! Works out the contact points of every pair and contact, eight at a time by kind of shape.
+//!
+//! A contact persists while its shapes stay within the margin, and hands its forces on to its new points.
+
+mod clip;
+mod kernels;
+mod rules;
+mod seams;
+
+use std::ops::Range;
+
+use kernels::{Manifolds, Tolerance, collide};
+pub(crate) use rules::{Rules, describe, lands, mix_materials};
+pub(crate) use seams::Seams;
+
+use crate::broadphase::overlap;
+use crate::definition::Tuning;
+use crate::parallel::{Shared, Team};
+use crate::simd::{Lanes, Path, WIDTH, each, kernel, ones};
+use crate::storage::{ContactFlags, Contacts, Head, Kernel, Manifold, Pair, Proxies, Registry, grow};
+
+/// Pairs that are sorted by kernel at a time, and that are worth a task.
+const BLOCK: usize = 256;
+
+/// Forces are handed on while the cosine between the old normal and the new is above this.
+const SAME_NORMAL: f32 = 0.7;
+
+/// What the narrowphase reads.
+#[derive(Clone, Copy)]
+pub(crate) struct Shapes<'a> {
+    pub proxies: &'a Proxies,
+    pub registry: &'a Registry,
+    pub tuning: &'a Tuning,
+}
+
+/// What one task found.
+#[derive(Default)]
+pub(crate) struct Changes {
+    /// The contacts that ended, or the pairs that parted or touched, in rising order.
+    pub gone: Vec<u32>,
+    /// The contacts of the pairs that touched.
+    pub begun: Vec<(Head, [crate::simd::Row; 3])>,
+    /// The flags of all its contacts together.
+    pub flags: ContactFlags,
+}
+
+/// The narrowphase's memory.
+#[derive(Default)]
+pub(crate) struct Narrowphase {
+    changes: Vec<Changes>,
+}
+
+impl Narrowphase {
+    /// Renews the manifolds of the contacts from `first` on, and lists those that ended.
+    pub fn update(&mut self, team: Team, path: Path, shapes: Shapes, contacts: &mut Contacts, first: usize) -> &[Changes] {
+        let count = contacts.len() - first;
+        let (heads, manifolds) = (Shared::new(&mut contacts.head), Shared::new(&mut contacts.manifold));
+        team.collect(count, BLOCK, &mut self.changes, |piece, changes| {
+            changes.reset();
+            for block in blocks(first + piece.start..first + piece.end) {
+                let (start, heads, manifolds) = (block.start, heads.rows(block.clone()), manifolds.rows(block));
+                kernel!(path, L => update_block::<L>(shapes, start, heads, manifolds, changes));
+            }
+        })
+    }
+
+    /// Makes contacts of the pairs from `first` on that touch, and drops those whose boxes have parted. Returns the
+    /// flags of the new contacts together.
+    pub fn probe(
+        &mut self,
+        team: Team,
+        path: Path,
+        shapes: Shapes,
+        (pairs, first): (&mut Vec<Pair>, usize),
+        contacts: &mut Contacts,
+    ) -> ContactFlags {
+        let all = team.collect(pairs.len() - first, BLOCK, &mut self.changes, |piece, changes| {
+            changes.reset();
+            for block in blocks(first + piece.start..first + piece.end) {
+                kernel!(path, L => probe_block::<L>(shapes, block.start, &pairs[block], changes));
+            }
+        });
+        let mut flags = ContactFlags::empty();
+        contacts.reserve(all.iter().map(|changes| changes.begun.len()).sum());
+        for changes in all.iter_mut() {
+            for &(head, [plane, arms, gaps]) in &changes.begun {
+                contacts.add(head, Manifold { plane, arms, gaps, forces: [0.0; 4] });
+            }
+            flags |= changes.flags;
+        }
+        for changes in all.iter_mut().rev() {
+            for &index in changes.gone.iter().rev() {
+                pairs.swap_remove(index as usize);
+            }
+            changes.reset();
+            crate::storage::trim(&mut changes.begun, contacts.len() / 4);
+        }
+        flags
+    }
+}
+
+impl Changes {
+    fn reset(&mut self) {
+        self.gone.clear();
+        self.begun.clear();
+        self.flags = ContactFlags::empty();
+    }
+
+    /// Lists the marked items of a block.
+    #[inline(always)]
+    fn add_gone(&mut self, start: usize, marks: &[u32; BLOCK / 32]) {
+        for (word, &bits) in marks.iter().enumerate() {
+            ones(bits).for_each(|bit| grow(&mut self.gone).push((start + 32 * word + bit) as u32));
+        }
+    }
+}
+
+fn blocks(range: Range<usize>) -> impl Iterator<Item = Range<usize>> {
+    range.clone().step_by(BLOCK).map(move |start| start..range.end.min(start + BLOCK))
+}
+
+/// The items of a block, by kernel.
+struct Buckets {
+    items: [[u8; BLOCK + WIDTH]; Kernel::ALL.len()],
+    counts: [usize; Kernel::ALL.len()],
+}
+
+impl Buckets {
+    #[inline(always)]
+    fn new() -> Self {
+        Self { items: [[0; BLOCK + WIDTH]; _], counts: [0; _] }
+    }
+
+    /// Adds an item if it is `wanted`, with no branch.
+    #[inline(always)]
+    fn add(&mut self, kernel: Kernel, item: usize, wanted: bool) {
+        self.items[kernel as usize][self.counts[kernel as usize]] = item as u8;
+        self.counts[kernel as usize] += usize::from(wanted);
+    }
+
+    /// Batches of one kernel: their items, and a bit for each lane that has one. Spare lanes repeat an item.
+    #[inline(always)]
+    fn batches(&mut self, kernel: Kernel) -> impl Iterator<Item = ([usize; WIDTH], u32)> {
+        let (items, count) = (&mut self.items[kernel as usize], self.counts[kernel as usize]);
+        let last = items[count.saturating_sub(1)];
+        items[count..count + WIDTH].fill(last);
+        let batches = items.as_chunks::<WIDTH>().0.iter().take(count.div_ceil(WIDTH)).enumerate();
+        batches.map(move |(index, at)| (each(|lane| usize::from(at[lane])), (1 << (count - index * WIDTH).min(WIDTH)) - 1))
+    }
+}
+
+impl Shapes<'_> {
+    #[inline(always)]
+    fn tolerance(&self) -> Tolerance {
+        Tolerance { margin: self.tuning.margin, slop: self.tuning.slop }
+    }
+}
+
+#[inline(always)]
+fn update_block<L: Lanes>(shapes: Shapes, start: usize, heads: &mut [Head], manifolds: &mut [Manifold], changes: &mut Changes) {
+    let (mut buckets, mut ended, mut flags) = (Buckets::new(), [0; BLOCK / 32], ContactFlags::empty());
+    for (item, head) in heads.iter().enumerate() {
+        buckets.add(head.kernel, item, true);
+        flags |= head.flags;
+    }
+    for kernel in Kernel::ALL {
+        for (at, lanes) in buckets.batches(kernel) {
+            let new = collide::<L>(kernel, shapes.proxies, &each(|lane| heads[at[lane]].proxies), shapes.tolerance());
+            let two = hand_on(&new, manifolds, &at);
+            ones(lanes & !new.touching).for_each(|lane| ended[at[lane] / 32 % (BLOCK / 32)] |= 1 << (at[lane] % 32));
+            for lane in ones(lanes & two.changed) {
+                heads[at[lane]].flags.set(ContactFlags::TWO_POINTS, two.now >> lane & 1 == 1);
+            }
+        }
+    }
+    changes.flags |= flags;
+    changes.add_gone(start, &ended);
+}
+
+/// Which lanes have two points, and in which that has changed.
+struct TwoPoints {
+    now: u32,
+    changed: u32,
+}
+
+/// Writes new manifolds over the old ones. Points keep their order along the contact, so forces are matched by place.
+#[inline(always)]
+fn hand_on<L: Lanes>(new: &Manifolds<L>, manifolds: &mut [Manifold], at: &[usize; WIDTH]) -> TwoPoints {
+    let old = each(|lane| &manifolds[at[lane]]);
+    let [nx, ny, ..] = L::gather(|lane| &old[lane].plane);
+    let [cross, ..] = L::gather(|lane| &old[lane].arms);
+    let [_, second_gap, friction, restitution] = L::gather(|lane| &old[lane].gaps);
+    let [first, second, rub, roll] = L::gather(|lane| &old[lane].forces);
+
+    let absent = L::splat(Manifold::ABSENT);
+    let (had_two, has_two) = (second_gap.lt(absent), new.gap[1].lt(absent));
+    let keep = (nx * new.plane[0] + ny * new.plane[1]).gt(L::splat(SAME_NORMAL));
+    let (sum, to_second) = (first + second, has_two & (cross - new.cross[1]).abs().lt((cross - new.cross[0]).abs()));
+    let first = (had_two & has_two).select(first, sum.unless(to_second));
+    let second = (had_two & has_two).select(second, sum & to_second);
+
+    let plane = L::to_rows(new.plane);
+    let arms = L::to_rows([new.cross[0], new.cross[1], new.shift, L::zero()]);
+    let gaps = L::to_rows([new.gap[0], new.gap[1], friction, restitution]);
+    let forces = L::to_rows([first & keep, second & keep, rub & keep, roll & keep]);
+    for lane in 0..WIDTH {
+        manifolds[at[lane]] = Manifold { plane: plane[lane], arms: arms[lane], gaps: gaps[lane], forces: forces[lane] };
+    }
+    TwoPoints { now: has_two.bits(), changed: has_two.bits() ^ had_two.bits() }
+}
+
+#[inline(always)]
+fn probe_block<L: Lanes>(shapes: Shapes, start: usize, pairs: &[Pair], changes: &mut Changes) {
+    let (mut buckets, mut gone) = (Buckets::new(), [0; BLOCK / 32]);
+    for (index, batch) in pairs.chunks(WIDTH).enumerate() {
+        let at = each(|lane| batch[lane.min(batch.len() - 1)].proxies);
+        let bounds = |row: u32| shapes.proxies.bounds[row as usize].row();
+        let near = overlap(&L::gather(|lane| bounds(at[lane][0])), &L::gather(|lane| bounds(at[lane][1]))).bits();
+        for (lane, pair) in batch.iter().enumerate() {
+            buckets.add(pair.kernel, index * WIDTH + lane, near >> lane & 1 == 1);
+        }
+        gone[index / 4 % (BLOCK / 32)] |= (!near & ((1 << batch.len()) - 1)) << (index % 4 * WIDTH);
+    }
+    for kernel in Kernel::ALL {
+        for (at, lanes) in buckets.batches(kernel) {
+            let new = collide::<L>(kernel, shapes.proxies, &each(|lane| pairs[at[lane]].proxies), shapes.tolerance());
+            if lanes & new.touching == 0 {
+                continue;
+            }
+            let plane = L::to_rows(new.plane);
+            let arms = L::to_rows([new.cross[0], new.cross[1], new.shift, L::zero()]);
+            let gaps = [new.gap[0].wide().0, new.gap[1].wide().0];
+            for lane in ones(lanes & new.touching) {
+                gone[at[lane] / 32 % (BLOCK / 32)] |= 1 << (at[lane] % 32);
+                let (mut head, [friction, restitution]) = describe(shapes, pairs[at[lane]]);
+                head.flags.set(ContactFlags::TWO_POINTS, gaps[1][lane] < Manifold::ABSENT);
+                changes.flags |= head.flags;
+                let gaps = [gaps[0][lane], gaps[1][lane], friction, restitution];
+                grow(&mut changes.begun).push((head, [plane[lane], arms[lane], gaps]));
+            }
+        }
+    }
+    changes.add_gone(start, &gone);
+}

@@ -1,0 +1,123 @@
+//! Makes flush shapes one smooth surface.
+//!
+//! A body that slides over a seam meets the next shape's side or corner, which is not part of the surface. Such a
+//! contact is told by a second contact of the same moving shape, with a neighbour that covers it. So nothing is
+//! prepared, and shapes can come and go at any time.
+
+use super::Shapes;
+use crate::geometry::Placed;
+use crate::math::{Position, Vec2, max};
+use crate::storage::{ContactFlags, Contacts, NONE, grow, refill};
+
+/// Normals that differ by less than this sine are those of one surface.
+const PARALLEL: f32 = 1e-4;
+
+/// A contact is with an edge, and not with a corner, when the cosine between their normals is above this.
+const ON_EDGE: f32 = 0.9995;
+
+/// A contact between a moving shape and a firm one.
+#[derive(Clone, Copy)]
+struct Touch {
+    contact: u32,
+    /// The moving shape's touch before this one, or [`NONE`].
+    earlier: u32,
+    /// Out of the firm shape.
+    normal: Vec2,
+}
+
+/// Memory for smoothing seams.
+#[derive(Default)]
+pub(crate) struct Seams {
+    /// Each proxy's last touch. It is all [`NONE`] between calls.
+    last: Vec<u32>,
+    touches: Vec<Touch>,
+    /// Pairs of a contact and one that covers it.
+    covered: Vec<[u32; 2]>,
+}
+
+impl Seams {
+    /// Disarms the contacts among `firm` that a neighbour covers.
+    pub fn smooth(&mut self, shapes: Shapes, contacts: &mut Contacts, firm: impl Iterator<Item = u32>) {
+        refill(&mut self.last, shapes.proxies.len(), NONE);
+        self.touches.clear();
+        self.covered.clear();
+        for contact in firm {
+            let (side, normal) = (firm_side(contacts, contact), contacts.manifold[contact as usize].normal());
+            let last = &mut self.last[contacts.head[contact as usize].proxies[1 - side] as usize];
+            let earlier = std::mem::replace(last, self.touches.len() as u32);
+            let touch = Touch { contact, earlier, normal: if side == 0 { normal } else { -normal } };
+            let mut next = earlier;
+            while let Some(other) = self.touches.get(next as usize) {
+                if touch.normal.cross(other.normal).abs() > PARALLEL {
+                    for (own, cover) in [(&touch, other), (other, &touch)] {
+                        if covers(shapes, contacts, own, cover) {
+                            grow(&mut self.covered).push([own.contact, cover.contact]);
+                        }
+                    }
+                }
+                next = other.earlier;
+            }
+            grow(&mut self.touches).push(touch);
+        }
+        for touch in &self.touches {
+            self.last[contacts.head[touch.contact as usize].proxies[1 - firm_side(contacts, touch.contact)] as usize] = NONE;
+        }
+        // Two contacts never cancel each other: the one that covers must stay.
+        self.covered.sort_unstable();
+        for &[contact, cover] in &self.covered {
+            if self.covered.binary_search_by_key(&cover, |pair| pair[0]).is_err() {
+                contacts.manifold[contact as usize].disarm();
+                contacts.head[contact as usize].flags -= ContactFlags::TWO_POINTS;
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn firm_side(contacts: &Contacts, contact: u32) -> usize {
+    usize::from(!contacts.head[contact as usize].flags.contains(ContactFlags::FIRM_A))
+}
+
+/// Whether `own` is with a part of its shape that the shape of `cover` hides.
+fn covers(shapes: Shapes, contacts: &Contacts, own: &Touch, cover: &Touch) -> bool {
+    let placed = |touch: &Touch| {
+        let row = contacts.head[touch.contact as usize].proxies[firm_side(contacts, touch.contact)] as usize;
+        let (frame, record) = (&shapes.proxies.frame[row], &shapes.registry.shapes[shapes.proxies.link[row].shape]);
+        Placed { solid: &record.spec().solid, center: frame.center(), rotation: frame.rotation() }
+    };
+    let (shape, neighbour, flush) = (placed(own), placed(cover), 0.5 * shapes.tuning.slop);
+    let manifold = &contacts.manifold[own.contact as usize];
+    let point = shapes.point(&contacts.head[own.contact as usize], manifold) - own.normal * (0.5 * manifold.gap());
+
+    // The point lies on the neighbour, which goes on from there towards the moving shape.
+    if !holds(&neighbour, point, flush) || (farthest(&neighbour, own.normal) - point).dot(own.normal) < 0.04 * flush {
+        return false;
+    }
+    // In a real corner, the edge that is touched rises above the neighbour's surface.
+    let (surface, solid, local) = (farthest(&neighbour, cover.normal), shape.solid, shape.rotation.undo(own.normal));
+    let edge = (0..solid.corners.len()).find(|&edge| solid.normal(edge).dot(local) > ON_EDGE);
+    edge.map_or([solid.support(local); 2], |edge| solid.edge(edge)).into_iter().all(|corner| {
+        let corner = shape.center + shape.rotation.apply(corner + local * solid.radius);
+        (corner - surface).dot(cover.normal) <= flush
+    })
+}
+
+fn farthest(shape: &Placed, direction: Vec2) -> Position {
+    let local = shape.rotation.undo(direction);
+    shape.center + shape.rotation.apply(shape.solid.support(local) + local * shape.solid.radius)
+}
+
+/// Whether a point is in a shape, or within about `flush` of it.
+fn holds(shape: &Placed, point: Position, flush: f32) -> bool {
+    let (solid, local) = (shape.solid, shape.rotation.undo(point - shape.center));
+    let (mut height, mut beyond) = (f32::MIN, 0.0);
+    for edge in 0..solid.corners.len() {
+        let (normal, [from, to]) = (solid.normal(edge), solid.edge(edge));
+        if normal.dot(local - from) > height {
+            height = normal.dot(local - from);
+            beyond = max(max(-normal.cross(local - from), normal.cross(local - to)), 0.0);
+        }
+    }
+    let distance = if solid.corners.len() == 1 { local.length() } else { Vec2::new(height, beyond).length() };
+    (height <= 0.0 && solid.corners.len() > 1) || distance <= solid.radius + flush
+}

@@ -1,0 +1,189 @@
+//! What is kept of every body, shape and joint, awake or not.
+
+use std::sync::Arc;
+
+use super::{Extent, JointForces, NONE, ParkedContact};
+use crate::definition::{Body, BodyKind, Geometry, Joint, Shape};
+use crate::geometry::Solid;
+use crate::math::{Pose, Transform, Vec2};
+
+/// Where a body's changing state is.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Place {
+    /// Disabled.
+    #[default]
+    Off,
+    /// Static, frozen, or kinematic and standing still.
+    Fixed,
+    /// In this [`Sleeper`], or in none if it sleeps alone and touches nothing.
+    Asleep(u32),
+    /// In this row of the awake bodies.
+    Awake(u32),
+}
+
+/// What a body was given and keeps. See [`Body`] for the fields.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Options {
+    pub kind: BodyKind,
+    pub user_data: u64,
+    pub linear_damping: f32,
+    pub angular_damping: f32,
+    pub gravity_scale: f32,
+    pub lock_rotation: bool,
+    pub bullet: bool,
+    pub can_sleep: bool,
+    pub enabled: bool,
+    pub frozen: bool,
+    pub mass: Option<f32>,
+    pub inertia: Option<f32>,
+    pub center_of_mass: Option<Vec2>,
+}
+
+macro_rules! option_fields {
+    ($($field:ident),*) => {
+        impl Options {
+            pub fn of(body: &Body) -> Self {
+                Self { $($field: body.$field),* }
+            }
+
+            /// A definition with these options and nothing else.
+            pub fn body(&self) -> Body {
+                Body { $($field: self.$field,)* ..Body::dynamic() }
+            }
+        }
+    };
+}
+option_fields!(
+    kind, user_data, linear_damping, angular_damping, gravity_scale, lock_rotation, bullet, can_sleep, enabled, frozen,
+    mass, inertia, center_of_mass
+);
+
+impl Options {
+    /// Whether contacts and joints move it.
+    #[inline]
+    pub fn yields(&self) -> bool {
+        self.kind == BodyKind::Dynamic && !self.frozen
+    }
+}
+
+/// What follows from a dynamic body's shapes. It is all zero for other bodies.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Mass {
+    pub mass: f32,
+    /// About the centre of mass.
+    pub inertia: f32,
+    /// In the body's frame.
+    pub center: Vec2,
+    pub extent: Extent,
+    /// Whether one of its shapes has restitution.
+    pub bouncy: bool,
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct BodyRecord {
+    pub key: u64,
+    pub options: Options,
+    pub mass: Mass,
+    pub place: Place,
+    /// Stale while it is awake, as are `velocity` and `spin`.
+    pub pose: Pose,
+    pub velocity: Vec2,
+    pub spin: f32,
+    /// The first of a ring of its shapes, in order of their numbers.
+    pub first_shape: u32,
+    /// The first of a ring of its joints.
+    pub first_joint: u32,
+    /// The epoch in which it was inserted.
+    pub born: u32,
+}
+
+/// All of a shape that equal shapes can share: its definition without offset, angle and user data.
+#[derive(Debug)]
+pub(crate) struct Spec {
+    pub shape: Shape,
+    pub solid: Solid,
+}
+
+impl Spec {
+    /// Whether it is solid from one side only.
+    pub fn is_one_way(&self) -> bool {
+        self.shape.one_way.is_some() || self.is_one_sided()
+    }
+
+    pub fn is_one_sided(&self) -> bool {
+        matches!(self.shape.geometry, Geometry::Segment { one_sided: true, .. })
+    }
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct ShapeRecord {
+    /// Missing only in a free slot.
+    pub shared: Option<Arc<Spec>>,
+    pub user_data: u64,
+    pub offset: Vec2,
+    pub angle: f32,
+    /// The frame of its core in its body's frame.
+    pub local: Transform,
+    pub body: u32,
+    pub number: u32,
+    /// The shapes before and after it in its body's ring.
+    pub ring: [u32; 2],
+    /// Its row among the proxies while its body is awake.
+    pub proxy: u32,
+    /// The epoch in which it was inserted.
+    pub born: u32,
+    /// The epoch in which it last entered a tree.
+    pub rested: u32,
+}
+
+impl ShapeRecord {
+    #[inline(always)]
+    pub fn spec(&self) -> &Spec {
+        self.shared.as_deref().expect("the slot holds a shape")
+    }
+
+    pub fn definition(&self) -> Shape {
+        Shape { offset: self.offset, angle: self.angle, user_data: self.user_data, ..self.spec().shape.clone() }
+    }
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct JointRecord {
+    /// Missing only in a free slot. Its `angle` and `length` are filled in where its kind has them.
+    pub given: Option<Joint>,
+    pub key: u64,
+    pub bodies: [u32; 2],
+    /// For each body, the joints before and after it in that body's ring.
+    pub rings: [[u32; 2]; 2],
+    /// Its row among the awake joints, or [`NONE`].
+    pub row: u32,
+    /// Stale while it has a row.
+    pub forces: JointForces,
+    pub colour: u8,
+    /// The epoch in which it was inserted.
+    pub born: u32,
+}
+
+impl JointRecord {
+    #[inline(always)]
+    pub fn joint(&self) -> &Joint {
+        self.given.as_ref().expect("the slot holds a joint")
+    }
+
+    pub fn is_awake(&self) -> bool {
+        self.row != NONE
+    }
+
+    /// Which of its two sides a body is on.
+    #[inline]
+    pub fn side(&self, body: u32) -> usize {
+        usize::from(self.bodies[1] == body)
+    }
+}
+
+/// A sleeping island.
+#[derive(Clone, Default)]
+pub(crate) struct Sleeper {
+    pub bodies: Arc<[u32]>,
+    pub contacts: Arc<[ParkedContact]>,
+}

@@ -1,0 +1,103 @@
+use std::num::NonZeroU32;
+use std::ops::{Index, IndexMut};
+
+use super::{Table, grow};
+use crate::definition::Handle;
+
+#[derive(Clone, Default)]
+struct Entry<T> {
+    value: T,
+    generation: Option<NonZeroU32>,
+    /// [`LIVE`], or one more than the next free slot, or 0.
+    next: u32,
+}
+
+const LIVE: u32 = u32::MAX;
+
+/// Records behind generational handles. A removed record stays readable by slot until [`Slots::recycle`], so that the
+/// next step can still name it in end events.
+#[derive(Default)]
+pub(crate) struct Slots<T> {
+    entries: Table<Entry<T>>,
+    /// One more than the first free slot, or 0.
+    free: u32,
+    retired: Vec<u32>,
+    live: usize,
+}
+
+impl<T: Clone> Clone for Slots<T> {
+    fn clone(&self) -> Self {
+        Self { entries: self.entries.clone(), retired: self.retired.clone(), ..*self }
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        self.retired.clone_from(&source.retired);
+        (self.entries, self.free, self.live) = (source.entries.clone(), source.free, source.live);
+    }
+}
+
+impl<T: Clone + Default> Slots<T> {
+    /// How many records are live.
+    pub fn len(&self) -> usize {
+        self.live
+    }
+
+    pub fn insert(&mut self, value: T, generation: NonZeroU32) -> u32 {
+        let entry = Entry { value, generation: Some(generation), next: LIVE };
+        self.live += 1;
+        let Some(slot) = self.free.checked_sub(1) else { return self.entries.push(entry) };
+        self.free = std::mem::replace(&mut self.entries[slot], entry).next;
+        slot
+    }
+
+    pub fn retire(&mut self, slot: u32) {
+        self.entries[slot].next = 0;
+        self.live -= 1;
+        grow(&mut self.retired).push(slot);
+    }
+
+    /// Frees the slots of removed records.
+    pub fn recycle(&mut self) {
+        for slot in self.retired.drain(..) {
+            self.entries[slot] = Entry { next: std::mem::replace(&mut self.free, slot + 1), ..Entry::default() };
+        }
+    }
+
+    #[inline]
+    pub fn is_live(&self, slot: u32) -> bool {
+        self.entries[slot].next == LIVE
+    }
+
+    /// The slot of a handle, if its record is live.
+    #[inline]
+    pub fn find(&self, handle: Handle) -> Option<u32> {
+        let entry = ((handle.slot as usize) < self.entries.len()).then(|| &self.entries[handle.slot])?;
+        (entry.next == LIVE && entry.generation == Some(handle.generation)).then_some(handle.slot)
+    }
+
+    #[inline]
+    pub fn handle(&self, slot: u32) -> Handle {
+        Handle { slot, generation: self.entries[slot].generation.unwrap_or(NonZeroU32::MAX) }
+    }
+
+    /// The live slots, in no order that may reach a result.
+    pub fn slots(&self) -> impl Iterator<Item = u32> {
+        (0..self.entries.len() as u32).filter(|&slot| self.is_live(slot))
+    }
+}
+
+impl<T> Index<u32> for Slots<T> {
+    type Output = T;
+
+    #[inline(always)]
+    fn index(&self, slot: u32) -> &T {
+        &self.entries[slot].value
+    }
+}
+
+impl<T: Clone> IndexMut<u32> for Slots<T> {
+    #[inline]
+    fn index_mut(&mut self, slot: u32) -> &mut T {
+        &mut self.entries[slot].value
+    }
+}
