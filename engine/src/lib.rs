@@ -1,18 +1,43 @@
 //! A 2D rigid-body physics engine: data-oriented, SIMD, multithreaded and deterministic.
+//!
+//! ```
+//! use sweep2d::{Body, Shape, World};
+//!
+//! let mut world = World::new();
+//! world.insert(Body::fixed().at([0.0, -0.5]).shape(Shape::rectangle(20.0, 1.0)))?;
+//! let ball = world.insert(Body::dynamic().at([0.0, 4.0]).shape(Shape::circle(0.5)))?;
+//! for _ in 0..120 {
+//!     world.step();
+//! }
+//! assert!((world.body(ball)?.position().y - 0.5).abs() < 0.01);
+//! # Ok::<(), sweep2d::Error>(())
+//! ```
+//!
+//! Lengths are in world units, which are metres unless [`Settings::length_unit`](field@Settings::length_unit) says
+//! otherwise. Masses are in kilograms, times in seconds, and angles in radians from x towards y.
 
 mod broadphase;
+mod continuous;
 mod definition;
-mod islands;
-mod narrowphase;
-mod storage;
 mod geometry;
+mod islands;
 mod math;
+mod narrowphase;
 mod parallel;
+mod query;
 mod simd;
+mod solver;
+mod storage;
+mod world;
 
 pub use definition::{
-    Body, BodyId, BodyKind, Chain, Error, Filter, Fluid, Geometry, Joint, JointId, JointKind, Mixing, Motor, Result,
-    Settings, Shape, ShapeId, ShapeTag, Spring, limits,
+    Body, BodyId, BodyKind, BodyTag, Chain, ContactEdit, Error, Filter, Fluid, Geometry, Hooks, Joint, JointId,
+    JointKind, Mixing, Motor, Result, Settings, Shape, ShapeId, ShapeTag, Spring, limits,
 };
 pub use math::{Pose, Position, Vec2};
+pub use query::{Ray, RayHit};
 pub use simd::Simd;
+pub use world::{
+    BodyMut, BodyRef, BrokenJoint, Checkpoint, Contact, Events, Hit, JointMut, JointRef, ShapeMut, ShapePair, ShapeRef,
+    Stats, Warning, World,
+};

@@ -25,6 +25,18 @@ macro_rules! handles {
 }
 handles!(BodyId "body", ShapeId "shape", JointId "joint");
 
+/// Names a body in an event or a warning. It stays readable after the body is gone.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct BodyTag {
+    /// The body.
+    pub body: BodyId,
+    /// Its key.
+    pub key: u64,
+    /// Its user data.
+    pub user_data: u64,
+}
+
 /// Names a shape in an event or a query's answer. It stays readable after the shape is gone.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]

@@ -17,7 +17,7 @@ pub use chain::Chain;
 pub(crate) use chain::distinct;
 pub use error::{Error, Result};
 pub(crate) use handle::Handle;
-pub use handle::{BodyId, JointId, ShapeId, ShapeTag};
+pub use handle::{BodyId, BodyTag, JointId, ShapeId, ShapeTag};
 pub use hooks::{ContactEdit, Hooks};
 pub use joint::{Joint, JointKind, Motor, Spring};
 pub(crate) use settings::Tuning;

@@ -123,13 +123,17 @@ impl Plan {
                 let head = &awake.joints.head[row];
                 let yielding = head.yielding();
                 let driven = (0..2).any(|side| yielding[side].is_none() && head.bodies[side] != NONE);
-                yielding[0].or(yielding[1]).map(|body| (group_of[body as usize], head.colour, head.kernel as u8, driven))
+                yielding[0]
+                    .or(yielding[1])
+                    .map(|body| (group_of[body as usize], head.colour, head.kernel as u8, driven))
             });
         });
         let groups = Shared::new(&mut self.groups);
         team.run(count, |index, _| {
             let group = groups.row(index);
-            group.contacts.fill(contacts, index, false, |row| awake.proxies.order(awake.contacts.head[row as usize].proxies));
+            group
+                .contacts
+                .fill(contacts, index, false, |row| awake.proxies.order(awake.contacts.head[row as usize].proxies));
             group.joints.fill(joints, index, true, |row| registry.joints[awake.joints.head[row as usize].slot].key);
         });
     }
@@ -176,7 +180,8 @@ impl Plan {
             open = if alone { open } else { Some(index) };
             self.groups[index].members.end += size;
             self.group_of[root] = index as u32;
-            self.islands += usize::from(size > 1 || bodies.flags[root].intersects(BodyFlags::DYNAMIC | BodyFlags::DEAD));
+            self.islands +=
+                usize::from(size > 1 || bodies.flags[root].intersects(BodyFlags::DYNAMIC | BodyFlags::DEAD));
         }
         let mut start = 0;
         for group in &mut self.groups[..self.group_count] {

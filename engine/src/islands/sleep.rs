@@ -32,7 +32,9 @@ impl Drowsiness {
         }
         if sleep_time.is_some() {
             let bodies = &awake.bodies;
-            for row in (0..bodies.len()).filter(|&row| !self.restless[bodies.parent[row] as usize] && bodies.is_dynamic(row)) {
+            for row in
+                (0..bodies.len()).filter(|&row| !self.restless[bodies.parent[row] as usize] && bodies.is_dynamic(row))
+            {
                 grow(&mut self.sleepers).push([bodies.parent[row], row as u32]);
             }
             self.sleepers.sort_unstable();
@@ -58,7 +60,9 @@ impl Drowsiness {
         refill(&mut self.splitting, bodies.len(), false);
         let mut any = false;
         let roots = (0..).zip(&bodies.parent).map(|(row, &parent)| row == parent);
-        for (((doubt, splitting), &restless), is_root) in bodies.doubt.iter_mut().zip(&mut self.splitting).zip(&self.restless).zip(roots) {
+        for (((doubt, splitting), &restless), is_root) in
+            bodies.doubt.iter_mut().zip(&mut self.splitting).zip(&self.restless).zip(roots)
+        {
             let doubted = is_root & (*doubt > 0);
             *splitting = doubted & ((*doubt >= PATIENCE) | !restless);
             *doubt = if doubted & !*splitting { *doubt + 1 } else { 0 };
@@ -75,8 +79,10 @@ impl Drowsiness {
         for (row, parent) in (0..).zip(&mut bodies.parent) {
             *parent = if self.splitting[row as usize] { row } else { *parent };
         }
-        let touching = contacts.head.iter().filter(|head| !head.flags.intersects(ContactFlags::FIRM) && head.colour != UNCOLOURED);
-        let jointed = joints.head.iter().filter_map(|head| head.yielding()[0].zip(head.yielding()[1]).map(<[u32; 2]>::from));
+        let touching =
+            contacts.head.iter().filter(|head| !head.flags.intersects(ContactFlags::FIRM) && head.colour != UNCOLOURED);
+        let jointed =
+            joints.head.iter().filter_map(|head| head.yielding()[0].zip(head.yielding()[1]).map(<[u32; 2]>::from));
         for [a, b] in touching.map(|head| head.bodies).chain(jointed) {
             if self.splitting[a as usize] {
                 merge(bodies, a, b);

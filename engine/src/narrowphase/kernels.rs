@@ -171,7 +171,8 @@ fn rectangles<L: Lanes>(a: &Side<L>, b: &Side<L>, apart: Vector<L>, tolerance: T
     let (width, along) = (sideways.select(half.y, half.x), local.cross(center));
 
     // The other rectangle's axes, along the face and up from it. The one that points more upwards picks the edge.
-    let (axis, other) = (normal.undo(Vector::select(flip, a.rotation, b.rotation)), Vector::select(flip, a.half, b.half));
+    let (axis, other) =
+        (normal.undo(Vector::select(flip, a.rotation, b.rotation)), Vector::select(flip, a.half, b.half));
     let (first, second) = (Vector::new(axis.y, axis.x) * other.x, Vector::new(axis.x, -axis.y) * other.y);
     let upright = axis.x.abs().gt(axis.y.abs());
     let sign = upright.select(axis.x, axis.y).sign();

@@ -52,7 +52,14 @@ pub(crate) struct Narrowphase {
 
 impl Narrowphase {
     /// Renews the manifolds of the contacts from `first` on, and lists those that ended.
-    pub fn update(&mut self, team: Team, path: Path, shapes: Shapes, contacts: &mut Contacts, first: usize) -> &[Changes] {
+    pub fn update(
+        &mut self,
+        team: Team,
+        path: Path,
+        shapes: Shapes,
+        contacts: &mut Contacts,
+        first: usize,
+    ) -> &[Changes] {
         let count = contacts.len() - first;
         let (heads, manifolds) = (Shared::new(&mut contacts.head), Shared::new(&mut contacts.manifold));
         team.collect(count, BLOCK, &mut self.changes, |piece, changes| {
@@ -145,7 +152,8 @@ impl Buckets {
         let last = items[count.saturating_sub(1)];
         items[count..count + WIDTH].fill(last);
         let batches = items.as_chunks::<WIDTH>().0.iter().take(count.div_ceil(WIDTH)).enumerate();
-        batches.map(move |(index, at)| (each(|lane| usize::from(at[lane])), (1 << (count - index * WIDTH).min(WIDTH)) - 1))
+        batches
+            .map(move |(index, at)| (each(|lane| usize::from(at[lane])), (1 << (count - index * WIDTH).min(WIDTH)) - 1))
     }
 }
 
@@ -157,7 +165,13 @@ impl Shapes<'_> {
 }
 
 #[inline(always)]
-fn update_block<L: Lanes>(shapes: Shapes, start: usize, heads: &mut [Head], manifolds: &mut [Manifold], changes: &mut Changes) {
+fn update_block<L: Lanes>(
+    shapes: Shapes,
+    start: usize,
+    heads: &mut [Head],
+    manifolds: &mut [Manifold],
+    changes: &mut Changes,
+) {
     let (mut buckets, mut ended, mut flags) = (Buckets::new(), [0; BLOCK / 32], ContactFlags::empty());
     for (item, head) in heads.iter().enumerate() {
         buckets.add(head.kernel, item, true);

@@ -37,7 +37,8 @@ pub(crate) fn describe(shapes: Shapes, pair: Pair) -> (Head, [f32; 2]) {
     if flags.contains(ContactFlags::SURFACE) {
         let [a, b] = [a, b].map(|link| shapes.registry.shapes[link.shape].spec());
         head.surface_speed = a.shape.surface_speed + b.shape.surface_speed;
-        head.rolling = max(a.shape.rolling_resistance, b.shape.rolling_resistance) * max(a.solid.radius, b.solid.radius);
+        head.rolling =
+            max(a.shape.rolling_resistance, b.shape.rolling_resistance) * max(a.solid.radius, b.solid.radius);
     }
     (head, material)
 }
@@ -60,7 +61,14 @@ pub(crate) struct Rules {
 
 impl Rules {
     /// Mutes, for this step, the contacts from `first` on that a one-way shape or a hook lets through.
-    pub fn apply(&mut self, shapes: Shapes, bodies: &Bodies, contacts: &mut Contacts, first: usize, hooks: &mut dyn Hooks) {
+    pub fn apply(
+        &mut self,
+        shapes: Shapes,
+        bodies: &Bodies,
+        contacts: &mut Contacts,
+        first: usize,
+        hooks: &mut dyn Hooks,
+    ) {
         self.asked.clear();
         for index in first..contacts.len() {
             let (head, manifold) = (&mut contacts.head[index], &mut contacts.manifold[index]);
@@ -91,7 +99,8 @@ fn one_way_holds(shapes: Shapes, bodies: &Bodies, head: &mut Head, manifold: &Ma
     let records = head.proxies.map(|row| &shapes.registry.shapes[shapes.proxies.link[row as usize].shape]);
     let frames = head.proxies.map(|row| &shapes.proxies.frame[row as usize]);
     let (normal, apart) = (manifold.normal(), frames[1].center() - frames[0].center());
-    let facing = lands(records[0], frames[0].rotation(), normal, apart) && lands(records[1], frames[1].rotation(), -normal, -apart);
+    let facing = lands(records[0], frames[0].rotation(), normal, apart)
+        && lands(records[1], frames[1].rotation(), -normal, -apart);
     if records.iter().all(|record| record.spec().shape.one_way.is_none()) {
         return facing;
     }
@@ -106,7 +115,9 @@ fn one_way_holds(shapes: Shapes, bodies: &Bodies, head: &mut Head, manifold: &Ma
     if !shallow {
         head.flags -= ContactFlags::DROPPING;
     }
-    let holds = facing && !head.flags.contains(ContactFlags::DROPPING) && (shallow || head.flags.contains(ContactFlags::LANDED));
+    let holds = facing
+        && !head.flags.contains(ContactFlags::DROPPING)
+        && (shallow || head.flags.contains(ContactFlags::LANDED));
     head.flags.set(ContactFlags::LANDED, holds);
     head.flags.set(ContactFlags::PASSING, !holds);
     holds
@@ -141,7 +152,8 @@ fn ask(shapes: Shapes, head: &mut Head, manifold: &mut Manifold, hooks: &mut dyn
     if !contact.enabled {
         return mute(head, manifold);
     }
-    let within = |value: f32, low: f32, high: f32, or_else: f32| if (low..=high).contains(&value) { value } else { or_else };
+    let within =
+        |value: f32, low: f32, high: f32, or_else: f32| if (low..=high).contains(&value) { value } else { or_else };
     manifold.gaps[2] = within(contact.friction, 0.0, 1e6, friction);
     manifold.gaps[3] = within(contact.restitution, 0.0, 10.0, restitution);
     head.surface_speed = within(contact.surface_speed, -1e9, 1e9, plain.surface_speed);

@@ -36,12 +36,12 @@ pub(crate) struct Seams {
 }
 
 impl Seams {
-    /// Disarms the contacts among `firm` that a neighbour covers.
-    pub fn smooth(&mut self, shapes: Shapes, contacts: &mut Contacts, firm: impl Iterator<Item = u32>) {
+    /// Disarms the contacts among these that a neighbour covers.
+    pub fn smooth(&mut self, shapes: Shapes, contacts: &mut Contacts, some: impl Iterator<Item = u32>) {
         refill(&mut self.last, shapes.proxies.len(), NONE);
         self.touches.clear();
         self.covered.clear();
-        for contact in firm {
+        for contact in some.filter(|&contact| contacts.head[contact as usize].flags.intersects(ContactFlags::FIRM)) {
             let (side, normal) = (firm_side(contacts, contact), contacts.manifold[contact as usize].normal());
             let last = &mut self.last[contacts.head[contact as usize].proxies[1 - side] as usize];
             let earlier = std::mem::replace(last, self.touches.len() as u32);
@@ -60,7 +60,8 @@ impl Seams {
             grow(&mut self.touches).push(touch);
         }
         for touch in &self.touches {
-            self.last[contacts.head[touch.contact as usize].proxies[1 - firm_side(contacts, touch.contact)] as usize] = NONE;
+            self.last[contacts.head[touch.contact as usize].proxies[1 - firm_side(contacts, touch.contact)] as usize] =
+                NONE;
         }
         // Two contacts never cancel each other: the one that covers must stay.
         self.covered.sort_unstable();

@@ -15,7 +15,7 @@ impl Lanes for f32x8 {
 
     #[inline(always)]
     fn load(values: &[f32; WIDTH]) -> Self {
-        Self::new(*values)
+        Self::from_array(*values)
     }
 
     #[inline(always)]

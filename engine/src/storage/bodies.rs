@@ -78,6 +78,12 @@ impl Bodies {
         (0..self.len()).filter(|&row| !self.flags[row].contains(BodyFlags::DEAD))
     }
 
+    /// Starts its rest afresh after the next step.
+    #[inline(always)]
+    pub fn stir(&mut self, row: u32) {
+        self.rest[row as usize] = -1e9;
+    }
+
     /// The row stays a node of its island's tree until the columns are compacted.
     pub fn kill(&mut self, row: usize) {
         self.flags[row] = BodyFlags::DEAD;

@@ -61,7 +61,8 @@ impl Awake {
         self.pairs.retain(|pair| !(flags(pair.proxies[0]) | flags(pair.proxies[1])).contains(ProxyFlags::DEAD));
         refill(proxy, proxies.len(), NONE);
         proxy.fill(NONE);
-        let named = self.pairs.iter().map(|pair| pair.proxies).chain(self.contacts.head.iter().map(|head| head.proxies));
+        let named =
+            self.pairs.iter().map(|pair| pair.proxies).chain(self.contacts.head.iter().map(|head| head.proxies));
         named.flatten().for_each(|row| proxy[row as usize] = 0);
         kept.clear();
         for (old, link) in (0..).zip(&proxies.link) {

@@ -95,12 +95,16 @@ columns! {
 impl JointParameters {
     /// The frequency that stands for a rigid constraint.
     pub const LOCK: f32 = -1.0;
+    /// The part of a joint that each of its `drive` forces belongs to.
+    pub const PARTS: [JointFlags; 4] = [JointFlags::SPRING, JointFlags::MOTOR, JointFlags::LIMITS, JointFlags::LIMITS];
     /// A limit or a force that is never reached.
     pub const UNBOUNDED: f32 = 1e25;
 
     pub fn of(joint: &Joint) -> Self {
         let spring = |spring: Option<Spring>, or_else: f32, base: f32| {
-            spring.map_or([or_else, 0.0, base, Self::UNBOUNDED], |s| [s.hertz, s.damping, base + s.target, Self::UNBOUNDED])
+            spring.map_or([or_else, 0.0, base, Self::UNBOUNDED], |s| {
+                [s.hertz, s.damping, base + s.target, Self::UNBOUNDED]
+            })
         };
         let bounded = |force: f32| clamp(force, 0.0, Self::UNBOUNDED);
         let (speed, most) = joint.motor.map_or((0.0, 0.0), |motor| (motor.speed, bounded(motor.max)));
@@ -121,7 +125,9 @@ impl JointParameters {
                 (all.more, all.drive) = ([unit(axis).x, unit(axis).y, speed, most], [0.0, 0.0, low, high]);
             }
             JointKind::Distance => match joint.length {
-                Some(length) if joint.spring.is_none() => all.spring = spring(None, Self::LOCK, clamp(length, low, high)),
+                Some(length) if joint.spring.is_none() => {
+                    all.spring = spring(None, Self::LOCK, clamp(length, low, high))
+                }
                 length => all.spring = spring(joint.spring, 0.0, length.unwrap_or(0.0)),
             },
             JointKind::Motor { velocity, spin, max_force, max_torque } => {
@@ -131,6 +137,10 @@ impl JointParameters {
             }
             JointKind::Gear { ratio } => (all.more[0], all.spring) = (ratio, spring(joint.spring, Self::LOCK, 0.0)),
             JointKind::Pulley { ratio, .. } => (all.more[0], all.drive[3]) = (ratio, joint.length.unwrap_or(0.0)),
+        }
+        if joint.kind == JointKind::Distance && low == 0.0 {
+            // No distance is below zero, and such a limit would stop a body that passes straight through the anchor.
+            all.drive[2] = -Self::UNBOUNDED;
         }
         all
     }
@@ -159,7 +169,11 @@ impl JointRow {
         flags.set(JointFlags::STIRS, driven || record.is_running());
         flags.set(JointFlags::FIRM_A, firm[0]);
         flags.set(JointFlags::FIRM_B, firm[1]);
-        Self { head: JointHead { bodies, slot, flags, colour: record.colour, kernel }, parameters, forces: record.forces }
+        Self {
+            head: JointHead { bodies, slot, flags, colour: record.colour, kernel },
+            parameters,
+            forces: record.forces,
+        }
     }
 }
 

@@ -2,7 +2,7 @@
 //! guest proxy once something awake comes near, so that the kernels read one kind of row.
 
 use super::columns::columns;
-use super::{NONE, grow};
+use super::{Bodies, NONE, grow};
 use crate::definition::Filter;
 use crate::geometry::{Class, Solid, extent};
 use crate::math::{Bounds, Position, Rotation, Transform, Vec2, min};
@@ -165,7 +165,8 @@ impl Proxies {
             self.corners.extend(Solid::SQUARE.iter().chain(&Solid::SQUARE[..1]));
         }
         let closed = corners.iter().chain(&corners[..1]);
-        let holds = |start: &usize| *start > 0 && self.corners[*start..].iter().take(corners.len() + 1).eq(closed.clone());
+        let holds =
+            |start: &usize| *start > 0 && self.corners[*start..].iter().take(corners.len() + 1).eq(closed.clone());
         self.recent.iter().map(|&start| start as usize).find(holds).unwrap_or_else(|| {
             self.recent.rotate_right(1);
             self.recent[0] = self.corners.len() as u32;
@@ -188,10 +189,13 @@ impl Proxies {
         bytemuck::cast::<_, u128>(self.bounds[row]) != bytemuck::cast::<_, u128>(self.before[row])
     }
 
-    /// The loose box for a shape's tight one: slack enough to last a few steps, and no more, since it makes pairs.
+    /// Moves a proxy to its body. A new box has slack enough to last a few steps, and no more, since slack makes pairs.
     #[inline(always)]
-    pub fn loosen(tight: &Bounds, margin: f32) -> Bounds {
-        tight.grown(min(0.04 * min(tight.size().x, tight.size().y), 2.0 * margin))
+    pub fn follow(frame: &mut Frame, loose: &mut Bounds, bodies: &Bodies, body: usize, corners: &[Row], margin: f32) {
+        frame.follow(bodies.pose[body].position, bodies.rotation[body], bodies.center[body]);
+        let tight = frame.bounds(corners, Self::pad(margin));
+        let renewed = tight.grown(min(0.04 * min(tight.size().x, tight.size().y), 2.0 * margin));
+        *loose = std::hint::select_unpredictable(loose.contains(&tight), *loose, renewed);
     }
 
     /// How far a tight box reaches beyond its shape. Two shapes within a margin then have boxes that overlap.

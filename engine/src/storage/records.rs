@@ -54,11 +54,31 @@ macro_rules! option_fields {
     };
 }
 option_fields!(
-    kind, user_data, linear_damping, angular_damping, gravity_scale, lock_rotation, bullet, can_sleep, enabled, frozen,
-    mass, inertia, center_of_mass
+    kind,
+    user_data,
+    linear_damping,
+    angular_damping,
+    gravity_scale,
+    lock_rotation,
+    bullet,
+    can_sleep,
+    enabled,
+    frozen,
+    mass,
+    inertia,
+    center_of_mass
 );
 
 impl Options {
+    /// What is left of a velocity and a spin, since a static body has neither and a locked one has no spin.
+    pub fn allowed(&self, velocity: Vec2, spin: f32) -> (Vec2, f32) {
+        match self.kind {
+            BodyKind::Static => (Vec2::ZERO, 0.0),
+            BodyKind::Dynamic if self.lock_rotation => (velocity, 0.0),
+            _ => (velocity, spin),
+        }
+    }
+
     /// Whether contacts and joints move it.
     #[inline]
     pub fn yields(&self) -> bool {

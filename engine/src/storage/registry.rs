@@ -3,7 +3,7 @@ use std::iter::successors;
 use super::keys::Keys;
 use super::slots::Slots;
 use super::{BodyRecord, JointRecord, NONE, ShapeRecord, Sleeper, fieldwise_clone};
-use crate::definition::{BodyId, Error, JointId, Result, ShapeId, ShapeTag};
+use crate::definition::{BodyId, BodyTag, Error, JointId, Result, ShapeId, ShapeTag};
 use crate::geometry::Placed;
 
 fieldwise_clone! {
@@ -48,6 +48,11 @@ impl Registry {
             user_data: record.user_data,
             body_data: body.options.user_data,
         }
+    }
+
+    pub fn body_tag(&self, body: u32) -> BodyTag {
+        let record = &self.bodies[body];
+        BodyTag { body: BodyId(self.bodies.handle(body)), key: record.key, user_data: record.options.user_data }
     }
 
     /// The tags of two shapes in key order, and whether that swapped them.

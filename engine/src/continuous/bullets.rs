@@ -1,0 +1,114 @@
+//! Stops bullets at moving and sleeping bodies, and at each other.
+
+use super::{GRAIN, Obstacles, Stop, Sweep, cut};
+use crate::broadphase::{Entry, Tree};
+use crate::definition::Hooks;
+use crate::math::{Vec2, max, min};
+use crate::parallel::Team;
+use crate::storage::{Awake, Bodies, BodyFlags, Place, Proxies, ProxyFlags, grow};
+
+/// Stopping one bullet can put it in the way of another, so the search is repeated up to this many times.
+const ROUNDS: usize = 4;
+
+/// Memory for sweeping bullets.
+#[derive(Default)]
+pub(super) struct Bullets {
+    /// The rows of the awake bullets.
+    pub rows: Vec<u32>,
+    entries: Vec<Entry>,
+    /// The paths of their proxies.
+    paths: Tree,
+    found: Vec<Vec<Stop>>,
+    carried: Vec<(u32, Vec2)>,
+}
+
+impl Bullets {
+    pub fn stop(
+        &mut self,
+        team: Team,
+        obstacles: Obstacles,
+        awake: &mut Awake,
+        stops: &mut Vec<Stop>,
+        hooks: &mut dyn Hooks,
+    ) {
+        for _ in 0..if self.rows.is_empty() { 0 } else { ROUNDS } {
+            self.find(team, obstacles, awake, stops);
+            let bodies = &mut awake.bodies;
+            obstacles.keep_first(bodies, stops, hooks);
+            if stops.is_empty() {
+                break;
+            }
+            // Two bullets both stop. Any other body goes on, and takes the bullet along so that it stays in front.
+            for stop in stops.iter() {
+                let body = &obstacles.registry.bodies[obstacles.registry.shapes[stop.shapes[1]].body];
+                if let Place::Awake(row) = body.place
+                    && !bodies.flags[row as usize].contains(BodyFlags::BULLET)
+                {
+                    let [x, y, turn, _] = bodies.travel[row as usize];
+                    let sweep = Sweep::ahead(&obstacles.registry.shapes[stop.shapes[0]], bodies, stop.row as usize);
+                    let arm = sweep.at(stop.time).center
+                        - (bodies.center_of_mass(row as usize) + Vec2::new(x, y) * stop.time);
+                    let swung = crate::math::Rotation::new(f64::from(turn * (1.0 - stop.time))).apply(arm) - arm;
+                    grow(&mut self.carried).push((stop.row, Vec2::new(x, y) * (1.0 - stop.time) + swung));
+                }
+            }
+            stops.drain(..).for_each(|stop| cut(bodies, stop.row as usize, stop.time, obstacles.tuning));
+            for (row, by) in self.carried.drain(..) {
+                let travel = &mut bodies.travel[row as usize];
+                (travel[0], travel[1]) = (travel[0] + by.x, travel[1] + by.y);
+                obstacles.sweep_fixed(bodies, row as usize, stops);
+            }
+            obstacles.cut_short(bodies, stops, hooks);
+        }
+    }
+
+    /// Bullets are few, so the tree is of their paths, and every awake shape looks itself up in it.
+    fn find(&mut self, team: Team, obstacles: Obstacles, awake: &Awake, stops: &mut Vec<Stop>) {
+        let (Awake { bodies, proxies, .. }, registry) = (awake, obstacles.registry);
+        self.entries.clear();
+        for &row in &self.rows {
+            for shape in registry
+                .shapes_of(bodies.slot[row as usize])
+                .filter(|&shape| registry.shapes[shape].spec().shape.enabled)
+            {
+                let mover = Sweep::ahead(&registry.shapes[shape], bodies, row as usize);
+                grow(&mut self.entries).push(Entry::new(mover.bounds(), registry.shapes[shape].proxy));
+                obstacles.resting.sleeping.overlapping(&mover.bounds(), |node, lane| {
+                    let sleeper = Sweep::resting(&registry.shapes[node.item(lane)], registry);
+                    stops.extend(obstacles.stop(row, [shape, node.item(lane)], &mover, &sleeper));
+                });
+            }
+        }
+        self.paths.build(&mut self.entries);
+        let paths = &self.paths;
+        let found = team.collect(proxies.len(), GRAIN, &mut self.found, |rows, found| {
+            for row in rows.filter(|&row| !proxies.link[row].flags.intersects(ProxyFlags::UNSWEPT)) {
+                sweep_proxy(obstacles, bodies, proxies, paths, row, found);
+            }
+        });
+        found.iter_mut().for_each(|found| stops.append(found));
+    }
+}
+
+fn sweep_proxy(
+    obstacles: Obstacles,
+    bodies: &Bodies,
+    proxies: &Proxies,
+    paths: &Tree,
+    row: usize,
+    found: &mut Vec<Stop>,
+) {
+    let (link, frame, mut path) = (&proxies.link[row], &proxies.frame[row], proxies.bounds[row]);
+    let [x, y, turn, _] = bodies.travel[link.body as usize];
+    let swing = turn.abs() * (Vec2::new(frame.turn[2], frame.turn[3]).length() + path.size().length());
+    path.low += Vec2::new(min(x, 0.0), min(y, 0.0));
+    path.high += Vec2::new(max(x, 0.0), max(y, 0.0));
+    paths.overlapping(&path.grown(swing + obstacles.tuning.slop), |node, lane| {
+        let bullet = &proxies.link[node.item(lane) as usize];
+        if bullet.body != link.body {
+            let [mover, obstacle] = [bullet, link]
+                .map(|link| Sweep::ahead(&obstacles.registry.shapes[link.shape], bodies, link.body as usize));
+            found.extend(obstacles.stop(bullet.body, [bullet.shape, link.shape], &mover, &obstacle));
+        }
+    });
+}

@@ -1,0 +1,123 @@
+//! When two moving solids first meet, by conservative advancement.
+
+use crate::definition::Tuning;
+use crate::geometry::{Placed, Separation, Solid, separation};
+use crate::math::{Bounds, Position, Transform, Vec2, max, min};
+use crate::simd::Row;
+use crate::storage::{Bodies, Registry, ShapeRecord};
+
+/// Advances before the search gives up and takes the time that it has reached, which is safe.
+const MOST_ADVANCES: usize = 64;
+
+/// A shape through one step, moving and turning evenly about its body's centre of mass.
+#[derive(Clone, Copy)]
+pub(crate) struct Sweep<'a> {
+    pub solid: &'a Solid,
+    /// The frame of its core, from the centre of mass.
+    local: Transform,
+    center: Position,
+    angle: f64,
+    shift: Vec2,
+    turn: f32,
+}
+
+impl<'a> Sweep<'a> {
+    /// A shape whose body's centre of mass, `center` in its own frame, goes from `start` at `angle` by `travel`.
+    pub fn new(shape: &'a ShapeRecord, center: Vec2, start: Position, angle: f64, travel: Row) -> Self {
+        let local = Transform { offset: shape.local.offset - center, ..shape.local };
+        Self {
+            solid: &shape.spec().solid,
+            local,
+            center: start,
+            angle,
+            shift: Vec2::new(travel[0], travel[1]),
+            turn: travel[2],
+        }
+    }
+
+    /// A shape of an awake body that has its travel and has not yet been moved by it.
+    pub fn ahead(shape: &'a ShapeRecord, bodies: &Bodies, row: usize) -> Self {
+        Self::new(shape, bodies.center[row], bodies.center_of_mass(row), bodies.pose[row].angle, bodies.travel[row])
+    }
+
+    /// A shape of a body that is not awake.
+    pub fn resting(shape: &'a ShapeRecord, registry: &Registry) -> Self {
+        let pose = registry.bodies[shape.body].pose;
+        Self::new(shape, Vec2::ZERO, pose.position, pose.angle, [0.0; 4])
+    }
+
+    #[inline]
+    pub fn at(&self, time: f32) -> Placed<'a> {
+        let rotation = crate::math::Rotation::new(self.angle + f64::from(self.turn * time));
+        Placed::on(self.solid, self.local, self.center + self.shift * time, rotation)
+    }
+
+    /// The most that turning moves its outline.
+    fn swing(&self) -> f32 {
+        if self.turn == 0.0 { 0.0 } else { self.turn.abs() * (self.local.offset.length() + self.solid.reach) }
+    }
+
+    /// The most that its outline moves against another's.
+    pub fn motion(&self, other: &Self) -> f32 {
+        (self.shift - other.shift).length() + self.swing() + other.swing()
+    }
+
+    /// A box around it at all times.
+    pub fn bounds(&self) -> Bounds {
+        // A point on an arc strays from its chord by less than this.
+        let bulge = self.swing() * min(0.25 * self.turn.abs(), 1.0);
+        self.at(0.0).bounds(bulge).union(&self.at(1.0).bounds(bulge))
+    }
+}
+
+/// The first time after `from` at which the gap between two sweeps is within `tolerance` of `target`.
+pub(crate) fn closes_to(
+    a: &Sweep,
+    b: &Sweep,
+    target: f32,
+    tolerance: f32,
+    from: (f32, Separation),
+) -> Option<(f32, Separation)> {
+    let ((mut time, mut gap), swing) = (from, a.swing() + b.swing());
+    for _ in 0..MOST_ADVANCES {
+        if gap.distance <= target + tolerance {
+            break;
+        }
+        let closing = swing - gap.normal.dot(b.shift - a.shift);
+        if closing * (1.0 - time) <= gap.distance - target {
+            return None;
+        }
+        time += (gap.distance - target) / closing;
+        gap = separation(&a.at(time), &b.at(time));
+    }
+    Some((time, gap))
+}
+
+/// When a mover must stop for an obstacle.
+pub(super) struct Impact {
+    pub time: f32,
+    /// From the obstacle to the mover.
+    pub normal: Vec2,
+    /// Whether they began within the margin, so that a contact has already had its say.
+    pub had_contact: bool,
+}
+
+/// A mover is stopped only if it would sink in deeply, so that grazing a surface or crossing a seam costs no time. It
+/// is then stopped where it first touches. A bouncy one may sink less, since it would bounce from too low.
+pub(super) fn impact(obstacle: &Sweep, mover: &Sweep, bouncy: bool, tuning: &Tuning) -> Option<Impact> {
+    let (motion, inner, slop) = (mover.motion(obstacle), mover.solid.inner, tuning.slop);
+    if motion <= max(0.5 * slop, if bouncy { min(0.5 * inner, tuning.margin) } else { 0.5 * inner }) {
+        return None;
+    }
+    let start = separation(&obstacle.at(0.0), &mover.at(0.0));
+    if start.distance <= tuning.margin {
+        let depth = max(0.25 * inner, 0.5 * slop);
+        let (time, gap) = closes_to(obstacle, mover, min(start.distance, 0.0) - depth, 0.25 * depth, (0.0, start))?;
+        return Some(Impact { time, normal: gap.normal, had_contact: true });
+    }
+    let depth = if bouncy { slop } else { max(0.25 * inner, slop) };
+    let depth = min(depth, 0.5 * (inner + obstacle.solid.inner));
+    let (time, gap) = closes_to(obstacle, mover, 0.25 * slop, 0.25 * slop, (0.0, start))?;
+    closes_to(obstacle, mover, -depth, max(0.25 * depth, 0.01 * slop), (time, gap))?;
+    Some(Impact { time, normal: gap.normal, had_contact: false })
+}

@@ -1,0 +1,180 @@
+//! Shortens the travel of fast bodies to what they would hit.
+//!
+//! Every fast body is swept against the fixed shapes. Bullets are then swept against everything else. A body that is
+//! stopped keeps its speed, and the contact of the next step deals with it.
+
+mod bullets;
+mod impact;
+
+use bullets::Bullets;
+pub(crate) use impact::{Sweep, closes_to};
+
+use crate::broadphase::Resting;
+use crate::definition::{Hooks, Tuning};
+use crate::math::{Bounds, Vec2, max, min};
+use crate::narrowphase::lands;
+use crate::parallel::Team;
+use crate::storage::{Awake, Bodies, BodyFlags, Registry, grow};
+
+/// Bodies that are worth a task.
+const GRAIN: usize = 256;
+
+/// What the sweeps read, beside the awake bodies.
+#[derive(Clone, Copy)]
+pub(crate) struct Obstacles<'a> {
+    pub registry: &'a Registry,
+    pub resting: &'a Resting,
+    pub tuning: &'a Tuning,
+}
+
+/// A shape that would hit another.
+#[derive(Clone, Copy)]
+struct Stop {
+    /// The mover's body.
+    row: u32,
+    time: f32,
+    /// The slots of the mover and the obstacle.
+    shapes: [u32; 2],
+    hooked: bool,
+}
+
+/// The continuous stage's memory.
+#[derive(Default)]
+pub(crate) struct Continuous {
+    found: Vec<Found>,
+    stops: Vec<Stop>,
+    bullets: Bullets,
+}
+
+#[derive(Default)]
+struct Found {
+    stops: Vec<Stop>,
+    bullets: Vec<u32>,
+}
+
+impl Continuous {
+    pub fn stop_fast_bodies(&mut self, team: Team, obstacles: Obstacles, awake: &mut Awake, hooks: &mut dyn Hooks) {
+        let Self { found, stops, bullets } = self;
+        let bodies = &awake.bodies;
+        let found = team.collect(bodies.len(), GRAIN, found, |rows, found| {
+            found.stops.clear();
+            found.bullets.clear();
+            for row in rows.filter(|&row| bodies.is_dynamic(row)) {
+                obstacles.sweep_fixed(bodies, row, &mut found.stops);
+                if bodies.flags[row].contains(BodyFlags::BULLET) {
+                    grow(&mut found.bullets).push(row as u32);
+                }
+            }
+        });
+        bullets.rows.clear();
+        for found in found {
+            stops.append(&mut found.stops);
+            bullets.rows.append(&mut found.bullets);
+        }
+        obstacles.cut_short(&mut awake.bodies, stops, hooks);
+        bullets.stop(team, obstacles, awake, stops, hooks);
+    }
+}
+
+impl Obstacles<'_> {
+    /// Lists the fixed shapes that a body would hit.
+    #[inline(always)]
+    fn sweep_fixed(&self, bodies: &Bodies, row: usize, stops: &mut Vec<Stop>) {
+        let ([x, y, turn, _], extent) = (bodies.travel[row], bodies.extent[row]);
+        let may_bounce = self.resting.any_bouncy || bodies.flags[row].contains(BodyFlags::BOUNCY);
+        let slow = if may_bounce { min(0.5 * extent.inner, self.tuning.margin) } else { 0.5 * extent.inner };
+        // It errs towards sweeping, so that the test of each pair alone decides.
+        if self.resting.fixed.is_empty() || Vec2::new(x, y).length() + turn.abs() * extent.swing < 0.99 * slow {
+            return;
+        }
+        let reach = extent.reach + self.tuning.slop;
+        let (low, high) =
+            (Vec2::new(min(x, 0.0) - reach, min(y, 0.0) - reach), Vec2::new(max(x, 0.0) + reach, max(y, 0.0) + reach));
+        let mut near = false;
+        self.resting.fixed.overlapping(&Bounds::around(bodies.center_of_mass(row), low, high), |_, _| near = true);
+        if near {
+            self.sweep_shapes(bodies, row, stops);
+        }
+    }
+
+    fn sweep_shapes(&self, bodies: &Bodies, row: usize, stops: &mut Vec<Stop>) {
+        for shape in self.registry.shapes_of(bodies.slot[row]) {
+            let mover = Sweep::ahead(&self.registry.shapes[shape], bodies, row);
+            self.resting.fixed.overlapping(&mover.bounds(), |node, lane| {
+                let obstacle = Sweep::resting(&self.registry.shapes[node.item(lane)], self.registry);
+                if let Some(stop) = self.stop(row as u32, [shape, node.item(lane)], &mover, &obstacle) {
+                    grow(stops).push(stop);
+                }
+            });
+        }
+    }
+
+    fn stop(&self, row: u32, shapes: [u32; 2], mover: &Sweep, obstacle: &Sweep) -> Option<Stop> {
+        if !self.registry.may_collide(shapes[0], shapes[1]) {
+            return None;
+        }
+        let records = shapes.map(|shape| &self.registry.shapes[shape]);
+        let [a, b] = records.map(|record| &record.spec().shape);
+        let bouncy = self.tuning.settings.restitution_mixing.mix(a.restitution, b.restitution) > 0.0;
+        let hit = impact::impact(obstacle, mover, bouncy, self.tuning)?;
+        let hooked = a.hooks || b.hooks;
+        // Whether such a pair holds is up to its contact, once it has one.
+        if hit.had_contact && (hooked || a.one_way.is_some() || b.one_way.is_some()) {
+            return None;
+        }
+        if records.iter().any(|record| record.spec().is_one_way()) {
+            let (own, other) = (mover.at(if hit.had_contact { 0.0 } else { hit.time }), obstacle.at(hit.time));
+            let apart = own.center - other.center;
+            if !lands(records[1], other.rotation, hit.normal, apart)
+                || !lands(records[0], own.rotation, -hit.normal, -apart)
+            {
+                return None;
+            }
+        }
+        Some(Stop { row, time: hit.time, shapes, hooked })
+    }
+
+    /// Keeps each body's first stop that the hooks allow, in key order.
+    fn keep_first(&self, bodies: &Bodies, stops: &mut Vec<Stop>, hooks: &mut dyn Hooks) {
+        let tags = |stop: &Stop| stop.shapes.map(|shape| self.registry.tag(shape).order());
+        stops.sort_unstable_by(|a, b| {
+            let by_body = bodies.key[a.row as usize].cmp(&bodies.key[b.row as usize]);
+            by_body.then(a.time.total_cmp(&b.time)).then_with(|| tags(a).cmp(&tags(b)))
+        });
+        let mut stopped = None;
+        stops.retain(|stop| {
+            let mut allowed = || {
+                let ([a, b], _) = self.registry.tags(stop.shapes);
+                hooks.filter(a, b)
+            };
+            let first = stopped != Some(stop.row) && (!stop.hooked || allowed());
+            stopped = if first { Some(stop.row) } else { stopped };
+            first
+        });
+    }
+
+    fn cut_short(&self, bodies: &mut Bodies, stops: &mut Vec<Stop>, hooks: &mut dyn Hooks) {
+        self.keep_first(bodies, stops, hooks);
+        stops.drain(..).for_each(|stop| cut(bodies, stop.row as usize, stop.time, self.tuning));
+    }
+}
+
+/// Ends a body's travel at a share of it. A body in free flight gives back the speed that it gained after that.
+fn cut(bodies: &mut Bodies, row: usize, time: f32, tuning: &Tuning) {
+    let [x, y, turn, capped] = bodies.travel[row];
+    bodies.travel[row] = [x * time, y * time, turn * time, capped];
+    let ([force_x, force_y, _, gravity_scale], [u, v, spin, _]) = (bodies.load[row], bodies.velocity[row]);
+    let acceleration = tuning.gravity * gravity_scale + Vec2::new(force_x, force_y) * bodies.response[row][0];
+    let Some(down) = acceleration.normalized().filter(|_| bodies.colours[row] == [0; 2] && capped == 0.0) else {
+        return;
+    };
+    // By energy and not by time, since the travel is a chord of the true arc. The integrator's speed lags by half a
+    // substep.
+    let (size, velocity) = (acceleration.dot(down), Vec2::new(u, v));
+    let last = velocity.dot(down) + 0.5 * size * tuning.h;
+    let by_time = last - size * (1.0 - time) * tuning.dt;
+    let by_energy = max(last * last - 2.0 * size * (1.0 - time) * Vec2::new(x, y).dot(down), 0.0).sqrt();
+    let change = crate::math::clamp(if by_time < 0.0 { -by_energy } else { by_energy } - last, -size * tuning.dt, 0.0);
+    let velocity = velocity + down * change;
+    bodies.velocity[row] = [velocity.x, velocity.y, spin, 0.0];
+}

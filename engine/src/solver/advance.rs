@@ -1,0 +1,94 @@
+//! Moves bodies by their travel, and their proxies after them.
+
+use crate::definition::Tuning;
+use crate::definition::limits::MAX_COORDINATE;
+use crate::math::{Position, Vec2, clamp, max};
+use crate::parallel::{Shared, Team};
+use crate::simd::{Path, kernel};
+use crate::storage::{Bodies, BodyFlags, Proxies, ProxyFlags, grow};
+
+/// Rows that are worth a task.
+const GRAIN: usize = 256;
+
+/// What one task noticed.
+#[derive(Default)]
+pub(crate) struct Advanced {
+    /// Whether a body has rested for long enough to sleep.
+    pub drowsy: bool,
+    /// The rows whose speed was capped.
+    pub capped: Vec<u32>,
+    /// The rows that were stopped at the edge of the world.
+    pub strayed: Vec<u32>,
+}
+
+pub(crate) fn advance_bodies<'a>(
+    team: Team,
+    path: Path,
+    tuning: &Tuning,
+    bodies: &mut Bodies,
+    outputs: &'a mut Vec<Advanced>,
+) -> &'a [Advanced] {
+    let count = bodies.len();
+    let Bodies { pose, rotation, center, velocity, load, travel, extent, rest, flags, .. } = bodies;
+    let (pose, rotation, velocity) = (Shared::new(pose), Shared::new(rotation), Shared::new(velocity));
+    let (load, rest) = (Shared::new(load), Shared::new(rest));
+    team.collect(count, GRAIN, outputs, |rows, out| {
+        out.capped.clear();
+        out.strayed.clear();
+        let (pose, rotation, velocity) = (pose.rows(rows.clone()), rotation.rows(rows.clone()), velocity.rows(rows.clone()));
+        let (load, rest, flags) = (load.rows(rows.clone()), rest.rows(rows.clone()), &flags[rows.clone()]);
+        let (center, travel, extent) = (&center[rows.clone()], &travel[rows.clone()], &extent[rows.clone()]);
+        let (mut drowsy, mut trouble) = (false, false);
+        kernel!(path, _L => {
+            for row in 0..rows.len() {
+                let ([x, y, turn, capped], pose) = (travel[row], &mut pose[row]);
+                let origin = pose.position + Vec2::new(x, y) + rotation[row].apply(center[row]);
+                pose.angle += f64::from(turn);
+                rotation[row] = pose.rotation();
+                pose.position = origin - rotation[row].apply(center[row]);
+                trouble |= (capped > 0.0) | (pose.position.x.abs() > MAX_COORDINATE) | (pose.position.y.abs() > MAX_COORDINATE);
+            }
+            for row in 0..rows.len() {
+                let ([x, y, turn, _], [u, v, spin, _], reach) = (travel[row], velocity[row], extent[row].reach);
+                // Being pushed out of an overlap leaves no velocity, but is not rest.
+                let moved = (Vec2::new(x, y).length() + turn.abs() * reach) * (0.5 / tuning.dt);
+                let slow = max(Vec2::new(u, v).length() + spin.abs() * reach, moved) < tuning.sleep_speed;
+                let rests = slow & (flags[row] & (BodyFlags::DYNAMIC | BodyFlags::SLEEPLESS) == BodyFlags::DYNAMIC);
+                rest[row] = if rests { max(rest[row] + tuning.dt, 0.0) } else { 0.0 };
+                drowsy |= rest[row] > tuning.settings.sleep_time;
+                load[row] = [0.0, 0.0, 0.0, load[row][3]];
+            }
+        });
+        out.drowsy = drowsy;
+        for row in 0..if trouble { rows.len() } else { 0 } {
+            if travel[row][3] > 0.0 {
+                grow(&mut out.capped).push((rows.start + row) as u32);
+            }
+            let at = pose[row].position;
+            pose[row].position = Position::new(clamp(at.x, -MAX_COORDINATE, MAX_COORDINATE), clamp(at.y, -MAX_COORDINATE, MAX_COORDINATE));
+            if pose[row].position != at {
+                grow(&mut out.strayed).push((rows.start + row) as u32);
+                velocity[row] = if flags[row].contains(BodyFlags::DYNAMIC) { [0.0; 4] } else { velocity[row] };
+            }
+        }
+    })
+}
+
+pub(crate) fn advance_proxies(team: Team, path: Path, margin: f32, bodies: &Bodies, proxies: &mut Proxies) {
+    let count = proxies.len();
+    let Proxies { frame, bounds, before, link, corners, .. } = proxies;
+    let (frame, bounds, before) = (Shared::new(frame), Shared::new(bounds), Shared::new(before));
+    team.ranges(0..count, GRAIN, |rows| {
+        let boxes = bounds.rows(rows.clone()).iter_mut().zip(before.rows(rows.clone()));
+        let rows = frame.rows(rows.clone()).iter_mut().zip(&link[rows]).zip(boxes);
+        kernel!(path, _L => for ((frame, link), (bounds, before)) in rows {
+            if link.flags.intersects(ProxyFlags::DEAD | ProxyFlags::GUEST) {
+                continue;
+            }
+            if !link.flags.contains(ProxyFlags::FRESH) {
+                *before = *bounds;
+            }
+            Proxies::follow(frame, bounds, bodies, link.body as usize, corners, margin);
+        });
+    });
+}

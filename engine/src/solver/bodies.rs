@@ -1,0 +1,204 @@
+//! A group's own copies of its bodies, as rows that constraints gather.
+
+use std::ops::Range;
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::group::Job;
+use crate::math::{Vec2, clamp};
+use crate::parallel::Shared;
+use crate::simd::{Lanes, Row, Vector, WIDTH, Wide};
+use crate::storage::{BodyFlags, NONE};
+
+/// Each row is x, y and angle, and one unused number.
+pub(super) struct Rows<'a> {
+    pub velocity: Shared<'a, Row>,
+    /// The velocity before the constraints acted in this substep; or, around the bounces, what they did to it.
+    pub before: Shared<'a, Row>,
+    /// How far it has moved in this step.
+    pub travel: Shared<'a, Row>,
+    /// What gravity and forces add to the velocity in a substep.
+    pub gain: Shared<'a, Row>,
+    /// What damping multiplies it by.
+    decay: Shared<'a, Row>,
+    /// Inverse mass and inverse inertia.
+    response: Shared<'a, Row>,
+    len: usize,
+}
+
+impl<'a> Rows<'a> {
+    pub const COLUMNS: usize = 6;
+
+    /// Rows from `moving` on stand for whatever is still, and start as zeros.
+    pub fn new(memory: &'a mut [Row], len: usize, moving: usize) -> Self {
+        let mut columns = memory.chunks_exact_mut(len.max(1));
+        let mut next = || {
+            let column = columns.next().unwrap_or_default();
+            column[moving..].fill([0.0; 4]);
+            Shared::new(column)
+        };
+        Self { velocity: next(), before: next(), travel: next(), gain: next(), decay: next(), response: next(), len }
+    }
+
+    /// Keeps what the constraints did in the last substep apart from what the bounces are about to do.
+    #[inline(always)]
+    pub fn take_carry(&self, range: Range<usize>) {
+        for (before, velocity) in flat(&self.before, &range).iter_mut().zip(flat(&self.velocity, &range)) {
+            *before = *velocity - *before;
+        }
+    }
+
+    /// Adds gravity, and warm starts. Within a step the constraints' directions are fixed, so applying their impulses
+    /// again is the same as repeating the last substep's change in velocity, and needs no sweep.
+    #[inline(always)]
+    pub fn accelerate<const CARRY_TAKEN: bool>(&self, range: Range<usize>) {
+        let states = flat(&self.velocity, &range).iter_mut().zip(flat(&self.before, &range));
+        for ((velocity, before), (gain, decay)) in
+            states.zip(flat(&self.gain, &range).iter().zip(flat(&self.decay, &range)))
+        {
+            let carry = if CARRY_TAKEN { *before } else { *velocity - *before };
+            *before = *velocity * *decay + gain;
+            *velocity = *before + carry;
+        }
+    }
+
+    #[inline(always)]
+    pub fn travel(&self, range: Range<usize>, h: f32) {
+        for (travel, velocity) in flat(&self.travel, &range).iter_mut().zip(flat(&self.velocity, &range)) {
+            *travel += h * *velocity;
+        }
+    }
+
+    /// The inverse masses and inertias of a batch's two sides. This is where its rows are checked to exist.
+    #[inline(always)]
+    pub fn responses<L: Lanes>(&self, bodies: &[[u32; WIDTH]; 2]) -> Responses {
+        assert!(bodies.as_flattened().iter().fold(0, |last, &row| last.max(row)) < self.len as u32);
+        let ([mass_a, inertia_a, ..], [mass_b, inertia_b, ..]) =
+            (self.response.gather::<L>(&bodies[0]), self.response.gather::<L>(&bodies[1]));
+        Responses { mass: [mass_a.wide(), mass_b.wide()], inertia: [inertia_a.wide(), inertia_b.wide()] }
+    }
+
+    #[inline(always)]
+    pub fn read<L: Lanes>(column: &Shared<Row>, bodies: &[[u32; WIDTH]; 2]) -> [Motion<L>; 2] {
+        let ([ax, ay, aw, _], [bx, by, bw, _]) = (column.gather::<L>(&bodies[0]), column.gather::<L>(&bodies[1]));
+        [Motion { linear: Vector::new(ax, ay), angular: aw }, Motion { linear: Vector::new(bx, by), angular: bw }]
+    }
+
+    #[inline(always)]
+    pub fn write<L: Lanes>(&self, bodies: &[[u32; WIDTH]; 2], [a, b]: [Motion<L>; 2]) {
+        self.velocity.scatter(&bodies[0], [a.linear.x, a.linear.y, a.angular, L::zero()]);
+        self.velocity.scatter(&bodies[1], [b.linear.x, b.linear.y, b.angular, L::zero()]);
+    }
+
+    #[inline(always)]
+    fn start(&self, row: usize, velocity: Row, gain: Row, decay: Row, response: Row) {
+        (*self.velocity.row(row), *self.before.row(row), *self.travel.row(row)) = (velocity, velocity, [0.0; 4]);
+        (*self.gain.row(row), *self.decay.row(row), *self.response.row(row)) = (gain, decay, response);
+    }
+}
+
+#[inline(always)]
+#[expect(clippy::mut_from_ref, reason = "the rows belong to the calling task")]
+fn flat<'a>(column: &'a Shared<Row>, range: &Range<usize>) -> &'a mut [f32] {
+    column.rows(range.clone()).as_flattened_mut()
+}
+
+/// The velocities or travels of one side of a batch.
+#[derive(Clone, Copy)]
+pub(super) struct Motion<L> {
+    pub linear: Vector<L>,
+    pub angular: L,
+}
+
+/// The inverse masses and inverse inertias of a batch's two sides.
+#[derive(Clone, Copy, bytemuck::Zeroable)]
+pub(super) struct Responses {
+    pub mass: [Wide; 2],
+    pub inertia: [Wide; 2],
+}
+
+impl Responses {
+    #[inline(always)]
+    pub fn get<L: Lanes>(&self) -> ([L; 2], [L; 2]) {
+        ([self.mass[0].get(), self.mass[1].get()], [self.inertia[0].get(), self.inertia[1].get()])
+    }
+}
+
+/// A row within these limits, with 1 in its last place if it had to be brought within them.
+#[inline(always)]
+fn capped(row: Row, linear: f32, angular: f32) -> Row {
+    let [x, y, turn, _] = row;
+    if x * x + y * y <= linear * linear && turn.abs() <= angular {
+        return [x, y, turn, 0.0];
+    }
+    let shortened = if (x + y).is_finite() { Vec2::new(x, y).capped(linear) } else { Vec2::ZERO };
+    [shortened.x, shortened.y, if turn.is_nan() { 0.0 } else { clamp(turn, -angular, angular) }, 1.0]
+}
+
+impl Job<'_> {
+    #[inline(always)]
+    fn capped(&self, row: Row, seconds: f32) -> Row {
+        capped(row, seconds * self.constants.tuning.max_speed, seconds * self.constants.tuning.settings.max_spin)
+    }
+
+    #[inline(always)]
+    pub fn load_bodies(&self, members: &[u32], range: Range<usize>) {
+        let (columns, h, gravity) = (self.columns, self.constants.h, self.constants.tuning.gravity);
+        for (local, &body) in range.clone().zip(&members[range]) {
+            let response @ [mass, inertia, linear_damping, angular_damping] = columns.response[body as usize];
+            let [force_x, force_y, torque, gravity_scale] = columns.load[body as usize];
+            let [x, y, spin, _] = self.capped(*columns.velocity.read(body as usize), 1.0);
+            let turns = inertia > 0.0 || mass == 0.0;
+            let gain = (gravity * gravity_scale + Vec2::new(force_x, force_y) * mass) * h;
+            let [gain_x, gain_y, gain_spin, _] = self.capped([gain.x, gain.y, h * inertia * torque, 0.0], 1.0);
+            let (linear, angular) = (1.0 / (1.0 + h * linear_damping), 1.0 / (1.0 + h * angular_damping));
+            let velocity = [x, y, if turns { spin } else { 0.0 }, 0.0];
+            self.rows.start(
+                local,
+                velocity,
+                [gain_x, gain_y, gain_spin, 0.0],
+                [linear, linear, angular, 0.0],
+                response,
+            );
+        }
+    }
+
+    #[inline(always)]
+    pub fn store_bodies(&self, members: &[u32], range: Range<usize>) {
+        for (local, &body) in range.clone().zip(&members[range]) {
+            let body = body as usize;
+            let [x, y, spin, too_fast] = self.capped(*self.rows.velocity.read(local), 1.0);
+            let was_too_fast = self.capped(*self.columns.velocity.read(body), 1.0)[3];
+            // With a little room, so that rounding does not cut the travel of a body at the cap.
+            let [dx, dy, turn, _] = self.capped(*self.rows.travel.read(local), 1.001 * self.constants.tuning.dt);
+            *self.columns.travel.row(body) = [dx, dy, turn, too_fast + was_too_fast];
+            // Other groups are reading the velocities of kinematic bodies, which do not change.
+            if self.columns.flags[body].contains(BodyFlags::DYNAMIC) {
+                *self.columns.velocity.row(body) = [x, y, spin, 0.0];
+            }
+        }
+    }
+
+    /// The row that one side of a constraint works on. A side that does not yield must not share one with another
+    /// batch, so it gets the batch's `still` row, or a copy of its own if it moves.
+    #[inline(always)]
+    pub fn row_of(&self, body: u32, firm: bool, still: u32) -> u32 {
+        match (firm, body) {
+            (false, _) => self.columns.plan.local[body as usize],
+            (true, NONE) => still,
+            (true, _) => {
+                let (copy, [x, y, spin, _]) = (
+                    self.next_copy.fetch_add(1, Relaxed),
+                    self.capped(*self.columns.velocity.read(body as usize), 1.0),
+                );
+                self.rows.start(copy as usize, [x, y, spin, 0.0], [0.0; 4], [1.0; 4], [0.0; 4]);
+                copy
+            }
+        }
+    }
+}
+
+/// Zero where a number has overflowed, so that one bad step is not carried into the next.
+#[inline(always)]
+pub(super) fn finite<L: Lanes>(value: L) -> L {
+    value & value.abs().lt(L::splat(1e35))
+}

@@ -1,0 +1,241 @@
+//! Takes one group through all its substeps. The same code serves a lone task and a whole crew.
+
+use std::ops::Range;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU32};
+
+use super::bodies::Rows;
+use super::contacts::{ContactBatch, ContactExtras};
+use super::drive::Drive;
+use super::joints::JointBatch;
+use super::slide::Slide;
+use super::{BIASED, Constants, Pass, RELAX, WARM, bounce, contacts, joints};
+use crate::islands::{Batches, Group, Plan};
+use crate::math::{Pose, Rotation, Vec2};
+use crate::parallel::{Shared, Team};
+use crate::simd::{Path, Row, kernel};
+use crate::storage::{Awake, BodyFlags, Head, JointForces, JointHead, JointParameters, Manifold, Registry, refill};
+
+/// Batches, and bodies, that are worth a task.
+const BATCH_GRAIN: usize = 24;
+const BODY_GRAIN: usize = 1024;
+
+/// The most times that bounces are passed on within a substep. The rest wait for the next.
+const BOUNCE_ROUNDS: usize = 4;
+
+/// The columns that the solver reads and writes. Each group has rows of its own, and only reads kinematic bodies.
+pub(super) struct Columns<'a> {
+    pub plan: &'a Plan,
+    pub registry: &'a Registry,
+    pub pose: &'a [Pose],
+    pub rotation: &'a [Rotation],
+    pub center: &'a [Vec2],
+    pub flags: &'a [BodyFlags],
+    pub response: &'a [Row],
+    pub load: &'a [Row],
+    pub velocity: Shared<'a, Row>,
+    pub travel: Shared<'a, Row>,
+    pub heads: &'a [Head],
+    pub manifolds: Shared<'a, Manifold>,
+    pub joint_heads: &'a [JointHead],
+    pub joint_parameters: &'a [JointParameters],
+    pub joint_forces: Shared<'a, JointForces>,
+}
+
+impl<'a> Columns<'a> {
+    pub fn new(Awake { bodies, contacts, joints, .. }: &'a mut Awake, plan: &'a Plan, registry: &'a Registry) -> Self {
+        Self {
+            plan,
+            registry,
+            pose: &bodies.pose,
+            rotation: &bodies.rotation,
+            center: &bodies.center,
+            flags: &bodies.flags,
+            response: &bodies.response,
+            load: &bodies.load,
+            velocity: Shared::new(&mut bodies.velocity),
+            travel: Shared::new(&mut bodies.travel),
+            heads: &contacts.head,
+            manifolds: Shared::new(&mut contacts.manifold),
+            joint_heads: &joints.head,
+            joint_parameters: &joints.parameters,
+            joint_forces: Shared::new(&mut joints.forces),
+        }
+    }
+}
+
+/// The memory in which a group is solved.
+#[derive(Default)]
+pub(super) struct Bench {
+    rows: Vec<Row>,
+    contacts: Vec<ContactBatch>,
+    extras: Vec<ContactExtras>,
+    joints: Vec<JointBatch>,
+    drives: Vec<Drive>,
+    slides: Vec<Slide>,
+}
+
+/// Rows for the members, for each constraint's own copy of a kinematic body, and for each batch's still body.
+fn row_counts(group: &Group) -> (usize, usize) {
+    let moving = group.members.len() + group.contacts.driven + group.joints.driven;
+    (moving, moving + group.contacts.spans.len() + group.joints.spans.len())
+}
+
+impl Bench {
+    /// Makes room for any of these groups.
+    pub fn fit<'a>(&mut self, groups: impl Iterator<Item = &'a Group>) {
+        fn at_least<T: Clone + bytemuck::Zeroable>(column: &mut Vec<T>, len: usize) {
+            if column.len() < len {
+                refill(column, len + len / 8, T::zeroed());
+            }
+        }
+        let (rows, contacts, joints) = groups.fold((0, 0, 0), |most, group| {
+            (
+                most.0.max(row_counts(group).1),
+                most.1.max(group.contacts.spans.len()),
+                most.2.max(group.joints.spans.len()),
+            )
+        });
+        at_least(&mut self.rows, Rows::COLUMNS * rows);
+        at_least(&mut self.contacts, contacts);
+        at_least(&mut self.extras, contacts);
+        at_least(&mut self.joints, joints);
+        at_least(&mut self.drives, joints);
+        at_least(&mut self.slides, joints);
+    }
+
+    pub fn solve(&mut self, team: Team, path: Path, constants: &Constants, group: &Group, columns: &Columns) {
+        sweep2d_profiling::zone!("group");
+        let (members, (moving, all)) = (&columns.plan.members[group.members.clone()], row_counts(group));
+        let job = Job {
+            team,
+            path,
+            constants,
+            columns,
+            group,
+            rows: Rows::new(&mut self.rows, all, moving),
+            next_copy: AtomicU32::new(members.len() as u32),
+            first_still: moving,
+            contacts: Shared::new(&mut self.contacts),
+            extras: Shared::new(&mut self.extras),
+            joints: Shared::new(&mut self.joints),
+            drives: Shared::new(&mut self.drives),
+            slides: Shared::new(&mut self.slides),
+        };
+        team.ranges(0..members.len(), BODY_GRAIN / 4, |range| kernel!(path, _L => job.load_bodies(members, range)));
+        let bouncy = AtomicBool::new(false);
+        team.ranges(
+            0..group.joints.spans.len(),
+            BATCH_GRAIN,
+            |spans| kernel!(path, L => joints::prepare::<L>(&job, spans)),
+        );
+        team.ranges(0..group.contacts.spans.len(), BATCH_GRAIN, |spans| {
+            if kernel!(path, L => contacts::prepare::<L>(&job, spans)) {
+                bouncy.store(true, Relaxed);
+            }
+        });
+        #[cfg(debug_assertions)]
+        job.check_colours();
+        job.substeps(moving, bouncy.into_inner());
+        team.ranges(
+            0..group.joints.spans.len(),
+            BATCH_GRAIN,
+            |spans| kernel!(path, L => joints::store::<L>(&job, spans)),
+        );
+        team.ranges(
+            0..group.contacts.spans.len(),
+            BATCH_GRAIN,
+            |spans| kernel!(path, L => contacts::store::<L>(&job, spans)),
+        );
+        team.ranges(0..members.len(), BODY_GRAIN / 4, |range| kernel!(path, _L => job.store_bodies(members, range)));
+    }
+}
+
+/// One group while it is being solved.
+pub(super) struct Job<'a> {
+    team: Team<'a>,
+    path: Path,
+    pub constants: &'a Constants<'a>,
+    pub columns: &'a Columns<'a>,
+    pub group: &'a Group,
+    pub rows: Rows<'a>,
+    /// The next free row for a copy of a kinematic body.
+    pub next_copy: AtomicU32,
+    /// The still row of the first contact batch. Those of the joint batches follow the contacts'.
+    pub first_still: usize,
+    pub contacts: Shared<'a, ContactBatch>,
+    pub extras: Shared<'a, ContactExtras>,
+    pub joints: Shared<'a, JointBatch>,
+    pub drives: Shared<'a, Drive>,
+    pub slides: Shared<'a, Slide>,
+}
+
+impl Job<'_> {
+    fn substeps(&self, moving: usize, bouncy: bool) {
+        let Self { team, path, ref rows, .. } = *self;
+        for substep in 0..self.constants.tuning.settings.substeps {
+            if bouncy {
+                team.ranges(0..moving, BODY_GRAIN, |range| kernel!(path, _L => rows.take_carry(range)));
+                self.bounce();
+                team.ranges(0..moving, BODY_GRAIN, |range| kernel!(path, _L => rows.accelerate::<true>(range)));
+            } else {
+                team.ranges(0..moving, BODY_GRAIN, |range| kernel!(path, _L => rows.accelerate::<false>(range)));
+            }
+            if substep == 0 {
+                self.sweep::<WARM>();
+            }
+            self.sweep::<BIASED>();
+            team.ranges(0..moving, BODY_GRAIN, |range| kernel!(path, _L => rows.travel(range, self.constants.h)));
+            self.sweep::<RELAX>();
+        }
+    }
+
+    fn bounce(&self) {
+        for _ in 0..BOUNCE_ROUNDS {
+            let any = AtomicBool::new(false);
+            self.by_colour(&self.group.contacts, |spans| {
+                if kernel!(self.path, L => bounce::sweep::<L>(self, spans)) {
+                    any.store(true, Relaxed);
+                }
+            });
+            if !any.into_inner() {
+                break;
+            }
+        }
+    }
+
+    fn sweep<const PASS: Pass>(&self) {
+        self.by_colour(&self.group.joints, |spans| kernel!(self.path, L => joints::sweep::<L, PASS>(self, spans)));
+        self.by_colour(&self.group.contacts, |spans| kernel!(self.path, L => contacts::sweep::<L, PASS>(self, spans)));
+    }
+
+    /// Runs `job` over all batches, finishing each colour before the next.
+    #[inline(always)]
+    fn by_colour(&self, batches: &Batches, job: impl Fn(Range<usize>) + Sync) {
+        if self.team.workers() == 1 {
+            return self.team.ranges(0..batches.spans.len(), BATCH_GRAIN, job);
+        }
+        for (spans, shareable) in batches.stages() {
+            (if shareable { self.team } else { Team::SOLO }).ranges(spans, BATCH_GRAIN, &job);
+        }
+    }
+
+    /// Checks what `Shared` relies on: no two batches of a colour name one row.
+    #[cfg(debug_assertions)]
+    fn check_colours(&self) {
+        let contacts =
+            (&self.group.contacts, &(|span| self.contacts.read(span).bodies) as &dyn Fn(usize) -> [[u32; 8]; 2]);
+        let joints = (&self.group.joints, &(|span| self.joints.read(span).bodies) as &dyn Fn(usize) -> [[u32; 8]; 2]);
+        // The last number of a `before` row is otherwise unused, and zero.
+        let mark = |row: u32| &mut self.rows.before.row(row as usize)[3];
+        for (batches, bodies) in [contacts, joints] {
+            for (spans, _) in batches.stages().filter(|stage| stage.1) {
+                let rows = || spans.clone().flat_map(|span| bodies(span).into_iter().flatten());
+                for row in rows().filter(|&row| (row as usize) < self.first_still) {
+                    assert_eq!(std::mem::replace(mark(row), 1.0), 0.0, "a colour names a body twice");
+                }
+                rows().for_each(|row| *mark(row) = 0.0);
+            }
+        }
+    }
+}

@@ -1,0 +1,219 @@
+//! What all joints share: their anchors, and the way in and out of a batch.
+
+use std::ops::Range;
+
+use bytemuck::Zeroable;
+
+use super::bodies::{Motion, Responses, Rows, finite};
+use super::drive::Drive;
+use super::group::Job;
+use super::{Pass, Soft, pin, slide};
+use crate::definition::JointKind;
+use crate::math::{Position, Rotation, Vec2};
+use crate::simd::{Lanes, Row, Vector, WIDTH, Wide, each};
+use crate::storage::{JointFlags, JointForces, JointHead, JointKernel, NONE};
+
+/// Eight joints of one kind that share no body.
+#[derive(Clone, Copy, Zeroable)]
+#[repr(C, align(64))]
+pub(super) struct JointBatch {
+    pub bodies: [[u32; WIDTH]; 2],
+    pub responses: Responses,
+    /// From each centre of mass to its anchor.
+    arms: [[Wide; 2]; 2],
+    /// From anchor a to anchor b.
+    apart: [Wide; 2],
+    /// The impulse that pins; or a slider's impulse across its axis, and its angular one.
+    pub hold: [Wide; 2],
+    /// The spin by which each body's warm start falls short, because the arms have turned since it was applied.
+    pub owed: [Wide; 2],
+    /// From A's centre of mass to B's, when the step began.
+    between: [Wide; 2],
+    /// How far each arm has been turned.
+    turned: [Wide; 2],
+    flags: u8,
+    kernel: u8,
+}
+
+/// Where the anchors of eight joints are.
+#[derive(Clone, Copy)]
+pub(super) struct Anchors<L> {
+    pub arms: [Vector<L>; 2],
+    pub apart: Vector<L>,
+    pub turned: [L; 2],
+}
+
+impl JointBatch {
+    #[inline(always)]
+    pub fn flags(&self) -> JointFlags {
+        JointFlags::from_bits_retain(self.flags)
+    }
+
+    #[inline(always)]
+    pub fn is(&self, kernel: JointKernel) -> bool {
+        self.kernel == kernel as u8
+    }
+
+    /// Whether its [`Drive`] is in use.
+    #[inline(always)]
+    pub fn is_driven(&self) -> bool {
+        let parts = JointFlags::SPRING | JointFlags::MOTOR | JointFlags::LIMITS | JointFlags::BREAKS;
+        !self.is(JointKernel::Pin) || self.flags().intersects(parts)
+    }
+
+    #[inline(always)]
+    pub fn anchors<L: Lanes>(&self) -> Anchors<L> {
+        Anchors {
+            arms: [Vector::load(&self.arms[0]), Vector::load(&self.arms[1])],
+            apart: Vector::load(&self.apart),
+            turned: [self.turned[0].get(), self.turned[1].get()],
+        }
+    }
+
+    /// Moves the anchors along with their bodies. Returns the bodies' travels, and the turn of A since the last time.
+    #[inline(always)]
+    pub fn follow<L: Lanes>(&mut self, rows: &Rows) -> ([Motion<L>; 2], Vector<L>) {
+        let (old, [a, b]) = (self.anchors::<L>(), Rows::read::<L>(&rows.travel, &self.bodies));
+        let turns = [small_turn(a.angular - old.turned[0]), small_turn(b.angular - old.turned[1])];
+        let arms = [turns[0].apply(old.arms[0]), turns[1].apply(old.arms[1])];
+        self.apart = (Vector::load(&self.between) + (b.linear - a.linear) + (arms[1] - arms[0])).wide();
+        (self.arms, self.turned) = ([arms[0].wide(), arms[1].wide()], [a.angular.wide(), b.angular.wide()]);
+        ([a, b], turns[0])
+    }
+}
+
+/// The rotation by the angle of one substep, from the Taylor series.
+#[inline(always)]
+fn small_turn<L: Lanes>(angle: L) -> Vector<L> {
+    let x = angle.clamp(L::splat(-2.0), L::splat(2.0));
+    let xx = x * x;
+    let cos = L::splat(1.0) + xx * (L::splat(-0.5) + xx * (L::splat(1.0 / 24.0) + xx * L::splat(-1.0 / 720.0)));
+    Vector::new(cos, x + x * xx * (L::splat(-1.0 / 6.0) + xx * L::splat(1.0 / 120.0)))
+}
+
+/// One end of one joint when the step begins.
+struct End {
+    anchor: Position,
+    /// It is zero for a body that stands still, whose centre may be far away.
+    arm: Vec2,
+    angle: f64,
+    rotation: Rotation,
+}
+
+#[inline(always)]
+fn end(job: &Job, head: &JointHead, side: usize, anchor: Vec2) -> End {
+    let (columns, row) = (job.columns, head.bodies[side]);
+    if row == NONE {
+        let pose = columns.registry.bodies[columns.registry.joints[head.slot].bodies[side]].pose;
+        return End { anchor: pose.to_world(anchor), arm: Vec2::ZERO, angle: pose.angle, rotation: pose.rotation() };
+    }
+    let (pose, rotation) = (columns.pose[row as usize], columns.rotation[row as usize]);
+    let arm = rotation.apply(anchor - columns.center[row as usize]);
+    End { anchor: pose.position + rotation.apply(anchor), arm, angle: pose.angle, rotation }
+}
+
+#[inline(always)]
+pub(super) fn prepare<L: Lanes>(job: &Job, spans: Range<usize>) {
+    let (columns, h) = (job.columns, job.constants.h);
+    for span in spans {
+        let (rows, batch) = (job.group.joints.rows(span), job.joints.row(span));
+        let still = (job.first_still + job.group.contacts.spans.len() + span) as u32;
+        let (kernel, mut flags) = (columns.joint_heads[rows[0] as usize].kernel, JointFlags::empty());
+        let (mut arms, mut places, mut ends) = ([[0.0; 4]; WIDTH], [[0.0; 4]; WIDTH], [[0.0; 4]; WIDTH]);
+        batch.bodies = [[still; WIDTH]; 2];
+        for (lane, &row) in rows.iter().enumerate().take(WIDTH) {
+            let (head, parameters) = (&columns.joint_heads[row as usize], &columns.joint_parameters[row as usize]);
+            batch.bodies[0][lane] = job.row_of(head.bodies[0], head.flags.contains(JointFlags::FIRM_A), still);
+            batch.bodies[1][lane] = job.row_of(head.bodies[1], head.flags.contains(JointFlags::FIRM_B), still);
+            flags |= head.flags;
+            let (a, b) = (end(job, head, 0, parameters.anchors[0]), end(job, head, 1, parameters.anchors[1]));
+            let ratio = if kernel == JointKernel::Gear { f64::from(parameters.more[0]) } else { -1.0 };
+            let apart = b.anchor - a.anchor;
+            arms[lane] = [a.arm.x, a.arm.y, b.arm.x, b.arm.y];
+            places[lane] = [apart.x, apart.y, (b.angle + ratio * a.angle - parameters.angle) as f32, 0.0];
+            if kernel != JointKernel::Pin {
+                ends[lane] = directions(job, head, parameters.more, [a, b]);
+            }
+        }
+        let at = each(|lane| rows[lane.min(rows.len() - 1)] as usize);
+        let forces = each(|lane| columns.joint_forces.read(at[lane]));
+        let ([ax, ay, bx, by], [x, y, angle, _]) = (L::gather(|lane| &arms[lane]), L::gather(|lane| &places[lane]));
+        let ([hold_x, hold_y, ..], (a, b)) =
+            (L::gather(|lane| &forces[lane].hold), (Vector::new(ax, ay), Vector::new(bx, by)));
+        batch.responses = job.rows.responses::<L>(&batch.bodies);
+        (batch.arms, batch.apart) = ([a.wide(), b.wide()], Vector::new(x, y).wide());
+        batch.between = (Vector::new(x, y) + (a - b)).wide();
+        batch.hold = (Vector::new(hold_x, hold_y) * L::splat(h)).wide();
+        (batch.owed, batch.turned) = ([Wide::default(); 2], [Wide::default(); 2]);
+        (batch.flags, batch.kernel) = (flags.bits(), kernel as u8);
+        if !batch.is_driven() {
+            continue;
+        }
+        let parameters = each(|lane| &columns.joint_parameters[at[lane]]);
+        let (spring, drive) = (L::gather(|lane| &parameters[lane].spring), L::gather(|lane| &parameters[lane].drive));
+        let lock = if kernel == JointKernel::Motor { Soft::RIGID } else { job.constants.joint };
+        *job.drives.row(span) = Drive::new(spring, drive, L::gather(|lane| &forces[lane].drive), angle.wide(), lock, h);
+        if kernel != JointKernel::Pin {
+            let (more, ends) = (L::gather(|lane| &parameters[lane].more), L::gather(|lane| &ends[lane]));
+            slide::prepare(batch, job.drives.row(span), job.slides.row(span), more, ends);
+        }
+    }
+}
+
+/// A slider's axis in the world, or a pulley's two runs of rope.
+fn directions(job: &Job, head: &JointHead, more: Row, [a, b]: [End; 2]) -> Row {
+    let [first, second] = match head.kernel {
+        JointKernel::Pulley => match job.columns.registry.joints[head.slot].joint().kind {
+            JointKind::Pulley { ground_a, ground_b, .. } => [a.anchor - ground_a, b.anchor - ground_b],
+            _ => [Vec2::ZERO; 2],
+        },
+        _ => [a.rotation.apply(Vec2::new(more[0], more[1])), Vec2::ZERO],
+    };
+    [first.x, first.y, second.x, second.y]
+}
+
+#[inline(always)]
+pub(super) fn sweep<L: Lanes, const PASS: Pass>(job: &Job, spans: Range<usize>) {
+    let more = job.drives.rows(spans.clone()).iter_mut().zip(job.slides.rows(spans.clone()));
+    for (batch, (drive, slide)) in job.joints.rows(spans).iter_mut().zip(more) {
+        if !batch.is_driven() {
+            pin::solve::<L, PASS, false>(job, batch, drive);
+        } else if batch.is(JointKernel::Pin) {
+            pin::solve::<L, PASS, true>(job, batch, drive);
+        } else if batch.is(JointKernel::Motor) {
+            pin::solve_motor::<L, PASS>(job, batch, drive, slide);
+        } else {
+            slide::solve::<L, PASS>(job, batch, drive, slide);
+        }
+    }
+}
+
+#[inline(always)]
+pub(super) fn store<L: Lanes>(job: &Job, spans: Range<usize>) {
+    let (per_h, zero) = (L::splat(job.constants.per_h), L::zero());
+    for span in spans {
+        let (batch, drive) = (job.joints.read(span), job.drives.read(span));
+        let hold = Vector::<L>::load(&batch.hold);
+        let (mut impulses, mut peaks, mut reaction) = ([zero; 4], [zero; 2], (hold, zero));
+        if batch.is_driven() {
+            let [spring, motor, low, high] = &drive.impulses;
+            impulses = [spring.get(), motor.get(), low.get(), high.get()];
+            peaks = [drive.peaks[0].get::<L>().sqrt(), drive.peaks[1].get()];
+            let pins = batch.is(JointKernel::Pin) || batch.is(JointKernel::Motor);
+            reaction =
+                if pins { (hold, drive.impulse()) } else { slide::reaction(batch, drive, job.slides.read(span)) };
+        }
+        let hold = as_forces([hold.x, hold.y, peaks[0], peaks[1]], per_h);
+        let (drive, reaction) =
+            (as_forces(impulses, per_h), as_forces([reaction.0.x, reaction.0.y, reaction.1, zero], per_h));
+        for (lane, &row) in job.group.joints.rows(span).iter().enumerate().take(WIDTH) {
+            let forces = JointForces { hold: hold[lane], drive: drive[lane], reaction: reaction[lane] };
+            *job.columns.joint_forces.row(row as usize) = forces;
+        }
+    }
+}
+
+#[inline(always)]
+fn as_forces<L: Lanes>([a, b, c, d]: [L; 4], per_h: L) -> [Row; WIDTH] {
+    L::to_rows([finite(a * per_h), finite(b * per_h), finite(c * per_h), finite(d * per_h)])
+}

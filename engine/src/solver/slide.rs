@@ -1,0 +1,226 @@
+//! Joints with one main coordinate that is not a pin's angle: sliders, distance joints, pulleys and gears.
+//!
+//! Each is a Jacobian row J, whose speed is J . v. A slider has two more: across its axis, and its angle. Its rows are
+//! solved together by eliminating one after another, so that each feels the mass that the earlier ones leave it.
+
+use bytemuck::Zeroable;
+
+use super::bodies::{Motion, Rows};
+use super::drive::Drive;
+use super::group::Job;
+use super::joints::JointBatch;
+use super::{BIASED, Pass, RELAX, Soft, WARM};
+use crate::simd::{Lanes, Vector, Wide};
+use crate::storage::JointKernel;
+
+/// What these joints, and motor joints, keep beside their [`JointBatch`].
+#[derive(Clone, Copy, Zeroable)]
+pub(super) struct Slide {
+    more: [Wide; 4],
+    /// A slider's axis, or a pulley's two runs.
+    ends: [[Wide; 2]; 2],
+    /// A pulley's runs to the centres of mass when the step began.
+    bases: [[Wide; 2]; 2],
+    /// The velocity by which each body's warm start falls short; see [`JointBatch::owed`].
+    owed: [[Wide; 2]; 2],
+}
+
+impl Slide {
+    /// The `more` row of the joints' parameters.
+    #[inline(always)]
+    pub fn more<L: Lanes>(&self) -> [L; 4] {
+        [self.more[0].get(), self.more[1].get(), self.more[2].get(), self.more[3].get()]
+    }
+}
+
+#[inline(always)]
+pub(super) fn prepare<L: Lanes>(batch: &JointBatch, drive: &mut Drive, slide: &mut Slide, more: [L; 4], ends: [L; 4]) {
+    let (ends, arms) = ([Vector::new(ends[0], ends[1]), Vector::new(ends[2], ends[3])], batch.anchors::<L>().arms);
+    *slide = Slide {
+        more: [more[0].wide(), more[1].wide(), more[2].wide(), more[3].wide()],
+        ends: [ends[0].wide(), ends[1].wide()],
+        bases: [(ends[0] - arms[0]).wide(), (ends[1] - arms[1]).wide()],
+        owed: [[Wide::default(); 2]; 2],
+    };
+    if !batch.is(JointKernel::Motor) {
+        drive.position = Jacobians::<L>::of(batch, drive, slide).main.position.wide();
+    }
+}
+
+/// A row, and the value of its coordinate.
+#[derive(Clone, Copy)]
+struct Jacobian<L> {
+    sides: [Motion<L>; 2],
+    position: L,
+}
+
+impl<L: Lanes> Jacobian<L> {
+    /// Pulls on each body along a direction, at the end of a lever.
+    #[inline(always)]
+    fn along(directions: [Vector<L>; 2], levers: [Vector<L>; 2], position: L) -> Self {
+        let [(p, r), (q, s)] = [(directions[0], levers[0]), (directions[1], levers[1])];
+        Self { sides: [Motion { linear: p, angular: r.cross(p) }, Motion { linear: q, angular: s.cross(q) }], position }
+    }
+
+    /// Turns B by one and A by `ratio`.
+    #[inline(always)]
+    fn turning(ratio: L, position: L) -> Self {
+        let linear = Vector::zero();
+        Self { sides: [Motion { linear, angular: ratio }, Motion { linear, angular: L::splat(1.0) }], position }
+    }
+
+    #[inline(always)]
+    fn dot(&self, [a, b]: &[Motion<L>; 2]) -> L {
+        let [p, q] = &self.sides;
+        (p.linear.dot(a.linear) + p.angular * a.angular) + (q.linear.dot(b.linear) + q.angular * b.angular)
+    }
+
+    /// The velocities that a unit impulse gives.
+    #[inline(always)]
+    fn response(&self, batch: &JointBatch) -> [Motion<L>; 2] {
+        let ([a, b], (mass, inertia)) = (self.sides, batch.responses.get::<L>());
+        [
+            Motion { linear: a.linear * mass[0], angular: a.angular * inertia[0] },
+            Motion { linear: b.linear * mass[1], angular: b.angular * inertia[1] },
+        ]
+    }
+}
+
+#[inline(always)]
+fn add<L: Lanes>([a, b]: [Motion<L>; 2], [p, q]: [Motion<L>; 2], times: L) -> [Motion<L>; 2] {
+    [
+        Motion { linear: a.linear + p.linear * times, angular: a.angular + p.angular * times },
+        Motion { linear: b.linear + q.linear * times, angular: b.angular + q.angular * times },
+    ]
+}
+
+/// The rows of eight joints.
+struct Jacobians<L> {
+    main: Jacobian<L>,
+    /// A slider's rows across its axis, and for its angle.
+    slider: Option<[Jacobian<L>; 2]>,
+}
+
+impl<L: Lanes> Jacobians<L> {
+    #[inline(always)]
+    fn of(batch: &JointBatch, drive: &Drive, slide: &Slide) -> Self {
+        let (anchors, ratio, first_angle) =
+            (batch.anchors::<L>(), slide.more[0].get::<L>(), drive.first_angle.get::<L>());
+        let (arms, apart, ends) =
+            (anchors.arms, anchors.apart, [Vector::<L>::load(&slide.ends[0]), Vector::load(&slide.ends[1])]);
+        if batch.is(JointKernel::Slider) {
+            let (axis, across, levers) = (ends[0], ends[0].perp(), [arms[0] + apart, arms[1]]);
+            let angle = Jacobian::turning(L::splat(-1.0), first_angle + (anchors.turned[1] - anchors.turned[0]));
+            let slider = Some([Jacobian::along([-across, across], levers, across.dot(apart)), angle]);
+            return Self { main: Jacobian::along([-axis, axis], levers, axis.dot(apart)), slider };
+        }
+        let main = if batch.is(JointKernel::Distance) {
+            let length = apart.length();
+            let axis = Vector::select(
+                length.gt(L::splat(1e-12)),
+                apart * length.inverse(),
+                Vector::new(L::splat(1.0), L::zero()),
+            );
+            Jacobian::along([-axis, axis], arms, length)
+        } else if batch.is(JointKernel::Pulley) {
+            let (a, b) = (ends[0].length(), ends[1].length());
+            Jacobian::along([ends[0] * a.inverse(), ends[1] * (ratio * b.inverse())], arms, a + ratio * b)
+        } else {
+            Jacobian::turning(ratio, first_angle + (anchors.turned[1] + ratio * anchors.turned[0]))
+        };
+        Self { main, slider: None }
+    }
+
+    /// `motion` with `times` all the joints' impulses applied.
+    #[inline(always)]
+    fn warm(&self, batch: &JointBatch, drive: &Drive, motion: [Motion<L>; 2], times: L) -> [Motion<L>; 2] {
+        let motion = add(motion, self.main.response(batch), drive.impulse::<L>() * times);
+        let Some([across, angle]) = &self.slider else { return motion };
+        let motion = add(motion, across.response(batch), batch.hold[0].get::<L>() * times);
+        add(motion, angle.response(batch), batch.hold[1].get::<L>() * times)
+    }
+}
+
+/// The impulse and the angular impulse on B.
+#[inline(always)]
+pub(super) fn reaction<L: Lanes>(batch: &JointBatch, drive: &Drive, slide: &Slide) -> (Vector<L>, L) {
+    let (rows, impulse) = (Jacobians::<L>::of(batch, drive, slide), drive.impulse::<L>());
+    let along = rows.main.sides[1].linear * impulse;
+    match rows.slider {
+        Some([across, _]) => (along + across.sides[1].linear * batch.hold[0].get(), batch.hold[1].get()),
+        None => (along, if batch.is(JointKernel::Gear) { impulse } else { L::zero() }),
+    }
+}
+
+#[inline(always)]
+pub(super) fn solve<L: Lanes, const PASS: Pass>(
+    job: &Job,
+    batch: &mut JointBatch,
+    drive: &mut Drive,
+    slide: &mut Slide,
+) {
+    let (mut rows, one) = (Jacobians::<L>::of(batch, drive, slide), L::splat(1.0));
+    let mut motion = Rows::read::<L>(&job.rows.velocity, &batch.bodies);
+    if PASS == WARM {
+        return job.rows.write(&batch.bodies, rows.warm(batch, drive, motion, one));
+    } else if PASS == BIASED {
+        let a = Motion { linear: Vector::load(&slide.owed[0]), angular: batch.owed[0].get() };
+        let b = Motion { linear: Vector::load(&slide.owed[1]), angular: batch.owed[1].get() };
+        motion = add(motion, [a, b], one);
+    } else {
+        let undone = rows.warm(batch, drive, [Motion { linear: Vector::zero(), angular: L::zero() }; 2], -one);
+        let (travel, turn) = batch.follow::<L>(&job.rows);
+        if batch.is(JointKernel::Pulley) {
+            for side in 0..2 {
+                slide.ends[side] =
+                    (Vector::load(&slide.bases[side]) + travel[side].linear + batch.anchors().arms[side]).wide();
+            }
+        } else {
+            slide.ends[0] = turn.apply(Vector::load(&slide.ends[0])).wide();
+        }
+        rows = Jacobians::of(batch, drive, slide);
+        let [a, b] = rows.warm(batch, drive, undone, one);
+        (slide.owed, batch.owed) = ([a.linear.wide(), b.linear.wide()], [a.angular.wide(), b.angular.wide()]);
+    }
+
+    let mut main = rows.main.response(batch);
+    // How much of the slider's two other impulses a unit of the main one takes with it.
+    let mut shares = [L::zero(); 2];
+    if let Some([across, angle]) = &rows.slider {
+        let soft = Soft::<L>::of_joints::<PASS>(job.constants);
+        let (old, sideways) = (batch.hold[0].get::<L>(), across.response(batch));
+        let mass = across.dot(&sideways).inverse();
+        let mut held = soft.solve(old, mass, across.dot(&motion), across.position);
+        motion = add(motion, sideways, held - old);
+
+        let ([_, _, speed, most], old) = (slide.more::<L>(), batch.hold[1].get::<L>());
+        let (share, locked) = (-angle.dot(&sideways) * mass, most.lt(L::zero()));
+        let turning = add(angle.response(batch), sideways, share);
+        let inertia = left_over(angle.dot(&turning), angle.dot(&angle.response(batch))).inverse();
+        let most = most * L::splat(job.constants.h);
+        let driven = (old - inertia * (angle.dot(&motion) - speed)).clamp(-most, most);
+        let twist = locked.select(soft.solve(old, inertia, angle.dot(&motion), angle.position), driven);
+        motion = add(motion, turning, twist - old);
+        held = held + share * (twist - old);
+        batch.hold = [held.wide(), twist.wide()];
+
+        let (first, second) = (-rows.main.dot(&sideways) * mass, (-rows.main.dot(&turning) * inertia) & locked);
+        main = add(add(main, sideways, first), turning, second);
+        shares = [first + share * second, second];
+    }
+    let response = left_over(rows.main.dot(&main), rows.main.dot(&rows.main.response(batch)));
+    let added =
+        drive.solve::<L, PASS>(batch.flags(), job.constants, rows.main.position, rows.main.dot(&motion), response);
+    batch.hold = (Vector::load(&batch.hold) + Vector::new(shares[0], shares[1]) * added).wide();
+    job.rows.write(&batch.bodies, add(motion, main, added));
+    if PASS == RELAX {
+        let (impulse, angular) = reaction::<L>(batch, drive, slide);
+        drive.note_peaks(impulse.dot(impulse), angular);
+    }
+}
+
+/// What elimination leaves of a row's response, kept above the rounding error of the subtraction.
+#[inline(always)]
+fn left_over<L: Lanes>(left: L, whole: L) -> L {
+    left.max(whole * L::splat(1e-5))
+}

@@ -1,0 +1,339 @@
+//! Reading and editing bodies.
+
+use super::edit::BodyEdit;
+use super::{Edit, World, debug_by_id};
+use crate::definition::limits::MAX_KEY;
+use crate::definition::{Body, BodyId, BodyKind, BodyTag, JointId, Result, ShapeId, check};
+use crate::math::{Pose, Position, Vec2};
+use crate::storage::{BodyRecord, Options, Place};
+
+impl World {
+    /// Adds a body with its shapes.
+    ///
+    /// # Errors
+    /// If a number is not finite or is out of range, a shape has no size, or the key is in use or reserved.
+    pub fn insert(&mut self, body: Body) -> Result<BodyId> {
+        self.apply_insertion(Edit::Insert(body)).map(BodyId)
+    }
+
+    /// Removes a body with its shapes and joints, and wakes what it held.
+    ///
+    /// # Errors
+    /// If the body is not in the world.
+    pub fn remove(&mut self, body: BodyId) -> Result<()> {
+        self.apply(Edit::Remove(body))
+    }
+
+    /// A body, to read.
+    ///
+    /// # Errors
+    /// If the body is not in the world.
+    #[inline]
+    pub fn body(&self, id: BodyId) -> Result<BodyRef<'_>> {
+        self.state().registry.body_slot(id).map(|_| BodyRef { world: self, id })
+    }
+
+    /// A body, to edit.
+    ///
+    /// # Errors
+    /// If the body is not in the world.
+    pub fn body_mut(&mut self, id: BodyId) -> Result<BodyMut<'_>> {
+        self.state().registry.body_slot(id).map(|_| BodyMut { world: self, id })
+    }
+
+    /// The body with this key.
+    pub fn find_body(&self, key: u64) -> Option<BodyId> {
+        let registry = &self.state().registry;
+        registry.body_keys.find(key, |slot| registry.bodies[slot].key).map(|slot| self.body_at(slot).id)
+    }
+
+    /// How many bodies it has.
+    pub fn body_count(&self) -> usize {
+        self.state().registry.bodies.len()
+    }
+
+    /// All its bodies, in key order.
+    pub fn bodies(&self) -> impl ExactSizeIterator<Item = BodyRef<'_>> {
+        let bodies = &self.state().registry.bodies;
+        let mut slots: Vec<(u64, u32)> = bodies.slots().map(|slot| (bodies[slot].key, slot)).collect();
+        slots.sort_unstable();
+        slots.into_iter().map(|(_, slot)| self.body_at(slot))
+    }
+
+    /// The pose of every body, in an order that can differ between worlds that agree.
+    pub fn poses(&self) -> impl Iterator<Item = (BodyTag, Pose)> {
+        let state = self.state();
+        state.registry.bodies.slots().map(|slot| (state.registry.body_tag(slot), state.motion(slot).pose))
+    }
+
+    /// The poses of the bodies that are awake or fell asleep in the last step: all that a step can have moved. Their
+    /// order can differ between worlds that agree.
+    pub fn moved(&self) -> impl Iterator<Item = (BodyTag, Pose)> {
+        let (state, bodies) = (self.state(), &self.state().awake.bodies);
+        let slept = self.events().slept().iter().filter_map(|tag| state.registry.bodies.find(tag.body.0));
+        let slept = slept.filter(|&slot| state.row(slot).is_none()).map(|slot| (slot, state.motion(slot).pose));
+        let all = bodies.living().map(|row| (bodies.slot[row], bodies.pose[row])).chain(slept);
+        all.map(|(slot, pose)| (state.registry.body_tag(slot), pose))
+    }
+
+    pub(super) fn body_at(&self, slot: u32) -> BodyRef<'_> {
+        BodyRef { world: self, id: BodyId(self.state().registry.bodies.handle(slot)) }
+    }
+}
+
+/// A body in a world, to read. Lengths are in world units, times in seconds and angles in radians.
+#[derive(Clone, Copy)]
+pub struct BodyRef<'a> {
+    pub(super) world: &'a World,
+    id: BodyId,
+}
+
+/// A body in a world, to edit. An edit wakes what it affects, and setting a value that is already set does nothing.
+///
+/// Every method refuses a number that is not finite or is out of range, and then changes nothing.
+pub struct BodyMut<'a> {
+    world: &'a mut World,
+    id: BodyId,
+}
+
+debug_by_id!(BodyRef, BodyMut);
+
+impl<'a> BodyRef<'a> {
+    #[inline]
+    fn record(&self) -> &'a BodyRecord {
+        &self.world.state().registry.bodies[self.id.0.slot]
+    }
+
+    /// Its handle.
+    pub fn id(&self) -> BodyId {
+        self.id
+    }
+
+    /// Its key, given or automatic.
+    pub fn key(&self) -> u64 {
+        self.record().key
+    }
+
+    /// Its user data.
+    pub fn user_data(&self) -> u64 {
+        self.record().options.user_data
+    }
+
+    /// What moves it.
+    pub fn kind(&self) -> BodyKind {
+        self.record().options.kind
+    }
+
+    /// The position of its origin, and its angle.
+    #[inline]
+    pub fn pose(&self) -> Pose {
+        self.world.state().motion(self.id.0.slot).pose
+    }
+
+    /// The position of its origin.
+    #[inline]
+    pub fn position(&self) -> Position {
+        self.pose().position
+    }
+
+    /// Its angle, counted through full turns.
+    #[inline]
+    pub fn angle(&self) -> f64 {
+        self.pose().angle
+    }
+
+    /// The velocity of its centre of mass.
+    #[inline]
+    pub fn velocity(&self) -> Vec2 {
+        self.world.state().motion(self.id.0.slot).velocity
+    }
+
+    /// Its angular velocity.
+    #[inline]
+    pub fn spin(&self) -> f32 {
+        self.world.state().motion(self.id.0.slot).spin
+    }
+
+    /// The velocity of the part of it that is at this place in the world.
+    pub fn velocity_at(&self, point: impl Into<Position>) -> Vec2 {
+        self.velocity() + (point.into() - self.center_of_mass()).perp() * self.spin()
+    }
+
+    /// Its mass in kilograms, or 0 unless it is dynamic.
+    pub fn mass(&self) -> f32 {
+        self.record().mass.mass
+    }
+
+    /// Its inertia about its centre of mass, or 0 unless it is dynamic.
+    pub fn inertia(&self) -> f32 {
+        self.record().mass.inertia
+    }
+
+    /// Its centre of mass in the world, which is its origin unless it is dynamic.
+    pub fn center_of_mass(&self) -> Position {
+        self.world.state().center_of_mass(self.id.0.slot)
+    }
+
+    /// Whether it sleeps. Only dynamic bodies do.
+    pub fn is_asleep(&self) -> bool {
+        matches!(self.record().place, Place::Asleep(_))
+    }
+
+    /// Whether it is [enabled](field@Body::enabled).
+    pub fn is_enabled(&self) -> bool {
+        self.record().options.enabled
+    }
+
+    /// Whether it is [frozen](field@Body::frozen).
+    pub fn is_frozen(&self) -> bool {
+        self.record().options.frozen
+    }
+
+    /// Its share of [`World::hash`], which is the wrapping sum of these.
+    pub fn hash(&self) -> u64 {
+        self.world.state().body_hash(self.id.0.slot)
+    }
+
+    /// Its shapes, in order of insertion.
+    pub fn shapes(&self) -> impl Iterator<Item = ShapeId> + use<'a> {
+        let registry = &self.world.state().registry;
+        registry.shapes_of(self.id.0.slot).map(|shape| ShapeId(registry.shapes.handle(shape)))
+    }
+
+    /// Its joints, in key order.
+    pub fn joints(&self) -> impl Iterator<Item = JointId> + use<'a> {
+        self.world.joints_in_order(self.world.state().registry.joints_of(self.id.0.slot)).map(|joint| joint.id())
+    }
+
+    /// The definition that would make it again as it is now, with its shapes. An automatic key is left out.
+    pub fn definition(&self) -> Body {
+        let registry = &self.world.state().registry;
+        Body {
+            key: Some(self.key()).filter(|&key| key <= MAX_KEY),
+            position: self.position(),
+            angle: self.angle(),
+            velocity: self.velocity(),
+            spin: self.spin(),
+            asleep: self.is_asleep(),
+            shapes: registry.shapes_of(self.id.0.slot).map(|shape| registry.shapes[shape].definition()).collect(),
+            ..self.record().options.body()
+        }
+    }
+}
+
+/// Methods that each change one of a body's options.
+macro_rules! option_setters {
+    ($($method:ident($field:ident: $kind:ty);)*) => {$(
+        #[doc = concat!("Changes its [`", stringify!($field), "`](field@Body::", stringify!($field), ").")]
+        pub fn $method(&mut self, $field: $kind) -> Result<()> {
+            self.edit(BodyEdit::Options(Options { $field, ..self.get().record().options }))
+        }
+    )*};
+}
+
+impl BodyMut<'_> {
+    fn edit(&mut self, edit: BodyEdit) -> Result<()> {
+        self.world.apply(Edit::Body(self.id, edit))
+    }
+
+    /// The body, to read.
+    pub fn get(&self) -> BodyRef<'_> {
+        BodyRef { world: self.world, id: self.id }
+    }
+
+    /// Teleports it. It keeps its velocity.
+    pub fn set_pose(&mut self, pose: Pose) -> Result<()> {
+        self.edit(BodyEdit::Pose(pose))
+    }
+
+    /// Teleports its origin.
+    pub fn set_position(&mut self, position: impl Into<Position>) -> Result<()> {
+        self.set_pose(Pose::new(position, self.get().angle()))
+    }
+
+    /// Turns it about its origin at once. Joints count the angle through full turns.
+    pub fn set_angle(&mut self, radians: f64) -> Result<()> {
+        self.set_pose(Pose::new(self.get().position(), radians))
+    }
+
+    /// Sends a kinematic body to a pose within the next step, pushing what is in its way. It then stops.
+    ///
+    /// # Errors
+    /// Also if the body is not kinematic.
+    pub fn set_target(&mut self, pose: Pose) -> Result<()> {
+        self.edit(BodyEdit::Target(pose))
+    }
+
+    /// Sets the velocity of its centre of mass. A static body has none.
+    pub fn set_velocity(&mut self, velocity: impl Into<Vec2>) -> Result<()> {
+        self.edit(BodyEdit::Velocity(velocity.into(), self.get().spin()))
+    }
+
+    /// Sets its angular velocity. A static or locked body has none.
+    pub fn set_spin(&mut self, spin: f32) -> Result<()> {
+        self.edit(BodyEdit::Velocity(self.get().velocity(), spin))
+    }
+
+    /// Pushes its centre of mass throughout the next step. Like all pushes, it moves only a dynamic body that is
+    /// enabled and not frozen.
+    pub fn apply_force(&mut self, force: impl Into<Vec2>) -> Result<()> {
+        self.edit(BodyEdit::Force(force.into(), 0.0))
+    }
+
+    /// Pushes it at a place in the world throughout the next step.
+    pub fn apply_force_at(&mut self, force: impl Into<Vec2>, point: impl Into<Position>) -> Result<()> {
+        let force = force.into();
+        self.edit(BodyEdit::Force(force, self.arm(point.into())?.cross(force)))
+    }
+
+    /// Twists it throughout the next step.
+    pub fn apply_torque(&mut self, torque: f32) -> Result<()> {
+        self.edit(BodyEdit::Force(Vec2::ZERO, torque))
+    }
+
+    /// Strikes its centre of mass, which changes its velocity at once.
+    pub fn apply_impulse(&mut self, impulse: impl Into<Vec2>) -> Result<()> {
+        self.edit(BodyEdit::Impulse(impulse.into(), 0.0))
+    }
+
+    /// Strikes it at a place in the world.
+    pub fn apply_impulse_at(&mut self, impulse: impl Into<Vec2>, point: impl Into<Position>) -> Result<()> {
+        let impulse = impulse.into();
+        self.edit(BodyEdit::Impulse(impulse, self.arm(point.into())?.cross(impulse)))
+    }
+
+    /// Changes its angular momentum at once.
+    pub fn apply_angular_impulse(&mut self, impulse: f32) -> Result<()> {
+        self.edit(BodyEdit::Impulse(Vec2::ZERO, impulse))
+    }
+
+    fn arm(&self, point: Position) -> Result<Vec2> {
+        check::position("point", point).map(|()| point - self.get().center_of_mass())
+    }
+
+    /// Wakes its island, and starts its rest afresh. No edit needs this.
+    pub fn wake(&mut self) -> Result<()> {
+        self.edit(BodyEdit::Wake)
+    }
+
+    /// Lets it fall through the one-way platforms that it stands on.
+    pub fn drop_through(&mut self) -> Result<()> {
+        self.edit(BodyEdit::DropThrough)
+    }
+
+    option_setters! {
+        set_kind(kind: BodyKind);
+        set_user_data(user_data: u64);
+        set_linear_damping(linear_damping: f32);
+        set_angular_damping(angular_damping: f32);
+        set_gravity_scale(gravity_scale: f32);
+        set_lock_rotation(lock_rotation: bool);
+        set_bullet(bullet: bool);
+        set_can_sleep(can_sleep: bool);
+        set_enabled(enabled: bool);
+        set_frozen(frozen: bool);
+        set_mass(mass: Option<f32>);
+        set_inertia(inertia: Option<f32>);
+        set_center_of_mass(center_of_mass: Option<Vec2>);
+    }
+}

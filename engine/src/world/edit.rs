@@ -1,0 +1,250 @@
+//! Every change that a user can make to a world, as data. Each is checked in full before anything is changed.
+
+use std::num::NonZeroU32;
+use std::sync::Arc;
+
+use super::state::State;
+use super::weigh::weigh;
+use crate::definition::limits::MAX_BODIES;
+use crate::definition::{Body, BodyId, BodyKind, Error, Handle, Joint, JointId, Result, Settings, Shape, ShapeId};
+use crate::geometry::Solid;
+use crate::math::{Pose, Rotation, Transform, Vec2};
+use crate::storage::{BodyRecord, NONE, Options, Place, ShapeRecord, Spec, grow};
+
+#[derive(Clone, Debug)]
+pub(crate) enum Edit {
+    Insert(Body),
+    Remove(BodyId),
+    Body(BodyId, BodyEdit),
+    InsertShape(BodyId, Shape),
+    ReplaceShape(ShapeId, Shape),
+    RemoveShape(ShapeId),
+    InsertJoint(Joint),
+    ReplaceJoint(JointId, Joint),
+    RemoveJoint(JointId),
+    Settings(Settings),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum BodyEdit {
+    Pose(Pose),
+    /// Velocity and spin.
+    Velocity(Vec2, f32),
+    /// A force at the centre of mass, and a torque.
+    Force(Vec2, f32),
+    Impulse(Vec2, f32),
+    Target(Pose),
+    Options(Options),
+    Wake,
+    DropThrough,
+}
+
+/// What edits use that no checkpoint rewinds.
+#[derive(Clone, Default)]
+pub(crate) struct Mint {
+    generation: u32,
+    /// The last few specs, which equal shapes share.
+    specs: [Option<Arc<Spec>>; 4],
+}
+
+impl Mint {
+    pub fn generation(&mut self) -> NonZeroU32 {
+        self.generation = self.generation.wrapping_add(1).max(1);
+        NonZeroU32::new(self.generation).unwrap_or(NonZeroU32::MIN)
+    }
+
+    /// A checked record of a shape, which belongs to no body yet.
+    pub fn shape(&mut self, given: &Shape) -> Result<ShapeRecord> {
+        given.check()?;
+        let shape = Shape { offset: Vec2::ZERO, angle: 0.0, user_data: 0, ..given.clone() };
+        let spec = match self.specs.iter().flatten().find(|spec| spec.shape == shape) {
+            Some(spec) => Arc::clone(spec),
+            None => {
+                let spec = Arc::new(Spec { solid: Solid::new(&shape.geometry)?, shape });
+                self.specs.rotate_right(1);
+                Arc::clone(self.specs[0].insert(spec))
+            }
+        };
+        let (outer, inner) =
+            (Transform { offset: given.offset, rotation: Rotation::new(given.angle.into()) }, spec.solid.frame);
+        Ok(ShapeRecord {
+            local: Transform { offset: outer.apply(inner.offset), rotation: outer.rotation.then(inner.rotation) },
+            shared: Some(spec),
+            user_data: given.user_data,
+            offset: given.offset,
+            angle: given.angle,
+            ..ShapeRecord::default()
+        })
+    }
+}
+
+pub(super) fn room_for(what: &'static str, count: usize) -> Result<()> {
+    if count > MAX_BODIES { Err(Error::TooMany { what, limit: MAX_BODIES }) } else { Ok(()) }
+}
+
+impl State {
+    /// Returns the handle of what the edit inserted, if anything.
+    pub fn apply(&mut self, mint: &mut Mint, edit: &Edit) -> Result<Option<Handle>> {
+        match edit {
+            Edit::Insert(body) => return self.insert(mint, body).map(Some),
+            Edit::InsertShape(body, shape) => return self.insert_shape(mint, *body, shape).map(Some),
+            Edit::InsertJoint(joint) => return self.insert_joint(mint, joint).map(Some),
+            Edit::Remove(body) => self.remove(self.registry.body_slot(*body)?),
+            Edit::Body(body, edit) => self.edit_body(self.registry.body_slot(*body)?, *edit)?,
+            Edit::ReplaceShape(id, shape) => self.replace_shape(self.registry.shape_slot(*id)?, mint.shape(shape)?),
+            Edit::RemoveShape(id) => self.remove_shape(self.registry.shape_slot(*id)?),
+            Edit::ReplaceJoint(id, joint) => self.replace_joint(self.registry.joint_slot(*id)?, joint)?,
+            Edit::RemoveJoint(id) => self.remove_joint(self.registry.joint_slot(*id)?),
+            Edit::Settings(settings) => self.set_settings(settings)?,
+        }
+        Ok(None)
+    }
+
+    fn insert(&mut self, mint: &mut Mint, body: &Body) -> Result<Handle> {
+        body.check()?;
+        let registry = &self.registry;
+        let key = registry.body_keys.offer(body.key, |slot| registry.bodies[slot].key)?;
+        room_for("bodies", registry.bodies.len() + 1)?;
+        room_for("shapes", registry.shapes.len() + body.shapes.len())?;
+        let shapes = body.shapes.iter().map(|shape| mint.shape(shape)).collect::<Result<Vec<_>>>()?;
+
+        let options = Options::of(body);
+        let (velocity, spin) = options.allowed(body.velocity, body.spin);
+        let (pose, born) = (Pose::new(body.position, body.angle), registry.epoch);
+        let record = BodyRecord {
+            key,
+            options,
+            pose,
+            velocity,
+            spin,
+            first_shape: NONE,
+            first_joint: NONE,
+            born,
+            ..BodyRecord::default()
+        };
+        let slot = self.registry.bodies.insert(record, mint.generation());
+        self.registry.body_keys.insert(key, slot);
+        for shape in shapes {
+            self.attach(mint, slot, shape);
+        }
+        self.registry.bodies[slot].mass = weigh(&self.registry, slot);
+        let sleeps = body.asleep && body.can_sleep && self.settings.sleep && velocity == Vec2::ZERO && spin == 0.0;
+        self.place_body(slot, sleeps.then_some(NONE));
+        self.announce(slot);
+        Ok(self.registry.bodies.handle(slot))
+    }
+
+    /// Has the next step wake the sleepers that a fixed body has been put in the way of.
+    pub(super) fn announce(&mut self, body: u32) {
+        if self.registry.bodies[body].place == Place::Fixed {
+            self.each_shape(body, |state, shape| grow(&mut state.pending.shapes).push(shape));
+        }
+    }
+
+    /// Wakes whatever depends on a body that is about to be moved, changed or removed.
+    pub(super) fn disturb(&mut self, body: u32) {
+        if !self.is_newborn(body) {
+            self.each_shape(body, |state, shape| {
+                if state.registry.shapes[shape].born != state.registry.epoch {
+                    state.disturb_around(shape);
+                }
+            });
+        }
+        self.each_joint(body, Self::disturb_jointed);
+        self.wake(body);
+    }
+
+    fn remove(&mut self, body: u32) {
+        self.disturb(body);
+        while let Some(joint) = self.registry.next_joint(body, None) {
+            self.remove_joint(joint);
+        }
+        self.leave_island(body);
+        self.lift_body(body);
+        self.each_shape(body, |state, shape| state.registry.shapes.retire(shape));
+        self.forget_target(body);
+        let registry = &mut self.registry;
+        registry.bodies.retire(body);
+        registry.body_keys.remove(registry.bodies[body].key, body, |slot| registry.bodies[slot].key);
+    }
+
+    pub(super) fn attach(&mut self, mint: &mut Mint, body: u32, shape: ShapeRecord) -> u32 {
+        let registry = &mut self.registry;
+        let last = registry.next_shape(body, None).map(|first| registry.shapes[first].ring[0]);
+        let number = last.map_or(0, |last| registry.shapes[last].number.wrapping_add(1));
+        let slot =
+            registry.shapes.insert(ShapeRecord { body, number, born: registry.epoch, ..shape }, mint.generation());
+        registry.attach_shape(slot);
+        slot
+    }
+
+    fn insert_shape(&mut self, mint: &mut Mint, body: BodyId, shape: &Shape) -> Result<Handle> {
+        let (body, shape) = (self.registry.body_slot(body)?, mint.shape(shape)?);
+        room_for("shapes", self.registry.shapes.len() + 1)?;
+        let slot = self.attach(mint, body, shape);
+        self.place_shape(slot);
+        self.reweigh(body);
+        grow(&mut self.pending.shapes).push(slot);
+        Ok(self.registry.shapes.handle(slot))
+    }
+
+    /// Wakes whatever depends on a shape that is about to be changed or removed.
+    fn disturb_shape(&mut self, shape: u32) {
+        if self.registry.shapes[shape].born != self.registry.epoch {
+            self.disturb_around(shape);
+            self.wake(self.registry.shapes[shape].body);
+        }
+    }
+
+    fn replace_shape(&mut self, shape: u32, new: ShapeRecord) {
+        let old = &self.registry.shapes[shape];
+        if (&old.spec().shape, old.offset, old.angle) != (&new.spec().shape, new.offset, new.angle) {
+            self.disturb_shape(shape);
+            self.lift_shape(shape);
+            let record = &mut self.registry.shapes[shape];
+            (record.shared, record.offset, record.angle, record.local) = (new.shared, new.offset, new.angle, new.local);
+            self.place_shape(shape);
+            self.reweigh(self.registry.shapes[shape].body);
+            grow(&mut self.pending.shapes).push(shape);
+        }
+        self.registry.shapes[shape].user_data = new.user_data;
+    }
+
+    fn remove_shape(&mut self, shape: u32) {
+        self.disturb_shape(shape);
+        self.lift_shape(shape);
+        self.registry.detach_shape(shape);
+        self.registry.shapes.retire(shape);
+        self.reweigh(self.registry.shapes[shape].body);
+    }
+
+    /// Renews a body's mass. Its origin stays where it is, and its centre of mass keeps its velocity.
+    pub(super) fn reweigh(&mut self, body: u32) {
+        if self.registry.bodies[body].options.kind != BodyKind::Dynamic {
+            return;
+        }
+        self.registry.bodies[body].mass = weigh(&self.registry, body);
+        if let Some(row) = self.row(body) {
+            self.write_row(body, row);
+            self.each_shape(body, Self::follow_body);
+        }
+    }
+
+    fn set_settings(&mut self, settings: &Settings) -> Result<()> {
+        settings.check()?;
+        if *settings == self.settings {
+            return Ok(());
+        }
+        let bodies: Vec<u32> = if self.asleep > 0 { self.registry.bodies.slots().collect() } else { Vec::new() };
+        bodies.into_iter().for_each(|body| self.wake(body));
+        (0..self.awake.bodies.len() as u32).for_each(|row| self.awake.bodies.stir(row));
+        // Boxes depend on the margin, and contacts keep their mixed materials.
+        let basis = |settings: &Settings| (settings.margin(), settings.friction_mixing, settings.restitution_mixing);
+        let shapes: Vec<u32> =
+            if basis(settings) == basis(&self.settings) { Vec::new() } else { self.registry.shapes.slots().collect() };
+        shapes.iter().for_each(|&shape| self.lift_shape(shape));
+        self.settings = *settings;
+        shapes.iter().for_each(|&shape| self.place_shape(shape));
+        Ok(())
+    }
+}

@@ -1,0 +1,139 @@
+//! One step, stage by stage.
+
+use std::sync::Arc;
+
+use sweep2d_profiling::{frame, plot, zone};
+
+use super::collide::Survey;
+use super::settle::Known;
+use super::state::State;
+use super::stats::{Stats, Stopwatch};
+use crate::broadphase::Broadphase;
+use crate::continuous::{Continuous, Obstacles};
+use crate::definition::{Hooks, Tuning};
+use crate::islands::{Drowsiness, Plan};
+use crate::narrowphase::{Narrowphase, Rules, Seams};
+use crate::parallel::{Crew, Team, threads, with_team};
+use crate::simd::Path;
+use crate::solver::{Advanced, Solver};
+use crate::storage::Renumbering;
+
+/// Awake bodies, contacts and joints that are worth a thread.
+const WORK_PER_THREAD: usize = 400;
+
+/// The memory that the stages keep from step to step. None of it is state.
+#[derive(Default)]
+pub(super) struct Scratch {
+    pub known: Known,
+    pub renumbering: Renumbering,
+    pub broadphase: Broadphase,
+    pub narrowphase: Narrowphase,
+    pub rules: Rules,
+    pub seams: Seams,
+    pub surveys: Vec<Survey>,
+    /// The contacts that report events, each with its approach speed before the solve.
+    pub watched: Vec<(u32, f32)>,
+    pub plan: Plan,
+    pub solver: Solver,
+    pub continuous: Continuous,
+    pub advanced: Vec<Advanced>,
+    pub drowsiness: Drowsiness,
+    crew: Option<Arc<Crew>>,
+}
+
+/// What the stages of one step share.
+pub(super) struct Step<'a> {
+    pub team: Team<'a>,
+    pub path: Path,
+    pub tuning: &'a Tuning,
+    pub scratch: &'a mut Scratch,
+    pub hooks: &'a mut dyn Hooks,
+}
+
+/// Runs a stage in a profiler zone, and keeps its time.
+macro_rules! stage {
+    ($watch:ident, $time:expr, $name:literal, $body:expr) => {{
+        {
+            zone!($name);
+            $body;
+        }
+        $time = $watch.lap();
+    }};
+}
+
+impl State {
+    /// Moves the world on by `dt` seconds.
+    pub(super) fn step(
+        &mut self,
+        dt: f64,
+        path: Path,
+        scratch: &mut Scratch,
+        hooks: &mut dyn Hooks,
+        mut watch: Stopwatch,
+    ) -> Stats {
+        let (awake, tuning, mut stats) = (&self.awake, &Tuning::new(&self.settings, dt), Stats::default());
+        let work = awake.bodies.len() - awake.bodies.dead + awake.contacts.len() + awake.joints.len();
+        // A small world does not so much as start the thread pool.
+        let workers = if work < 2 * WORK_PER_THREAD { 1 } else { threads().min(work / WORK_PER_THREAD) };
+        let mut crew = scratch.crew.take();
+        with_team(&mut crew, workers, &mut |team| {
+            stats = self.stages(&mut Step { team, path, tuning, scratch, hooks }, &mut watch);
+        });
+        scratch.crew = crew;
+        plot!("awake bodies", stats.awake_bodies);
+        plot!("pairs", stats.pairs);
+        plot!("contacts", stats.contacts);
+        plot!("islands", stats.islands);
+        frame!("sweep2d");
+        stats
+    }
+
+    fn stages(&mut self, step: &mut Step, watch: &mut Stopwatch) -> Stats {
+        zone!("step");
+        let mut stats = Stats { threads: step.team.workers(), ..Stats::default() };
+        stage!(watch, stats.edits, "edits", self.settle_edits(step));
+        stage!(watch, stats.broadphase, "broadphase", self.find_pairs(step));
+        stage!(watch, stats.narrowphase, "narrowphase", self.find_contacts(step));
+        stage!(watch, stats.graph, "islands", self.build_islands(step, &mut stats));
+        stage!(watch, stats.solver, "solver", self.solve(step));
+        stage!(watch, stats.continuous, "continuous", self.stop_fast_bodies(step));
+        stage!(watch, stats.finish, "finish", self.finish(step));
+        stats
+    }
+
+    fn settle_edits(&mut self, step: &mut Step) {
+        self.events.clear();
+        self.settle(step.tuning, &mut step.scratch.known);
+        self.awake.compact(&mut self.registry, &mut step.scratch.renumbering);
+    }
+
+    fn build_islands(&mut self, step: &mut Step, stats: &mut Stats) {
+        self.link_contacts(step);
+        step.scratch.plan.renew(step.team, &mut self.awake, &self.registry);
+        let awake = &self.awake;
+        (stats.awake_bodies, stats.islands) = (awake.bodies.len() - awake.bodies.dead, step.scratch.plan.islands);
+        (stats.pairs, stats.contacts, stats.joints) =
+            (awake.pairs.len() + awake.contacts.len(), awake.contacts.len(), awake.joints.len());
+    }
+
+    fn solve(&mut self, step: &mut Step) {
+        let Scratch { solver, plan, .. } = step.scratch;
+        solver.solve(step.team, step.path, step.tuning, plan, &mut self.awake, &self.registry);
+        self.report_contacts(step);
+    }
+
+    fn stop_fast_bodies(&mut self, step: &mut Step) {
+        if self.settings.continuous {
+            let obstacles = Obstacles { registry: &self.registry, resting: &self.resting, tuning: step.tuning };
+            step.scratch.continuous.stop_fast_bodies(step.team, obstacles, &mut self.awake, step.hooks);
+        }
+    }
+
+    fn finish(&mut self, step: &mut Step) {
+        let drowsy = self.advance(step);
+        self.break_joints();
+        self.sleep(step, drowsy);
+        self.events.sort();
+        self.steps += 1;
+    }
+}
