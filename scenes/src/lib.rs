@@ -8,8 +8,10 @@ pub mod builtin;
 mod error;
 mod file;
 mod model;
+mod run;
 mod timeline;
 
 pub use error::{Error, Problem, nearest};
 pub use file::{MAX_FILE_BYTES, MAX_NESTING, MAX_OBJECTS};
 pub use model::*;
+pub use run::{RayReport, Run};

@@ -33,7 +33,6 @@ impl fmt::Display for Place {
 }
 
 /// A scene with its names resolved.
-#[expect(dead_code, reason = "the runner reads these")]
 pub(crate) struct Timeline {
     /// The indices of the actions in the order that they run, each with what its `name` means then.
     pub actions: Vec<(usize, Option<Target>)>,

@@ -156,7 +156,8 @@ pub(super) fn scene(node: Node) -> Read<Scene> {
     let object = node.object()?;
     // Before the keys, since a newer file may have ones that are unknown here.
     if let Some(version) = object.get("version") {
-        whole(1..=1)(version).map_err(|_| version.expected("1, the only version that this release reads"))?;
+        whole(1..=1)(version)
+            .map_err(|_| version.expected("the number 1, the only version that this release reads"))?;
     }
     object.allow(&[&["version", "bodies"], Scene::KEYS])?;
     let mut scene = Scene { bodies: list(record)(object.require("bodies")?)?, ..Scene::default() };

@@ -1,0 +1,21 @@
+//! Why the command stops.
+
+use std::io;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Failure {
+    #[error("{name}: {source}")]
+    Scene { name: String, source: sweep2d_scenes::Error },
+    #[error("cannot read {name}: {source}")]
+    Unreadable { name: String, source: io::Error },
+    #[error("there is no {what} called \"{name}\"; {}", advice(*.nearest))]
+    NoSuchScene { what: &'static str, name: String, nearest: Option<&'static str> },
+    #[error("cannot start the threads: {0}")]
+    Threads(#[from] rayon::ThreadPoolBuildError),
+    #[error("cannot write the output: {0}")]
+    Output(#[from] io::Error),
+}
+
+fn advice(nearest: Option<&str>) -> String {
+    nearest.map_or("`sweep2d scenes` lists the built-in ones".into(), |name| format!("did you mean \"{name}\"?"))
+}

@@ -1,0 +1,45 @@
+//! The `sweep2d` command. Each subcommand is a module with its `Options` and an `execute` function.
+
+mod failure;
+mod run;
+mod scenes;
+mod source;
+
+use std::io::{self, BufWriter, Write};
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use failure::Failure;
+
+/// Runs scenes on the sweep2d physics engine.
+#[derive(Parser)]
+#[command(name = "sweep2d", version)]
+enum Command {
+    /// Simulate a scene file or a built-in scene
+    Run(run::Options),
+    /// List the built-in scenes, or print one as a scene file
+    Scenes(scenes::Options),
+}
+
+/// The exit status for bad input. The argument parser uses the same.
+const BAD_INPUT: u8 = 2;
+
+fn main() -> ExitCode {
+    let mut out = BufWriter::new(io::stdout());
+    let outcome = match Command::parse() {
+        Command::Run(options) => run::execute(&options, &mut out),
+        Command::Scenes(options) => scenes::execute(&options, &mut out),
+    };
+    let flushed = out.flush().map_err(Failure::Output);
+    match outcome.and_then(|status| flushed.map(|()| status)) {
+        Ok(status) => status,
+        // The reader has all that it wants, as with `| head`.
+        Err(Failure::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => ExitCode::SUCCESS,
+        Err(failure) => {
+            // Unlike `eprintln`, this does not panic if standard error is closed too.
+            let _ = writeln!(io::stderr(), "error: {failure}");
+            ExitCode::from(BAD_INPUT)
+        }
+    }
+}

@@ -1,0 +1,122 @@
+//! `run --json`: one object a line.
+
+use std::collections::HashSet;
+use std::io::{self, Write};
+use std::time::Duration;
+
+use serde::Serialize;
+use sweep2d::{ShapeId, ShapePair, Vec2};
+use sweep2d_scenes::{RayReport, Run};
+
+use super::Report;
+
+#[derive(Serialize)]
+#[serde(tag = "type", rename_all = "lowercase")]
+enum Line<'a> {
+    Begin { step: u64, a: Option<&'a str>, b: Option<&'a str> },
+    End { step: u64, a: Option<&'a str>, b: Option<&'a str> },
+    Break { step: u64, joint: Option<&'a str> },
+    Ray { step: u64, body: Option<&'a str>, distance: Option<f32>, normal: Option<[f32; 2]> },
+    State { step: u64, hash: String, bodies: Vec<BodyState<'a>> },
+    Summary { steps: u64, hash: String, threads: usize, simd: &'a str, step_ms: &'a [f64] },
+}
+
+#[derive(Serialize)]
+struct BodyState<'a> {
+    name: Option<&'a str>,
+    position: [f64; 2],
+    angle: f64,
+    velocity: [f32; 2],
+    spin: f32,
+    asleep: bool,
+    mass: f32,
+    inertia: f32,
+}
+
+pub struct Lines<W> {
+    out: W,
+    step_ms: Vec<f64>,
+    /// The pairs that have begun and not ended.
+    open: HashSet<[ShapeId; 2]>,
+}
+
+impl<W: Write> Lines<W> {
+    pub fn new(out: W) -> Self {
+        Self { out, step_ms: Vec::new(), open: HashSet::new() }
+    }
+
+    /// Prints the step's begins and ends so that each pair's alternate. One step can end an old touch and begin it
+    /// again, or begin and end one as a bullet crosses a sensor.
+    fn touches(&mut self, run: &Run) -> io::Result<()> {
+        let (step, events) = (run.world().step_count(), run.world().events());
+        let shapes = |pair: &ShapePair| [pair.a.shape, pair.b.shape];
+        let ends = events.contact_ends().iter().chain(events.sensor_ends());
+        let (old, new): (Vec<&ShapePair>, Vec<&ShapePair>) = ends.partition(|pair| self.open.remove(&shapes(pair)));
+        let begins = events.contact_begins().iter().chain(events.sensor_begins()).collect();
+        for (pairs, begin) in [(old, false), (begins, true), (new, false)] {
+            for pair in pairs {
+                let (a, b) = (run.body_name(pair.a.body), run.body_name(pair.b.body));
+                if begin {
+                    self.open.insert(shapes(pair));
+                    print(&mut self.out, &Line::Begin { step, a, b })?;
+                } else {
+                    self.open.remove(&shapes(pair));
+                    print(&mut self.out, &Line::End { step, a, b })?;
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+fn print(out: &mut impl Write, line: &Line) -> io::Result<()> {
+    serde_json::to_writer(&mut *out, line)?;
+    out.write_all(b"\n")
+}
+
+fn hash(run: &Run) -> String {
+    format!("{:016x}", run.world().hash())
+}
+
+fn pair(vector: Vec2) -> [f32; 2] {
+    [vector.x, vector.y]
+}
+
+impl<W: Write> Report for Lines<W> {
+    fn state(&mut self, run: &Run) -> io::Result<()> {
+        let bodies = run.bodies().map(|(name, body)| BodyState {
+            name,
+            position: [body.position().x, body.position().y],
+            angle: body.angle(),
+            velocity: pair(body.velocity()),
+            spin: body.spin(),
+            asleep: body.is_asleep(),
+            mass: body.mass(),
+            inertia: body.inertia(),
+        });
+        print(&mut self.out, &Line::State { step: run.world().step_count(), hash: hash(run), bodies: bodies.collect() })
+    }
+
+    fn step(&mut self, run: &Run, rays: &[RayReport], time: Duration) -> io::Result<()> {
+        self.step_ms.push(time.as_nanos() as f64 / 1e6);
+        let step = run.world().step_count();
+        for RayReport { step, hit, .. } in rays {
+            let body = hit.and_then(|hit| run.body_name(hit.target.body));
+            let (distance, normal) = hit.map(|hit| (hit.distance, pair(hit.normal))).unzip();
+            print(&mut self.out, &Line::Ray { step: *step, body, distance, normal })?;
+        }
+        self.touches(run)?;
+        for broken in run.world().events().broken_joints() {
+            print(&mut self.out, &Line::Break { step, joint: run.joint_name(broken.joint) })?;
+        }
+        // Whoever follows a slow run sees each step as it ends.
+        self.out.flush()
+    }
+
+    fn finish(&mut self, run: &Run) -> io::Result<()> {
+        self.state(run)?;
+        let (world, threads) = (run.world(), rayon::current_num_threads());
+        let (steps, simd) = (world.step_count(), world.simd_name());
+        print(&mut self.out, &Line::Summary { steps, hash: hash(run), threads, simd, step_ms: &self.step_ms })
+    }
+}

@@ -1,0 +1,99 @@
+//! `run` for a person: a progress bar on a terminal, then a short table.
+
+use std::io::{self, Write};
+use std::time::Duration;
+
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use sweep2d_scenes::{RayReport, Run};
+
+use super::Report;
+
+pub struct Table<W> {
+    out: W,
+    /// Draws on standard error, and only if that is a terminal.
+    bar: ProgressBar,
+    steps: u32,
+    total: Duration,
+    worst: Duration,
+    /// The sum over all steps of each stage's time.
+    stages: Vec<(&'static str, Duration)>,
+}
+
+impl<W: Write> Table<W> {
+    pub fn new(out: W, last: u64) -> Self {
+        let style = ProgressStyle::with_template("{bar:40} step {pos} of {len}, {eta} left");
+        let bar = ProgressBar::new(last)
+            .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
+            .with_finish(ProgressFinish::AndClear);
+        Self { out, bar, steps: 0, total: Duration::ZERO, worst: Duration::ZERO, stages: Vec::new() }
+    }
+
+    /// Prints a line during the run, clear of the bar.
+    fn line(&mut self, line: &str) -> io::Result<()> {
+        self.bar.suspend(|| writeln!(self.out, "{line}").and_then(|()| self.out.flush()))
+    }
+}
+
+fn milliseconds(time: Duration) -> f64 {
+    time.as_secs_f64() * 1e3
+}
+
+impl<W: Write> Report for Table<W> {
+    fn state(&mut self, run: &Run) -> io::Result<()> {
+        self.line(&format!("step {}: hash {:016x}", run.world().step_count(), run.world().hash()))
+    }
+
+    fn step(&mut self, run: &Run, rays: &[RayReport], time: Duration) -> io::Result<()> {
+        self.steps = self.steps.saturating_add(1);
+        self.total += time;
+        self.worst = self.worst.max(time);
+        for (index, (name, time)) in run.world().stats().stages().enumerate() {
+            match self.stages.get_mut(index) {
+                Some((_, sum)) => *sum += time,
+                None => self.stages.push((name, time)),
+            }
+        }
+        self.bar.set_position(run.world().step_count());
+        for RayReport { step, hit, .. } in rays {
+            let found = hit.map_or("misses".into(), |hit| {
+                let name =
+                    run.body_name(hit.target.body).map_or("a body with no name".into(), |name| format!("{name:?}"));
+                format!("hits {name} at distance {}", hit.distance)
+            });
+            self.line(&format!("step {step}: the ray {found}"))?;
+        }
+        Ok(())
+    }
+
+    fn warn(&mut self, line: &str) {
+        let _ = self.bar.suspend(|| writeln!(io::stderr(), "{line}"));
+    }
+
+    fn finish(&mut self, run: &Run) -> io::Result<()> {
+        self.bar.finish_and_clear();
+        let (out, world) = (&mut self.out, run.world());
+        let mut row = |name: &str, value: String| writeln!(out, "{name:<16}{value}");
+        row("steps", world.step_count().to_string())?;
+        row("threads", rayon::current_num_threads().to_string())?;
+        row("simd", world.simd_name().to_string())?;
+        row("bodies", world.body_count().to_string())?;
+        row("joints", world.joints().len().to_string())?;
+        if self.steps > 0 {
+            let stats = world.stats();
+            row("awake bodies", stats.awake_bodies.to_string())?;
+            row("pairs", stats.pairs.to_string())?;
+            row("contacts", stats.contacts.to_string())?;
+            row("islands", stats.islands.to_string())?;
+            let mean = |sum: Duration| format!("{:.3} ms", milliseconds(sum) / f64::from(self.steps));
+            row("mean step", mean(self.total))?;
+            for &(name, sum) in &self.stages {
+                row(
+                    &format!("  {name}"),
+                    format!("{:<12}{:>3.0}%", mean(sum), 100.0 * sum.div_duration_f64(self.total)),
+                )?;
+            }
+            row("worst step", format!("{:.3} ms", milliseconds(self.worst)))?;
+        }
+        row("hash", format!("{:016x}", world.hash()))
+    }
+}

@@ -1,0 +1,141 @@
+//! The command as a script sees it: its lines, its exit status and its standard error.
+
+use std::io::{Read, Write};
+use std::process::{Command, Output, Stdio};
+
+use serde_json::{Value, json};
+
+fn command(arguments: &[&str]) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_sweep2d"));
+    command.args(arguments);
+    command
+}
+
+fn run_file(scene: impl ToString, arguments: &[&str]) -> Output {
+    let mut file = tempfile::NamedTempFile::new().unwrap();
+    file.write_all(scene.to_string().as_bytes()).unwrap();
+    command(&["run", file.path().to_str().unwrap()]).args(arguments).output().unwrap()
+}
+
+fn text(bytes: &[u8]) -> &str {
+    str::from_utf8(bytes).unwrap()
+}
+
+#[track_caller]
+fn lines(output: Output) -> Vec<Value> {
+    assert!(output.status.success(), "{}", text(&output.stderr));
+    text(&output.stdout).lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+fn outline(lines: &[Value]) -> String {
+    let word =
+        |line: &Value| format!("{} {}", line["type"].as_str().unwrap(), line.get("step").unwrap_or(&line["steps"]));
+    lines.iter().map(word).collect::<Vec<_>>().join(", ")
+}
+
+fn ball(name: &str, x: f64) -> Value {
+    json!({"name": name, "position": [x, 0], "shapes": [{"kind": "circle", "radius": 0.5}]})
+}
+
+#[test]
+fn states_come_every_n_steps_and_once_at_the_end() {
+    let scene = json!({"bodies": [], "steps": 5});
+    assert_eq!(outline(&lines(run_file(&scene, &["--json"]))), "state 5, summary 5");
+    assert_eq!(
+        outline(&lines(run_file(&scene, &["--json", "--every", "2"]))),
+        "state 0, state 2, state 4, state 5, summary 5"
+    );
+    assert_eq!(
+        outline(&lines(run_file(&scene, &["--json", "--every", "2", "--steps", "2"]))),
+        "state 0, state 2, summary 2"
+    );
+    assert_eq!(outline(&lines(run_file(&scene, &["--json", "--every", "1", "--steps", "0"]))), "state 0, summary 0");
+}
+
+#[test]
+fn a_state_holds_the_body_as_physics_has_it() {
+    let name = "\"мяч\"\n";
+    let scene = json!({"bodies": [ball(name, 100_000.000_001), {"kind": "static"}], "steps": 60});
+    let lines = lines(run_file(scene, &["--json", "--threads", "3", "--simd", "portable"]));
+    let (ball, wall, summary) = (&lines[0]["bodies"][0], &lines[0]["bodies"][1], &lines[1]);
+    let near = |value: &Value, want: f64| (value.as_f64().unwrap() - want).abs() < 1e-3;
+    assert_eq!((&ball["name"], &ball["position"][0]), (&json!(name), &json!(100_000.000_001)));
+    let mass = std::f64::consts::PI / 4.0;
+    assert!(
+        near(&ball["velocity"][1], -10.0) && near(&ball["mass"], mass) && near(&ball["inertia"], mass / 8.0),
+        "{ball}"
+    );
+    assert!(wall["name"].is_null() && near(&wall["mass"], 0.0) && near(&wall["inertia"], 0.0), "{wall}");
+    assert_eq!((&summary["hash"], &summary["threads"]), (&lines[0]["hash"], &json!(3)));
+    assert_eq!((summary["hash"].as_str().unwrap().len(), summary["step_ms"].as_array().unwrap().len()), (16, 60));
+}
+
+#[test]
+fn events_and_rays_come_in_order_and_name_removed_bodies() {
+    let zone = json!({"name": "zone", "kind": "static", "shapes": [{"kind": "box", "size": [4, 4], "sensor": true}]});
+    let ray = |after| json!({"after": after, "do": "ray", "from": [9, 9], "to": [9, -9]});
+    let actions = json!([
+        {"after": 1, "do": "remove", "name": "first"}, ray(1), {"after": 1, "do": "add", "bodies": [ball("second", 9.0)]},
+        ray(1), ray(2),
+    ]);
+    let scene =
+        json!({"world": {"gravity": [0, 0]}, "bodies": [zone, ball("first", 0.0)], "actions": actions, "steps": 2});
+    let lines = lines(run_file(scene, &["--json", "--every", "1"]));
+    assert_eq!(outline(&lines), "state 0, begin 1, state 1, ray 1, ray 1, end 2, state 2, summary 2");
+    assert!([&lines[5]["a"], &lines[5]["b"]].contains(&&json!("first")));
+    assert_eq!((&lines[1]["a"], &lines[1]["b"]), (&lines[5]["a"], &lines[5]["b"]));
+    assert!(lines[3]["body"].is_null() && lines[3]["distance"].is_null());
+    assert_eq!(lines[4]["body"], "second");
+    assert!((lines[4]["distance"].as_f64().unwrap() - 8.5).abs() < 1e-3);
+}
+
+#[test]
+fn a_printed_scene_runs_as_the_built_in_one_does() {
+    assert!(text(&command(&["scenes"]).output().unwrap().stdout).lines().any(|line| line == "bridge"));
+    let file = command(&["scenes", "bridge"]).output().unwrap().stdout;
+    let built_in = lines(command(&["run", "bridge", "--json", "--steps", "20"]).output().unwrap());
+    assert_eq!(lines(run_file(text(&file), &["--json", "--steps", "20"]))[0], built_in[0]);
+    let table = command(&["run", "bridge", "--steps", "20"]).output().unwrap();
+    assert!(text(&table.stdout).contains(built_in[0]["hash"].as_str().unwrap()) && table.stderr.is_empty());
+}
+
+#[test]
+fn bad_input_exits_with_2_and_names_the_cause() {
+    let folder = tempfile::tempdir().unwrap();
+    for (output, cause) in [
+        (run_file("", &[]), "the file is empty"),
+        (run_file(r#"{"bodys": []}"#, &["--json"]), r#"line 1, column 2: unknown key "bodys"; did you mean "bodies"?"#),
+        (run_file(json!({"bodies": [ball("far", 5e18)]}), &["--json"]), "bodies[0]: position is 5e18"),
+        (command(&["run", "large_piramid"]).output().unwrap(), r#"did you mean "large_pyramid"?"#),
+        (command(&["scenes", "nothing"]).output().unwrap(), "`sweep2d scenes` lists"),
+        (command(&["run", folder.path().to_str().unwrap()]).output().unwrap(), "cannot read"),
+        (command(&["run", "arch", "--every", "0"]).output().unwrap(), "--every"),
+        (command(&["run", "arch", "--threads", "0"]).output().unwrap(), "--threads"),
+    ] {
+        assert_eq!((output.status.code(), text(&output.stdout)), (Some(2), ""), "{cause}");
+        assert!(text(&output.stderr).contains(cause), "{}", text(&output.stderr));
+    }
+}
+
+#[test]
+fn a_closed_pipe_ends_the_command_quietly() {
+    for arguments in [&["scenes", "rain"][..], &["run", "arch", "--json", "--every", "1", "--steps", "1000000000"]] {
+        let mut child = command(arguments).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        child.stdout.take().unwrap().read_exact(&mut [0; 10]).unwrap();
+        let output = child.wait_with_output().unwrap();
+        assert_eq!((output.status.code(), text(&output.stderr)), (Some(0), ""));
+    }
+}
+
+#[test]
+fn warnings_go_to_standard_error_without_a_flood() {
+    let wild: Vec<_> =
+        (0..50).map(|i| json!({"position": [0, i], "velocity": [1e9, 0], "gravity_scale": 1e5})).collect();
+    let output = run_file(json!({"bodies": wild, "steps": 50}), &["--json"]);
+    let warnings: Vec<_> = text(&output.stderr).lines().collect();
+    assert!(
+        (1..20).contains(&warnings.len()) && warnings.iter().all(|line| line.starts_with("warning: ")),
+        "{warnings:?}"
+    );
+    assert_eq!(outline(&lines(output)), "state 50, summary 50");
+}
