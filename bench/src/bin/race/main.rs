@@ -1,0 +1,118 @@
+//! `cargo race`: builds a runner for each engine, runs them in turn, and reports.
+
+mod chart;
+mod heats;
+mod runners;
+mod scoreboard;
+mod studies;
+mod table;
+
+use anyhow::{Context, Result};
+use clap::{Parser, ValueEnum};
+use heats::Track;
+use runners::{Engine, RapierBuild};
+use std::num::NonZeroUsize;
+use std::{path::PathBuf, process::ExitCode};
+use studies::Study;
+
+/// Races sweep2d against Box2D and Rapier, each built at its best, on the same scenes.
+///
+/// Every engine takes steps of 1/60 s with 4 substeps. A ratio is the faster peer's time over sweep2d's.
+#[derive(Parser)]
+#[command(name = "race", bin_name = "cargo race", after_long_help = studies::help())]
+struct Options {
+    /// Scenes, groups of scenes or studies.
+    #[arg(default_value = "suite", value_delimiter = ',')]
+    scenes: Vec<String>,
+    /// The threads that each engine may use.
+    #[arg(long, default_value = "1")]
+    threads: NonZeroUsize,
+    /// How often each engine runs each scene. Every step keeps its best time.
+    #[arg(long, default_value = "3")]
+    rounds: NonZeroUsize,
+    /// The engines to race.
+    #[arg(long, value_delimiter = ',', default_value = "sweep2d,box2d,rapier")]
+    engines: Vec<Engine>,
+    /// sweep2d's SIMD path.
+    #[arg(long, default_value = "auto")]
+    simd: Simd,
+    /// Rapier's build. By default it is the serial one wherever a world has one thread to itself.
+    #[arg(long)]
+    rapier: Option<RapierBuild>,
+    /// Takes the peers' times from their last run of the same scene on as many threads, where there is one.
+    #[arg(long)]
+    reuse_peers: bool,
+    /// Prints every measurement as JSON, in seconds, metres and bytes, in place of the tables.
+    #[arg(long)]
+    json: bool,
+    /// Also writes the tables to this Markdown file.
+    #[arg(long, value_name = "FILE")]
+    markdown: Option<PathBuf>,
+    /// Draws the scenes' ratios in this SVG file.
+    #[arg(long, value_name = "FILE")]
+    chart: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Simd {
+    Auto,
+    Portable,
+}
+
+impl Options {
+    /// One line on how the figures were taken.
+    fn method(&self) -> String {
+        let path = if self.simd == Simd::Portable { "; sweep2d on its portable path" } else { "" };
+        format!("Threads: {}; rounds: {}{path}", self.threads, self.rounds)
+    }
+}
+
+/// Returns whether every engine finished every scene.
+fn race(options: &Options) -> Result<bool> {
+    let mut track = Track::new(options)?;
+    let groups = track.groups()?;
+    let (mut scenes, mut chosen) = (Vec::new(), Vec::new());
+    for name in &options.scenes {
+        match Study::from_str(name, false) {
+            Ok(study) => chosen.push(study),
+            Err(_) if name == "studies" => chosen.extend(Study::value_variants()),
+            Err(_) => scenes.extend(groups.get(name).cloned().unwrap_or_else(|| vec![name.clone()])),
+        }
+    }
+    let mut seen = std::collections::HashSet::new();
+    scenes.retain(|scene| seen.insert(scene.clone()));
+
+    let outcomes = scenes.iter().map(|scene| track.run(track.heat(scene))).collect::<Result<Vec<_>>>()?;
+    let mut tables = scoreboard::tables(&outcomes, &groups["hard"]);
+    for study in chosen {
+        tables.push(study.run(&mut track)?);
+    }
+
+    let mut report = format!("{}. A ratio is the faster peer's time over sweep2d's.\n", options.method());
+    report.extend(tables.iter().filter(|table| !table.is_empty()).map(|table| format!("\n{table}")));
+    report.extend(track.notes().iter().map(|note| format!("\n{note}\n")));
+    let text = if options.json { serde_json::to_string(track.outcomes())? + "\n" } else { report.clone() };
+    let printed = std::io::Write::write_all(&mut std::io::stdout(), text.as_bytes());
+    let write = |path: &PathBuf, text| std::fs::write(path, text).with_context(|| format!("cannot write {path:?}"));
+    if let Some(path) = &options.markdown {
+        write(path, report)?;
+    }
+    if let Some(path) = &options.chart {
+        write(path, chart::draw(&scoreboard::ratios(&outcomes), &options.method())?)?;
+    }
+    match printed {
+        Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => Err(error.into()),
+        _ => Ok(track.outcomes().iter().all(|outcome| outcome.failures.is_empty())),
+    }
+}
+
+fn main() -> ExitCode {
+    match race(&Options::parse()) {
+        Ok(true) => ExitCode::SUCCESS,
+        Ok(false) => ExitCode::FAILURE,
+        Err(error) => {
+            eprintln!("race: {error:#}");
+            ExitCode::from(2)
+        }
+    }
+}

@@ -1,0 +1,153 @@
+//! What `race` asks of a runner, as JSON in its one argument, and what the runner answers on standard output.
+
+use anyhow::{Context, Result};
+use serde::{Deserialize, Serialize};
+use std::{collections::BTreeMap, path::PathBuf, process::ExitCode};
+
+/// A question for a runner.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Request {
+    /// Lists the built-in scenes of each group, as [`Groups`]. Only sweep2d's runner answers this.
+    Groups,
+    /// Writes a scene's plan to a file and answers with a `u64` digest of it. Only sweep2d's runner answers this.
+    Export {
+        /// The scene's name or file.
+        scene: String,
+        /// Where the plan goes.
+        to: PathBuf,
+    },
+    /// Answers with a [`Measurement`].
+    Measure(Trial),
+}
+
+/// The names of the scenes in each group.
+pub type Groups = BTreeMap<String, Vec<String>>;
+
+/// One run of one engine.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Trial {
+    /// For sweep2d, the scene's name or file. For a peer, the file that holds its plan.
+    pub scene: String,
+    /// What to do with the scene.
+    pub job: Job,
+    /// How many threads the engine may use.
+    pub threads: usize,
+    /// Whether sweep2d takes its portable SIMD path.
+    pub portable: bool,
+}
+
+/// What a trial times.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Job {
+    /// Every step, with the actions before it.
+    Steps,
+    /// Every step of this many copies of the world, through `par_iter_mut`.
+    Worlds(usize),
+    /// A batch of closest-hit rays after every step.
+    Rays {
+        /// The number of rays in a batch.
+        batch: usize,
+        /// The length of a ray, in metres.
+        length: u32,
+    },
+    /// Hashing, saving and restoring, between steps.
+    Rollback,
+}
+
+/// Something that is timed again and again in a trial.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Timed {
+    /// A step, with the actions before it.
+    Step,
+    /// A batch of rays.
+    Rays,
+    /// Hashing the world.
+    Hash,
+    /// Saving a checkpoint over an earlier one.
+    Save,
+    /// Restoring the checkpoint of one step ago.
+    Restore,
+    /// The first step after a restore, which pays for any cache that the restore dropped.
+    StepAfterRestore,
+}
+
+/// What a trial found.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Measurement {
+    /// Every time taken, in order, in seconds.
+    pub seconds: BTreeMap<Timed, Vec<f64>>,
+    /// Each of sweep2d's stages with its time in every step, in seconds.
+    pub stages: Vec<(String, Vec<f64>)>,
+    /// The number of bodies at the end, in one world.
+    pub bodies: usize,
+    /// The heap that one world holds at the end, or for [`Job::Rollback`] one checkpoint, in bytes.
+    pub bytes: usize,
+    /// How right the last poses are.
+    pub quality: Quality,
+    /// The share of the rays that hit something, from 0 to 1.
+    pub hit_share: f64,
+}
+
+/// Errors in the last poses of a run, in metres. Each is `None` where the scene has nothing to measure it on.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct Quality {
+    /// The mean depth over the pairs of shapes that overlap though they should collide.
+    pub mean_penetration: Option<f64>,
+    /// The depth of the deepest such pair.
+    pub worst_penetration: Option<f64>,
+    /// The mean distance of a joint's anchors from where the joint allows them to be.
+    pub mean_joint_gap: Option<f64>,
+    /// The mean distance of a dynamic body from where it started.
+    pub mean_drift: Option<f64>,
+    /// The distance of the body that went farthest.
+    pub worst_drift: Option<f64>,
+}
+
+impl Measurement {
+    /// Keeps, for every timed operation, the shorter of this round's time and another round's.
+    ///
+    /// The engines are deterministic, so both rounds did the same work, and the difference is the machine's noise.
+    pub fn keep_best(&mut self, other: &Self) {
+        let mine = self.seconds.values_mut().chain(self.stages.iter_mut().map(|(_, times)| times));
+        let theirs = other.seconds.values().chain(other.stages.iter().map(|(_, times)| times));
+        for (best, &time) in mine.zip(theirs).flat_map(|(mine, theirs)| mine.iter_mut().zip(theirs)) {
+            if time < *best {
+                *best = time;
+            }
+        }
+    }
+}
+
+/// A runner's `main`: prints the JSON that `answer` gives for the request in the first argument, or why it failed.
+pub fn serve(answer: impl FnOnce(Request) -> Result<serde_json::Value>) -> ExitCode {
+    let request = std::env::args().nth(1).and_then(|text| serde_json::from_str(&text).ok());
+    match request.context("this program expects a request from `cargo race`").and_then(answer) {
+        Ok(reply) => {
+            println!("{reply}");
+            ExitCode::SUCCESS
+        }
+        Err(error) => {
+            eprintln!("{error:#}");
+            ExitCode::from(2)
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_best_of_rounds_is_taken_step_by_step() {
+        let round = |times: [f64; 2]| Measurement {
+            seconds: [(Timed::Step, times.to_vec())].into(),
+            stages: vec![("solver".into(), times.map(|t| t / 2.0).to_vec())],
+            ..Default::default()
+        };
+        let mut best = round([2.0, 8.0]);
+        best.keep_best(&round([6.0, 4.0]));
+        assert_eq!(best.seconds[&Timed::Step], [2.0, 4.0]);
+        assert_eq!(best.stages[0].1, [1.0, 2.0]);
+    }
+}
