@@ -1,0 +1,4 @@
+//! Tests of the whole engine through its public API, one module a topic. They share one binary, which links once.
+#![cfg(test)]
+
+mod support;
