@@ -19,6 +19,7 @@
 mod broadphase;
 mod continuous;
 mod definition;
+mod draw;
 mod geometry;
 mod islands;
 mod math;
@@ -34,6 +35,7 @@ pub use definition::{
     Body, BodyId, BodyKind, BodyTag, Chain, ContactEdit, Error, Filter, Fluid, Geometry, Hooks, Joint, JointId,
     JointKind, Mixing, Motor, Result, Settings, Shape, ShapeId, ShapeTag, Spring, limits,
 };
+pub use draw::{Canvas, Color, Coloring, DrawOptions, DrawnShape};
 pub use math::{Pose, Position, Vec2};
 pub use query::{Ray, RayHit};
 pub use simd::Simd;

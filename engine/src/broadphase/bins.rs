@@ -68,6 +68,11 @@ impl Layout {
         self.mask = wanted.next_power_of_two() as u32 - 1;
     }
 
+    /// The axis that is cut and the width of a strip, unless one bin holds everything.
+    pub fn cut(&self) -> Option<(usize, f32)> {
+        (self.mask > 0).then(|| (1 - self.along, 1.0 / self.scale))
+    }
+
     pub fn strips(&self) -> usize {
         self.mask as usize + 1
     }

@@ -66,6 +66,11 @@ pub(crate) struct Broadphase {
 }
 
 impl Broadphase {
+    /// The axis that its last pass cut into strips, and their width.
+    pub fn cut(&self) -> Option<(usize, f32)> {
+        self.layout.cut()
+    }
+
     /// Sweeps the awake proxies. Returns lists of new pairs, in no order that may reach a result.
     pub fn sweep(&mut self, team: Team, path: Path, scene: Scene) -> impl Iterator<Item = &mut Vec<Pair>> {
         let proxies = scene.proxies;

@@ -39,6 +39,10 @@ impl Gate {
         &self.state
     }
 
+    pub(super) fn broadphase(&self) -> &crate::broadphase::Broadphase {
+        &self.scratch.broadphase
+    }
+
     pub(super) fn contacts_by_body(&self) -> &OnceLock<Vec<[u32; 2]>> {
         &self.contacts_by_body
     }

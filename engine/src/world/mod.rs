@@ -71,6 +71,10 @@ impl World {
         self.gate.state()
     }
 
+    pub(crate) fn broadphase(&self) -> &crate::broadphase::Broadphase {
+        self.gate.broadphase()
+    }
+
     pub(crate) fn apply(&mut self, edit: Edit) -> Result<()> {
         self.gate.apply(edit).map(drop)
     }

@@ -1,0 +1,211 @@
+//! Finds what is in view, and draws each layer of it.
+
+use super::{Canvas, Color, Coloring, DrawnShape};
+use crate::definition::{BodyKind, JointKind};
+use crate::math::{Bounds, Position, Vec2, max, min};
+use crate::storage::{ContactFlags, NONE, ParkedContact, Place, ProxyFlags};
+use crate::world::State;
+
+/// The length of a contact's normal, as a share of the thickness of the thinner shape that moves.
+const NORMAL_LENGTH: f32 = 0.3;
+
+/// More strips than a screen has pixels would show nothing, so then none is drawn.
+const MOST_STRIPS: f64 = 8192.0;
+
+/// How far the colour of a sleeper is faded to the background.
+const SLEEPER_FADE: f32 = 0.4;
+
+pub(super) struct Painter<'a> {
+    state: &'a State,
+    view: Bounds,
+    canvas: &'a mut dyn Canvas,
+}
+
+fn spanning(points: &[Position]) -> Bounds {
+    points.iter().fold(Bounds::EMPTY, |all, &point| all.union(&Bounds::around(point, Vec2::ZERO, Vec2::ZERO)))
+}
+
+impl<'a> Painter<'a> {
+    pub fn new(state: &'a State, view: Option<[Position; 2]>, canvas: &'a mut dyn Canvas) -> Self {
+        // Short of the empty box's corners, so that a tree's unused lanes stay out of every view.
+        let limit = Position::new(1e29, 1e29);
+        let inside = |p: Position| Position::new(p.x.clamp(-limit.x, limit.x), p.y.clamp(-limit.y, limit.y));
+        let view = spanning(&view.map_or([Position::new(-limit.x, -limit.y), limit], |view| view.map(inside)));
+        Self { state, view, canvas }
+    }
+
+    fn awake_boxes(&self) -> impl Iterator<Item = (u32, Bounds)> {
+        let proxies = &self.state.awake.proxies;
+        let rows = proxies.link.iter().zip(proxies.bounds.iter());
+        rows.filter(|(link, _)| !link.flags.intersects(ProxyFlags::DEAD | ProxyFlags::GUEST))
+            .map(|(link, &bounds)| (link.shape, bounds))
+    }
+
+    /// Slots and boxes, in an order that holds from frame to frame: scenery first, sensors last, and then by key.
+    pub fn visible_shapes(&self) -> Vec<(u32, Bounds)> {
+        let State { registry, resting, .. } = self.state;
+        let mut shapes: Vec<_> = self.awake_boxes().filter(|(_, bounds)| bounds.overlaps(&self.view)).collect();
+        for tree in [&resting.fixed, &resting.sleeping, &resting.sensors] {
+            tree.overlapping(&self.view, |node, lane| shapes.push((node.item(lane), node.bounds(lane))));
+        }
+        shapes.sort_by_cached_key(|&(shape, _)| {
+            let record = &registry.shapes[shape];
+            let body = &registry.bodies[record.body];
+            (record.spec().shape.sensor, body.options.kind != BodyKind::Static, body.key, record.number)
+        });
+        shapes
+    }
+
+    pub fn shapes(&mut self, shapes: &[(u32, Bounds)], coloring: Coloring) {
+        let state = self.state;
+        for &(shape, _) in shapes {
+            let record = &state.registry.shapes[shape];
+            let sensor = record.spec().shape.sensor;
+            let color = if sensor { Color::SENSOR } else { self.color(record.body, coloring) };
+            self.canvas.shape(&DrawnShape {
+                tag: state.registry.tag(shape),
+                color,
+                sensor,
+                placed: state.placed(shape),
+            });
+        }
+    }
+
+    fn color(&self, body: u32, coloring: Coloring) -> Color {
+        let (record, asleep) = (&self.state.registry.bodies[body], self.state.is_asleep(body));
+        let varied = |key| Color::of_key(key).towards(Color::BACKGROUND, if asleep { SLEEPER_FADE } else { 0.0 });
+        match coloring {
+            _ if record.options.kind == BodyKind::Kinematic && !record.options.frozen => Color::KINEMATIC,
+            _ if !record.options.yields() => Color::STATIC,
+            Coloring::State if asleep => Color::ASLEEP,
+            Coloring::State if record.options.bullet => Color::BULLET,
+            Coloring::State => Color::AWAKE,
+            Coloring::Island => varied(self.island_key(body)),
+            Coloring::Body => varied(record.key),
+        }
+    }
+
+    /// The key of the body that stands for this one's island.
+    fn island_key(&self, body: u32) -> u64 {
+        let (registry, bodies) = (&self.state.registry, &self.state.awake.bodies);
+        match registry.bodies[body].place {
+            Place::Awake(mut row) => {
+                while bodies.parent[row as usize] != row {
+                    row = bodies.parent[row as usize];
+                }
+                bodies.key[row as usize]
+            }
+            Place::Asleep(island) if island != NONE => registry.bodies[registry.sleepers[island].bodies[0]].key,
+            _ => registry.bodies[body].key,
+        }
+    }
+
+    /// Draws the edges of strips that are `width` apart on an axis, as far as there are awake shapes.
+    pub fn strips(&mut self, axis: usize, width: f32) {
+        let awake = self.awake_boxes().fold(Bounds::EMPTY, |all, (_, bounds)| all.union(&bounds));
+        let (own, view, width) = (awake.row(), self.view.row(), f64::from(width));
+        let low = [0, 1].map(|axis| f64::from(max(own[axis], view[axis])));
+        let high = [2, 3].map(|axis| f64::from(min(own[axis], view[axis])));
+        // A coordinate is rounded to the nearest strip, so edges lie at odd multiples of half a width.
+        let (first, last) = ((low[axis] / width - 0.5).ceil(), (high[axis] / width - 0.5).floor());
+        if !awake.overlaps(&self.view) || last - first > MOST_STRIPS {
+            return;
+        }
+        for strip in first as i64..=last as i64 {
+            let [from, to] = [low, high].map(|mut end| {
+                end[axis] = (strip as f64 + 0.5) * width;
+                Position::from(end)
+            });
+            self.canvas.line(from, to, Color::STRIP);
+        }
+    }
+
+    pub fn bounds(&mut self, shapes: &[(u32, Bounds)]) {
+        for &(_, Bounds { low, high }) in shapes {
+            let corners = [low, Vec2::new(high.x, low.y), high, Vec2::new(low.x, high.y), low];
+            self.path(&corners.map(Position::from), Color::BOUNDS);
+        }
+    }
+
+    fn path(&mut self, points: &[Position], color: Color) {
+        for pair in points.windows(2) {
+            if pair[0] != pair[1] && spanning(pair).overlaps(&self.view) {
+                self.canvas.line(pair[0], pair[1], color);
+            }
+        }
+    }
+
+    fn dot(&mut self, at: Position, color: Color) {
+        if spanning(&[at]).overlaps(&self.view) {
+            self.canvas.dot(at, color);
+        }
+    }
+
+    pub fn joints(&mut self) {
+        let state = self.state;
+        for slot in state.registry.joints.slots() {
+            let record = &state.registry.joints[slot];
+            let (joint, bodies) = (record.joint(), record.bodies);
+            if bodies.iter().any(|&body| state.registry.bodies[body].place == Place::Off) {
+                continue;
+            }
+            let [a, b] = [(bodies[0], joint.anchor_a), (bodies[1], joint.anchor_b)].map(|(body, anchor)| {
+                let anchor = state.motion(body).pose.to_world(anchor);
+                // The centre of a piece of scenery is nowhere in particular.
+                if state.registry.bodies[body].options.yields() {
+                    self.path(&[state.center_of_mass(body), anchor], Color::JOINT_ARM);
+                }
+                anchor
+            });
+            if let JointKind::Pulley { ground_a, ground_b, .. } = joint.kind {
+                self.path(&[a, ground_a, ground_b, b], Color::JOINT);
+                [ground_a, ground_b].into_iter().for_each(|point| self.dot(point, Color::JOINT));
+            } else {
+                self.path(&[a, b], Color::JOINT);
+            }
+            self.dot(a, Color::JOINT);
+            if (b - a).length() > state.settings.margin() {
+                self.dot(b, Color::JOINT);
+            }
+        }
+    }
+
+    pub fn contacts(&mut self, shapes: &[(u32, Bounds)]) {
+        let State { registry, awake, pending, .. } = self.state;
+        let island = |&(shape, _): &(u32, Bounds)| match registry.bodies[registry.shapes[shape].body].place {
+            Place::Asleep(island) if island != NONE => Some(island),
+            _ => None,
+        };
+        let mut islands: Vec<u32> = shapes.iter().filter_map(island).collect();
+        islands.sort_unstable();
+        islands.dedup();
+        let parked = islands.iter().flat_map(|&island| registry.sleepers[island].contacts.iter());
+        parked.chain(&pending.contacts).for_each(|contact| self.contact(contact));
+        for (head, manifold) in awake.contacts.head.iter().zip(awake.contacts.manifold.iter()) {
+            self.contact(&ParkedContact::new(head, manifold, &awake.proxies));
+        }
+    }
+
+    fn contact(&mut self, contact: &ParkedContact) {
+        let (state, manifold) = (self.state, contact.manifold());
+        let registry = &state.registry;
+        let is_there = |&shape: &u32| {
+            registry.shapes.is_live(shape) && registry.bodies[registry.shapes[shape].body].place != Place::Off
+        };
+        if !contact.shapes.iter().all(is_there) {
+            return;
+        }
+        let mover = usize::from(contact.flags.contains(ContactFlags::FIRM_A));
+        let (own, other) = (&registry.shapes[contact.shapes[mover]], &registry.shapes[contact.shapes[1 - mover]]);
+        let beside = if contact.flags.intersects(ContactFlags::FIRM) { own } else { other };
+        let length = NORMAL_LENGTH * 2.0 * min(own.spec().solid.inner, beside.spec().solid.inner);
+        let normal = manifold.normal() * if mover == 0 { -length } else { length };
+        for point in 0..1 + usize::from(contact.flags.contains(ContactFlags::TWO_POINTS)) {
+            if manifold.forces[point] > 0.0 || manifold.gaps[point] <= 0.25 * state.settings.margin() {
+                let at = state.center_of_mass(own.body) + manifold.arm(mover, point);
+                self.path(&[at, at + normal], Color::CONTACT);
+                self.dot(at, Color::CONTACT);
+            }
+        }
+    }
+}

@@ -1,0 +1,122 @@
+//! Debug drawing for any renderer.
+
+mod canvas;
+mod color;
+mod layers;
+
+pub use canvas::{Canvas, DrawnShape};
+pub use color::Color;
+use layers::Painter;
+
+use crate::World;
+use crate::definition::setters;
+use crate::math::Position;
+
+/// What the colour of a dynamic body shows.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Coloring {
+    /// Whether it is awake, asleep or a bullet.
+    #[default]
+    State,
+    /// Its island: the bodies that it sleeps and wakes with. Sleepers are dimmed.
+    Island,
+    /// Its key, which tells neighbours apart. Sleepers are dimmed.
+    Body,
+}
+
+/// What [`World::draw`] draws. By default that is all shapes and joints.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct DrawOptions {
+    /// Whether to draw shapes. Disabled ones are never drawn.
+    pub shapes: bool,
+    /// How shapes are coloured.
+    pub coloring: Coloring,
+    /// Whether to draw joints.
+    pub joints: bool,
+    /// Whether to draw contact points, each with its normal.
+    pub contacts: bool,
+    /// Whether to draw the box that the broadphase keeps for each shape.
+    pub bounds: bool,
+    /// Whether to draw the strips that the last step's broadphase cut the awake shapes into. A few shapes have none.
+    pub strips: bool,
+    /// Two opposite corners of the box in the world to draw. What is wholly outside it is left out.
+    pub view: Option<[Position; 2]>,
+}
+
+impl Default for DrawOptions {
+    fn default() -> Self {
+        let coloring = Coloring::State;
+        Self { shapes: true, coloring, joints: true, contacts: false, bounds: false, strips: false, view: None }
+    }
+}
+
+impl DrawOptions {
+    /// The default options.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    setters! {
+        shapes(shapes: bool) = shapes;
+        coloring(coloring: Coloring) = coloring;
+        joints(joints: bool) = joints;
+        contacts(contacts: bool) = contacts;
+        bounds(bounds: bool) = bounds;
+        strips(strips: bool) = strips;
+    }
+
+    /// Sets [`view`](field@Self::view).
+    #[must_use]
+    pub fn view(self, corner: impl Into<Position>, opposite: impl Into<Position>) -> Self {
+        Self { view: Some([corner.into(), opposite.into()]), ..self }
+    }
+}
+
+impl World {
+    /// Draws the world as it is now, from back to front: shapes, strips, boxes, joints and contacts.
+    ///
+    /// Static and sleeping shapes outside the [`view`](field@DrawOptions::view) cost nothing.
+    ///
+    /// ```
+    /// use sweep2d::{Body, Canvas, Color, DrawOptions, Position, Shape, World};
+    ///
+    /// struct Lines(Vec<[Position; 2]>);
+    ///
+    /// impl Canvas for Lines {
+    ///     fn line(&mut self, from: Position, to: Position, _: Color) {
+    ///         self.0.push([from, to]);
+    ///     }
+    ///     fn dot(&mut self, _: Position, _: Color) {}
+    /// }
+    ///
+    /// let mut world = World::new();
+    /// world.insert(Body::dynamic().shape(Shape::rectangle(1.0, 1.0)))?;
+    /// let mut lines = Lines(Vec::new());
+    /// world.draw(&DrawOptions::new().view([-8.0, -4.5], [8.0, 4.5]), &mut lines);
+    /// assert_eq!(lines.0.len(), 4);
+    /// # Ok::<(), sweep2d::Error>(())
+    /// ```
+    pub fn draw(&self, options: &DrawOptions, canvas: &mut dyn Canvas) {
+        let mut painter = Painter::new(self.state(), options.view, canvas);
+        let shapes = painter.visible_shapes();
+        if options.shapes {
+            painter.shapes(&shapes, options.coloring);
+        }
+        if options.strips
+            && let Some((axis, width)) = self.broadphase().cut()
+        {
+            painter.strips(axis, width);
+        }
+        if options.bounds {
+            painter.bounds(&shapes);
+        }
+        if options.joints {
+            painter.joints();
+        }
+        if options.contacts {
+            painter.contacts(&shapes);
+        }
+    }
+}
