@@ -80,6 +80,19 @@ pub(super) fn collide<L: Lanes>(
     pairs: &[[u32; 2]; WIDTH],
     tolerance: Tolerance,
 ) -> Manifolds<L> {
+    L::apart(
+        #[inline(always)]
+        || manifolds(kernel, proxies, pairs, tolerance),
+    )
+}
+
+#[inline(always)]
+fn manifolds<L: Lanes>(
+    kernel: Kernel,
+    proxies: &Proxies,
+    pairs: &[[u32; 2]; WIDTH],
+    tolerance: Tolerance,
+) -> Manifolds<L> {
     let a = Side::<L>::gather(each(|lane| &proxies.frame[pairs[lane][0] as usize]));
     let b = Side::<L>::gather(each(|lane| &proxies.frame[pairs[lane][1] as usize]));
     let (p, q) = (a.place, b.place);
@@ -88,13 +101,16 @@ pub(super) fn collide<L: Lanes>(
     let Points { normal, dot, cross, gap } = match kernel {
         Kernel::RectangleCircle => rectangle_circle(&a, &b, apart),
         Kernel::HullCircle => hull_circle(&a, &b, apart, pool),
-        Kernel::Rectangles => clip(rectangles(&a, &b, apart, tolerance), apart, [a.radius, b.radius], tolerance),
-        Kernel::SmallHulls => {
-            let faces = hulls::<L, { Kernel::SMALL_HULL + 1 }>(&a, &b, apart, pool, tolerance);
-            clip(faces, apart, [a.radius, b.radius], tolerance)
-        }
-        Kernel::LargeHulls => {
-            let faces = hulls::<L, { MAX_VERTICES + 1 }>(&a, &b, apart, pool, tolerance);
+        _ => {
+            let faces = match kernel {
+                Kernel::SmallHulls => {
+                    hulls(&a, &b, apart, pool, tolerance, &mut [[Vector::zero(); 2]; 2 * Kernel::SMALL_HULL + 2])
+                }
+                Kernel::LargeHulls => {
+                    hulls(&a, &b, apart, pool, tolerance, &mut [[Vector::zero(); 2]; 2 * MAX_VERTICES + 2])
+                }
+                _ => rectangles(&a, &b, apart, tolerance),
+            };
             clip(faces, apart, [a.radius, b.radius], tolerance)
         }
     };
@@ -212,16 +228,17 @@ fn select_three<L: Lanes>(mask: L, yes: [Vector<L>; 3], no: [Vector<L>; 3]) -> [
 }
 
 #[inline(always)]
-fn hulls<L: Lanes, const N: usize>(
+fn hulls<L: Lanes>(
     a: &Side<L>,
     b: &Side<L>,
     apart: Vector<L>,
     pool: &[Row],
     tolerance: Tolerance,
+    room: &mut [[Vector<L>; 2]],
 ) -> Faces<L> {
     let ((lists_a, most_a), (lists_b, most_b)) = (a.corner_lists(), b.corner_lists());
-    let most = most_a.max(most_b).min(N - 1);
-    let (mut of_a, mut of_b) = ([[Vector::zero(); 2]; N], [[Vector::zero(); 2]; N]);
+    let most = most_a.max(most_b);
+    let (of_a, of_b) = room[..2 * most + 2].split_at_mut(most + 1);
     for index in 0..most {
         let ([p, m], [q, n]) = (a.corner(pool, &lists_a, index), b.corner(pool, &lists_b, index));
         of_a[index] = [a.rotation.apply(p), a.rotation.apply(m)];

@@ -18,6 +18,7 @@ impl HasAvx2 {
     /// Runs `body`, which is inlined into a function compiled for AVX2.
     #[inline(always)]
     pub fn enter<R>(self, body: impl FnOnce() -> R) -> R {
+        #[inline(never)]
         #[target_feature(enable = "avx2")]
         fn enabled<R>(body: impl FnOnce() -> R) -> R {
             body()
@@ -90,6 +91,11 @@ fn halves(both: __m256) -> (Row, Row) {
 }
 
 impl Lanes for Avx2 {
+    #[inline(always)]
+    fn apart<R>(body: impl FnOnce() -> R) -> R {
+        HasAvx2(()).enter(body)
+    }
+
     #[inline(always)]
     fn splat(value: f32) -> Self {
         Self(intrinsic!(_mm256_set1_ps(value)))

@@ -45,6 +45,9 @@ pub(crate) trait Lanes:
     + BitAnd<Output = Self>
     + BitOr<Output = Self>
 {
+    /// Runs an `#[inline(always)]` closure as a function of its own, compiled for this back end. A large kernel with
+    /// several callers is then compiled once.
+    fn apart<R>(body: impl FnOnce() -> R) -> R;
     fn splat(value: f32) -> Self;
     fn load(values: &[f32; WIDTH]) -> Self;
     fn wide(self) -> Wide;
@@ -170,10 +173,13 @@ macro_rules! kernel {
                     $body
                 },
             ),
-            $crate::simd::Path::Portable => {
-                type $lanes = $crate::simd::Portable;
-                $body
-            }
+            $crate::simd::Path::Portable => <$crate::simd::Portable as $crate::simd::Lanes>::apart(
+                #[inline(always)]
+                || {
+                    type $lanes = $crate::simd::Portable;
+                    $body
+                },
+            ),
         }
     };
 }

@@ -8,6 +8,11 @@ use super::{Lanes, Row, WIDTH, Wide};
 pub(crate) type Portable = f32x8;
 
 impl Lanes for f32x8 {
+    #[inline(never)]
+    fn apart<R>(body: impl FnOnce() -> R) -> R {
+        body()
+    }
+
     #[inline(always)]
     fn splat(value: f32) -> Self {
         Self::splat(value)
