@@ -17,6 +17,7 @@
 //! otherwise. Masses are in kilograms, times in seconds, and angles in radians from x towards y.
 
 mod broadphase;
+mod character;
 mod continuous;
 mod definition;
 mod draw;
@@ -26,20 +27,22 @@ mod math;
 mod narrowphase;
 mod parallel;
 mod query;
+mod sensors;
 mod simd;
 mod solver;
 mod storage;
 mod world;
 
+pub use character::{Character, Movement};
 pub use definition::{
     Body, BodyId, BodyKind, BodyTag, Chain, ContactEdit, Error, Filter, Fluid, Geometry, Hooks, Joint, JointId,
     JointKind, Mixing, Motor, Result, Settings, Shape, ShapeId, ShapeTag, Spring, limits,
 };
 pub use draw::{Canvas, Color, Coloring, DrawOptions, DrawnShape};
 pub use math::{Pose, Position, Vec2};
-pub use query::{Ray, RayHit};
+pub use query::{QueryFilter, QueryHit, Ray};
 pub use simd::Simd;
 pub use world::{
-    BodyMut, BodyRef, BrokenJoint, Checkpoint, Contact, Events, Hit, JointMut, JointRef, ShapeMut, ShapePair, ShapeRef,
-    Stats, Warning, World,
+    BodyMut, BodyRef, BrokenJoint, Checkpoint, Contact, Events, Explosion, Hit, JointMut, JointRef, ShapeMut,
+    ShapePair, ShapeRef, Stats, Warning, World,
 };

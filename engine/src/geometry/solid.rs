@@ -70,7 +70,8 @@ impl Solid {
         Ok(Self::rectangle(frame, Vec2::new(direction.map_or(0.0, |_| 0.5 * length), 0.0), radius))
     }
 
-    fn rectangle(frame: Transform, half: Vec2, radius: f32) -> Self {
+    /// A rectangle of any size, unchecked.
+    pub fn rectangle(frame: Transform, half: Vec2, radius: f32) -> Self {
         let (class, count) = if half == Vec2::ZERO { (Class::Circle, 1) } else { (Class::Rectangle, 4) };
         let corners = Self::SQUARE[..count].iter().map(|c| [c[0] * half.x, c[1] * half.y, c[2], c[3]]).collect();
         Self::finish(class, frame, half, radius, corners)

@@ -10,7 +10,7 @@ mod seams;
 use std::ops::Range;
 
 use kernels::{Manifolds, Tolerance, collide};
-pub(crate) use rules::{Rules, describe, lands, mix_materials};
+pub(crate) use rules::{PLATFORM_COSINE, Rules, describe, lands, mix_materials};
 pub(crate) use seams::Seams;
 
 use crate::broadphase::overlap;

@@ -8,7 +8,7 @@ use crate::storage::{
 };
 
 /// A one-way platform holds while the cosine between its solid side and the contact normal is above this.
-const PLATFORM_COSINE: f32 = 0.5;
+pub(crate) const PLATFORM_COSINE: f32 = 0.5;
 
 /// The friction and restitution of a contact, from those of its two shapes.
 #[inline(always)]

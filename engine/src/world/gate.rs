@@ -6,11 +6,12 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::OnceLock;
 use std::time::Duration;
 
-use super::edit::{Edit, Mint};
+use super::edit::{BodyEdit, Edit, Mint};
 use super::state::State;
 use super::stats::{Stats, Stopwatch};
 use super::step::Scratch;
 use crate::definition::{ContactEdit, Handle, Hooks, Result, ShapeTag};
+use crate::query::AwakeIndex;
 use crate::simd::Path;
 
 /// A panic that a hook raised.
@@ -21,6 +22,7 @@ pub(crate) struct Gate {
     state: State,
     mint: Mint,
     scratch: Scratch,
+    index: AwakeIndex,
     /// Each awake contact after the slot of each of its bodies, sorted. It is made when first asked for after a step.
     contacts_by_body: OnceLock<Vec<[u32; 2]>>,
 }
@@ -47,8 +49,22 @@ impl Gate {
         &self.contacts_by_body
     }
 
+    pub(super) fn index(&self) -> &AwakeIndex {
+        &self.index
+    }
+
     pub fn apply(&mut self, edit: Edit) -> Result<Option<Handle>> {
-        self.state.apply(&mut self.mint, &edit)
+        // Only a teleport moves proxies in place. Other edits kill rows and add new ones.
+        let moved = match edit {
+            Edit::Body(body, BodyEdit::Pose(_)) => {
+                self.index.filed(&self.state.awake.proxies, self.state.proxies_of(body))
+            }
+            _ => Vec::new(),
+        };
+        let result = self.state.apply(&mut self.mint, &edit);
+        self.index.refile(&self.state.awake.proxies, moved);
+        self.index.follow(&self.state.awake.proxies);
+        result
     }
 
     /// Returns a hook's panic, if there was one, for the caller to resume.
@@ -60,12 +76,14 @@ impl Gate {
         clock: Option<fn() -> Duration>,
     ) -> (Stats, Option<Panic>) {
         self.contacts_by_body.take();
+        self.index.clear();
         let mut hooks = Shielded { hooks, panic: None };
         (self.state.step(dt, path, &mut self.scratch, &mut hooks, Stopwatch::start(clock)), hooks.panic)
     }
 
     pub(super) fn restore(&mut self, state: &State) {
         self.contacts_by_body.take();
+        self.index.clear();
         self.state.clone_from(state);
         self.state.awake.planned = false;
     }

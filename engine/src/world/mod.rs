@@ -1,16 +1,20 @@
 //! The world: its public face, the edits behind it, and the step.
 
 mod body_api;
+mod character_api;
 mod collide;
 mod contacts;
 mod edit;
 mod edit_body;
 mod edit_joint;
 mod events;
+mod explosion;
 mod finish;
 mod gate;
 mod joint_api;
 mod placement;
+mod query_api;
+mod sensing;
 mod settle;
 mod shape_api;
 mod state;
@@ -25,6 +29,7 @@ pub use body_api::{BodyMut, BodyRef};
 pub use contacts::Contact;
 pub(crate) use edit::Edit;
 pub use events::{BrokenJoint, Events, Hit, ShapePair, Warning};
+pub use explosion::Explosion;
 use gate::Gate;
 pub use joint_api::{JointMut, JointRef};
 pub use shape_api::{ShapeMut, ShapeRef};

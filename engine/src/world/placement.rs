@@ -101,6 +101,7 @@ impl State {
     pub fn place_shape(&mut self, shape: u32) {
         let record = &self.registry.shapes[shape];
         let spec = record.spec();
+        self.overlaps.touch(shape, spec);
         match self.registry.bodies[record.body].place {
             _ if !spec.shape.enabled => {}
             Place::Off => {}
@@ -124,6 +125,7 @@ impl State {
     /// Undoes [`State::place_shape`]. The shape's contacts stay until the next step binds them anew or ends them.
     pub fn lift_shape(&mut self, shape: u32) {
         let record = &self.registry.shapes[shape];
+        self.overlaps.touch(shape, record.spec());
         match self.registry.bodies[record.body].place {
             _ if !record.spec().shape.enabled => {}
             Place::Off => {}
@@ -241,6 +243,7 @@ impl State {
     /// Wakes the sleepers that a shape may be holding up, or is now in the way of.
     pub fn disturb_around(&mut self, shape: u32) {
         let record = &self.registry.shapes[shape];
+        self.overlaps.stir(shape, record.spec());
         let (own, reach) = (&record.spec().shape, 2.0 * self.settings.margin());
         if self.resting.sleeping.is_empty()
             || !own.enabled

@@ -37,6 +37,7 @@ impl State {
     pub(super) fn settle(&mut self, tuning: &Tuning, known: &mut Known) {
         self.aim_at_targets(tuning);
         self.settle_shapes();
+        self.settle_sensors();
         self.settle_joints();
         if self.awake.proxies.unsettled {
             self.rebind_contacts(tuning, known);

@@ -2,9 +2,10 @@
 
 use super::events::Events;
 use crate::broadphase::Resting;
-use crate::definition::Settings;
+use crate::definition::{BodyId, Settings};
 use crate::geometry::Placed;
 use crate::math::{Pose, Position, Rotation, Vec2, mix};
+use crate::sensors::Overlaps;
 use crate::storage::{Awake, ParkedContact, Place, Registry, fieldwise_clone};
 
 fieldwise_clone! {
@@ -33,6 +34,7 @@ fieldwise_clone! {
         pub registry: Registry,
         pub awake: Awake,
         pub resting: Resting,
+        pub overlaps: Overlaps,
         pub pending: Pending,
         pub events: Events,
         /// The sum of the hashes of the bodies that are not awake.
@@ -93,6 +95,14 @@ impl State {
             None => return self.registry.resting(shape),
         };
         Placed::on(&record.spec().solid, record.local, origin, rotation)
+    }
+
+    /// The rows of a body's shapes, if it is awake.
+    pub fn proxies_of(&self, body: BodyId) -> impl Iterator<Item = u32> {
+        let awake = self.registry.bodies.find(body.0).filter(|&body| self.row(body).is_some());
+        let shapes =
+            awake.into_iter().flat_map(|body| self.registry.shapes_of(body)).map(|shape| &self.registry.shapes[shape]);
+        shapes.filter(|record| record.spec().shape.enabled).map(|record| record.proxy)
     }
 
     pub fn is_asleep(&self, body: u32) -> bool {

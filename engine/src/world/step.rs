@@ -14,6 +14,7 @@ use crate::definition::{Hooks, Tuning};
 use crate::islands::{Drowsiness, Plan};
 use crate::narrowphase::{Narrowphase, Rules, Seams};
 use crate::parallel::{Crew, Team, threads, with_team};
+use crate::sensors::{Buoyancy, Watch};
 use crate::simd::Path;
 use crate::solver::{Advanced, Solver};
 use crate::storage::Renumbering;
@@ -37,6 +38,8 @@ pub(super) struct Scratch {
     pub solver: Solver,
     pub continuous: Continuous,
     pub advanced: Vec<Advanced>,
+    pub buoyancy: Buoyancy,
+    pub watch: Watch,
     pub drowsiness: Drowsiness,
     crew: Option<Arc<Crew>>,
 }
@@ -117,6 +120,7 @@ impl State {
     }
 
     fn solve(&mut self, step: &mut Step) {
+        self.float_bodies(step);
         let Scratch { solver, plan, .. } = step.scratch;
         solver.solve(step.team, step.path, step.tuning, plan, &mut self.awake, &self.registry);
         self.report_contacts(step);
@@ -131,6 +135,7 @@ impl State {
 
     fn finish(&mut self, step: &mut Step) {
         let drowsy = self.advance(step);
+        self.sense(step);
         self.break_joints();
         self.sleep(step, drowsy);
         self.events.sort();

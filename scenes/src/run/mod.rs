@@ -6,7 +6,7 @@ mod script;
 
 use std::collections::{HashMap, VecDeque};
 
-use sweep2d::{self as engine, BodyId, BodyRef, JointId, RayHit, World};
+use sweep2d::{self as engine, BodyId, BodyRef, JointId, QueryHit, World};
 
 use crate::timeline::{Place, Target, Timeline};
 use crate::{Change, Error, Scene, Verb};
@@ -38,7 +38,7 @@ pub struct RayReport {
     /// How many steps had run when it was cast.
     pub step: u64,
     /// The closest hit.
-    pub hit: Option<RayHit>,
+    pub hit: Option<QueryHit>,
 }
 
 impl Run {

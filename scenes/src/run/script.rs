@@ -19,7 +19,7 @@ pub(super) enum Edit {
     Set(Target, Box<Change>),
     Impulse(usize, Vec2, Option<Position>),
     Gravity(Vec2),
-    Ray(Ray),
+    Ray(Ray<'static>),
 }
 
 #[derive(Clone)]

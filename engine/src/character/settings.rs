@@ -1,0 +1,110 @@
+use crate::definition::limits::MAX_SIZE;
+use crate::definition::{Result, check, setters};
+use crate::math::Vec2;
+use crate::query::QueryHit;
+
+/// How [`World::move_character`](crate::World::move_character) moves a body. It holds no state.
+///
+/// Its lengths are in metres, and are multiplied by the world's [`length_unit`](field@crate::Settings::length_unit).
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Character {
+    /// Which way is up. With none, as in a game seen from above, there is no ground and everything is a wall.
+    pub up: Option<Vec2>,
+    /// The steepest ground that it stands on, in radians from level; 50 degrees by default.
+    pub max_slope: f32,
+    /// The highest step that it walks up, in metres; 0.3 by default.
+    pub step_height: f32,
+    /// The deepest drop that it follows without leaving the ground, in metres; 0.3 by default.
+    pub snap_distance: f32,
+    /// The gap that it keeps from everything, in metres; 0.01 by default.
+    pub skin: f32,
+    /// The most force with which it pushes a dynamic body. By default, what gives the mass of its own shapes 30 metres
+    /// a second squared.
+    pub push_force: Option<f32>,
+    /// The force with which it presses on a dynamic body that it stands on; 0 by default, which lets that body sleep.
+    pub weight: f32,
+    /// Whether it passes down through one-way platforms. One move is enough to leave the one that it stands on.
+    pub drop_through: bool,
+}
+
+impl Character {
+    /// A character that walks on the ground, with this direction as up.
+    pub fn new(up: impl Into<Vec2>) -> Self {
+        Self { up: Some(up.into()), ..Self::top_down() }
+    }
+
+    /// A character seen from above, which only slides along walls and pushes bodies.
+    pub fn top_down() -> Self {
+        Self {
+            up: None,
+            max_slope: 50.0 * std::f32::consts::PI / 180.0,
+            step_height: 0.3,
+            snap_distance: 0.3,
+            skin: 0.01,
+            push_force: None,
+            weight: 0.0,
+            drop_through: false,
+        }
+    }
+
+    setters! {
+        max_slope(radians: f32) = radians;
+        step_height(metres: f32) = metres;
+        snap_distance(metres: f32) = metres;
+        skin(metres: f32) = metres;
+        push_force(force: f32) = Some(force);
+        weight(force: f32) = force;
+        drop_through(on: bool) = on;
+    }
+
+    /// Checks the settings, and puts them in world units.
+    pub(crate) fn rules(&self, unit: f32) -> Result<Rules> {
+        check::range("max_slope", self.max_slope, 0.0, std::f32::consts::FRAC_PI_2)?;
+        check::range("step_height", self.step_height, 0.0, MAX_SIZE / unit)?;
+        check::range("snap_distance", self.snap_distance, 0.0, MAX_SIZE / unit)?;
+        check::range("skin", self.skin, 1e-4, 10.0)?;
+        check::strength("push_force", self.push_force.unwrap_or(0.0))?;
+        check::amount("weight", self.weight)?;
+        Ok(Rules {
+            up: self.up.map_or(Ok(Vec2::ZERO), |up| check::direction("up", up))?,
+            // A slope of just the limit is walkable however it rounds, and a wall never is.
+            level: crate::math::max(Vec2::from_angle(self.max_slope.into()).x - 1e-4, 0.02),
+            step: self.step_height * unit,
+            snap: self.snap_distance * unit,
+            skin: self.skin * unit,
+            drop_through: self.drop_through,
+        })
+    }
+}
+
+/// A character's settings in world units.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Rules {
+    /// A unit vector, or zero.
+    pub up: Vec2,
+    /// The least upward part of a walkable normal.
+    pub level: f32,
+    pub step: f32,
+    pub snap: f32,
+    pub skin: f32,
+    pub drop_through: bool,
+}
+
+/// What came of moving a character. Each [`QueryHit`]'s distance is the gap left between the character and that shape.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Movement {
+    /// How far it goes in the next step, in world units.
+    pub translation: Vec2,
+    /// The part of that which it owes to the platform or conveyor under it.
+    pub carried: Vec2,
+    /// What it stands on once there. A character that is moving up stands on nothing.
+    pub ground: Option<QueryHit>,
+    /// The last wall or steep slope that it ran into.
+    pub wall: Option<QueryHit>,
+    /// The last ceiling that it ran into.
+    pub ceiling: Option<QueryHit>,
+    /// Whether it overlaps something and has no room to get out, as between a lift and a roof.
+    pub squeezed: bool,
+}

@@ -1,0 +1,101 @@
+//! Finding the pairs of a sensor and a shape that lie near each other.
+
+use crate::geometry::{Line, Placed, separation, sweep};
+use crate::math::{Bounds, Rotation, Vec2};
+use crate::query::{Found, View};
+use crate::storage::{BodyFlags, NONE, ProxyFlags};
+
+/// The rows of the awake shapes.
+pub(super) fn awake_rows<'a>(view: View<'a>) -> impl Iterator<Item = (u32, ProxyFlags)> + 'a {
+    let rows = (0..).zip(&view.awake.proxies.link).map(|(row, link)| (row, link.flags));
+    rows.filter(|(_, flags)| !flags.intersects(ProxyFlags::DEAD | ProxyFlags::GUEST))
+}
+
+/// Whether two shapes are of a kind to overlap, wherever they are.
+pub(super) fn may_sense(a: Found, b: Found) -> bool {
+    let (p, q) = (&a.record.spec().shape, &b.record.spec().shape);
+    (p.sensor || q.sensor) && p.enabled && q.enabled && a.record.body != b.record.body && p.filter.meets(&q.filter)
+}
+
+/// Visits the resting sensors whose boxes overlap `bounds`.
+#[inline]
+pub(super) fn resting_sensors<'a>(view: View<'a>, bounds: &Bounds, mut visit: impl FnMut(Found<'a>)) {
+    view.resting.sensors.overlapping(bounds, |node, lane| {
+        let slot = node.item(lane);
+        visit(Found { slot, record: &view.registry.shapes[slot], row: NONE });
+    });
+}
+
+/// Adds the overlaps that have an awake or a touched shape, some of them twice, each with its sensor first.
+///
+/// Of two sensors, the one with the lower key counts as the sensor.
+pub(super) fn overlaps(view: View, touched: &[u32], pairs: &mut Vec<[u32; 2]>) {
+    let mut test = |a: Found, b: Found| {
+        if may_sense(a, b) {
+            let rank = |shape: Found| (!shape.record.spec().shape.sensor, view.registry.bodies[shape.record.body].key);
+            let (a, b) = if rank(a) < rank(b) { (a, b) } else { (b, a) };
+            if meet(view, a, b) {
+                pairs.push([a.slot, b.slot]);
+            }
+        }
+    };
+    let proxies = &view.awake.proxies;
+    for (row, flags) in awake_rows(view) {
+        let mut bounds = proxies.bounds[row as usize];
+        let bullet = is_bullet(view, row);
+        if bullet {
+            let back = -travel(view, row);
+            bounds =
+                bounds.union(&Bounds { low: bounds.low + back, high: bounds.high + back }.grown(1e-6 * back.length()));
+        }
+        if bullet || flags.contains(ProxyFlags::SENSOR) {
+            view.near(bounds, |other| test(view.at_row(row), other));
+        } else {
+            resting_sensors(view, &bounds, |sensor| test(view.at_row(row), sensor));
+        }
+    }
+    for shape in touched.iter().filter_map(|&slot| view.at_slot(slot)).filter(|shape| shape.row == NONE) {
+        let bounds = view.placed(shape).bounds(0.0);
+        if shape.record.spec().shape.sensor {
+            view.near(bounds, |other| test(shape, other));
+        } else {
+            resting_sensors(view, &bounds, |sensor| test(shape, sensor));
+        }
+    }
+}
+
+#[inline]
+fn is_bullet(view: View, row: u32) -> bool {
+    let link = view.awake.proxies.link.get(row as usize);
+    link.is_some_and(|link| view.awake.bodies.flags[link.body as usize].contains(BodyFlags::BULLET))
+}
+
+/// How far the centre of a shape moved in this step.
+fn travel(view: View, row: u32) -> Vec2 {
+    let Some(link) = view.awake.proxies.link.get(row as usize) else { return Vec2::ZERO };
+    let ([x, y, turned, _], [.., arm_x, arm_y]) =
+        (view.awake.bodies.travel[link.body as usize], view.awake.proxies.frame[row as usize].turn);
+    let arm = Vec2::new(arm_x, arm_y);
+    Vec2::new(x, y) + (arm - Rotation::new(turned.into()).undo(arm))
+}
+
+/// Where a shape is, with the same bits awake as at rest, so that falling asleep changes no overlap.
+fn placed<'a>(view: View<'a>, shape: Found<'a>) -> Placed<'a> {
+    let Some(link) = view.awake.proxies.link.get(shape.row as usize) else { return view.placed(shape) };
+    let (bodies, row) = (&view.awake.bodies, link.body as usize);
+    Placed::on(&shape.record.spec().solid, shape.record.local, bodies.pose[row].position, bodies.rotation[row])
+}
+
+/// Whether two shapes overlap, or one is a bullet that went in and out of the other in this step.
+fn meet(view: View, a: Found, b: Found) -> bool {
+    let (fixed, moving) = (placed(view, a), placed(view, b));
+    if separation(&fixed, &moving).distance < 0.0 {
+        return true;
+    }
+    (is_bullet(view, a.row) || is_bullet(view, b.row)) && {
+        let line = Line::between(moving.center - (travel(view, b.row) - travel(view, a.row)), moving.center);
+        let start = Placed { center: line.from, ..moving };
+        // One that began inside has had its begin, and is now leaving.
+        sweep(&fixed, &start, &line, 0.0).is_some_and(|(gone, _)| gone > 0.0)
+    }
+}

@@ -1,0 +1,137 @@
+//! The overlaps on record, and their begins and ends.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use super::find;
+use crate::query::View;
+use crate::storage::{ProxyFlags, Registry, Spec, Table, fieldwise_clone, grow};
+
+fieldwise_clone! {
+    /// Which shapes overlap which sensors. Clones share it until it changes.
+    #[derive(Default)]
+    pub(crate) struct Overlaps {
+        /// By slot, the pairs that each shape is in: the slots of a sensor and of its visitor.
+        pairs: Table<Option<Arc<BTreeSet<[u32; 2]>>>>,
+        /// The shapes that came, went or changed since the last pass.
+        touched: Vec<u32>,
+        /// The shapes that hold or held a fluid, and were edited.
+        stirred: Vec<u32>,
+        /// Whether the world may have a sensor. It only saves work, as does `any_fluid`.
+        any_sensor: bool,
+        any_fluid: bool,
+    }
+}
+
+impl Overlaps {
+    /// Notes that a shape enters or leaves the awake rows or the trees.
+    #[inline]
+    pub fn touch(&mut self, slot: u32, spec: &Spec) {
+        self.any_sensor |= spec.shape.sensor;
+        self.any_fluid |= spec.shape.fluid.is_some();
+        if self.any_sensor {
+            grow(&mut self.touched).push(slot);
+        }
+    }
+
+    /// Notes that an edit changes a shape.
+    #[inline]
+    pub fn stir(&mut self, slot: u32, spec: &Spec) {
+        if spec.shape.fluid.is_some() {
+            self.stirred.push(slot);
+        }
+    }
+
+    pub fn any_fluid(&self) -> bool {
+        self.any_fluid
+    }
+
+    pub(super) fn take_stirred(&mut self) -> Vec<u32> {
+        std::mem::take(&mut self.stirred)
+    }
+
+    pub fn any_sensor(&self) -> bool {
+        self.any_sensor
+    }
+
+    #[inline]
+    fn pairs_of(&self, slot: u32) -> Option<&Arc<BTreeSet<[u32; 2]>>> {
+        if (slot as usize) < self.pairs.len() { self.pairs[slot].as_ref() } else { None }
+    }
+
+    /// The shapes that overlapped a shape after the last step, in no order that may reach a result.
+    pub fn partners(&self, slot: u32) -> impl Iterator<Item = u32> {
+        self.pairs_of(slot).into_iter().flat_map(|pairs| pairs.iter()).map(move |&[a, b]| if a == slot { b } else { a })
+    }
+
+    /// Takes the pairs of removed shapes off the record, and reports each.
+    pub fn end_removed(&mut self, registry: &Registry, mut report: impl FnMut([u32; 2])) {
+        for index in 0..self.touched.len() {
+            let slot = self.touched[index];
+            let Some(pairs) = self.pairs_of(slot).filter(|_| !registry.shapes.is_live(slot)).cloned() else { continue };
+            for &pair in pairs.iter() {
+                self.set(pair, false);
+                report(pair);
+            }
+        }
+    }
+
+    /// Puts a pair on record, or takes it off.
+    fn set(&mut self, pair: [u32; 2], overlapping: bool) {
+        for slot in pair {
+            while self.pairs.len() <= slot as usize {
+                self.pairs.push(None);
+            }
+            let entry = &mut self.pairs[slot];
+            let set = Arc::make_mut(entry.get_or_insert_default());
+            if overlapping {
+                set.insert(pair);
+            } else if set.remove(&pair) && set.is_empty() {
+                *entry = None;
+            }
+        }
+    }
+}
+
+/// Memory for the sensor pass.
+#[derive(Default)]
+pub(crate) struct Watch {
+    before: Vec<[u32; 2]>,
+    now: Vec<[u32; 2]>,
+}
+
+impl Watch {
+    /// Brings the record up to date. Calls `report` with the slots of each pair that began (true) or ended, in no
+    /// order that may reach a result.
+    pub fn update(&mut self, view: View, overlaps: &mut Overlaps, mut report: impl FnMut([u32; 2], bool)) {
+        sweep2d_profiling::zone!("sensors");
+        let Self { before, now } = self;
+        overlaps.touched.sort_unstable();
+        overlaps.touched.dedup();
+        before.clear();
+        let awake = find::awake_rows(view).map(|(row, _)| view.awake.proxies.link[row as usize].shape);
+        for slot in awake.chain(overlaps.touched.iter().copied()) {
+            if let Some(pairs) = overlaps.pairs_of(slot) {
+                before.extend(pairs.iter());
+            }
+        }
+        now.clear();
+        find::overlaps(view, &overlaps.touched, now);
+        for list in [&mut *before, &mut *now] {
+            list.sort_unstable();
+            list.dedup();
+        }
+        if before != now {
+            for (these, those, began) in [(&*before, &*now, false), (&*now, &*before, true)] {
+                for &pair in these.iter().filter(|pair| those.binary_search(pair).is_err()) {
+                    overlaps.set(pair, began);
+                    report(pair, began);
+                }
+            }
+        }
+        overlaps.touched.clear();
+        overlaps.any_sensor = !view.resting.sensors.is_empty()
+            || find::awake_rows(view).any(|(_, flags)| flags.contains(ProxyFlags::SENSOR));
+        overlaps.any_fluid &= overlaps.any_sensor;
+    }
+}
