@@ -23,8 +23,12 @@ fn every_key_reaches_the_engine_and_comes_back() {
     // Chains and concave outlines come back as their pieces, and actions do not come back.
     scene.bodies[0].shapes.retain(|shape| matches!(shape.geometry, Geometry::Segment { .. }));
     (scene.actions, scene.steps) = (Vec::new(), 600);
-    let back = Run::new(&scene).unwrap().to_scene().unwrap();
-    assert_eq!(back.to_json().lines().collect::<Vec<_>>(), scene.to_json().lines().collect::<Vec<_>>());
+    // A body can start asleep only in a world that has sleep.
+    for sleep in [true, false] {
+        (scene.world.sleep, scene.bodies[3].asleep) = (sleep, sleep);
+        let back = Run::new(&scene).unwrap().to_scene().unwrap();
+        assert!(back == scene, "{}", back.to_json());
+    }
 }
 
 #[test]
