@@ -43,6 +43,6 @@ pub use math::{Pose, Position, Vec2};
 pub use query::{QueryFilter, QueryHit, Ray};
 pub use simd::Simd;
 pub use world::{
-    BodyMut, BodyRef, BrokenJoint, Checkpoint, Contact, Events, Explosion, Hit, JointMut, JointRef, ShapeMut,
+    BodyMut, BodyRef, BrokenJoint, Checkpoint, Contact, Events, Explosion, Fault, Hit, JointMut, JointRef, ShapeMut,
     ShapePair, ShapeRef, Stats, Warning, World,
 };

@@ -33,6 +33,16 @@ impl Keys {
         alike.map(|cell| cell[1] - 1).find(|&slot| key_of(slot) == key)
     }
 
+    /// Whether it finds exactly these slots, and will not give out a key of theirs.
+    pub fn holds(&self, mut slots: impl Iterator<Item = u32>, key_of: impl Fn(u32) -> u64) -> bool {
+        let (filled, mut count) = ((0..self.cells.len() as u32).filter(|&cell| self.cells[cell][1] != 0).count(), 0);
+        let found = slots.all(|slot| {
+            count += 1;
+            self.find(key_of(slot), &key_of) == Some(slot) && key_of(slot) <= MAX_KEY + self.issued
+        });
+        found && count == self.len && filled == self.len
+    }
+
     /// The key that a new record would get.
     pub fn offer(&self, wanted: Option<u64>, key_of: impl Fn(u32) -> u64) -> Result<u64> {
         check::key(wanted)?;

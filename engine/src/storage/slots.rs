@@ -80,6 +80,15 @@ impl<T: Clone + Default> Slots<T> {
         Handle { slot, generation: self.entries[slot].generation.unwrap_or(NonZeroU32::MAX) }
     }
 
+    /// Whether every slot is live, retired or free, and only one of those.
+    pub fn is_sound(&self) -> bool {
+        let free = std::iter::successors(self.free.checked_sub(1), |&slot| self.entries[slot].next.checked_sub(1));
+        let free = free.take_while(|&slot| !self.is_live(slot)).take(self.entries.len() + 1);
+        let mut all: Vec<u32> = self.slots().chain(free).chain(self.retired.iter().copied()).collect();
+        all.sort_unstable();
+        self.slots().count() == self.live && all.into_iter().eq(0..self.entries.len() as u32)
+    }
+
     /// The live slots, in no order that may reach a result.
     pub fn slots(&self) -> impl Iterator<Item = u32> {
         (0..self.entries.len() as u32).filter(|&slot| self.is_live(slot))

@@ -20,6 +20,7 @@ mod shape_api;
 mod state;
 mod stats;
 mod step;
+mod validate;
 mod weigh;
 
 use std::fmt;
@@ -35,6 +36,7 @@ pub use joint_api::{JointMut, JointRef};
 pub use shape_api::{ShapeMut, ShapeRef};
 pub(crate) use state::State;
 pub use stats::Stats;
+pub use validate::Fault;
 
 use crate::definition::{Handle, Hooks, Result, Settings};
 use crate::math::Vec2;

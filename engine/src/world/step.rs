@@ -104,7 +104,7 @@ impl State {
         stats
     }
 
-    fn settle_edits(&mut self, step: &mut Step) {
+    pub(super) fn settle_edits(&mut self, step: &mut Step) {
         self.events.clear();
         self.settle(step.tuning, &mut step.scratch.known);
         self.awake.compact(&mut self.registry, &mut step.scratch.renumbering);

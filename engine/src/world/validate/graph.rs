@@ -1,0 +1,68 @@
+//! Colours and islands.
+
+use super::{State, Verdict};
+use crate::islands::Palette;
+use crate::storage::{Bodies, ContactFlags, NONE, OVERFLOW, UNCOLOURED};
+
+/// The palette, colour and yielding rows of each constraint in the graph.
+fn constraints(state: &State) -> impl Iterator<Item = (Palette, u8, [Option<u32>; 2])> {
+    let contacts = state.awake.contacts.head.iter().map(|head| (Palette::Contacts, head.colour, head.yielding()));
+    let joints = state.awake.joints.head.iter().map(|head| (Palette::Joints, head.colour, head.yielding()));
+    contacts.filter(|contact| contact.1 != UNCOLOURED).chain(joints)
+}
+
+/// Each row's root, unless the parents form a loop.
+fn roots(bodies: &Bodies) -> Option<Vec<u32>> {
+    let mut roots = bodies.parent.clone();
+    for _ in 0..=bodies.len().max(1).ilog2() {
+        (0..roots.len()).for_each(|row| roots[row] = roots[roots[row] as usize]);
+    }
+    roots.iter().all(|&root| bodies.parent[root as usize] == root).then_some(roots)
+}
+
+pub(super) fn check(state: &State) -> Verdict {
+    let bodies = &state.awake.bodies;
+    let (roots, mut colours) = (roots(bodies).unwrap_or_default(), vec![[0u32; 2]; bodies.len()]);
+    ensure!(roots.len() == bodies.len(), "the forest of islands has a loop");
+    for (palette, colour, rows) in constraints(state) {
+        ensure!(colour <= OVERFLOW && !rows.contains(&Some(NONE)), "a constraint of colour {colour} moves {rows:?}");
+        let bit = 1u32.checked_shl(colour.into()).unwrap_or(0);
+        for row in rows.into_iter().flatten().map(|row| row as usize) {
+            let taken = &mut colours[row][palette as usize];
+            ensure!(*taken & bit == 0, "body {} has two constraints of colour {colour}", bodies.key[row]);
+            *taken |= bit;
+        }
+        if let [Some(a), Some(b)] = rows.map(|row| row.map(|row| row as usize)) {
+            ensure!(roots[a] == roots[b], "bodies {} and {} are linked across islands", bodies.key[a], bodies.key[b]);
+        }
+    }
+    for row in bodies.living() {
+        let (noted, used) = (bodies.colours[row], colours[row]);
+        ensure!(noted == used, "body {} notes colours {noted:x?}, and uses {used:x?}", bodies.key[row]);
+    }
+    Ok(())
+}
+
+/// What holds once a step has linked its contacts.
+pub(super) fn check_settled(state: &State) -> Verdict {
+    for head in &state.awake.contacts.head {
+        let linked = head.colour != UNCOLOURED && !head.flags.contains(ContactFlags::SLEEPER);
+        let names = || state.names(state.shapes_named(head.proxies));
+        ensure!(linked || head.flags.contains(ContactFlags::MUTED), "contact {:?} is not in the graph", names());
+    }
+    let bodies = &state.awake.bodies;
+    let mut pieces = bodies.clone();
+    pieces.parent = (0..bodies.len() as u32).collect();
+    for (.., rows) in constraints(state) {
+        if let [Some(a), Some(b)] = rows.map(|row| row.map(|row| pieces.root(row))) {
+            pieces.parent[a.max(b) as usize] = a.min(b);
+        }
+    }
+    let (roots, mut piece_of_island) = (roots(bodies).unwrap_or_default(), vec![None; bodies.len()]);
+    for row in bodies.living().filter(|&row| bodies.doubt[roots[row] as usize] == 0) {
+        let piece = pieces.root(row as u32);
+        let whole = *piece_of_island[roots[row] as usize].get_or_insert(piece) == piece;
+        ensure!(whole, "the island of body {} has come apart, and is not in doubt", bodies.key[row]);
+    }
+    Ok(())
+}

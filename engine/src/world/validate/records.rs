@@ -1,0 +1,143 @@
+//! Handles, keys, rings, places, sleepers, trees and cached totals.
+
+use super::{State, Verdict, repeated};
+use crate::broadphase::{Node, Tree};
+use crate::definition::BodyKind;
+use crate::math::{Bounds, Vec2};
+use crate::storage::{NONE, Place};
+use crate::world::weigh::weigh;
+
+pub(super) fn check(state: &State) -> Verdict {
+    handles(state)?;
+    rings(state)?;
+    places(state)?;
+    sleepers(state)?;
+    trees(state)
+}
+
+fn handles(State { registry: all, .. }: &State) -> Verdict {
+    let sound = [all.bodies.is_sound(), all.shapes.is_sound(), all.joints.is_sound(), all.sleepers.is_sound()];
+    ensure!(sound == [true; 4], "the slots of bodies, shapes, joints and sleepers add up only as {sound:?}");
+    ensure!(all.body_keys.holds(all.bodies.slots(), |slot| all.bodies[slot].key), "the table of body keys is wrong");
+    ensure!(all.joint_keys.holds(all.joints.slots(), |slot| all.joints[slot].key), "the table of joint keys is wrong");
+    Ok(())
+}
+
+fn rings(State { registry: all, .. }: &State) -> Verdict {
+    let (mut shapes, mut joint_ends) = (0, 0);
+    for body in all.bodies.slots() {
+        let (key, mut last) = (all.bodies[body].key, None);
+        for shape in all.shapes_of(body) {
+            let record = &all.shapes[shape];
+            ensure!(all.shapes.is_live(shape) && record.body == body, "body {key} holds a shape that is not its own");
+            ensure!(all.shapes[record.ring[1]].ring[0] == shape, "the ring of shapes of body {key} is broken");
+            ensure!(last.replace(record.number) < Some(record.number), "the shapes of body {key} are out of order");
+            shapes += 1;
+        }
+        for joint in all.joints_of(body) {
+            let record = &all.joints[joint];
+            ensure!(all.joints.is_live(joint) && record.bodies.contains(&body), "body {key} holds another's joint");
+            let next = &all.joints[record.rings[record.side(body)][1]];
+            ensure!(next.rings[next.side(body)][0] == joint, "the ring of joints of body {key} is broken");
+            let named = [record.joint().a, record.joint().b].map(|id| all.bodies.find(id.0));
+            ensure!(named == record.bodies.map(Some), "joint {} names other bodies than it joins", record.key);
+            joint_ends += 1;
+            ensure!(joint_ends <= 2 * all.joints.len(), "the ring of joints of body {key} does not close");
+        }
+    }
+    ensure!(shapes == all.shapes.len(), "{shapes} of {} shapes are on a body", all.shapes.len());
+    ensure!(joint_ends == 2 * all.joints.len(), "{} joints have {joint_ends} ends on bodies", all.joints.len());
+    Ok(())
+}
+
+fn places(state: &State) -> Verdict {
+    let (all, mut hash, mut asleep) = (&state.registry, 0u64, 0);
+    for body in all.bodies.slots() {
+        let (record, motion) = (&all.bodies[body], state.motion(body));
+        let (key, options, moving) = (record.key, &record.options, motion.velocity != Vec2::ZERO || motion.spin != 0.0);
+        let kinematic = options.kind == BodyKind::Kinematic && !options.frozen;
+        let belongs = match record.place {
+            Place::Off => !options.enabled,
+            Place::Fixed => options.enabled && !options.yields() && !(kinematic && moving),
+            Place::Asleep(_) => options.enabled && options.yields() && options.can_sleep && state.settings.sleep,
+            Place::Awake(_) => options.enabled && (options.yields() || kinematic),
+        };
+        ensure!(belongs, "body {key} is {:?} with {options:?} and {motion:?}", record.place);
+        ensure!(!(state.is_asleep(body) && moving), "body {key} sleeps with {motion:?}");
+        let (at, speed) = (motion.pose.position, motion.velocity.x + motion.velocity.y + motion.spin);
+        ensure!((at.x + at.y + motion.pose.angle).is_finite() && speed.is_finite(), "body {key} has {motion:?}");
+        let allowed = options.allowed(motion.velocity, motion.spin);
+        ensure!(allowed == (motion.velocity, motion.spin), "body {key} is static or locked, but has {motion:?}");
+        ensure!(record.mass == weigh(all, body), "the mass of body {key} is not that of its shapes");
+        hash = hash.wrapping_add(state.body_hash(body));
+        asleep += usize::from(state.is_asleep(body));
+    }
+    ensure!(hash == state.hash(), "the cached hash is not the sum of the bodies' hashes");
+    ensure!(asleep == state.asleep, "{asleep} bodies sleep, and {} are counted", state.asleep);
+    let targets = &state.pending.targets;
+    ensure!(targets.is_sorted_by(|a, b| a.0 < b.0), "the target poses are out of order");
+    for &(key, body, _) in targets {
+        let record = &all.bodies[body];
+        let fits = all.bodies.is_live(body) && record.key == key && record.options.kind == BodyKind::Kinematic;
+        ensure!(fits, "body {key} has a target pose, but is gone or not kinematic");
+    }
+    Ok(())
+}
+
+fn sleepers(state: &State) -> Verdict {
+    let (all, mut members) = (&state.registry, Vec::new());
+    for island in all.sleepers.slots() {
+        let place = Place::Asleep(island);
+        for &body in all.sleepers[island].bodies.iter() {
+            ensure!(all.bodies.is_live(body) && all.bodies[body].place == place, "a sleeping island has lost a body");
+            members.push(body);
+        }
+        for contact in all.sleepers[island].contacts.iter() {
+            let [a, b] = contact.shapes;
+            ensure!(all.shapes.is_live(a) && all.shapes.is_live(b), "a sleeping contact names a shape that is gone");
+            let places = contact.shapes.map(|shape| all.bodies[all.shapes[shape].body].place);
+            let within = places.contains(&place) && places.iter().all(|&at| at == place || at == Place::Fixed);
+            ensure!(within, "the sleeping contact of {:?} joins {places:?}", state.names(contact.shapes));
+            ensure!(all.may_collide(a, b), "{:?} sleep in contact, but cannot collide", state.names(contact.shapes));
+        }
+    }
+    ensure!(repeated(&mut members).is_none(), "a body is twice in a sleeping island");
+    let in_island = |&body: &u32| matches!(all.bodies[body].place, Place::Asleep(island) if island != NONE);
+    ensure!(all.bodies.slots().filter(in_island).eq(members), "a sleeper is missing from its island");
+    Ok(())
+}
+
+fn trees(state: &State) -> Verdict {
+    let (all, resting, mut wanted) = (&state.registry, &state.resting, [const { Vec::new() }; 3]);
+    for shape in all.shapes.slots() {
+        let (record, given) = (&all.shapes[shape], &all.shapes[shape].spec().shape);
+        let place = all.bodies[record.body].place;
+        if given.enabled && matches!(place, Place::Fixed | Place::Asleep(_)) {
+            let bounds = state.resting_bounds(shape);
+            wanted[if given.sensor { 2 } else { usize::from(place != Place::Fixed) }].push((shape, bounds));
+            ensure!(record.rested != all.epoch || resting.arrivals.contains(&bounds), "a shape arrived unannounced");
+        }
+    }
+    let trees = [("fixed", &resting.fixed), ("sleeping", &resting.sleeping), ("sensor", &resting.sensors)];
+    for ((name, tree), wanted) in trees.into_iter().zip(wanted) {
+        let mut items = Vec::new();
+        tree.root().map_or(Ok(()), |root| walk(tree, root, &mut items))?;
+        items.sort_unstable_by_key(|item| item.0);
+        ensure!(items == wanted && items.len() == tree.len(), "the {name} tree does not hold exactly its shapes");
+    }
+    Ok(())
+}
+
+fn walk(tree: &Tree, node: &Node, items: &mut Vec<(u32, Bounds)>) -> Verdict {
+    for lane in 0..node.len() {
+        if node.leaf {
+            items.push((node.item(lane), node.bounds(lane)));
+            continue;
+        }
+        let child = tree.node(node.item(lane));
+        let covers = (0..child.len()).all(|inner| node.bounds(lane).contains(&child.bounds(inner)));
+        ensure!(covers, "a box in a tree does not cover its children");
+        walk(tree, child, items)?;
+    }
+    Ok(())
+}

@@ -1,0 +1,48 @@
+use crate::math::Bounds;
+use crate::storage::ContactFlags;
+use crate::world::{Checkpoint, State, World};
+use crate::{Body, Joint, Shape};
+
+/// The ground, a sleeper, and two touching boxes of which one is pinned, one step after they began to touch.
+fn sample() -> World {
+    let mut world = World::new();
+    let ground = world.insert(Body::fixed().at([0.0, -0.5]).shape(Shape::rectangle(40.0, 1.0))).unwrap();
+    let cube = |x: f64, y: f64| Body::dynamic().at([x, y]).shape(Shape::rectangle(1.0, 1.0).events(true));
+    world.insert(cube(9.0, 0.5).asleep(true)).unwrap();
+    world.insert(cube(0.0, 0.5)).unwrap();
+    let top = world.insert(cube(0.0, 1.5)).unwrap();
+    world.insert_joint(Joint::distance(ground, top)).unwrap();
+    world.step();
+    world
+}
+
+#[test]
+fn each_kind_of_damage_is_found() {
+    let damages: [(&str, fn(&mut State)); 10] = [
+        ("body keys", |state| state.registry.bodies[0].key = 7),
+        ("ring of shapes", |state| state.registry.shapes[0].ring[0] = 1),
+        ("cached hash", |state| state.resting_hash ^= 1),
+        ("sleeping tree", |state| state.resting.sleeping = Default::default()),
+        ("left its box", |state| state.awake.proxies.bounds[0] = Bounds::EMPTY),
+        ("notes colours", |state| state.awake.bodies.colours[0][0] = 0),
+        ("across islands", |state| state.awake.bodies.parent = vec![0, 1]),
+        ("row of joint", |state| state.awake.joints.head[0].bodies = [crate::storage::NONE; 2]),
+        ("nothing will end it", |state| state.awake.contacts.head[0].flags -= ContactFlags::REPORTED),
+        ("has missed", |state| {
+            state.events.clear();
+            state.awake.proxies.before.clone_from(&state.awake.proxies.bounds);
+            (state.awake.contacts, state.awake.bodies.colours[0][0], state.awake.bodies.colours[1][0]) =
+                Default::default();
+        }),
+    ];
+    let mut world = sample();
+    assert_eq!(world.validate(), Ok(()));
+    let sound = world.checkpoint();
+    for (wanted, damage) in damages {
+        let mut state = sound.0.clone();
+        damage(&mut state);
+        world.restore(&Checkpoint(state));
+        let fault = world.validate().expect_err(wanted).to_string();
+        assert!(fault.contains(wanted), "{fault:?} does not say {wanted:?}");
+    }
+}
