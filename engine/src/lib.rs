@@ -27,8 +27,10 @@ mod math;
 mod narrowphase;
 mod parallel;
 mod query;
+mod replay;
 mod sensors;
 mod simd;
+mod snapshot;
 mod solver;
 mod storage;
 mod world;
@@ -41,8 +43,10 @@ pub use definition::{
 pub use draw::{Canvas, Color, Coloring, DrawOptions, DrawnShape};
 pub use math::{Pose, Position, Vec2};
 pub use query::{QueryFilter, QueryHit, Ray};
+pub use replay::{Replay, ReplayError};
 pub use simd::Simd;
+pub use snapshot::{Difference, FileError, SIMULATION_VERSION, Snapshot, Subject};
 pub use world::{
     BodyMut, BodyRef, BrokenJoint, Checkpoint, Contact, Events, Explosion, Fault, Hit, JointMut, JointRef, ShapeMut,
-    ShapePair, ShapeRef, Stats, Warning, World,
+    ShapePair, ShapeRef, Stats, Verdict, Warning, World,
 };

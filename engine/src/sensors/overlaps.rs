@@ -64,6 +64,23 @@ impl Overlaps {
         self.pairs_of(slot).into_iter().flat_map(|pairs| pairs.iter()).map(move |&[a, b]| if a == slot { b } else { a })
     }
 
+    /// What a snapshot keeps: the pairs on record, and the stirred shapes that can still wake something.
+    pub fn saved(&self, registry: &Registry) -> (Vec<[u32; 2]>, Vec<u32>) {
+        let Self { pairs, stirred, touched: _, any_sensor: _, any_fluid: _ } = self;
+        let own =
+            |slot: u32| pairs[slot].iter().flat_map(|all| all.iter().copied()).filter(move |pair| pair[0] == slot);
+        let matters = |&slot: &u32| registry.shapes.is_live(slot) || self.pairs_of(slot).is_some();
+        ((0..pairs.len() as u32).flat_map(own).collect(), stirred.iter().copied().filter(matters).collect())
+    }
+
+    /// Puts back what was [`saved`](Self::saved). The next pass looks at every pair again.
+    pub fn load(&mut self, pairs: &[[u32; 2]], stirred: Vec<u32>) {
+        pairs.iter().for_each(|&pair| self.set(pair, true));
+        self.touched.extend(pairs.as_flattened());
+        self.any_sensor |= !(pairs.is_empty() && stirred.is_empty());
+        self.stirred = stirred;
+    }
+
     /// Takes the pairs of removed shapes off the record, and reports each.
     pub fn end_removed(&mut self, registry: &Registry, mut report: impl FnMut([u32; 2])) {
         for index in 0..self.touched.len() {

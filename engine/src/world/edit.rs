@@ -42,7 +42,7 @@ pub(crate) enum BodyEdit {
 /// What edits use that no checkpoint rewinds.
 #[derive(Clone, Default)]
 pub(crate) struct Mint {
-    generation: u32,
+    pub generation: u32,
     /// The last few specs, which equal shapes share.
     specs: [Option<Arc<Spec>>; 4],
 }
@@ -78,7 +78,7 @@ impl Mint {
     }
 }
 
-pub(super) fn room_for(what: &'static str, count: usize) -> Result<()> {
+pub(crate) fn room_for(what: &'static str, count: usize) -> Result<()> {
     if count > MAX_BODIES { Err(Error::TooMany { what, limit: MAX_BODIES }) } else { Ok(()) }
 }
 

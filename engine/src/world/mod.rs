@@ -11,6 +11,7 @@ mod events;
 mod explosion;
 mod finish;
 mod gate;
+mod hashes;
 mod joint_api;
 mod placement;
 mod query_api;
@@ -28,15 +29,18 @@ use std::time::Duration;
 
 pub use body_api::{BodyMut, BodyRef};
 pub use contacts::Contact;
-pub(crate) use edit::Edit;
+pub(crate) use edit::{BodyEdit, Edit, Mint, room_for};
 pub use events::{BrokenJoint, Events, Hit, ShapePair, Warning};
 pub use explosion::Explosion;
+pub use gate::Checkpoint;
 use gate::Gate;
+pub use hashes::Verdict;
 pub use joint_api::{JointMut, JointRef};
 pub use shape_api::{ShapeMut, ShapeRef};
-pub(crate) use state::State;
+pub(crate) use state::{Motion, Pending, State};
 pub use stats::Stats;
 pub use validate::Fault;
+pub(crate) use weigh::weigh;
 
 use crate::definition::{Handle, Hooks, Result, Settings};
 use crate::math::Vec2;
@@ -48,15 +52,11 @@ use crate::simd::{Path, Simd};
 /// A clone shares all that is static or asleep with its original until one of them changes it.
 #[derive(Clone, Default)]
 pub struct World {
-    gate: Gate,
+    pub(crate) gate: Gate,
     simd: Simd,
     clock: Option<fn() -> Duration>,
     stats: Stats,
 }
-
-/// A world's whole state at one moment, for [`World::restore`].
-#[derive(Clone, Default)]
-pub struct Checkpoint(State);
 
 impl World {
     /// An empty world with the default [`Settings`].
@@ -71,6 +71,10 @@ impl World {
     pub fn with_settings(settings: Settings) -> Result<Self> {
         let mut world = Self::new();
         world.set_settings(settings).map(|()| world)
+    }
+
+    pub(crate) fn from_state(state: State, mint: Mint) -> Self {
+        Self { gate: Gate::new(state, mint), ..Self::default() }
     }
 
     #[inline(always)]
@@ -143,8 +147,12 @@ impl World {
     /// # Panics
     /// Only if a hook does, once the step has finished.
     pub fn step_with(&mut self, hooks: &mut dyn Hooks) {
+        self.take_step(self.settings().dt, hooks);
+    }
+
+    pub(crate) fn take_step(&mut self, dt: f64, hooks: &mut dyn Hooks) {
         let panic;
-        (self.stats, panic) = self.gate.step(self.settings().dt, Path::choose(self.simd), hooks, self.clock);
+        (self.stats, panic) = self.gate.step(dt, Path::choose(self.simd), hooks, self.clock);
         if let Some(panic) = panic {
             std::panic::resume_unwind(panic);
         }
@@ -178,17 +186,19 @@ impl World {
 
     /// Saves its whole state. The cost grows with what is awake, and not with what is static or asleep.
     pub fn checkpoint(&self) -> Checkpoint {
-        Checkpoint(self.state().clone())
+        let mut checkpoint = Checkpoint::default();
+        self.save_into(&mut checkpoint);
+        checkpoint
     }
 
     /// Saves its whole state over an old checkpoint, and allocates nothing if that has held as much before.
     pub fn save_into(&self, checkpoint: &mut Checkpoint) {
-        checkpoint.0.clone_from(self.state());
+        self.gate.save_into(checkpoint);
     }
 
     /// Undoes everything since a checkpoint. Handles from before it are valid again, and those made since are refused.
     pub fn restore(&mut self, checkpoint: &Checkpoint) {
-        self.gate.restore(&checkpoint.0);
+        self.gate.restore(checkpoint);
     }
 }
 
@@ -198,12 +208,6 @@ impl fmt::Debug for World {
             .field("steps", &self.step_count())
             .field("bodies", &self.body_count())
             .finish_non_exhaustive()
-    }
-}
-
-impl fmt::Debug for Checkpoint {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Checkpoint").field("steps", &self.0.steps).finish_non_exhaustive()
     }
 }
 

@@ -124,7 +124,7 @@ impl State {
         }
     }
 
-    fn bind_joint(&mut self, joint: u32) {
+    pub fn bind_joint(&mut self, joint: u32) {
         let bodies = self.registry.joints[joint].bodies;
         let (places, rows) = (bodies.map(|body| self.registry.bodies[body].place), bodies.map(|body| self.row(body)));
         if places.contains(&Place::Off) || !rows.into_iter().flatten().any(|row| self.awake.bodies.is_dynamic(row)) {

@@ -5,7 +5,7 @@ use crate::geometry::Weight;
 use crate::math::{Vec2, clamp, max, min};
 use crate::storage::{Extent, Mass, Registry};
 
-pub(super) fn weigh(registry: &Registry, body: u32) -> Mass {
+pub(crate) fn weigh(registry: &Registry, body: u32) -> Mass {
     let options = &registry.bodies[body].options;
     if options.kind != BodyKind::Dynamic {
         return Mass::default();

@@ -1,0 +1,249 @@
+//! Builds a world from its image, and checks everything on the way as an edit would.
+//!
+//! Every shape starts with a fresh proxy and every awake contact starts pending, so the first step finds the pairs
+//! again and binds the contacts as it does those of an island that has woken.
+
+use std::collections::BTreeMap;
+use std::num::NonZeroU32;
+
+use super::error::{FileError, Result, require};
+use super::image::{
+    Activity, BodyImage, ContactImage, JointImage, KeyCounts, STORED_FLAGS, SensorImage, ShapeImage, WorldImage,
+};
+use super::names::{Names, find_body};
+use crate::definition::limits::{MAX_BODIES, MAX_KEY};
+use crate::definition::{Body, BodyKind, Shape, check};
+use crate::math::Vec2;
+use crate::storage::{
+    BodyFlags, BodyRecord, JointForces, JointRecord, NONE, OVERFLOW, Options, ParkedContact, Place, Registry,
+    ShapeRecord, Sleeper, UNCOLOURED,
+};
+use crate::world::{Mint, Motion, State, room_for, weigh};
+
+/// More steps or automatic keys than any world reaches, which leaves room to count on.
+const MAX_COUNT: u64 = 1 << 62;
+
+/// The most automatic keys that one pause between steps may have used. A removal may walk back over them all.
+const MAX_UNSETTLED: u64 = 4 * MAX_BODIES as u64;
+
+/// A world being loaded.
+#[derive(Default)]
+pub(super) struct Loader {
+    pub state: State,
+    pub mint: Mint,
+    /// Each shape's slot after its body's slot and its number, sorted.
+    shapes: Vec<((u32, u32), u32)>,
+    gone_bodies: BTreeMap<(u64, u64), u32>,
+    gone_shapes: BTreeMap<(u32, u32, u64), u32>,
+}
+
+impl Loader {
+    pub fn world(&mut self, WorldImage { steps, settings, body_keys, joint_keys }: WorldImage) -> Result<()> {
+        settings.check()?;
+        require(steps < MAX_COUNT, "the step count is too high")?;
+        let State { registry, .. } = &mut self.state;
+        for (keys, KeyCounts { issued, settled }) in
+            [(&mut registry.body_keys, body_keys), (&mut registry.joint_keys, joint_keys)]
+        {
+            let unsettled = issued.checked_sub(settled).is_some_and(|count| count <= MAX_UNSETTLED);
+            require(issued < MAX_COUNT && unsettled, "the key counters are out of range")?;
+            (keys.issued, keys.settled) = (issued, settled);
+        }
+        (self.state.steps, self.state.settings) = (steps, settings);
+        Ok(())
+    }
+
+    /// The epoch in which something was inserted.
+    fn born(&self, newborn: bool) -> u32 {
+        self.state.registry.epoch.wrapping_sub(u32::from(!newborn))
+    }
+
+    pub fn bodies(&mut self, bodies: Vec<BodyImage>) -> Result<()> {
+        room_for("bodies", bodies.len())?;
+        room_for("shapes", bodies.iter().map(|body| body.shapes.len()).sum())?;
+        check_keys(bodies.iter().map(|body| body.key), self.state.registry.body_keys.issued)?;
+        let mut sleepers: BTreeMap<u32, Vec<u32>> = BTreeMap::new();
+        for body in bodies {
+            let slot = self.body(body)?;
+            if let Place::Asleep(island) = self.state.registry.bodies[slot].place {
+                sleepers.entry(island).or_default().push(slot);
+            }
+        }
+        sleepers.into_iter().for_each(|(island, members)| self.state.registry.sleepers[island].bodies = members.into());
+        Ok(())
+    }
+
+    fn body(&mut self, image: BodyImage) -> Result<u32> {
+        let BodyImage { key, motion, options, shapes, target, activity, newborn, woken } = image;
+        let Motion { pose, velocity, spin } = motion;
+        Body { position: pose.position, angle: pose.angle, velocity, spin, ..options.body() }.check()?;
+        require(options.allowed(velocity, spin) == (velocity, spin), "a body moves in a way that it cannot")?;
+        let (born, first_shape, first_joint) = (self.born(newborn), NONE, NONE);
+        let record =
+            BodyRecord { key, options, pose, velocity, spin, first_shape, first_joint, born, ..BodyRecord::default() };
+        let slot = self.state.registry.bodies.insert(record, self.mint.generation());
+        self.state.registry.body_keys.insert(key, slot);
+        require(shapes.is_sorted_by(|a, b| a.number < b.number), "a body's shapes are out of order")?;
+        shapes.into_iter().try_for_each(|shape| self.add_shape(slot, shape))?;
+        self.state.registry.bodies[slot].mass = weigh(&self.state.registry, slot);
+        self.place(slot, activity)?;
+        if let Some(target) = target {
+            check::position("target", target.position).and(check::angle("target angle", target.angle))?;
+            require(options.kind == BodyKind::Kinematic, "a body that is not kinematic has a target")?;
+            self.state.pending.targets.push((key, slot, target));
+        }
+        self.state.pending.woken.extend(woken.then_some(slot));
+        Ok(slot)
+    }
+
+    fn add_shape(&mut self, body: u32, ShapeImage { number, definition, newborn, pending }: ShapeImage) -> Result<()> {
+        let record = ShapeRecord { body, number, born: self.born(newborn), ..self.mint.shape(&definition)? };
+        let slot = self.state.registry.shapes.insert(record, self.mint.generation());
+        self.state.registry.attach_shape(slot);
+        self.state.pending.shapes.extend(pending.then_some(slot));
+        self.shapes.push(((body, number), slot));
+        Ok(())
+    }
+
+    fn sleeper(&self, island: u64) -> Result<u32> {
+        match find_body(&self.state.registry, island).map(|first| self.state.registry.bodies[first].place) {
+            Some(Place::Asleep(sleeper)) => Ok(sleeper),
+            _ => Err(FileError::Malformed("a sleeping island is not named after a sleeping body")),
+        }
+    }
+
+    fn place(&mut self, slot: u32, activity: Activity) -> Result<()> {
+        let BodyRecord { key, velocity, spin, .. } = self.state.registry.bodies[slot];
+        let sleeper = match activity {
+            Activity::Asleep { island } if island == key => {
+                Some(self.state.registry.sleepers.insert(Sleeper::default(), NonZeroU32::MIN))
+            }
+            Activity::Asleep { island } => Some(self.sleeper(island)?),
+            _ => None,
+        };
+        self.state.place_body(slot, sleeper);
+        match (activity, self.state.registry.bodies[slot].place) {
+            (Activity::Still, Place::Off | Place::Fixed) => Ok(()),
+            (Activity::Asleep { .. }, Place::Asleep(_)) => {
+                require(velocity == Vec2::ZERO && spin == 0.0, "a sleeping body moves")
+            }
+            (Activity::Awake { force, torque, travel, turn, capped, rest, island, doubt }, Place::Awake(row)) => {
+                check::vector("travel", travel).and(check::number("turn", turn))?;
+                let first = find_body(&self.state.registry, island).and_then(|first| self.state.row(first));
+                let (bodies, row) = (&mut self.state.awake.bodies, row as usize);
+                let joins = |&first: &usize| first == row || (bodies.is_dynamic(first) && bodies.is_dynamic(row));
+                let first = first.filter(joins).ok_or(FileError::Malformed("an island is not named after a member"))?;
+                bodies.load[row][..3].copy_from_slice(&[force.x, force.y, torque]);
+                bodies.travel[row] = [travel.x, travel.y, turn, f32::from(capped)];
+                (bodies.rest[row], bodies.parent[row]) = (rest, bodies.parent[first]);
+                bodies.doubt[row] = if first == row { doubt } else { 0 };
+                Ok(())
+            }
+            _ => Err(FileError::Malformed("a body is awake or asleep when it cannot be")),
+        }
+    }
+
+    pub fn joints(&mut self, joints: Vec<JointImage>) -> Result<()> {
+        room_for("joints", joints.len())?;
+        check_keys(joints.iter().map(|joint| joint.key), self.state.registry.joint_keys.issued)?;
+        joints.into_iter().try_for_each(|joint| self.joint(joint))
+    }
+
+    fn joint(&mut self, image: JointImage) -> Result<()> {
+        let JointImage { key, definition, hold, drive, reaction: [x, y, torque], colour, newborn, pending } = image;
+        definition.check()?;
+        require(definition.key == Some(key).filter(|&key| key <= MAX_KEY), "a joint has two keys")?;
+        let bodies = [definition.a.0.slot, definition.b.0.slot];
+        let record = JointRecord {
+            given: Some(definition),
+            key,
+            bodies,
+            row: NONE,
+            forces: JointForces { hold: [hold[0], hold[1], 0.0, 0.0], drive, reaction: [x, y, torque, 0.0] },
+            colour: checked_colour(colour)?,
+            born: self.born(newborn),
+            ..JointRecord::default()
+        };
+        let state = &mut self.state;
+        let slot = state.registry.joints.insert(record, self.mint.generation());
+        state.registry.joint_keys.insert(key, slot);
+        state.registry.attach_joint(slot);
+        let rows = bodies.map(|body| state.row(body));
+        rows.into_iter().flatten().for_each(|row| state.awake.bodies.flags[row] |= BodyFlags::JOINTED);
+        if pending {
+            state.pending.joints.push(slot);
+        } else if rows.into_iter().flatten().any(|row| state.awake.bodies.is_dynamic(row)) {
+            require(!bodies.iter().any(|&body| state.is_asleep(body)), "a joint pulls on a sleeping body")?;
+            state.bind_joint(slot);
+        }
+        Ok(())
+    }
+
+    pub fn contacts(&mut self, contacts: Vec<ContactImage>) -> Result<()> {
+        require(contacts.is_sorted_by(|a, b| a.order() < b.order()), "the contacts are out of order")?;
+        let mut parked: BTreeMap<u32, Vec<ParkedContact>> = BTreeMap::new();
+        for ContactImage { shapes, island, flags, colour, plane, arms, gaps, forces } in contacts {
+            require(flags >> STORED_FLAGS.len() == 0, "a contact has an unknown flag")?;
+            let set = STORED_FLAGS.into_iter().enumerate().filter(|(bit, _)| flags >> bit & 1 == 1);
+            let contact = ParkedContact {
+                shapes: shapes.map(|tag| tag.shape.0.slot),
+                flags: set.map(|(_, flag)| flag).collect(),
+                colour: checked_colour(colour)?,
+                rows: [plane, arms, [gaps[0], gaps[1], 0.0, 0.0], forces],
+            };
+            match island {
+                Some(island) => parked.entry(self.sleeper(island)?).or_default().push(contact),
+                None => self.state.pending.contacts.push(contact),
+            }
+        }
+        parked.into_iter().for_each(|(island, all)| self.state.registry.sleepers[island].contacts = all.into());
+        Ok(())
+    }
+
+    pub fn sensors(&mut self, SensorImage { overlaps, stirred }: SensorImage) -> Result<()> {
+        let pairs: Vec<[u32; 2]> = overlaps.iter().map(|pair| pair.map(|tag| tag.shape.0.slot)).collect();
+        require(pairs.iter().all(|[sensor, visitor]| sensor != visitor), "a sensor overlaps itself")?;
+        self.state.overlaps.load(&pairs, stirred.iter().map(|tag| tag.shape.0.slot).collect());
+        Ok(())
+    }
+}
+
+fn check_keys(keys: impl DoubleEndedIterator<Item = u64> + Clone, issued: u64) -> Result<()> {
+    require(keys.clone().is_sorted_by(|a, b| a < b), "keys are repeated or out of order")?;
+    require(keys.clone().next_back().is_none_or(|key| key <= MAX_KEY + issued), "a key has not been given out")
+}
+
+fn checked_colour(colour: Option<u8>) -> Result<u8> {
+    require(colour.is_none_or(|colour| colour <= OVERFLOW), "a colour is out of range")?;
+    Ok(colour.unwrap_or(UNCOLOURED))
+}
+
+/// A stand-in is a record that has just been removed, so that end events can name it until the next step frees it.
+impl Names for Loader {
+    fn registry(&self) -> &Registry {
+        &self.state.registry
+    }
+
+    fn shape(&self, body: u32, number: u32) -> Option<u32> {
+        self.shapes.binary_search_by_key(&(body, number), |shape| shape.0).ok().map(|index| self.shapes[index].1)
+    }
+
+    fn gone_body(&mut self, key: u64, user_data: u64) -> Option<u32> {
+        Some(*self.gone_bodies.entry((key, user_data)).or_insert_with(|| {
+            let (options, bodies) = (Options { user_data, ..Options::default() }, &mut self.state.registry.bodies);
+            let record = BodyRecord { key, options, first_shape: NONE, first_joint: NONE, ..BodyRecord::default() };
+            let slot = bodies.insert(record, self.mint.generation());
+            bodies.retire(slot);
+            slot
+        }))
+    }
+
+    fn gone_shape(&mut self, body: u32, number: u32, user_data: u64) -> Option<u32> {
+        let record = ShapeRecord { body, number, user_data, ..self.mint.shape(&Shape::circle(1.0)).ok()? };
+        Some(*self.gone_shapes.entry((body, number, user_data)).or_insert_with(|| {
+            let slot = self.state.registry.shapes.insert(record, self.mint.generation());
+            self.state.registry.shapes.retire(slot);
+            slot
+        }))
+    }
+}

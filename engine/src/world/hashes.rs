@@ -1,0 +1,38 @@
+//! The ring of recent hashes.
+
+use std::collections::VecDeque;
+
+use super::World;
+
+/// How a peer's hash compares with this world's, from [`World::check_hash`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Verdict {
+    /// They agree.
+    Match,
+    /// They differ.
+    Mismatch,
+    /// That step is yet to come, or its hash is not kept.
+    Unknown,
+}
+
+/// The hashes after the last few steps, the newest first.
+pub(super) type Hashes = VecDeque<u64>;
+
+impl World {
+    /// Keeps the [`hash`](Self::hash) after each of the last `steps` steps, from now on. It keeps none by default.
+    /// Restoring a checkpoint brings back the hashes that it had then. Snapshots do not hold them.
+    pub fn keep_hashes(&mut self, steps: usize) {
+        self.gate.keep_hashes(steps);
+    }
+
+    /// Its hash as it was just after its [`step_count`](Self::step_count) reached `step`, if that is
+    /// [kept](Self::keep_hashes).
+    pub fn hash_at(&self, step: u64) -> Option<u64> {
+        self.gate.hashes().get(usize::try_from(self.step_count().checked_sub(step)?).ok()?).copied()
+    }
+
+    /// Compares a peer's hash for a step, which may arrive late, with [`hash_at`](Self::hash_at).
+    pub fn check_hash(&self, step: u64, hash: u64) -> Verdict {
+        self.hash_at(step).map_or(Verdict::Unknown, |own| if own == hash { Verdict::Match } else { Verdict::Mismatch })
+    }
+}
