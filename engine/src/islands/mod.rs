@@ -42,7 +42,10 @@ pub(crate) fn link(bodies: &mut Bodies, palette: Palette, rows: [Option<u32>; 2]
 /// Frees a constraint's colour on the bodies that it moves.
 #[inline]
 pub(crate) fn release(bodies: &mut Bodies, palette: Palette, rows: [Option<u32>; 2], colour: u8) {
-    rows.iter().flatten().for_each(|&row| bodies.colours[row as usize][palette as usize] &= !bit(colour));
+    // A contact with a sleeper has no colour, and no row on that side.
+    if colour != UNCOLOURED {
+        rows.iter().flatten().for_each(|&row| bodies.colours[row as usize][palette as usize] &= !bit(colour));
+    }
 }
 
 /// Notes that a body's island has lost a link.
