@@ -5,7 +5,7 @@ use super::state::State;
 use super::weigh::weigh;
 use crate::definition::{BodyKind, Error, Result, check};
 use crate::islands;
-use crate::math::{Pose, Vec2};
+use crate::math::{Pose, Vec2, inverse};
 use crate::storage::{BodyRecord, ContactFlags, Options, Place};
 
 impl State {
@@ -32,11 +32,13 @@ impl State {
             }
             BodyEdit::Impulse(impulse, angular) => {
                 check::vector("impulse", impulse).and(check::number("angular impulse", angular))?;
-                if let Some(row) = self.rouse(body, impulse, angular) {
-                    let ([mass, inertia, ..], now) = (self.awake.bodies.response[row], self.motion(body));
-                    let (velocity, spin) = (now.velocity + impulse * mass, now.spin + angular * inertia);
+                if options.yields() && options.enabled {
+                    let (mass, now) = (self.registry.bodies[body].mass, self.motion(body));
+                    let turning = if options.lock_rotation { 0.0 } else { inverse(mass.inertia) };
+                    let (velocity, spin) = (now.velocity + impulse * inverse(mass.mass), now.spin + angular * turning);
                     check::vector("the velocity after the impulse", velocity)?;
                     check::number("the spin after the impulse", spin)?;
+                    self.rouse(body, impulse, angular);
                     self.set_velocity(body, velocity, spin);
                 }
             }
