@@ -4,4 +4,5 @@
 mod character;
 mod fluids;
 mod queries;
+mod drawing;
 mod support;

@@ -19,7 +19,7 @@ impl Color {
     /// What the other colours look good on. The engine draws nothing in it.
     pub const BACKGROUND: Self = Self::hex(0x0e_13_1f);
     /// Static and frozen bodies.
-    pub const STATIC: Self = Self::hex(0x64_73_8f);
+    pub const STATIC: Self = Self::hex(0x4f_5d_7a);
     /// Kinematic bodies.
     pub const KINEMATIC: Self = Self::hex(0xb1_97_fc);
     /// Dynamic bodies that are awake.
@@ -31,7 +31,7 @@ impl Color {
     /// Sensors.
     pub const SENSOR: Self = Self::hex(0x63_e6_be);
     /// Contact points and their normals.
-    pub const CONTACT: Self = Self::hex(0xff_45_7a);
+    pub const CONTACT: Self = Self::hex(0xf0_1e_5a);
     /// Joints' anchors, and what spans them.
     pub const JOINT: Self = Self::hex(0xe8_f1_ff);
     /// The line from a body's centre of mass to a joint's anchor.
