@@ -10,6 +10,10 @@ pub enum Failure {
     Unreadable { name: String, source: io::Error },
     #[error("there is no {what} called \"{name}\"; {}", advice(*.nearest))]
     NoSuchScene { what: &'static str, name: String, nearest: Option<&'static str> },
+    #[error("{option} is only for {format} files")]
+    OnlyFor { option: &'static str, format: &'static str },
+    #[error("cannot write {name}: {source}")]
+    Picture { name: String, source: io::Error },
     #[error("cannot start the threads: {0}")]
     Threads(#[from] rayon::ThreadPoolBuildError),
     #[error("cannot write the output: {0}")]

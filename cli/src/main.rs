@@ -1,6 +1,7 @@
 //! The `sweep2d` command. Each subcommand is a module with its `Options` and an `execute` function.
 
 mod failure;
+mod render;
 mod run;
 mod scenes;
 mod source;
@@ -18,6 +19,8 @@ use failure::Failure;
 enum Command {
     /// Simulate a scene file or a built-in scene
     Run(run::Options),
+    /// Draw a scene as a PNG, an SVG or an animated GIF
+    Render(render::Options),
     /// List the built-in scenes, or print one as a scene file
     Scenes(scenes::Options),
 }
@@ -29,6 +32,7 @@ fn main() -> ExitCode {
     let mut out = BufWriter::new(io::stdout());
     let outcome = match Command::parse() {
         Command::Run(options) => run::execute(&options, &mut out),
+        Command::Render(options) => render::execute(&options),
         Command::Scenes(options) => scenes::execute(&options, &mut out),
     };
     let flushed = out.flush().map_err(Failure::Output);

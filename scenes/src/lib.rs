@@ -7,11 +7,13 @@ pub mod build;
 pub mod builtin;
 mod error;
 mod file;
+mod framing;
 mod model;
 mod run;
 mod timeline;
 
 pub use error::{Error, Problem, nearest};
 pub use file::{MAX_FILE_BYTES, MAX_NESTING, MAX_OBJECTS};
+pub use framing::Framing;
 pub use model::*;
 pub use run::{RayReport, Run};

@@ -1,0 +1,74 @@
+//! Writes a picture as SVG, in which each shape of a named body has that name as its title.
+
+use std::fmt::{self, Write as _};
+use std::io::{self, Write};
+
+use sweep2d::Color;
+use sweep2d_scenes::Run;
+
+use super::picture::{Figure, Mark, Picture};
+
+/// With `labels`, each name is also written on its body.
+pub fn write(picture: &Picture, run: &Run, labels: bool, out: &mut impl Write) -> io::Result<()> {
+    let [width, height] = picture.camera.size;
+    writeln!(
+        out,
+        r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" stroke-linejoin="round">"#
+    )?;
+    writeln!(out, r#"<rect width="{width}" height="{height}" fill="{}"/>"#, Color::BACKGROUND)?;
+    for mark in &picture.marks {
+        write_mark(mark, mark.body.and_then(|body| run.body_name(body)), out)?;
+    }
+    if labels {
+        writeln!(out, r#"<g fill="{}" font-family="sans-serif" font-size="12" text-anchor="middle">"#, Color::JOINT)?;
+        for (name, body) in run.bodies().filter_map(|(name, body)| Some((name?, body))) {
+            let [x, y] = picture.camera.pixel(body.center_of_mass());
+            writeln!(out, r#"<text x="{x:.2}" y="{:.2}">{}</text>"#, y + 4.0, Text(name))?;
+        }
+        writeln!(out, "</g>")?;
+    }
+    writeln!(out, "</svg>")
+}
+
+fn write_mark(mark: &Mark, name: Option<&str>, out: &mut impl Write) -> io::Result<()> {
+    let element = match &mark.figure {
+        Figure::Circle([x, y], radius) => {
+            write!(out, r#"<circle cx="{x:.2}" cy="{y:.2}" r="{radius:.2}""#).map(|()| "circle")
+        }
+        Figure::Line([[x1, y1], [x2, y2]]) => {
+            write!(out, r#"<line x1="{x1:.2}" y1="{y1:.2}" x2="{x2:.2}" y2="{y2:.2}""#).map(|()| "line")
+        }
+        Figure::Polygon(points) => {
+            let points: Vec<String> = points.iter().map(|[x, y]| format!("{x:.2},{y:.2}")).collect();
+            write!(out, r#"<polygon points="{}""#, points.join(" ")).map(|()| "polygon")
+        }
+    }?;
+    match mark.fill {
+        Some((color, opacity)) if opacity < 1.0 => write!(out, r#" fill="{color}" fill-opacity="{opacity}""#)?,
+        Some((color, _)) => write!(out, r#" fill="{color}""#)?,
+        None => write!(out, r#" fill="none""#)?,
+    }
+    if let Some((color, width)) = mark.stroke {
+        write!(out, r#" stroke="{color}" stroke-width="{width:.2}""#)?;
+    }
+    match name {
+        Some(name) => writeln!(out, "><title>{}</title></{element}>", Text(name)),
+        None => writeln!(out, "/>"),
+    }
+}
+
+/// Displays as XML character data. What XML cannot hold at all becomes the replacement character.
+struct Text<'a>(&'a str);
+
+impl fmt::Display for Text<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.chars().try_for_each(|character| match character {
+            '&' => f.write_str("&amp;"),
+            '<' => f.write_str("&lt;"),
+            '>' => f.write_str("&gt;"),
+            '\t' | '\n' | '\r' => write!(f, "&#{};", u32::from(character)),
+            ..' ' | '\u{fffe}' | '\u{ffff}' => f.write_char(char::REPLACEMENT_CHARACTER),
+            _ => f.write_char(character),
+        })
+    }
+}
