@@ -50,3 +50,8 @@ pub use world::{
     BodyMut, BodyRef, BrokenJoint, Checkpoint, Contact, Events, Explosion, Fault, Hit, JointMut, JointRef, ShapeMut,
     ShapePair, ShapeRef, Stats, Verdict, Warning, World,
 };
+
+/// The README's programs are compiled and run as tests. Cargo knows where it is, in the checkout and in an archive.
+#[cfg(doctest)]
+#[doc = include_str!(concat!("../", env!("CARGO_PKG_README")))]
+struct Readme;
