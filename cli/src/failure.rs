@@ -1,6 +1,9 @@
 //! Why the command stops.
 
 use std::io;
+use std::path::Path;
+
+use sweep2d::{FileError, ReplayError};
 
 #[derive(Debug, thiserror::Error)]
 pub enum Failure {
@@ -8,6 +11,22 @@ pub enum Failure {
     Scene { name: String, source: sweep2d_scenes::Error },
     #[error("cannot read {name}: {source}")]
     Unreadable { name: String, source: io::Error },
+    #[error("{name}: {source}")]
+    File { name: String, source: FileError },
+    #[error("cannot write {name}: {source}")]
+    Unsaved { name: String, source: FileError },
+    #[error("cannot write {0}: it is also another file of this run")]
+    SameFile(String),
+    #[error("{name} is already at step {step}, and the run ends at step {last}; give a higher --steps")]
+    AlreadyPast { name: String, step: u64, last: u64 },
+    #[error("{name}: {source}")]
+    Replay { name: String, source: ReplayError },
+    #[error("{0} is neither a snapshot nor a recording")]
+    NotSaved(String),
+    #[error("diff compares two snapshots or two recordings, not one of each")]
+    MixedKinds,
+    #[error("the files are from simulation versions {} and {}, whose results differ", .0[0], .0[1])]
+    MixedVersions([u32; 2]),
     #[error("there is no {what} called \"{name}\"; {}", advice(*.nearest))]
     NoSuchScene { what: &'static str, name: String, nearest: Option<&'static str> },
     #[error("{option} is only for {format} files")]
@@ -18,6 +37,18 @@ pub enum Failure {
     Threads(#[from] rayon::ThreadPoolBuildError),
     #[error("cannot write the output: {0}")]
     Output(#[from] io::Error),
+}
+
+impl Failure {
+    /// For a snapshot or a recording that is being read.
+    pub fn file(path: &Path) -> impl Fn(FileError) -> Self {
+        move |source| Self::File { name: path.display().to_string(), source }
+    }
+
+    /// For one that is being written.
+    pub fn unwritable<E: Into<FileError>>(path: &Path) -> impl Fn(E) -> Self {
+        move |source| Self::Unsaved { name: path.display().to_string(), source: source.into() }
+    }
 }
 
 fn advice(nearest: Option<&str>) -> String {

@@ -1,7 +1,10 @@
 //! The `sweep2d` command. Each subcommand is a module with its `Options` and an `execute` function.
 
+mod diff;
 mod failure;
 mod render;
+mod replay;
+mod roster;
 mod run;
 mod scenes;
 mod source;
@@ -21,9 +24,16 @@ enum Command {
     Run(run::Options),
     /// Draw a scene as a PNG, an SVG or an animated GIF
     Render(render::Options),
+    /// Play a recording, and check every step's hash
+    Replay(replay::Options),
+    /// Name the first step, body and field in which two snapshots or two recordings differ
+    Diff(diff::Options),
     /// List the built-in scenes, or print one as a scene file
     Scenes(scenes::Options),
 }
+
+/// The exit status when `diff` or `replay` finds a difference.
+const DIFFERENT: u8 = 1;
 
 /// The exit status for bad input. The argument parser uses the same.
 const BAD_INPUT: u8 = 2;
@@ -33,6 +43,8 @@ fn main() -> ExitCode {
     let outcome = match Command::parse() {
         Command::Run(options) => run::execute(&options, &mut out),
         Command::Render(options) => render::execute(&options),
+        Command::Replay(options) => replay::execute(&options, &mut out),
+        Command::Diff(options) => diff::execute(&options, &mut out),
         Command::Scenes(options) => scenes::execute(&options, &mut out),
     };
     let flushed = out.flush().map_err(Failure::Output);

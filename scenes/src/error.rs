@@ -39,6 +39,9 @@ pub enum Problem {
     /// The file holds nothing but space and comments.
     #[error("the file is empty; the smallest scene is {{\"bodies\": []}}")]
     Empty,
+    /// An action is about a body that a resumed world lacks.
+    #[error("the saved world has no body called {0:?}; is it from another scene?")]
+    NotSaved(String),
     /// The bytes are not text.
     #[error("this is not UTF-8 or UTF-16 text; save the file as UTF-8")]
     Encoding,

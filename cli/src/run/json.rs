@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::time::Duration;
 
 use serde::Serialize;
-use sweep2d::{ShapeId, ShapePair, Vec2};
+use sweep2d::{BodyId, BodyRef, JointId, ShapeId, ShapePair, Vec2, World};
 use sweep2d_scenes::{RayReport, Run};
 
 use super::Report;
@@ -33,6 +33,33 @@ struct BodyState<'a> {
     inertia: f32,
 }
 
+/// A world whose bodies and joints have names: a run or a replay.
+pub trait Named {
+    fn world(&self) -> &World;
+    /// The living bodies in order of creation.
+    fn bodies(&self) -> impl Iterator<Item = (Option<&str>, BodyRef<'_>)>;
+    fn body_name(&self, id: BodyId) -> Option<&str>;
+    fn joint_name(&self, id: JointId) -> Option<&str>;
+}
+
+impl Named for Run {
+    fn world(&self) -> &World {
+        self.world()
+    }
+
+    fn bodies(&self) -> impl Iterator<Item = (Option<&str>, BodyRef<'_>)> {
+        self.bodies()
+    }
+
+    fn body_name(&self, id: BodyId) -> Option<&str> {
+        self.body_name(id)
+    }
+
+    fn joint_name(&self, id: JointId) -> Option<&str> {
+        self.joint_name(id)
+    }
+}
+
 pub struct Lines<W> {
     out: W,
     step_ms: Vec<f64>,
@@ -41,18 +68,62 @@ pub struct Lines<W> {
 }
 
 impl<W: Write> Lines<W> {
-    pub fn new(out: W) -> Self {
-        Self { out, step_ms: Vec::new(), open: HashSet::new() }
+    /// A world that has run before may have pairs open already.
+    pub fn new(out: W, world: &World) -> Self {
+        let mut open = HashSet::new();
+        for body in (world.step_count() > 0).then(|| world.bodies()).into_iter().flatten() {
+            open.extend(body.contacts().map(|contact| [contact.shape.shape, contact.other.shape]));
+            for shape in body.shapes() {
+                open.extend(world.sensor_overlaps(shape).into_iter().flatten().map(|other| [shape, other.shape]));
+            }
+        }
+        Self { out, step_ms: Vec::new(), open }
+    }
+
+    fn bodies(&mut self, run: &impl Named) -> io::Result<()> {
+        let bodies = run.bodies().map(|(name, body)| BodyState {
+            name,
+            position: [body.position().x, body.position().y],
+            angle: body.angle(),
+            velocity: pair(body.velocity()),
+            spin: body.spin(),
+            asleep: body.is_asleep(),
+            mass: body.mass(),
+            inertia: body.inertia(),
+        });
+        print(&mut self.out, &Line::State { step: run.world().step_count(), hash: hash(run), bodies: bodies.collect() })
+    }
+
+    /// The events of a step that took this long.
+    pub fn events(&mut self, run: &impl Named, time: Duration) -> io::Result<()> {
+        self.step_ms.push(time.as_nanos() as f64 / 1e6);
+        let step = run.world().step_count();
+        self.touches(run)?;
+        for broken in run.world().events().broken_joints() {
+            print(&mut self.out, &Line::Break { step, joint: run.joint_name(broken.joint) })?;
+        }
+        // Whoever follows a slow run sees each step as it ends.
+        self.out.flush()
+    }
+
+    /// The last state, and the summary.
+    pub fn summary(&mut self, run: &impl Named) -> io::Result<()> {
+        self.bodies(run)?;
+        let (world, threads) = (run.world(), rayon::current_num_threads());
+        let (steps, simd) = (world.step_count(), world.simd_name());
+        print(&mut self.out, &Line::Summary { steps, hash: hash(run), threads, simd, step_ms: &self.step_ms })
     }
 
     /// Prints the step's begins and ends so that each pair's alternate. One step can end an old touch and begin it
     /// again, or begin and end one as a bullet crosses a sensor.
-    fn touches(&mut self, run: &Run) -> io::Result<()> {
+    fn touches(&mut self, run: &impl Named) -> io::Result<()> {
         let (step, events) = (run.world().step_count(), run.world().events());
         let shapes = |pair: &ShapePair| [pair.a.shape, pair.b.shape];
         let ends = events.contact_ends().iter().chain(events.sensor_ends());
-        let (old, new): (Vec<&ShapePair>, Vec<&ShapePair>) = ends.partition(|pair| self.open.remove(&shapes(pair)));
-        let begins = events.contact_begins().iter().chain(events.sensor_begins()).collect();
+        let begins: Vec<&ShapePair> = events.contact_begins().iter().chain(events.sensor_begins()).collect();
+        let begun: HashSet<[ShapeId; 2]> = begins.iter().map(|pair| shapes(pair)).collect();
+        let (old, new): (Vec<&ShapePair>, Vec<&ShapePair>) =
+            ends.partition(|pair| self.open.remove(&shapes(pair)) || !begun.contains(&shapes(pair)));
         for (pairs, begin) in [(old, false), (begins, true), (new, false)] {
             for pair in pairs {
                 let (a, b) = (run.body_name(pair.a.body), run.body_name(pair.b.body));
@@ -74,7 +145,7 @@ fn print(out: &mut impl Write, line: &Line) -> io::Result<()> {
     out.write_all(b"\n")
 }
 
-fn hash(run: &Run) -> String {
+fn hash(run: &impl Named) -> String {
     format!("{:016x}", run.world().hash())
 }
 
@@ -84,39 +155,19 @@ fn pair(vector: Vec2) -> [f32; 2] {
 
 impl<W: Write> Report for Lines<W> {
     fn state(&mut self, run: &Run) -> io::Result<()> {
-        let bodies = run.bodies().map(|(name, body)| BodyState {
-            name,
-            position: [body.position().x, body.position().y],
-            angle: body.angle(),
-            velocity: pair(body.velocity()),
-            spin: body.spin(),
-            asleep: body.is_asleep(),
-            mass: body.mass(),
-            inertia: body.inertia(),
-        });
-        print(&mut self.out, &Line::State { step: run.world().step_count(), hash: hash(run), bodies: bodies.collect() })
+        self.bodies(run)
     }
 
     fn step(&mut self, run: &Run, rays: &[RayReport], time: Duration) -> io::Result<()> {
-        self.step_ms.push(time.as_nanos() as f64 / 1e6);
-        let step = run.world().step_count();
         for RayReport { step, hit, .. } in rays {
             let body = hit.and_then(|hit| run.body_name(hit.target.body));
             let (distance, normal) = hit.map(|hit| (hit.distance, pair(hit.normal))).unzip();
             print(&mut self.out, &Line::Ray { step: *step, body, distance, normal })?;
         }
-        self.touches(run)?;
-        for broken in run.world().events().broken_joints() {
-            print(&mut self.out, &Line::Break { step, joint: run.joint_name(broken.joint) })?;
-        }
-        // Whoever follows a slow run sees each step as it ends.
-        self.out.flush()
+        self.events(run, time)
     }
 
     fn finish(&mut self, run: &Run) -> io::Result<()> {
-        self.state(run)?;
-        let (world, threads) = (run.world(), rayon::current_num_threads());
-        let (steps, simd) = (world.step_count(), world.simd_name());
-        print(&mut self.out, &Line::Summary { steps, hash: hash(run), threads, simd, step_ms: &self.step_ms })
+        self.summary(run)
     }
 }

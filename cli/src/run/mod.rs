@@ -1,6 +1,7 @@
 //! `sweep2d run`: steps a scene and reports on it.
 
-mod json;
+mod files;
+pub mod json;
 mod table;
 mod warnings;
 
@@ -34,6 +35,8 @@ pub struct Options {
     /// Also print the state at steps 0, N, 2N and so on
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
     every: Option<u64>,
+    #[command(flatten)]
+    files: files::FileOptions,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -64,19 +67,23 @@ trait Report {
 pub fn execute(options: &Options, out: &mut (impl Write + Send)) -> Result<ExitCode, Failure> {
     let scene = source::load(&options.scene)?;
     let last = options.steps.unwrap_or(scene.steps);
+    options.files.check(&options.scene)?;
+    let saved = options.files.saved(last)?;
     let pool = rayon::ThreadPoolBuilder::new()
         .num_threads(options.threads.map_or(0, usize::from))
         .thread_name(|index| format!("sweep2d-{index}"))
         .build()?;
     pool.install(|| {
-        let mut run = Run::new(&scene).map_err(|error| refusal(options, error))?;
+        let run = saved.map_or_else(|| Run::new(&scene), |(world, roster)| Run::resume(&scene, world, &roster));
+        let mut run = run.map_err(|error| refusal(options, error))?;
         drop(scene);
         run.world_mut().set_simd(match options.simd {
             SimdPath::Auto => Simd::Auto,
             SimdPath::Portable => Simd::Portable,
         });
         if options.json {
-            drive(options, &mut run, last, &mut json::Lines::new(out))
+            let mut lines = json::Lines::new(out, run.world());
+            drive(options, &mut run, last, &mut lines)
         } else {
             drive(options, &mut run, last, &mut table::Table::new(out, last))
         }
@@ -90,15 +97,19 @@ fn refusal(options: &Options, source: sweep2d_scenes::Error) -> Failure {
 
 fn drive(options: &Options, run: &mut Run, last: u64, report: &mut impl Report) -> Result<(), Failure> {
     let mut warnings = warnings::Warnings::default();
+    let mut files = options.files.open(run)?;
     while run.world().step_count() < last {
         if options.every.is_some_and(|every| run.world().step_count().is_multiple_of(every)) {
             report.state(run)?;
         }
         let start = Instant::now();
         let rays = run.step().map_err(|error| refusal(options, error))?;
-        report.step(run, &rays, start.elapsed())?;
+        let time = start.elapsed();
+        files.keep_up(run)?;
+        report.step(run, &rays, time)?;
         warnings.collect(run, |line| report.warn(line));
     }
+    files.close(run)?;
     if let Some(line) = warnings.left_out() {
         report.warn(&line);
     }

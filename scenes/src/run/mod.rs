@@ -2,6 +2,7 @@
 
 mod capture;
 mod define;
+mod resume;
 mod script;
 
 use std::collections::{HashMap, VecDeque};
@@ -10,6 +11,7 @@ use sweep2d::{self as engine, BodyId, BodyRef, JointId, QueryHit, World};
 
 use crate::timeline::{Place, Target, Timeline};
 use crate::{Change, Error, Scene, Verb};
+pub use resume::{Member, Roster};
 use script::{Cue, Edit};
 
 /// A scene in play: its world, the names and order of creation of what is in it, and the actions still to come.
@@ -54,7 +56,7 @@ impl Run {
         for (index, body) in scene.bodies.iter().enumerate() {
             let made = define::body(body).and_then(|definition| stage.world.insert(definition));
             let place = Place { action: None, list: "bodies", index };
-            stage.bodies.push(made.map_err(|error| script::blame(place, body, error))?);
+            stage.bodies.push(Some(made.map_err(|error| script::blame(place, body, error))?));
         }
         for (index, (joint, &ends)) in scene.joints.iter().zip(&timeline.joint_ends).enumerate() {
             stage.add_joint(joint, ends).map_err(|error| Error::at(format!("joints[{index}]"), error))?;
@@ -126,7 +128,7 @@ impl Run {
     /// The living bodies with their names, in order of creation.
     pub fn bodies(&self) -> impl Iterator<Item = (Option<&str>, BodyRef<'_>)> {
         let named = self.body_names.iter().zip(&self.stage.bodies.ids);
-        named.filter_map(|(name, &id)| Some((name.as_deref(), self.world().body(id).ok()?)))
+        named.filter_map(|(name, &id)| Some((name.as_deref(), self.world().body(id?).ok()?)))
     }
 
     /// The living body of this name. It searches every body.
@@ -136,8 +138,8 @@ impl Run {
 
     /// The living joint of this name. It searches every joint.
     pub fn joint(&self, name: &str) -> Option<JointId> {
-        let mut named = self.joint_names.iter().zip(&self.stage.joints.ids);
-        named.find(|(own, id)| own.as_deref() == Some(name) && self.world().joint(**id).is_ok()).map(|(_, &id)| id)
+        let named = self.joint_names.iter().zip(&self.stage.joints.ids).filter(|(own, _)| own.as_deref() == Some(name));
+        named.filter_map(|(_, &id)| id).find(|&id| self.world().joint(id).is_ok())
     }
 
     /// A body's name, even after it is removed, since its end events come later.
@@ -160,10 +162,11 @@ impl Run {
     }
 }
 
-/// Handles in order of creation, and each one's place in that order. Stale ones stay.
+/// Handles in order of creation, and each one's place in that order. Stale ones stay, and what was gone before the
+/// run was resumed has none.
 #[derive(Clone)]
 struct Numbered<Id> {
-    ids: Vec<Id>,
+    ids: Vec<Option<Id>>,
     numbers: HashMap<Id, usize>,
 }
 
@@ -174,9 +177,13 @@ impl<Id> Default for Numbered<Id> {
 }
 
 impl<Id: Copy + Eq + std::hash::Hash> Numbered<Id> {
-    fn push(&mut self, id: Id) {
-        self.numbers.insert(id, self.ids.len());
+    fn push(&mut self, id: Option<Id>) {
+        self.numbers.extend(id.map(|id| (id, self.ids.len())));
         self.ids.push(id);
+    }
+
+    fn id(&self, number: usize) -> Id {
+        self.ids[number].expect("resuming refuses an action on a body with no handle")
     }
 }
 
@@ -206,21 +213,21 @@ impl Stage {
 
     fn apply(&mut self, edit: Edit, rays: &mut Vec<RayReport>) -> engine::Result<()> {
         match edit {
-            Edit::AddBody(body) => self.bodies.push(self.world.insert(*body)?),
+            Edit::AddBody(body) => self.bodies.push(Some(self.world.insert(*body)?)),
             Edit::AddJoint(joint, ends) => self.add_joint(&joint, ends)?,
-            Edit::Remove(Target::Body(body)) => self.world.remove(self.bodies.ids[body])?,
-            Edit::Set(Target::Body(body), change) => self.change(self.bodies.ids[body], &change)?,
+            Edit::Remove(Target::Body(body)) => self.world.remove(self.bodies.id(body))?,
+            Edit::Set(Target::Body(body), change) => self.change(self.bodies.id(body), &change)?,
             // A scene cannot know whether a joint will have broken, so acting on a broken one does nothing.
             Edit::Remove(Target::Joint(joint)) | Edit::Set(Target::Joint(joint), _)
-                if self.world.joint(self.joints.ids[joint]).is_err() => {}
-            Edit::Remove(Target::Joint(joint)) => self.world.remove_joint(self.joints.ids[joint])?,
+                if self.joints.ids[joint].is_none_or(|id| self.world.joint(id).is_err()) => {}
+            Edit::Remove(Target::Joint(joint)) => self.world.remove_joint(self.joints.id(joint))?,
             Edit::Set(Target::Joint(joint), change) => {
                 if let Some(speed) = change.motor_speed {
-                    self.world.joint_mut(self.joints.ids[joint])?.set_motor_speed(speed as f32)?;
+                    self.world.joint_mut(self.joints.id(joint))?.set_motor_speed(speed as f32)?;
                 }
             }
             Edit::Impulse(body, impulse, point) => {
-                let mut body = self.world.body_mut(self.bodies.ids[body])?;
+                let mut body = self.world.body_mut(self.bodies.id(body))?;
                 match point {
                     Some(point) => body.apply_impulse_at(impulse, point)?,
                     None => body.apply_impulse(impulse)?,
@@ -233,8 +240,8 @@ impl Stage {
     }
 
     fn add_joint(&mut self, joint: &crate::Joint, ends: [usize; 2]) -> engine::Result<()> {
-        let definition = define::joint(joint, ends.map(|body| self.bodies.ids[body]));
-        self.joints.push(self.world.insert_joint(definition)?);
+        let definition = define::joint(joint, ends.map(|body| self.bodies.id(body)));
+        self.joints.push(Some(self.world.insert_joint(definition)?));
         Ok(())
     }
 

@@ -1,0 +1,123 @@
+//! Snapshots and recordings through the command.
+
+use std::fs;
+use std::process::Command;
+
+use serde_json::{Value, json};
+
+/// A folder to run the command in, with `scene.json` and, with a harder kick, `other.json`.
+struct Folder(tempfile::TempDir);
+
+impl Folder {
+    fn new() -> Self {
+        let folder = Self(tempfile::tempdir().unwrap());
+        folder.write("scene.json", scene(1.0).to_string());
+        folder.write("other.json", scene(2.0).to_string());
+        folder
+    }
+
+    fn write(&self, name: &str, bytes: impl AsRef<[u8]>) {
+        fs::write(self.0.path().join(name), bytes).unwrap();
+    }
+
+    fn read(&self, name: &str) -> Vec<u8> {
+        fs::read(self.0.path().join(name)).unwrap()
+    }
+
+    /// What the command prints on both streams, if it ends with this status.
+    #[track_caller]
+    fn run(&self, status: i32, line: &str) -> String {
+        let output =
+            Command::new(env!("CARGO_BIN_EXE_sweep2d")).args(line.split(' ')).current_dir(&self.0).output().unwrap();
+        let text = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+        assert_eq!(output.status.code(), Some(status), "{line}: {text}");
+        text
+    }
+
+    /// The lines of a step after `after`.
+    fn lines(&self, line: &str, after: u64) -> Vec<Value> {
+        let all = self.run(0, line).lines().map(|line| serde_json::from_str(line).unwrap()).collect::<Vec<Value>>();
+        all.into_iter().filter(|line| line["step"].as_u64().is_some_and(|step| step > after)).collect()
+    }
+}
+
+fn scene(kick: f64) -> Value {
+    let ball = |name: &str, key: u64, x: f64| json!({"name": name, "key": key, "position": [x, 1.5], "shapes": [{"kind": "circle", "radius": 0.5, "events": true}]});
+    json!({
+        "bodies": [
+            {"name": "ground", "kind": "static", "shapes": [{"kind": "box", "size": [40, 1]}]},
+            ball("zed", 9, 0.0), ball("amy", 3, 2.0), ball("bob", 4, 6.0)
+        ],
+        "joints": [{"name": "rod", "kind": "distance", "a": "zed", "b": "amy", "length": 2}],
+        "actions": [
+            {"after": 30, "do": "remove", "name": "bob"},
+            {"after": 30, "do": "add", "bodies": [ball("cat", 4, -4.0)]},
+            {"after": 60, "do": "impulse", "name": "cat", "impulse": [kick, 3]},
+            {"after": 70, "do": "remove", "name": "rod"},
+            {"after": 70, "do": "add", "bodies": [ball("dan", 1, 9.0)], "joints": [{"kind": "weld", "a": "dan", "b": "amy"}]}
+        ],
+        "steps": 100
+    })
+}
+
+#[test]
+fn a_resumed_run_prints_what_an_unbroken_one_does() {
+    let folder = Folder::new();
+    for step in [0, 30, 31, 60, 75] {
+        folder.run(0, &format!("run scene.json --steps {step} --save state"));
+        let resumed = folder.lines("run scene.json --json --every 10 --resume state --save state", step);
+        assert_eq!(resumed, folder.lines("run scene.json --json --every 10 --save whole", step));
+        assert_eq!(folder.read("state"), folder.read("whole"));
+    }
+    assert_eq!(fs::read_dir(&folder.0).unwrap().count(), 4, "no draft is left behind");
+}
+
+#[test]
+fn a_replay_prints_what_the_run_did_and_a_cut_one_as_much_as_it_holds() {
+    let folder = Folder::new();
+    assert_eq!(folder.lines("run scene.json --json --record tape", 0), folder.lines("replay tape --json", 0));
+    let tape = folder.read("tape");
+    folder.write("cut", &tape[..tape.len() - 30]);
+    assert!(folder.run(0, "replay cut").contains("all 99 steps match"));
+}
+
+#[test]
+fn diff_names_the_step_the_body_and_the_field() {
+    let folder = Folder::new();
+    folder.run(0, "run scene.json --record a.tape --save a.state");
+    folder.run(0, "run scene.json --record b.tape --save b.state --threads 1 --simd portable");
+    folder.run(0, "run other.json --record c.tape --save c.state");
+    folder.run(0, "diff a.tape b.tape");
+    folder.run(0, "diff a.state b.state");
+    assert!(folder.run(1, "diff a.tape c.tape").starts_with("step 61, body \"cat\": velocity.x is "));
+    assert!(folder.run(1, "diff a.state c.state").starts_with("step 100, body \"cat\": position.x is "));
+    assert!(folder.run(2, "diff a.state a.tape").contains("two snapshots or two recordings"));
+}
+
+#[test]
+fn bad_files_and_paths_are_refused_with_their_cause_and_nothing_is_lost() {
+    let folder = Folder::new();
+    folder.run(0, "run scene.json --steps 20 --save state");
+    let mut state = folder.read("state");
+    folder.write("cut", &state[..100]);
+    state[200] ^= 1;
+    folder.write("damaged", state);
+    folder.write("empty.json", r#"{"bodies": []}"#);
+    folder.run(0, "run empty.json --steps 1 --save foreign");
+    for (line, cause) in [
+        ("run scene.json --resume cut", "cut off"),
+        ("run scene.json --resume damaged", "damaged"),
+        ("run scene.json --resume other.json", "not a sweep2d snapshot"),
+        ("run scene.json --resume foreign", "no body called \"bob\""),
+        ("run scene.json --resume state --steps 19", "already at step 20"),
+        ("run scene.json --save scene.json", "also another file of this run"),
+        ("run scene.json --resume state --record state", "also another file of this run"),
+        ("run scene.json --save nowhere/state", "cannot write nowhere/state"),
+        ("replay state", "not a sweep2d recording"),
+        ("diff state scene.json", "neither a snapshot nor a recording"),
+    ] {
+        let said = folder.run(2, line);
+        assert!(said.contains(cause), "{line}: {said}");
+    }
+    folder.run(0, "run scene.json --resume state");
+}
