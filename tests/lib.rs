@@ -2,7 +2,12 @@
 #![cfg(test)]
 
 mod character;
+mod creation_order;
 mod fluids;
 mod queries;
 mod drawing;
+mod recordings;
+mod rollback;
+mod snapshots;
 mod support;
+mod twins;

@@ -1,0 +1,160 @@
+//! A recording replays alone, seeks, survives being cut off, and names where it differs.
+
+use std::io::{self, Write};
+
+use sweep2d::{Body, FileError, Replay, ReplayError, Shape, Subject, World};
+use sweep2d_probe::{Dice, reference, yard};
+
+use crate::twins::{assert_alike, reseal, seeds};
+
+#[test]
+fn a_replay_passes_through_every_state_of_a_game_with_edits_hooks_and_rollbacks() {
+    for seed in 0..seeds(4) {
+        let (mut world, dice) = (yard::new(seed), &mut Dice(seed));
+        let (mut checkpoints, mut file) = (vec![world.checkpoint()], Vec::new());
+        (0..40).for_each(|_| yard::advance(&mut world, seed));
+        world.start_recording();
+        let mut frames = vec![world.clone()];
+        for frame in 0..200 {
+            if dice.one_in(25) {
+                world.restore(&checkpoints[dice.below(checkpoints.len())]);
+            }
+            let body = yard::pick(&world, dice).unwrap();
+            let _refused = yard::edit(&mut world, body, dice);
+            checkpoints.extend(dice.one_in(10).then(|| world.checkpoint()));
+            yard::advance(&mut world, seed + frame);
+            world.flush_recording(&mut file).unwrap();
+            frames.push(world.clone());
+        }
+        world.insert(Body::dynamic()).unwrap();
+        file.extend(world.stop_recording().unwrap());
+
+        let mut replay = Replay::from_bytes(file).unwrap();
+        assert!(replay.is_complete() && replay.frames() == 200);
+        for frame in &frames {
+            assert_alike(frame, replay.world(), seed);
+            let more = replay.frame() < 200;
+            assert_eq!(replay.step().unwrap(), more);
+        }
+        assert_alike(&world, replay.world(), seed);
+        for frame in [200, 0].into_iter().chain((0..20).map(|_| dice.below(201))) {
+            replay.seek(frame as u64).unwrap();
+            assert_alike(&frames[frame], replay.world(), seed);
+        }
+    }
+}
+
+/// Two balls fall for six steps. Before step 4 the second is given this spin.
+fn falling(spin: f32) -> Vec<u8> {
+    let mut world = World::new();
+    let ball = |key: u64| Body::dynamic().key(key).at([key as f32, 0.0]).shape(Shape::circle(0.5));
+    let [_, second] = [1, 2].map(|key| world.insert(ball(key)).unwrap());
+    world.start_recording();
+    for step in 1..=6 {
+        if step == 4 {
+            world.body_mut(second).unwrap().set_spin(spin).unwrap();
+        }
+        world.step();
+    }
+    world.stop_recording().unwrap()
+}
+
+fn places(bytes: &[u8], tag: &[u8]) -> Vec<usize> {
+    (0..bytes.len()).filter(|&at| bytes[at..].starts_with(tag)).collect()
+}
+
+#[test]
+fn a_recording_cut_off_anywhere_replays_up_to_its_last_whole_step() {
+    let whole = falling(1.0);
+    let steps = places(&whole, b"STEP");
+    let length = steps[1] - steps[0];
+    for cut in 0..whole.len() {
+        match Replay::from_bytes(&whole[..cut]) {
+            Ok(mut replay) => {
+                while replay.step().unwrap() {}
+                let whole_steps = steps.iter().filter(|&&start| start + length <= cut).count() as u64;
+                assert_eq!((replay.world().step_count(), replay.is_complete()), (whole_steps, false));
+                assert_eq!(replay.world().bodies().any(|body| body.spin() > 0.5), whole_steps >= 4);
+            }
+            Err(error) => assert!(cut < steps[0] && matches!(error, FileError::CutOff { .. }), "{cut}: {error}"),
+        }
+    }
+}
+
+#[test]
+fn damage_is_never_taken_for_a_cut() {
+    let good = falling(1.0);
+    for at in 8..good.len() {
+        let mut bad = good.clone();
+        bad[at] ^= 1 << (at % 8);
+        assert!(matches!(Replay::from_bytes(bad), Err(FileError::Damaged { .. })), "byte {at}");
+    }
+    assert!(matches!(Replay::from_bytes(World::new().snapshot().to_bytes()), Err(FileError::WrongKind { .. })));
+}
+
+#[test]
+fn a_wrong_hash_names_its_step_and_another_simulation_version_is_no_desync() {
+    let mut bytes = falling(1.0);
+    let (hash, version) = (places(&bytes, b"STEP")[2] + 24, places(&bytes, b"VERS")[0] + 20);
+    bytes[hash] ^= 1;
+    reseal(&mut bytes);
+    let mut replay = Replay::from_bytes(&bytes[..]).unwrap();
+    let found = replay.clone().difference(&mut Replay::from_bytes(falling(1.0)).unwrap()).unwrap().unwrap();
+    assert_eq!((found.step, found.field.as_str()), (3, "recorded hash"));
+    assert!(matches!(replay.seek(6), Err(ReplayError::Diverged { step: 3, .. })));
+    bytes[version] = 99;
+    reseal(&mut bytes);
+    assert!(matches!(Replay::from_bytes(bytes).unwrap().seek(6), Err(ReplayError::OtherVersion { recorded: 99, .. })));
+}
+
+#[test]
+fn two_recordings_differ_first_in_what_an_edit_changed() {
+    let between =
+        |a, b| Replay::from_bytes(falling(a)).unwrap().difference(&mut Replay::from_bytes(falling(b)).unwrap());
+    assert_eq!(between(1.0, 1.0).unwrap(), None);
+    let found = between(1.0, 2.0).unwrap().unwrap();
+    assert_eq!((found.step, found.subject, found.field.as_str()), (4, Subject::Body(2), "spin"));
+    assert_eq!(found.values, ["1.0", "2.0"]);
+}
+
+#[test]
+fn a_rollback_is_recorded_in_a_few_bytes() {
+    let mut world = yard::new(0);
+    world.start_recording();
+    world.flush_recording(io::sink()).unwrap();
+    world.restore(&world.checkpoint());
+    assert!(world.stop_recording().unwrap().len() < 64);
+}
+
+#[test]
+fn a_writer_that_fails_loses_nothing() {
+    let mut world = yard::new(0);
+    world.start_recording();
+    world.step();
+    let (mut full_disk, mut file) = ([0; 100], Vec::new());
+    assert!(world.flush_recording(&mut full_disk[..]).is_err());
+    file.write_all(&full_disk).and_then(|()| world.flush_recording(&mut file)).unwrap();
+    assert_eq!(Replay::from_bytes(file).unwrap().frames(), 1);
+}
+
+#[test]
+fn a_refused_edit_is_not_recorded_and_changes_nothing() {
+    let mut world = World::new();
+    let feather = world.insert(Body::dynamic().mass(1e-9).asleep(true)).unwrap();
+    world.start_recording();
+    assert!(world.body_mut(feather).unwrap().apply_impulse([1e14, 0.0]).is_err());
+    world.step();
+    assert!(world.body(feather).unwrap().is_asleep());
+    Replay::from_bytes(world.stop_recording().unwrap()).unwrap().seek(1).unwrap();
+}
+
+#[test]
+fn the_stored_recording_of_the_first_format_opens_whole() {
+    let mut replay = Replay::load(reference::path("format-1.recording")).unwrap();
+    let stored = std::fs::read_to_string(reference::path("format-1.recording.txt")).unwrap();
+    assert_eq!(reference::inventory(replay.world()), stored);
+    assert!(replay.is_complete() && replay.frames() == 120 && replay.notes().eq([b"the yard"]));
+    // Under a later simulation it may go another way, in which a recorded edit no longer fits.
+    let outcome = replay.seek(120);
+    assert!(matches!(outcome, Ok(()) | Err(ReplayError::OtherVersion { recorded: 1, .. })), "{outcome:?}");
+}

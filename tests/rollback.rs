@@ -1,0 +1,110 @@
+//! Checkpoints, clones and the ring of hashes.
+
+use sweep2d::{Body, Checkpoint, Error, Joint, Shape, Verdict, World};
+use sweep2d_probe::{Dice, yard};
+
+use crate::support::run;
+use crate::twins::{assert_alike, seeds};
+
+#[test]
+fn restoring_undoes_every_kind_of_edit_and_what_follows_is_what_followed() {
+    for seed in 0..seeds(6) {
+        let (mut straight, mut rolled, dice) = (yard::new(seed), yard::new(seed), &mut Dice(seed));
+        let mut checkpoint = Checkpoint::default();
+        for _ in 0..240 {
+            // The checkpoint is taken with edits waiting.
+            yard::meddle(&mut straight, seed);
+            yard::meddle(&mut rolled, seed);
+            rolled.save_into(&mut checkpoint);
+            for _ in 0..dice.below(8) {
+                let body = yard::pick(&rolled, dice).unwrap();
+                let _refused = yard::edit(&mut rolled, body, dice);
+                run(&mut rolled, dice.below(2) as u32);
+            }
+            rolled.restore(&checkpoint);
+            assert_alike(&straight, &rolled, seed);
+            straight.step_with(&mut yard::Referee);
+            rolled.step_with(&mut yard::Referee);
+            assert_alike(&straight, &rolled, seed);
+        }
+    }
+}
+
+#[test]
+fn handles_from_before_a_checkpoint_come_back_and_later_ones_are_refused_for_good() {
+    let mut world = World::new();
+    let [old, other] = [(); 2].map(|()| world.insert(Body::dynamic()).unwrap());
+    let checkpoint = world.checkpoint();
+    let make = |world: &mut World| {
+        let body = world.insert(Body::dynamic()).unwrap();
+        let shape = world.insert_shape(body, Shape::circle(1.0)).unwrap();
+        (body, shape, world.insert_joint(Joint::weld(body, other)).unwrap(), world.body(body).unwrap().key())
+    };
+    let (body, shape, joint, key) = make(&mut world);
+    world.remove(old).unwrap();
+    world.step();
+    world.restore(&checkpoint);
+    assert!(world.body(old).is_ok());
+    assert_eq!(make(&mut world).3, key, "the same calls get the same automatic keys");
+    assert_eq!(world.remove(body), Err(Error::NoSuchBody(body)));
+    assert_eq!(world.remove_shape(shape), Err(Error::NoSuchShape(shape)));
+    assert_eq!(world.remove_joint(joint), Err(Error::NoSuchJoint(joint)));
+}
+
+#[test]
+fn a_handle_from_a_clones_checkpoint_is_never_given_out_again() {
+    let mut world = World::new();
+    let (empty, mut clone) = (world.checkpoint(), world.clone());
+    let theirs = clone.insert(Body::dynamic()).unwrap();
+    world.restore(&clone.checkpoint());
+    assert!(world.body(theirs).is_ok());
+    world.restore(&empty);
+    assert_ne!(world.insert(Body::dynamic()).unwrap(), theirs);
+}
+
+#[test]
+fn a_clone_goes_its_own_way_and_leaves_the_original_alone() {
+    let (mut alone, mut cloned) = (yard::new(3), yard::new(3));
+    for step in 0..180 {
+        let (mut twin, mut what_if) = (cloned.clone(), cloned.clone());
+        what_if
+            .find_body(yard::WALLS + 1 + step % yard::TILES)
+            .into_iter()
+            .for_each(|tile| what_if.remove(tile).unwrap());
+        yard::advance(&mut what_if, 4);
+        [&mut alone, &mut cloned, &mut twin].into_iter().for_each(|world| yard::advance(world, 3));
+        assert_alike(&alone, &cloned, 3);
+        assert_alike(&alone, &twin, 3);
+    }
+}
+
+#[test]
+fn the_hash_is_the_sum_of_the_bodies_hashes() {
+    let mut world = yard::new(2);
+    for _ in 0..240 {
+        yard::advance(&mut world, 2);
+        assert_eq!(world.bodies().map(|body| body.hash()).fold(0, u64::wrapping_add), world.hash());
+    }
+}
+
+#[test]
+fn the_ring_knows_the_last_steps_of_the_present_history_and_no_others() {
+    let mut world = World::new();
+    let ball = world.insert(Body::dynamic()).unwrap();
+    world.step();
+    assert_eq!(world.check_hash(1, world.hash()), Verdict::Unknown);
+    world.keep_hashes(3);
+    let mut take = || (world.step(), world.hash(), world.checkpoint());
+    let [(_, second, _), (_, third, at_third), (_, fourth, _), (_, fifth, at_fifth)] = [take(), take(), take(), take()];
+    let verdicts =
+        [(2, second), (3, third), (4, third), (5, fifth), (6, fifth)].map(|(n, hash)| world.check_hash(n, hash));
+    assert_eq!(verdicts, [Verdict::Unknown, Verdict::Match, Verdict::Mismatch, Verdict::Match, Verdict::Unknown]);
+
+    world.restore(&at_third);
+    assert_eq!([world.hash_at(2), world.hash_at(4)], [Some(second), None]);
+    world.body_mut(ball).unwrap().set_velocity([1.0, 0.0]).unwrap();
+    world.step();
+    assert_eq!(world.check_hash(4, fourth), Verdict::Mismatch);
+    world.restore(&at_fifth);
+    assert_eq!(world.check_hash(4, fourth), Verdict::Match);
+}
