@@ -12,7 +12,10 @@ const BOXES_ACROSS: f32 = 6.0;
 const SAMPLES: usize = 32;
 
 /// Up to this many proxies, one strip holds them all.
-const FEW: usize = 48;
+const FEW: usize = 128;
+
+/// There are no more bins than would hold this many proxies each.
+const LEAST_IN_BIN: usize = 48;
 
 /// How the plane is cut. Strips that are a multiple of their count apart share a bin, so that empty space and
 /// far-flung bodies cost nothing.
@@ -37,7 +40,7 @@ impl Layout {
         let (mut centers, mut sizes, mut count) = ([[0.0; SAMPLES]; 2], [[0.0; SAMPLES]; 2], 0);
         for sample in 1..=SAMPLES as u64 {
             // Steps of the golden ratio fall in with no lattice of bodies.
-            let row = (((sample * 0x9e37_79b9) & 0xffff_ffff) * proxies.len() as u64 >> 32) as usize;
+            let row = ((((sample * 0x9e37_79b9) & 0xffff_ffff) * proxies.len() as u64) >> 32) as usize;
             let swept = (row..proxies.len()).find(|&row| !proxies.link[row].flags.intersects(ProxyFlags::UNSWEPT));
             let Some(bounds) = swept.map(|row| proxies.bounds[row].row()) else { continue };
             for axis in 0..2 {
@@ -64,7 +67,7 @@ impl Layout {
             cut
         };
         self.scale = 1.0 / (BOXES_ACROSS * cut.1);
-        let wanted = ((2.0 * cut.0 / BOXES_ACROSS) as usize).clamp(1, proxies.len() / FEW);
+        let wanted = ((2.0 * cut.0 / BOXES_ACROSS) as usize).clamp(1, (proxies.len() / LEAST_IN_BIN).min(1 << 16));
         self.mask = wanted.next_power_of_two() as u32 - 1;
     }
 
@@ -80,17 +83,17 @@ impl Layout {
     /// The number of the strip that a coordinate on the cut axis lies in. It never falls as the coordinate rises.
     #[inline(always)]
     fn strip(&self, coordinate: f32) -> i32 {
-        /// Adding 1.5 * 2^52 rounds to an integer, and leaves it in the low bits.
-        const ROUNDER: f64 = 6_755_399_441_055_744.0;
-        (f64::from(clamp(coordinate * self.scale, -1e9, 1e9)) + ROUNDER).to_bits() as i32
+        /// Adding 1.5 * 2^23 rounds to an integer, and leaves it in the low bits.
+        const ROUNDER: f32 = 12_582_912.0;
+        (clamp(coordinate * self.scale, -4e6, 4e6) + ROUNDER).to_bits() as i32
     }
 
     /// The first bin of a box, and how many more it is in.
     #[inline(always)]
-    fn span(&self, bounds: &Bounds) -> [u32; 2] {
+    fn span(&self, bounds: &Bounds) -> [u16; 2] {
         let (low, high) = if self.along == 0 { (bounds.low.y, bounds.high.y) } else { (bounds.low.x, bounds.high.x) };
         let first = self.strip(low);
-        [first as u32 & self.mask, ((self.strip(high) - first) as u32).min(self.mask)]
+        [(first as u32 & self.mask) as u16, ((self.strip(high) - first) as u32).min(self.mask) as u16]
     }
 
     /// The one bin that reports a pair: where their overlap starts.
@@ -108,44 +111,50 @@ pub(super) struct Bins {
     rows: Vec<u32>,
     moved: Vec<bool>,
     any_moved: bool,
+    spans: Vec<[u16; 2]>,
 }
 
 impl Bins {
     #[inline(always)]
     pub fn fill(&mut self, layout: &Layout, proxies: &Proxies, rows: Range<usize>) {
-        let Self { starts, moved, .. } = self;
+        let Self { starts, moved, spans, .. } = self;
         refill(starts, layout.strips() + 2, 0);
         refill(moved, layout.strips(), false);
+        refill(spans, rows.len(), [0; 2]);
         starts.fill(0);
         moved.fill(false);
-        let swept = || rows.clone().filter(|&row| !proxies.link[row].flags.intersects(ProxyFlags::UNSWEPT));
-        for row in swept() {
-            let ([first, more], changed) = (layout.span(&proxies.bounds[row]), proxies.has_moved(row));
+        let (layout, now, before) = (*layout, &proxies.bounds[rows.clone()], &proxies.before[rows.clone()]);
+        spans.iter_mut().zip(now).for_each(|(span, bounds)| *span = layout.span(bounds));
+        let all = spans.iter().zip(&proxies.link[rows.clone()]).enumerate();
+        let swept = all.filter(|(_, (_, link))| !link.flags.intersects(ProxyFlags::UNSWEPT));
+        let (swept, mask) = (swept.map(|(index, (span, _))| (index, span.map(usize::from))), layout.mask as usize);
+        let (starts, moved) = (&mut starts[..mask + 3], &mut moved[..=mask]);
+        for (index, [first, more]) in swept.clone() {
+            let changed = bytemuck::cast::<_, u128>(now[index]) != bytemuck::cast::<_, u128>(before[index]);
             // A box is nearly always in one bin or two, and which is unpredictable, so those take no branch.
-            let second = (first + 1) & layout.mask;
-            starts[first as usize + 2] += 1;
-            starts[second as usize + 2] += u32::from(more > 0);
-            moved[first as usize] |= changed;
-            moved[second as usize] |= changed & (more > 0);
-            for bin in (2..more + 1).map(|step| ((first + step) & layout.mask) as usize) {
+            for (bin, is_in) in [(first & mask, true), ((first + 1) & mask, more > 0)] {
+                starts[bin + 2] += u32::from(is_in);
+                moved[bin] |= changed & is_in;
+            }
+            for bin in (2..more + 1).map(|step| (first + step) & mask) {
                 starts[bin + 2] += 1;
                 moved[bin] |= changed;
             }
         }
         self.any_moved = moved.contains(&true);
         (1..starts.len()).for_each(|bin| starts[bin] += starts[bin - 1]);
-        let spare = starts[layout.strips() + 1];
+        let spare = starts[mask + 2];
         refill(&mut self.rows, spare as usize + 1, 0);
-        for row in swept() {
-            let [first, more] = layout.span(&proxies.bounds[row]);
+        let sorted = self.rows.as_mut_slice();
+        for (index, [first, more]) in swept {
             for (step, is_in) in [(0, true), (1, more > 0)] {
-                let next = &mut starts[((first + step) & layout.mask) as usize + 1];
-                self.rows[std::hint::select_unpredictable(is_in, *next, spare) as usize] = row as u32;
+                let next = &mut starts[((first + step) & mask) + 1];
+                sorted[std::hint::select_unpredictable(is_in, *next, spare) as usize] = (rows.start + index) as u32;
                 *next += u32::from(is_in);
             }
             for step in 2..more + 1 {
-                let next = &mut starts[((first + step) & layout.mask) as usize + 1];
-                self.rows[*next as usize] = row as u32;
+                let next = &mut starts[((first + step) & mask) + 1];
+                sorted[*next as usize] = (rows.start + index) as u32;
                 *next += 1;
             }
         }

@@ -76,7 +76,8 @@ impl Broadphase {
         let proxies = scene.proxies;
         self.layout.adapt(proxies);
         let layout = self.layout;
-        let bins = &*team.collect(proxies.len(), 4 * GRAIN, &mut self.bins, |rows, bins| {
+        let count = if proxies.any_moved() { proxies.len() } else { 0 };
+        let bins = &*team.collect(count, 4 * GRAIN, &mut self.bins, |rows, bins| {
             kernel!(path, _L => bins.fill(&layout, proxies, rows));
         });
         let strips = if bins.iter().any(Bins::any_moved) { layout.strips() } else { 0 };
@@ -98,7 +99,8 @@ impl Broadphase {
 
     /// Looks some awake proxies up in the trees. Returns lists of new pairs of a proxy's row and a shape's slot.
     pub fn look_up(&mut self, team: Team, scene: Scene, rows: Range<usize>, trees: &[&Tree]) -> &mut [Vec<[u32; 2]>] {
-        let count = if trees.iter().all(|tree| tree.is_empty()) { 0 } else { rows.len() };
+        let still = scene.resting.arrivals == Bounds::EMPTY && !scene.proxies.any_moved();
+        let count = if still || trees.iter().all(|tree| tree.is_empty()) { 0 } else { rows.len() };
         team.collect(count, GRAIN, &mut self.lookups, |piece, found| {
             found.clear();
             scene.look_up(rows.start + piece.start..rows.start + piece.end, trees, found);

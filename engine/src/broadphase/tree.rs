@@ -136,8 +136,9 @@ impl Tree {
     /// Calls `visit` with the leaf and lane of each item whose box overlaps `bounds`.
     #[inline(always)]
     pub fn overlapping(&self, bounds: &Bounds, mut visit: impl FnMut(&Node, usize)) {
-        if let Some(root) = self.root() {
-            self.descend(root, &bounds.row().map(Portable::splat), &mut visit);
+        let bounds = bounds.row().map(Portable::splat);
+        if let Some(root) = self.root().filter(|root| overlap(&root.lanes(), &bounds).any()) {
+            self.descend(root, &bounds, &mut visit);
         }
     }
 

@@ -7,7 +7,7 @@ mod bullets;
 mod impact;
 
 use bullets::Bullets;
-pub(crate) use impact::{Sweep, closes_to};
+pub(crate) use impact::Sweep;
 
 use crate::broadphase::Resting;
 use crate::definition::{Hooks, Tuning};
@@ -84,7 +84,8 @@ impl Obstacles<'_> {
         let may_bounce = self.resting.any_bouncy || bodies.flags[row].contains(BodyFlags::BOUNCY);
         let slow = if may_bounce { min(0.5 * extent.inner, self.tuning.margin) } else { 0.5 * extent.inner };
         // It errs towards sweeping, so that the test of each pair alone decides.
-        if self.resting.fixed.is_empty() || Vec2::new(x, y).length() + turn.abs() * extent.swing < 0.99 * slow {
+        let room = 0.99 * slow - turn.abs() * extent.swing;
+        if self.resting.fixed.is_empty() || x * x + y * y < room * room.abs() {
             return;
         }
         let reach = extent.reach + self.tuning.slop;

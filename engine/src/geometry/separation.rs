@@ -50,15 +50,18 @@ struct Witness {
 
 /// The face of `own` that `other` lies farthest in front of.
 fn best_face(own: &Solid, other: &Solid, frame: Transform) -> Witness {
-    let (mut distance, mut face, mut corner) = (f32::MIN, 0, Vec2::ZERO);
-    for index in 0..own.corners.len() {
-        let normal = own.normal(index);
+    let from_face = |face: usize| {
+        let normal = own.normal(face);
         let deepest = frame.apply(other.support(-frame.rotation.undo(normal)));
-        let height = normal.dot(deepest - own.point(index));
-        if height > distance {
-            (distance, face, corner) = (height, index, deepest);
-        }
-    }
+        (normal.dot(deepest - own.point(face)), face, deepest)
+    };
+    let better = |a: (f32, usize, Vec2), b: (f32, usize, Vec2)| std::hint::select_unpredictable(b.0 > a.0, b, a);
+    let (distance, face, corner) = if own.class == Class::Rectangle && other.class != Class::Hull {
+        // Both are symmetric, so of two opposite faces the one towards the other's centre is the better.
+        better(from_face(2 * usize::from(frame.offset.y > 0.0)), from_face(3 - 2 * usize::from(frame.offset.x > 0.0)))
+    } else {
+        (1..own.corners.len()).map(from_face).fold(from_face(0), better)
+    };
     let (normal, [from, to]) = (own.normal(face), own.edge(face));
     // Of two parallel edges that overlap, the deepest corner can lie far past the face. Slide it back over it.
     let along = normal.cross(corner - from);

@@ -118,6 +118,10 @@ impl Solid {
     /// The corner of the core that lies farthest along a direction.
     #[inline(always)]
     pub fn support(&self, direction: Vec2) -> Vec2 {
+        if self.class != Class::Hull {
+            let side = |half: f32, along: f32| std::hint::select_unpredictable(along > 0.0, half, -half);
+            return Vec2::new(side(self.half.x, direction.x), side(self.half.y, direction.y));
+        }
         let points = self.corners.iter().map(|c| Vec2::new(c[0], c[1]));
         points.fold(self.point(0), |best, p| if p.dot(direction) > best.dot(direction) { p } else { best })
     }

@@ -18,7 +18,6 @@ const SHARED_BODIES: usize = 400;
 
 /// Kinds of constraint within a colour. Contacts with two points come first, and may share a batch with the others.
 const KINDS: usize = JointKernel::Gear as usize + 1;
-const BUCKETS: usize = (OVERFLOW as usize + 1) * KINDS;
 
 /// The constraints of one batch, as places in their group's order.
 #[derive(Clone, Copy)]
@@ -91,7 +90,9 @@ pub(crate) struct Plan {
     pub islands: usize,
     /// The workers that it was made for.
     pub workers: usize,
-    /// Each body's group. While groups are formed, each root's size.
+    /// At each root, its island's size, and then the next free place for one of its bodies.
+    next: Vec<u32>,
+    /// Each body's group.
     group_of: Vec<u32>,
     sorted: [Vec<Tickets>; 2],
 }
@@ -128,13 +129,20 @@ impl Plan {
                     .map(|body| (group_of[body as usize], head.colour, head.kernel as u8, driven))
             });
         });
+        let by_keys = |row: u32| awake.proxies.order(awake.contacts.head[row as usize].proxies);
+        let by_key = |row: u32| registry.joints[awake.joints.head[row as usize].slot].key;
+        for (index, group) in self.groups[..count].iter_mut().enumerate().filter(|(_, group)| group.shared) {
+            group.contacts.fill::<_, 16>(team, contacts, index, false, by_keys);
+            group.joints.fill::<_, 16>(team, joints, index, true, by_key);
+        }
+        let alone = if self.groups[..count].iter().all(|group| group.shared) { 0 } else { count };
         let groups = Shared::new(&mut self.groups);
-        team.run(count, |index, _| {
+        team.run(alone, |index, _| {
             let group = groups.row(index);
-            group
-                .contacts
-                .fill(contacts, index, false, |row| awake.proxies.order(awake.contacts.head[row as usize].proxies));
-            group.joints.fill(joints, index, true, |row| registry.joints[awake.joints.head[row as usize].slot].key);
+            if !group.shared {
+                group.contacts.fill::<_, 1>(Team::SOLO, contacts, index, false, by_keys);
+                group.joints.fill::<_, 1>(Team::SOLO, joints, index, true, by_key);
+            }
         });
     }
 
@@ -142,61 +150,57 @@ impl Plan {
         let living = bodies.len() - bodies.dead;
         let share = living / self.workers;
         let target = if self.workers > 1 { (share / 4).clamp(64, GROUP_BODIES) } else { GROUP_BODIES };
-        let sizes = &mut self.local;
-        refill(sizes, bodies.len(), 0);
+        refill(&mut self.next, bodies.len(), 0);
+        refill(&mut self.local, bodies.len(), 0);
         refill(&mut self.group_of, bodies.len(), NONE);
         refill(&mut self.members, living, 0);
-        sizes.fill(0);
-        // Neighbouring rows mostly share a root, and counting them in a register avoids a chain through memory.
-        let (mut last, mut run) = (0, 0);
-        for row in 0..bodies.len() {
-            let root = bodies.root(row as u32);
-            bodies.parent[row] = root;
-            if root != last {
-                sizes[last as usize] += std::mem::take(&mut run);
-                last = root;
+        self.next.fill(0);
+        // Which rows are roots is unpredictable, so these three loops do not branch on it.
+        bodies.flatten();
+        let mut driven = 0;
+        for (&root, flags) in bodies.parent.iter().zip(&bodies.flags) {
+            self.next[root as usize] += u32::from(!flags.contains(BodyFlags::DEAD));
+            driven += usize::from(!flags.intersects(BodyFlags::DEAD | BodyFlags::DYNAMIC));
+        }
+        self.group_count = 0;
+        let (mut start, mut end, mut islands) = (0, 0, 0);
+        for root in 0..bodies.len() {
+            let size = self.next[root] as usize;
+            if end - start >= target || (size >= target && end > start) {
+                self.close_group(std::mem::replace(&mut start, end)..end, share);
             }
-            run += u32::from(!bodies.flags[row].contains(BodyFlags::DEAD));
+            (self.next[root], self.group_of[root]) = ((end - start) as u32, self.group_count as u32);
+            (end, islands) = (end + size, islands + usize::from(size > 0));
         }
-        if let Some(size) = sizes.get_mut(last as usize) {
-            *size += run;
+        if end > start {
+            self.close_group(start..end, share);
         }
-
-        (self.group_count, self.islands) = (0, 0);
-        let mut open: Option<usize> = None;
-        for (root, size) in sizes.iter().map(|&size| size as usize).enumerate().filter(|&(_, size)| size > 0) {
-            let alone = size >= target;
-            let index = open.filter(|&index| !alone && self.groups[index].members.end < target).unwrap_or_else(|| {
-                if self.group_count == self.groups.len() {
-                    self.groups.reserve_exact(1 + self.group_count / 2);
-                    self.groups.push(Group::default());
-                }
-                let group = &mut self.groups[self.group_count];
-                group.members = 0..0;
-                group.shared = self.workers > 1 && size >= SHARED_BODIES.max(share * 3 / 4);
-                self.group_count += 1;
-                self.group_count - 1
-            });
-            open = if alone { open } else { Some(index) };
-            self.groups[index].members.end += size;
-            self.group_of[root] = index as u32;
-            self.islands +=
-                usize::from(size > 1 || bodies.flags[root].intersects(BodyFlags::DYNAMIC | BodyFlags::DEAD));
-        }
-        let mut start = 0;
-        for group in &mut self.groups[..self.group_count] {
-            start += std::mem::replace(&mut group.members, start..start).end;
-        }
+        self.islands = islands - driven;
         for row in bodies.living() {
-            self.group_of[row] = self.group_of[bodies.parent[row] as usize];
-            let members = &mut self.groups[self.group_of[row] as usize].members;
-            (self.members[members.end], self.local[row]) = (row as u32, (members.end - members.start) as u32);
-            members.end += 1;
+            let root = bodies.parent[row] as usize;
+            let (group, local) = (self.group_of[root], self.next[root]);
+            self.members[self.groups[group as usize].members.start + local as usize] = row as u32;
+            (self.group_of[row], self.local[row], self.next[root]) = (group, local, local + 1);
         }
+    }
+
+    fn close_group(&mut self, members: Range<usize>, share: usize) {
+        if self.group_count == self.groups.len() {
+            self.groups.reserve_exact(1 + self.group_count / 2);
+            self.groups.push(Group::default());
+        }
+        let group = &mut self.groups[self.group_count];
+        group.shared = self.workers > 1 && members.len() >= SHARED_BODIES.max(share * 3 / 4);
+        group.members = members;
+        self.group_count += 1;
     }
 }
 
 impl Tickets {
+    fn of(&self, group: usize) -> &[Ticket] {
+        &self.tickets[self.starts[group] as usize..self.starts[group + 1] as usize]
+    }
+
     /// `describe` gives a constraint's group, colour and kind and whether it is driven, if it is in the graph.
     #[inline(always)]
     fn fill(&mut self, groups: usize, rows: Range<usize>, describe: impl Fn(usize) -> Option<(u32, u8, u8, bool)>) {
@@ -217,32 +221,60 @@ impl Tickets {
 }
 
 impl Batches {
-    /// With `by_kind`, a batch holds one kind only. The overflow is put in the order of `key`.
-    fn fill<K: Ord>(&mut self, sorted: &[Tickets], group: usize, by_kind: bool, key: impl Fn(u32) -> K) {
-        let pieces = sorted.iter().map(|all| &all.tickets[all.starts[group] as usize..all.starts[group + 1] as usize]);
+    /// A counting sort in up to `PARTS` tasks. With `by_kind`, a batch holds one kind only. The overflow is put in the
+    /// order of `key`.
+    fn fill<K: Ord, const PARTS: usize>(
+        &mut self,
+        team: Team,
+        sorted: &[Tickets],
+        group: usize,
+        by_kind: bool,
+        key: impl Fn(u32) -> K,
+    ) {
         self.spans.clear();
         self.colours.clear();
         self.driven = 0;
-        refill(&mut self.order, pieces.clone().map(<[Ticket]>::len).sum(), 0);
+        refill(&mut self.order, sorted.iter().map(|all| all.of(group).len()).sum(), 0);
         if self.order.is_empty() {
             return;
         }
-        let (mut next, mut used) = ([0u32; 256], 0u64);
-        for ticket in pieces.clone().flatten() {
-            next[usize::from(ticket.bucket)] += 1;
-            self.driven += usize::from(ticket.driven);
-        }
-        let mut total = 0;
-        for (colour, kinds) in next[..BUCKETS].chunks_exact_mut(KINDS).enumerate() {
-            if kinds.iter().any(|&count| count > 0) {
+        let parts = PARTS.min(team.workers()).min(sorted.len());
+        let tickets = |part: usize| {
+            sorted[part * sorted.len() / parts..(part + 1) * sorted.len() / parts].iter().map(|all| all.of(group))
+        };
+        // The last counter of each part counts its driven sides.
+        let mut counters = [[0u32; 256]; PARTS];
+        let shared = Shared::new(&mut counters);
+        team.run(parts, |part, _| {
+            let (counts, mut driven) = (shared.row(part), 0);
+            for ticket in tickets(part).flatten() {
+                counts[usize::from(ticket.bucket)] += 1;
+                driven += u32::from(ticket.driven);
+            }
+            counts[255] = driven;
+        });
+        let (mut total, mut used) = (0, 0u64);
+        for colour in 0..=usize::from(OVERFLOW) {
+            let buckets = colour * KINDS..(colour + 1) * KINDS;
+            if counters[..parts].iter().any(|counts| counts[buckets.clone()] != [0; KINDS]) {
                 used |= 1 << colour;
-                kinds.iter_mut().for_each(|count| total += std::mem::replace(count, total));
+                for bucket in buckets {
+                    counters[..parts]
+                        .iter_mut()
+                        .for_each(|counts| total += std::mem::replace(&mut counts[bucket], total));
+                }
             }
         }
-        for ticket in pieces.flatten() {
-            self.order[next[usize::from(ticket.bucket)] as usize] = ticket.row;
-            next[usize::from(ticket.bucket)] += 1;
-        }
+        self.driven = counters[..parts].iter().map(|counts| counts[255] as usize).sum();
+        let (shared, order) = (Shared::new(&mut counters), Shared::new(&mut self.order));
+        team.run(parts, |part, _| {
+            let next = shared.row(part);
+            for ticket in tickets(part).flatten() {
+                *order.row(next[usize::from(ticket.bucket)] as usize) = ticket.row;
+                next[usize::from(ticket.bucket)] += 1;
+            }
+        });
+        let next = &counters[parts - 1];
         let mut start = 0;
         for colour in crate::simd::ones(used as u32) {
             for &end in &next[colour * KINDS..][if by_kind { 0 } else { KINDS - 1 }..KINDS] {

@@ -1,7 +1,7 @@
 //! Splits islands that are in doubt, and finds those that can sleep.
 
 use super::merge;
-use crate::storage::{Awake, Bodies, ContactFlags, UNCOLOURED, grow, refill};
+use crate::storage::{Awake, Bodies, BodyFlags, ContactFlags, UNCOLOURED, grow, refill};
 
 /// Steps for which an island stays in doubt. Splitting walks all its constraints, so it is not done at every loss.
 const PATIENCE: u8 = 16;
@@ -47,11 +47,9 @@ impl Drowsiness {
         refill(&mut self.restless, bodies.len(), true);
         self.restless.fill(sleep_time.is_none());
         let Some(sleep_time) = sleep_time else { return };
-        for row in 0..bodies.len() {
-            bodies.parent[row] = bodies.root(row as u32);
-            if bodies.rest[row] <= sleep_time && bodies.is_dynamic(row) {
-                self.restless[bodies.parent[row] as usize] = true;
-            }
+        bodies.flatten();
+        for ((&root, &rest), flags) in bodies.parent.iter().zip(&bodies.rest).zip(&bodies.flags) {
+            self.restless[root as usize] |= (rest <= sleep_time) & flags.contains(BodyFlags::DYNAMIC);
         }
     }
 
@@ -73,11 +71,11 @@ impl Drowsiness {
 
     fn split(&mut self, Awake { bodies, contacts, joints, planned, .. }: &mut Awake) {
         sweep2d_profiling::zone!("split");
-        for row in 0..bodies.len() {
-            self.splitting[row] = self.splitting[bodies.root(row as u32) as usize];
-        }
+        bodies.flatten();
+        let splitting = self.splitting.as_mut_slice();
         for (row, parent) in (0..).zip(&mut bodies.parent) {
-            *parent = if self.splitting[row as usize] { row } else { *parent };
+            splitting[row as usize] = splitting[*parent as usize];
+            *parent = std::hint::select_unpredictable(splitting[row as usize], row, *parent);
         }
         let touching =
             contacts.head.iter().filter(|head| !head.flags.intersects(ContactFlags::FIRM) && head.colour != UNCOLOURED);

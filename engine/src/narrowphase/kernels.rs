@@ -5,6 +5,7 @@
 
 use super::clip::{Faces, clip};
 use crate::definition::limits::MAX_VERTICES;
+use crate::parallel::pick;
 use crate::simd::{Lanes, Row, Vector, WIDTH, each};
 use crate::storage::{Frame, Kernel, Manifold, Proxies};
 
@@ -58,17 +59,18 @@ impl<'a, L: Lanes> Side<'a, L> {
         }
     }
 
-    /// Where each lane's corners start, and how many it has; and the most that any has.
+    /// Where each lane's corners start and end; and the most that any has.
     #[inline(always)]
-    fn corner_lists(&self) -> ([(usize, usize); WIDTH], usize) {
+    fn corner_lists(&self) -> ([[u32; WIDTH]; 2], usize) {
         let lists = each(|lane| self.frames[lane].corners());
-        (lists, lists.iter().fold(0, |most, list| most.max(list.1)))
+        let ends = [each(|lane| lists[lane].0 as u32), each(|lane| (lists[lane].0 + lists[lane].1) as u32)];
+        (ends, lists.iter().fold(0, |most, list| most.max(list.1)))
     }
 
     /// A corner and its edge's normal in the core's frame. Lanes that have run out repeat their first corner.
     #[inline(always)]
-    fn corner(&self, pool: &[Row], lists: &[(usize, usize); WIDTH], index: usize) -> [Vector<L>; 2] {
-        let [x, y, nx, ny] = L::gather(|lane| &pool[lists[lane].0 + index.min(lists[lane].1)]);
+    fn corner(&self, pool: &[Row], [starts, ends]: &[[u32; WIDTH]; 2], index: usize) -> [Vector<L>; 2] {
+        let [x, y, nx, ny] = L::from_rows(pick(pool, &each(|lane| (starts[lane] + index as u32).min(ends[lane]))));
         [Vector::new(x * self.half.x, y * self.half.y), Vector::new(nx, ny)]
     }
 }
@@ -80,10 +82,16 @@ pub(super) fn collide<L: Lanes>(
     pairs: &[[u32; 2]; WIDTH],
     tolerance: Tolerance,
 ) -> Manifolds<L> {
-    L::apart(
-        #[inline(always)]
-        || manifolds(kernel, proxies, pairs, tolerance),
-    )
+    match kernel {
+        Kernel::Rectangles => L::apart(
+            #[inline(always)]
+            || manifolds(Kernel::Rectangles, proxies, pairs, tolerance),
+        ),
+        _ => L::apart(
+            #[inline(always)]
+            || manifolds(kernel, proxies, pairs, tolerance),
+        ),
+    }
 }
 
 #[inline(always)]
@@ -93,8 +101,8 @@ fn manifolds<L: Lanes>(
     pairs: &[[u32; 2]; WIDTH],
     tolerance: Tolerance,
 ) -> Manifolds<L> {
-    let a = Side::<L>::gather(each(|lane| &proxies.frame[pairs[lane][0] as usize]));
-    let b = Side::<L>::gather(each(|lane| &proxies.frame[pairs[lane][1] as usize]));
+    let a = Side::<L>::gather(pick(&proxies.frame, &each(|lane| pairs[lane][0])));
+    let b = Side::<L>::gather(pick(&proxies.frame, &each(|lane| pairs[lane][1])));
     let (p, q) = (a.place, b.place);
     let apart = Vector::new((q[0] - p[0]) + (q[2] - p[2]), (q[1] - p[1]) + (q[3] - p[3]));
     let pool = &proxies.corners;

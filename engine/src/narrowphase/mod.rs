@@ -10,12 +10,12 @@ mod seams;
 use std::ops::Range;
 
 use kernels::{Manifolds, Tolerance, collide};
-pub(crate) use rules::{PLATFORM_COSINE, Rules, describe, lands, mix_materials};
+pub(crate) use rules::{PLATFORM_COSINE, Rules, describe, lands};
 pub(crate) use seams::Seams;
 
 use crate::broadphase::overlap;
 use crate::definition::Tuning;
-use crate::parallel::{Shared, Team};
+use crate::parallel::{Shared, Team, pick};
 use crate::simd::{Lanes, Path, WIDTH, each, kernel, ones};
 use crate::storage::{ContactFlags, Contacts, Head, Kernel, Manifold, Pair, Proxies, Registry, grow};
 
@@ -145,6 +145,13 @@ impl Buckets {
         self.counts[kernel as usize] += usize::from(wanted);
     }
 
+    /// Adds the first `count` items to an empty bucket.
+    #[inline(always)]
+    fn add_all(&mut self, kernel: Kernel, count: usize) {
+        self.items[kernel as usize][..BLOCK].iter_mut().enumerate().for_each(|(index, item)| *item = index as u8);
+        self.counts[kernel as usize] = count;
+    }
+
     /// Batches of one kernel: their items, and a bit for each lane that has one. Spare lanes repeat an item.
     #[inline(always)]
     fn batches(&mut self, kernel: Kernel) -> impl Iterator<Item = ([usize; WIDTH], u32)> {
@@ -173,9 +180,15 @@ fn update_block<L: Lanes>(
     changes: &mut Changes,
 ) {
     let (mut buckets, mut ended, mut flags) = (Buckets::new(), [0; BLOCK / 32], ContactFlags::empty());
-    for (item, head) in heads.iter().enumerate() {
-        buckets.add(head.kernel, item, true);
+    let mut alike = true;
+    for head in heads.iter() {
         flags |= head.flags;
+        alike &= head.kernel == heads[0].kernel;
+    }
+    if alike {
+        buckets.add_all(heads[0].kernel, heads.len());
+    } else {
+        heads.iter().enumerate().for_each(|(item, head)| buckets.add(head.kernel, item, true));
     }
     for kernel in Kernel::ALL {
         for (at, lanes) in buckets.batches(kernel) {
@@ -228,8 +241,9 @@ fn probe_block<L: Lanes>(shapes: Shapes, start: usize, pairs: &[Pair], changes: 
     let (mut buckets, mut gone) = (Buckets::new(), [0; BLOCK / 32]);
     for (index, batch) in pairs.chunks(WIDTH).enumerate() {
         let at = each(|lane| batch[lane.min(batch.len() - 1)].proxies);
-        let bounds = |row: u32| shapes.proxies.bounds[row as usize].row();
-        let near = overlap(&L::gather(|lane| bounds(at[lane][0])), &L::gather(|lane| bounds(at[lane][1]))).bits();
+        let boxes = bytemuck::cast_slice(&shapes.proxies.bounds);
+        let (a, b) = (pick(boxes, &each(|lane| at[lane][0])), pick(boxes, &each(|lane| at[lane][1])));
+        let near = overlap(&L::from_rows(a), &L::from_rows(b)).bits();
         for (lane, pair) in batch.iter().enumerate() {
             buckets.add(pair.kernel, index * WIDTH + lane, near >> lane & 1 == 1);
         }

@@ -12,7 +12,7 @@ pub(crate) const PLATFORM_COSINE: f32 = 0.5;
 
 /// The friction and restitution of a contact, from those of its two shapes.
 #[inline(always)]
-pub(crate) fn mix_materials(settings: &Settings, a: [f32; 2], b: [f32; 2]) -> [f32; 2] {
+fn mix_materials(settings: &Settings, a: [f32; 2], b: [f32; 2]) -> [f32; 2] {
     [settings.friction_mixing.mix(a[0], b[0]), settings.restitution_mixing.mix(a[1], b[1])]
 }
 

@@ -12,8 +12,8 @@ use crate::storage::{ContactFlags, Contacts, NONE, grow, refill};
 /// Normals that differ by less than this sine are those of one surface.
 const PARALLEL: f32 = 1e-4;
 
-/// A contact is with an edge, and not with a corner, when the cosine between their normals is above this.
-const ON_EDGE: f32 = 0.9995;
+/// A contact is with an edge, and not with a corner, when the sine between their normals is below this.
+const ON_EDGE: f32 = 1e-3;
 
 /// A contact between a moving shape and a firm one.
 #[derive(Clone, Copy)]
@@ -33,6 +33,7 @@ pub(crate) struct Seams {
     touches: Vec<Touch>,
     /// Pairs of a contact and one that covers it.
     covered: Vec<[u32; 2]>,
+    hidden: Vec<u32>,
 }
 
 impl Seams {
@@ -63,13 +64,16 @@ impl Seams {
             self.last[contacts.head[touch.contact as usize].proxies[1 - firm_side(contacts, touch.contact)] as usize] =
                 NONE;
         }
-        // Two contacts never cancel each other: the one that covers must stay.
+        // Two contacts never cancel each other: the one that covers must stay, or be the nearer.
         self.covered.sort_unstable();
-        for &[contact, cover] in &self.covered {
-            if self.covered.binary_search_by_key(&cover, |pair| pair[0]).is_err() {
-                contacts.manifold[contact as usize].disarm();
-                contacts.head[contact as usize].flags -= ContactFlags::TWO_POINTS;
-            }
+        let gap = |contact: u32| contacts.manifold[contact as usize].gap();
+        let counts = |&&[contact, cover]: &&[u32; 2]| {
+            gap(cover) < gap(contact) || self.covered.binary_search_by_key(&cover, |pair| pair[0]).is_err()
+        };
+        self.hidden.extend(self.covered.iter().filter(counts).map(|pair| pair[0]));
+        for contact in self.hidden.drain(..) {
+            contacts.manifold[contact as usize].disarm();
+            contacts.head[contact as usize].flags -= ContactFlags::TWO_POINTS;
         }
     }
 }
@@ -96,7 +100,8 @@ fn covers(shapes: Shapes, contacts: &Contacts, own: &Touch, cover: &Touch) -> bo
     }
     // In a real corner, the edge that is touched rises above the neighbour's surface.
     let (surface, solid, local) = (farthest(&neighbour, cover.normal), shape.solid, shape.rotation.undo(own.normal));
-    let edge = (0..solid.corners.len()).find(|&edge| solid.normal(edge).dot(local) > ON_EDGE);
+    let edge = (0..solid.corners.len())
+        .find(|&edge| solid.normal(edge).cross(local).abs() < ON_EDGE * solid.normal(edge).dot(local));
     edge.map_or([solid.support(local); 2], |edge| solid.edge(edge)).into_iter().all(|corner| {
         let corner = shape.center + shape.rotation.apply(corner + local * solid.radius);
         (corner - surface).dot(cover.normal) <= flush

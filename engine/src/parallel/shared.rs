@@ -4,7 +4,7 @@
 use std::marker::PhantomData;
 use std::ops::Range;
 
-use crate::simd::{Lanes, Row, WIDTH};
+use crate::simd::{Lanes, Row, WIDTH, each};
 
 /// A column that several tasks hold at once.
 ///
@@ -18,6 +18,14 @@ pub(crate) struct Shared<'a, T> {
 
 // SAFETY: tasks touch disjoint rows, so sharing is like sending each its own `&mut T`.
 unsafe impl<T: Send + Sync> Sync for Shared<'_, T> {}
+
+impl<T> Clone for Shared<'_, T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T> Copy for Shared<'_, T> {}
 
 impl<'a, T> Shared<'a, T> {
     pub fn new(column: &'a mut [T]) -> Self {
@@ -42,6 +50,14 @@ impl<'a, T> Shared<'a, T> {
         unsafe { &mut *self.first.add(index) }
     }
 
+    /// Eight rows that no other task is writing, for the price of one bounds check.
+    #[inline(always)]
+    pub fn pick(&self, at: &[u32; WIDTH]) -> [&T; WIDTH] {
+        assert!(at.iter().fold(true, |fits, &index| fits & (index < self.len as u32)));
+        // SAFETY: the rows are in bounds, and no other task writes them.
+        each(|lane| unsafe { &*self.first.add(at[lane] as usize) })
+    }
+
     /// A row that no other task is writing.
     #[inline(always)]
     pub fn read(&self, index: usize) -> &T {
@@ -51,22 +67,48 @@ impl<'a, T> Shared<'a, T> {
     }
 }
 
-/// The solver's inner loops skip bounds checks: a batch's indices are checked once, when it is prepared.
+/// Eight items of a column, for the price of one bounds check.
+#[inline(always)]
+pub(crate) fn pick<'a, T>(column: &'a [T], at: &[u32; WIDTH]) -> [&'a T; WIDTH] {
+    assert!(at.iter().fold(true, |fits, &index| fits & (index < column.len() as u32)));
+    // SAFETY: all eight are in bounds.
+    each(|lane| unsafe { column.get_unchecked(at[lane] as usize) })
+}
+
+/// Eight rows of a column of [`Row`]s, as byte offsets, which the processor adds to an address for free.
+#[derive(Clone, Copy, bytemuck::Zeroable)]
+pub(crate) struct Offsets([u32; WIDTH]);
+
+impl Offsets {
+    /// For use on columns of at least `len` rows.
+    #[inline(always)]
+    pub fn new(rows: &[u32; WIDTH], len: u32) -> Self {
+        assert!(rows.iter().fold(len < 1 << 28, |fits, &row| fits & (row < len)));
+        Self(each(|lane| rows[lane] << 4))
+    }
+
+    #[cfg(debug_assertions)]
+    pub fn rows(&self) -> [u32; WIDTH] {
+        self.0.map(|offset| offset >> 4)
+    }
+}
+
+/// The solver's inner loops skip bounds checks: a batch's offsets are checked once, when they are made.
 impl Shared<'_, Row> {
     #[inline(always)]
-    pub fn gather<L: Lanes>(&self, at: &[u32; WIDTH]) -> [L; 4] {
-        debug_assert!(at.iter().all(|&index| (index as usize) < self.len));
-        // SAFETY: the rows are in bounds, and no other task writes them.
-        L::gather(|lane| unsafe { &*self.first.add(at[lane] as usize) })
+    pub fn gather<L: Lanes>(&self, at: &Offsets) -> [L; 4] {
+        debug_assert!(at.0.iter().all(|&offset| (offset as usize >> 4) < self.len));
+        // SAFETY: the rows are in bounds, and no other task writes them. The read is volatile only so that the offsets
+        // are loaded again for the scatter, which is cheaper than keeping them.
+        L::gather(|lane| unsafe { &*self.first.byte_add(std::ptr::read_volatile(&at.0[lane]) as usize) })
     }
 
     #[inline(always)]
-    pub fn scatter<L: Lanes>(&self, at: &[u32; WIDTH], columns: [L; 4]) {
-        debug_assert!(at.iter().all(|&index| (index as usize) < self.len));
-        let rows = L::to_rows(columns);
-        for lane in 0..WIDTH {
+    pub fn scatter<L: Lanes>(&self, at: &Offsets, columns: [L; 4]) {
+        debug_assert!(at.0.iter().all(|&offset| (offset as usize >> 4) < self.len));
+        for (offset, row) in at.0.iter().zip(L::to_rows(columns)) {
             // SAFETY: the row is in bounds, and no other task touches it.
-            unsafe { *self.first.add(at[lane] as usize) = rows[lane] };
+            unsafe { *self.first.byte_add(std::ptr::read_volatile(offset) as usize) = row };
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::definition::Tuning;
 use crate::definition::limits::MAX_COORDINATE;
-use crate::math::{Position, Vec2, clamp, max};
+use crate::math::{Pose, Position, Vec2, clamp, max};
 use crate::parallel::{Shared, Team};
 use crate::simd::{Path, kernel};
 use crate::storage::{Bodies, BodyFlags, Proxies, ProxyFlags, grow};
@@ -40,24 +40,25 @@ pub(crate) fn advance_bodies<'a>(
         let (center, travel, extent) = (&center[rows.clone()], &travel[rows.clone()], &extent[rows.clone()]);
         let (mut drowsy, mut trouble) = (false, false);
         kernel!(path, _L => {
-            for row in 0..rows.len() {
-                let ([x, y, turn, capped], pose) = (travel[row], &mut pose[row]);
-                let origin = pose.position + Vec2::new(x, y) + rotation[row].apply(center[row]);
-                pose.angle += f64::from(turn);
-                rotation[row] = pose.rotation();
-                pose.position = origin - rotation[row].apply(center[row]);
-                trouble |= (capped > 0.0) | (pose.position.x.abs() > MAX_COORDINATE) | (pose.position.y.abs() > MAX_COORDINATE);
+            // Short loops over plain columns, which the compiler turns into vector code.
+            for (((pose, rotation), &center), &[x, y, turn, _]) in pose.iter_mut().zip(&*rotation).zip(center).zip(travel) {
+                *pose = Pose { position: pose.position + Vec2::new(x, y) + rotation.apply(center), angle: pose.angle + f64::from(turn) };
             }
-            for row in 0..rows.len() {
-                let ([x, y, turn, _], [u, v, spin, _], reach) = (travel[row], velocity[row], extent[row].reach);
+            rotation.iter_mut().zip(&*pose).for_each(|(rotation, pose)| *rotation = pose.rotation());
+            for (((pose, rotation), &center), travel) in pose.iter_mut().zip(&*rotation).zip(center).zip(travel) {
+                pose.position = pose.position - rotation.apply(center);
+                trouble |= (travel[3] > 0.0) | (max(pose.position.x.abs(), pose.position.y.abs()) > MAX_COORDINATE);
+            }
+            let (dt, sleep_speed, sleep_time) = (tuning.dt, tuning.sleep_speed, tuning.settings.sleep_time);
+            for ((((rest, &[x, y, turn, _]), &[u, v, spin, _]), extent), flags) in rest.iter_mut().zip(travel).zip(&*velocity).zip(extent).zip(flags) {
                 // Being pushed out of an overlap leaves no velocity, but is not rest.
-                let moved = (Vec2::new(x, y).length() + turn.abs() * reach) * (0.5 / tuning.dt);
-                let slow = max(Vec2::new(u, v).length() + spin.abs() * reach, moved) < tuning.sleep_speed;
-                let rests = slow & (flags[row] & (BodyFlags::DYNAMIC | BodyFlags::SLEEPLESS) == BodyFlags::DYNAMIC);
-                rest[row] = if rests { max(rest[row] + tuning.dt, 0.0) } else { 0.0 };
-                drowsy |= rest[row] > tuning.settings.sleep_time;
-                load[row] = [0.0, 0.0, 0.0, load[row][3]];
+                let room = [(sleep_speed - spin.abs() * extent.reach, u, v), (2.0 * dt * sleep_speed - turn.abs() * extent.reach, x, y)];
+                let slow = room.iter().fold(true, |slow, &(room, x, y)| slow & (x * x + y * y < room * room.abs()));
+                let rests = slow & (*flags & (BodyFlags::DYNAMIC | BodyFlags::SLEEPLESS) == BodyFlags::DYNAMIC);
+                *rest = if rests { max(*rest + dt, 0.0) } else { 0.0 };
+                drowsy |= *rest > sleep_time;
             }
+            load.iter_mut().for_each(|load| *load = [0.0, 0.0, 0.0, load[3]]);
         });
         out.drowsy = drowsy;
         for row in 0..if trouble { rows.len() } else { 0 } {

@@ -5,11 +5,12 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::group::Job;
 use crate::math::{Vec2, clamp};
-use crate::parallel::Shared;
+use crate::parallel::{Offsets, Shared};
 use crate::simd::{Lanes, Row, Vector, WIDTH, Wide};
 use crate::storage::{BodyFlags, NONE};
 
 /// Each row is x, y and angle, and one unused number.
+#[derive(Clone, Copy)]
 pub(super) struct Rows<'a> {
     pub velocity: Shared<'a, Row>,
     /// The velocity before the constraints acted in this substep; or, around the bounces, what they did to it.
@@ -68,23 +69,27 @@ impl<'a> Rows<'a> {
         }
     }
 
-    /// The inverse masses and inertias of a batch's two sides. This is where its rows are checked to exist.
     #[inline(always)]
-    pub fn responses<L: Lanes>(&self, bodies: &[[u32; WIDTH]; 2]) -> Responses {
-        assert!(bodies.as_flattened().iter().fold(0, |last, &row| last.max(row)) < self.len as u32);
+    pub fn offsets(&self, [a, b]: &[[u32; WIDTH]; 2]) -> [Offsets; 2] {
+        [Offsets::new(a, self.len as u32), Offsets::new(b, self.len as u32)]
+    }
+
+    /// The inverse masses and inertias of a batch's two sides.
+    #[inline(always)]
+    pub fn responses<L: Lanes>(&self, bodies: &[Offsets; 2]) -> Responses {
         let ([mass_a, inertia_a, ..], [mass_b, inertia_b, ..]) =
             (self.response.gather::<L>(&bodies[0]), self.response.gather::<L>(&bodies[1]));
         Responses { mass: [mass_a.wide(), mass_b.wide()], inertia: [inertia_a.wide(), inertia_b.wide()] }
     }
 
     #[inline(always)]
-    pub fn read<L: Lanes>(column: &Shared<Row>, bodies: &[[u32; WIDTH]; 2]) -> [Motion<L>; 2] {
+    pub fn read<L: Lanes>(column: &Shared<Row>, bodies: &[Offsets; 2]) -> [Motion<L>; 2] {
         let ([ax, ay, aw, _], [bx, by, bw, _]) = (column.gather::<L>(&bodies[0]), column.gather::<L>(&bodies[1]));
         [Motion { linear: Vector::new(ax, ay), angular: aw }, Motion { linear: Vector::new(bx, by), angular: bw }]
     }
 
     #[inline(always)]
-    pub fn write<L: Lanes>(&self, bodies: &[[u32; WIDTH]; 2], [a, b]: [Motion<L>; 2]) {
+    pub fn write<L: Lanes>(&self, bodies: &[Offsets; 2], [a, b]: [Motion<L>; 2]) {
         self.velocity.scatter(&bodies[0], [a.linear.x, a.linear.y, a.angular, L::zero()]);
         self.velocity.scatter(&bodies[1], [b.linear.x, b.linear.y, b.angular, L::zero()]);
     }
@@ -97,7 +102,7 @@ impl<'a> Rows<'a> {
 }
 
 #[inline(always)]
-#[expect(clippy::mut_from_ref, reason = "the rows belong to the calling task")]
+#[allow(clippy::mut_from_ref, reason = "the rows belong to the calling task")]
 fn flat<'a>(column: &'a Shared<Row>, range: &Range<usize>) -> &'a mut [f32] {
     column.rows(range.clone()).as_flattened_mut()
 }
@@ -130,6 +135,11 @@ fn capped(row: Row, linear: f32, angular: f32) -> Row {
     if x * x + y * y <= linear * linear && turn.abs() <= angular {
         return [x, y, turn, 0.0];
     }
+    brought_within(row, linear, angular)
+}
+
+#[cold]
+fn brought_within([x, y, turn, _]: Row, linear: f32, angular: f32) -> Row {
     let shortened = if (x + y).is_finite() { Vec2::new(x, y).capped(linear) } else { Vec2::ZERO };
     [shortened.x, shortened.y, if turn.is_nan() { 0.0 } else { clamp(turn, -angular, angular) }, 1.0]
 }
@@ -150,15 +160,9 @@ impl Job<'_> {
             let turns = inertia > 0.0 || mass == 0.0;
             let gain = (gravity * gravity_scale + Vec2::new(force_x, force_y) * mass) * h;
             let [gain_x, gain_y, gain_spin, _] = self.capped([gain.x, gain.y, h * inertia * torque, 0.0], 1.0);
-            let (linear, angular) = (1.0 / (1.0 + h * linear_damping), 1.0 / (1.0 + h * angular_damping));
+            let decay = [linear_damping, linear_damping, angular_damping, 0.0].map(|rate| 1.0 / (1.0 + h * rate));
             let velocity = [x, y, if turns { spin } else { 0.0 }, 0.0];
-            self.rows.start(
-                local,
-                velocity,
-                [gain_x, gain_y, gain_spin, 0.0],
-                [linear, linear, angular, 0.0],
-                response,
-            );
+            self.rows.start(local, velocity, [gain_x, gain_y, gain_spin, 0.0], decay, response);
         }
     }
 
@@ -185,15 +189,16 @@ impl Job<'_> {
         match (firm, body) {
             (false, _) => self.columns.plan.local[body as usize],
             (true, NONE) => still,
-            (true, _) => {
-                let (copy, [x, y, spin, _]) = (
-                    self.next_copy.fetch_add(1, Relaxed),
-                    self.capped(*self.columns.velocity.read(body as usize), 1.0),
-                );
-                self.rows.start(copy as usize, [x, y, spin, 0.0], [0.0; 4], [1.0; 4], [0.0; 4]);
-                copy
-            }
+            (true, _) => self.copy_of(body),
         }
+    }
+
+    #[inline(never)]
+    fn copy_of(&self, body: u32) -> u32 {
+        let (copy, [x, y, spin, _]) =
+            (self.next_copy.fetch_add(1, Relaxed), self.capped(*self.columns.velocity.read(body as usize), 1.0));
+        self.rows.start(copy as usize, [x, y, spin, 0.0], [0.0; 4], [1.0; 4], [0.0; 4]);
+        copy
     }
 }
 

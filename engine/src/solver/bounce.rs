@@ -37,8 +37,7 @@ pub(super) fn sweep<L: Lanes>(job: &Job, spans: Range<usize>) -> bool {
 
         let factor = -(L::splat(1.0) + restitution);
         let (p_alone, q_alone) = (factor * u * first.mass.get(), factor * v * second.mass.get());
-        let coupling =
-            speeds.mass[0] + speeds.mass[1] + speeds.inertia[0] * p[0] * q[0] + speeds.inertia[1] * p[1] * q[1];
+        let coupling = batch.coupling.get::<L>();
         let (q_on_p, p_on_q) = (coupling * first.mass.get(), coupling * second.mass.get());
         let determinant = L::splat(1.0) - q_on_p * p_on_q;
         let p_joint = (p_alone - q_on_p * q_alone) * determinant.inverse();

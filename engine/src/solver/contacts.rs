@@ -14,9 +14,13 @@ use bytemuck::Zeroable;
 
 use super::bodies::{Motion, Responses, Rows, finite};
 use super::group::Job;
-use super::{BIASED, Pass, RELAX, WARM};
+use super::{BIASED, Constants, Pass, RELAX, WARM};
+use crate::parallel::{Offsets, pick};
 use crate::simd::{Lanes, Vector, WIDTH, Wide, each};
 use crate::storage::ContactFlags;
+
+/// Two points that nearly repeat each other are solved together only in part, which keeps that stable.
+const LEAST_DETERMINANT: f32 = 0.25;
 
 #[derive(Clone, Copy, Zeroable)]
 pub(super) struct Point {
@@ -32,7 +36,7 @@ pub(super) struct Point {
 #[derive(Clone, Copy, Zeroable)]
 #[repr(C, align(64))]
 pub(super) struct ContactBatch {
-    pub bodies: [[u32; WIDTH]; 2],
+    pub bodies: [Offsets; 2],
     pub responses: Responses,
     pub normal: [Wide; 2],
     /// What turns r x n for B into that for A.
@@ -45,6 +49,10 @@ pub(super) struct ContactBatch {
     /// The normal impulses of all substeps together.
     pub total: Wide,
     pub points: [Point; 2],
+    /// The speed that a unit impulse at one point gives the other.
+    pub coupling: Wide,
+    /// One over the determinant of the two points' equations.
+    leverage: Wide,
 }
 
 /// What only bouncing, rolling and conveying batches read.
@@ -63,30 +71,44 @@ impl ContactBatch {
     pub fn has(&self, flags: ContactFlags) -> bool {
         self.flags & flags.bits() != 0
     }
+
+    /// Whether it needs its [`ContactExtras`], and its second points.
+    #[inline(always)]
+    fn kind(&self) -> (bool, bool) {
+        (self.has(ContactFlags::BOUNCY | ContactFlags::SURFACE), self.has(ContactFlags::TWO_POINTS))
+    }
 }
 
 /// Returns whether any of the batches bounces.
 #[inline(always)]
 pub(super) fn prepare<L: Lanes>(job: &Job, spans: Range<usize>) -> bool {
-    let (columns, h, mut bouncy) = (job.columns, L::splat(job.constants.h), false);
+    let (columns, own, h, mut bouncy) = (job.columns, job.rows, L::splat(job.constants.h), false);
     for span in spans {
         let (rows, batch) = (job.group.contacts.rows(span), job.contacts.row(span));
-        let (still, mut flags) = ((job.first_still + span) as u32, ContactFlags::empty());
-        batch.bodies = [[still; WIDTH]; 2];
-        for (lane, &row) in rows.iter().enumerate().take(WIDTH) {
-            let head = &columns.heads[row as usize];
-            batch.bodies[0][lane] = job.row_of(head.bodies[0], head.flags.contains(ContactFlags::FIRM_A), still);
-            batch.bodies[1][lane] = job.row_of(head.bodies[1], head.flags.contains(ContactFlags::FIRM_B), still);
-            flags |= head.flags;
+        // Spare lanes repeat a contact, between two still bodies.
+        let (at, still) = (
+            rows.first_chunk().copied().unwrap_or_else(|| each(|lane| rows[lane.min(rows.len() - 1)])),
+            (job.first_still + span) as u32,
+        );
+        let (heads, manifolds) = (pick(columns.heads, &at), columns.manifolds.pick(&at));
+        let flags = heads.iter().fold(ContactFlags::empty(), |flags, head| flags | head.flags);
+        let mut bodies = [[still; WIDTH]; 2];
+        for (side, firm) in [ContactFlags::FIRM_A, ContactFlags::FIRM_B].into_iter().enumerate() {
+            if rows.len() == WIDTH && !flags.contains(firm) {
+                bodies[side] = pick(&columns.plan.local, &each(|lane| heads[lane].bodies[side])).map(|&local| local);
+                continue;
+            }
+            for (row, head) in bodies[side].iter_mut().zip(&heads[..rows.len()]) {
+                *row = job.row_of(head.bodies[side], head.flags.contains(firm), still);
+            }
         }
-        let at = each(|lane| rows[lane.min(rows.len() - 1)] as usize);
-        let manifolds = each(|lane| columns.manifolds.read(at[lane]));
+        batch.bodies = own.offsets(&bodies);
         let [nx, ny, dot_a, dot_b] = L::gather(|lane| &manifolds[lane].plane);
         let [first, second, shift, _] = L::gather(|lane| &manifolds[lane].arms);
         let [first_gap, second_gap, friction, restitution] = L::gather(|lane| &manifolds[lane].gaps);
         let [first_force, second_force, rub, roll] = L::gather(|lane| &manifolds[lane].forces);
 
-        batch.responses = job.rows.responses::<L>(&batch.bodies);
+        batch.responses = own.responses::<L>(&batch.bodies);
         let (mass, inertia) = batch.responses.get::<L>();
         let linear = mass[0] + mass[1];
         for (point, (cross, gap, force)) in
@@ -96,19 +118,23 @@ pub(super) fn prepare<L: Lanes>(job: &Job, spans: Range<usize>) -> bool {
             let gap = gap.wide();
             *point = Point { cross: cross.wide(), mass: mass.wide(), impulse: (force * h).wide(), gap, first_gap: gap };
         }
+        let coupling = linear + inertia[0] * (first + shift) * (second + shift) + inertia[1] * first * second;
+        let shared = (coupling * batch.points[0].mass.get()) * (coupling * batch.points[1].mass.get());
+        batch.coupling = coupling.wide();
+        batch.leverage = (L::splat(1.0) / (L::splat(1.0) - shared).max(L::splat(LEAST_DETERMINANT))).wide();
         batch.sliding_mass = (linear + inertia[0] * dot_a * dot_a + inertia[1] * dot_b * dot_b).inverse().wide();
         (batch.normal, batch.dot, batch.shift) = ([nx.wide(), ny.wide()], [dot_a.wide(), dot_b.wide()], shift.wide());
         (batch.friction, batch.rub, batch.total) = (friction.wide(), (rub * h).wide(), Wide::default());
         batch.flags = flags.bits();
 
         if flags.intersects(ContactFlags::BOUNCY | ContactFlags::SURFACE) {
-            let [a, b] = Rows::read::<L>(&job.rows.gain, &batch.bodies);
+            let [a, b] = Rows::read::<L>(&own.gain, &batch.bodies);
             *job.extras.row(span) = ContactExtras {
                 restitution: restitution.wide(),
                 lead: (L::splat(0.5) * (b.linear - a.linear).dot(Vector::new(nx, ny))).wide(),
-                surface_speed: Wide(each(|lane| columns.heads[at[lane]].surface_speed)),
-                rolling: Wide(each(|lane| columns.heads[at[lane]].rolling)),
-                roll: ((roll * h) & L::load(&each(|lane| columns.heads[at[lane]].rolling)).gt(L::zero())).wide(),
+                surface_speed: Wide(each(|lane| heads[lane].surface_speed)),
+                rolling: Wide(each(|lane| heads[lane].rolling)),
+                roll: ((roll * h) & L::load(&each(|lane| heads[lane].rolling)).gt(L::zero())).wide(),
             };
             bouncy |= flags.contains(ContactFlags::BOUNCY);
         }
@@ -142,7 +168,7 @@ pub(super) struct Speeds<L> {
     pub mass: [L; 2],
     pub inertia: [L; 2],
     normal: Vector<L>,
-    /// The linear part of the parting speed, before any impulse.
+    /// The linear part of the parting speed.
     parting: L,
     /// The normal and friction impulses so far.
     pushed: L,
@@ -158,7 +184,7 @@ impl<L: Lanes> Speeds<L> {
         Self { motion, mass, inertia, normal, parting, pushed: zero, rubbed: zero }
     }
 
-    /// At a point with this r x n for A and for B.
+    /// At a point with this r x n for A and for B, before any impulse.
     #[inline(always)]
     pub fn parting(&self, cross: [L; 2]) -> L {
         self.parting + (self.motion[1].angular * cross[1] - self.motion[0].angular * cross[0])
@@ -166,7 +192,6 @@ impl<L: Lanes> Speeds<L> {
 
     #[inline(always)]
     pub fn push(&mut self, cross: [L; 2], impulse: L) {
-        self.parting = self.parting + (self.mass[0] + self.mass[1]) * impulse;
         self.pushed = self.pushed + impulse;
         self.twist(cross, impulse);
     }
@@ -204,67 +229,121 @@ impl<L: Lanes> Speeds<L> {
 
 #[inline(always)]
 pub(super) fn sweep<L: Lanes, const PASS: Pass>(job: &Job, spans: Range<usize>) {
-    let extras = job.extras.rows(spans.clone());
-    for (batch, extras) in job.contacts.rows(spans).iter_mut().zip(extras) {
-        // The common kinds get code of their own. What they leave out would change nothing.
-        match (batch.has(ContactFlags::BOUNCY | ContactFlags::SURFACE), batch.has(ContactFlags::TWO_POINTS)) {
-            (false, true) => solve::<L, PASS, 2, false>(job, batch, extras),
-            (false, false) => solve::<L, PASS, 1, false>(job, batch, extras),
-            (true, true) => solve::<L, PASS, 2, true>(job, batch, extras),
-            (true, false) => solve::<L, PASS, 1, true>(job, batch, extras),
-        }
+    let (mut extras, mut batches) = (job.extras.rows(spans.clone()), job.contacts.rows(spans));
+    // Each kind of batch has a loop of its own. What the simpler ones leave out would change nothing.
+    while let Some(first) = batches.first() {
+        let done = match first.kind() {
+            (false, true) => run::<L, PASS, 2, false>(job, batches, extras),
+            (false, false) => run::<L, PASS, 1, false>(job, batches, extras),
+            (true, true) => run::<L, PASS, 2, true>(job, batches, extras),
+            (true, false) => run::<L, PASS, 1, true>(job, batches, extras),
+        };
+        (batches, extras) = (&mut batches[done..], &mut extras[done..]);
     }
+}
+
+/// Solves batches for as long as they are of one kind, and returns how many.
+#[inline(always)]
+fn run<L: Lanes, const PASS: Pass, const POINTS: usize, const EXTRAS: bool>(
+    job: &Job,
+    batches: &mut [ContactBatch],
+    extras: &mut [ContactExtras],
+) -> usize {
+    L::apart(
+        #[inline(always)]
+        || {
+            let (rows, constants, mut done) = (job.rows, *job.constants, 0);
+            for (batch, extras) in batches.iter_mut().zip(extras) {
+                if batch.kind() != (EXTRAS, POINTS == 2) {
+                    break;
+                }
+                solve::<L, PASS, POINTS, EXTRAS>(&rows, &constants, batch, extras);
+                done += 1;
+            }
+            done
+        },
+    )
+}
+
+/// One point's equation in one pass.
+#[derive(Clone, Copy)]
+struct Equation<L> {
+    cross: [L; 2],
+    old: L,
+    /// The impulse that it would take if the other point's stayed as it is.
+    alone: L,
+    /// What it would take less for each unit of parting speed.
+    weight: L,
 }
 
 #[inline(always)]
 fn solve<L: Lanes, const PASS: Pass, const POINTS: usize, const EXTRAS: bool>(
-    job: &Job,
+    rows: &Rows,
+    constants: &Constants,
     batch: &mut ContactBatch,
     extras: &mut ContactExtras,
 ) {
-    let (constants, zero, shift) = (job.constants, L::zero(), batch.shift.get::<L>());
+    let (zero, shift) = (L::zero(), batch.shift.get::<L>());
     if PASS == RELAX {
-        let [a, b] = Rows::read::<L>(&job.rows.travel, &batch.bodies);
+        let [a, b] = Rows::read::<L>(&rows.travel, &batch.bodies);
         let common = (b.linear - a.linear).dot(Vector::load(&batch.normal)) - a.angular * shift;
         for point in &mut batch.points[..POINTS] {
             point.gap = (point.first_gap.get::<L>() + (common + (b.angular - a.angular) * point.cross.get())).wide();
         }
     }
-    let mut speeds = Speeds::<L>::gather(&job.rows, batch);
+    let mut speeds = Speeds::<L>::gather(rows, batch);
     let firm = speeds.mass[0].min(speeds.mass[1]).le(zero);
     let scale = firm.select(L::splat(constants.firm.scale), L::splat(constants.contact.scale));
     let gain = firm.select(L::splat(constants.firm.gain), L::splat(constants.contact.gain));
-    let mut load = zero;
-    for point in &mut batch.points[..POINTS] {
-        let (cross, old, gap) = (point.cross.get::<L>(), point.impulse.get::<L>(), point.gap.get::<L>());
+    let mut equations = [Equation { cross: [zero; 2], old: zero, alone: zero, weight: zero }; POINTS];
+    for (equation, point) in equations.iter_mut().zip(&batch.points) {
+        let (cross, old, gap, mass) =
+            (point.cross.get::<L>(), point.impulse.get::<L>(), point.gap.get::<L>(), point.mass.get::<L>());
         let cross = [cross + shift, cross];
-        if PASS == WARM {
-            speeds.push(cross, old);
-            continue;
-        }
         // An open point may close its gap and no more. One that overlaps is a spring, which relaxing leaves out.
         let (parting, ahead) = (speeds.parting(cross), gap * L::splat(constants.per_h));
-        let mut new = if PASS == BIASED {
+        let (alone, weight) = if PASS == BIASED {
             let open = gap.gt(zero);
             let scale = open.select(L::splat(1.0), scale);
-            let bias = open.select(ahead, (gain * gap).max(L::splat(-constants.tuning.push_speed)));
-            scale * old - point.mass.get::<L>() * (scale * parting + bias)
+            // The cap is on the speed of the push and not on its force, so that no load is too great to bear.
+            let sprung = scale * old - mass * open.select(ahead, gain * gap);
+            (sprung.min(old + mass * L::splat(constants.push_speed)) - scale * mass * parting, scale * mass)
         } else {
-            old - point.mass.get::<L>() * (parting + ahead.max(zero))
-        }
-        .max(zero);
-        if EXTRAS {
-            // A bouncy point with no load is left to bounce at the next substep, since this would take its speed.
-            let bounces =
-                extras.restitution.get::<L>().gt(zero) & parting.lt(L::splat(-constants.tuning.bounce_threshold));
-            new = new.unless(bounces & old.le(zero) & gap.gt(L::splat(-constants.tuning.margin)));
-        }
-        point.impulse = new.wide();
-        speeds.push(cross, new - old);
-        load = load + new;
+            (old - mass * (parting + ahead.max(zero)), mass)
+        };
+        // A bouncy point with no load is left to bounce at the next substep, since this would take its speed. One that
+        // is deeper than its speed explains is being crushed, and takes load.
+        let shallow = gap.gt(parting * L::splat(8.0 * constants.tuning.dt) - L::splat(constants.tuning.margin));
+        let bounces = extras.restitution.get::<L>().gt(zero) & parting.lt(L::splat(-constants.tuning.bounce_threshold));
+        let idle = bounces & shallow & old.le(zero);
+        let (alone, weight) = if EXTRAS { (alone.unless(idle), weight.unless(idle)) } else { (alone, weight) };
+        *equation = Equation { cross, old, alone, weight };
     }
+    let (first, second) = (equations[0], equations[POINTS - 1]);
+    let load = if PASS == WARM {
+        speeds.push(first.cross, first.old);
+        if POINTS == 2 {
+            speeds.push(second.cross, second.old);
+        }
+        zero
+    } else if POINTS == 2 {
+        // The first point is solved for what the second is about to do, so that neither is favoured.
+        let (on_first, on_second) = (first.weight * batch.coupling.get(), second.weight * batch.coupling.get());
+        let guess = (second.alone - second.old - on_second * (first.alone - first.old)) * batch.leverage.get();
+        let one = (first.alone - on_first * guess.max(-second.old)).max(zero);
+        let two = (second.alone - on_second * (one - first.old)).max(zero);
+        (batch.points[0].impulse, batch.points[1].impulse) = (one.wide(), two.wide());
+        speeds.push(first.cross, one - first.old);
+        speeds.push(second.cross, two - second.old);
+        one + two
+    } else {
+        let one = first.alone.max(zero);
+        batch.points[0].impulse = one.wide();
+        speeds.push(first.cross, one - first.old);
+        one
+    };
     if PASS == BIASED {
-        return speeds.scatter::<false>(&job.rows, batch);
+        return speeds.scatter::<false>(rows, batch);
     }
 
     let (dot, old) = ([batch.dot[0].get::<L>(), batch.dot[1].get()], batch.rub.get::<L>());
@@ -285,5 +364,5 @@ fn solve<L: Lanes, const PASS: Pass, const POINTS: usize, const EXTRAS: bool>(
         (batch.rub, batch.total) = (new.wide(), (batch.total.get::<L>() + load).wide());
         speeds.rub(dot, new - old);
     }
-    speeds.scatter::<true>(&job.rows, batch);
+    speeds.scatter::<true>(rows, batch);
 }

@@ -53,7 +53,7 @@ impl<L: Lanes> Soft<L> {
 #[derive(Clone, Copy, Zeroable)]
 pub(super) struct Drive {
     /// Its value when the substep began.
-    pub position: Wide,
+    position: Wide,
     /// The angle between the bodies when the step began, less the joint's own.
     pub first_angle: Wide,
     /// Of spring, motor, low limit and high limit.
@@ -75,7 +75,7 @@ impl Drive {
         let ([hertz, damping, target, most_spring], [speed, most_motor, low, high]) = (spring, drive);
         let step = L::splat(h);
         Self {
-            position: first_angle,
+            position: Wide::default(),
             first_angle,
             impulses: [
                 (forces[0] * step).wide(),
@@ -113,7 +113,10 @@ impl Drive {
     ) -> L {
         let (zero, mass, mut added) = (L::zero(), response.inverse(), L::zero());
         // The spring sees where the substep began in both passes. Seeing the move as well would damp it.
-        let error = std::mem::replace(&mut self.position, position.wide()).get::<L>() - self.target.get();
+        if PASS == BIASED {
+            self.position = position.wide();
+        }
+        let error = self.position.get::<L>() - self.target.get();
         if flags.contains(JointFlags::SPRING) {
             let (old, most) = (self.impulses[0].get::<L>(), self.most_spring.get::<L>());
             let new = self.springs.get::<L, PASS>().solve(old, mass, speed, error).clamp(-most, most);

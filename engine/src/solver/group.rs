@@ -223,14 +223,19 @@ impl Job<'_> {
     /// Checks what `Shared` relies on: no two batches of a colour name one row.
     #[cfg(debug_assertions)]
     fn check_colours(&self) {
-        let contacts =
-            (&self.group.contacts, &(|span| self.contacts.read(span).bodies) as &dyn Fn(usize) -> [[u32; 8]; 2]);
-        let joints = (&self.group.joints, &(|span| self.joints.read(span).bodies) as &dyn Fn(usize) -> [[u32; 8]; 2]);
+        let contacts = (
+            &self.group.contacts,
+            &(|span| self.contacts.read(span).bodies) as &dyn Fn(usize) -> [crate::parallel::Offsets; 2],
+        );
+        let joints = (
+            &self.group.joints,
+            &(|span| self.joints.read(span).bodies) as &dyn Fn(usize) -> [crate::parallel::Offsets; 2],
+        );
         // The last number of a `before` row is otherwise unused, and zero.
         let mark = |row: u32| &mut self.rows.before.row(row as usize)[3];
         for (batches, bodies) in [contacts, joints] {
             for (spans, _) in batches.stages().filter(|stage| stage.1) {
-                let rows = || spans.clone().flat_map(|span| bodies(span).into_iter().flatten());
+                let rows = || spans.clone().flat_map(|span| bodies(span).into_iter().flat_map(|side| side.rows()));
                 for row in rows().filter(|&row| (row as usize) < self.first_still) {
                     assert_eq!(std::mem::replace(mark(row), 1.0), 0.0, "a colour names a body twice");
                 }

@@ -10,14 +10,15 @@ use super::group::Job;
 use super::{Pass, Soft, pin, slide};
 use crate::definition::JointKind;
 use crate::math::{Position, Rotation, Vec2};
+use crate::parallel::Offsets;
 use crate::simd::{Lanes, Row, Vector, WIDTH, Wide, each};
-use crate::storage::{JointFlags, JointForces, JointHead, JointKernel, NONE};
+use crate::storage::{JointFlags, JointForces, JointHead, JointKernel, NONE, Registry};
 
 /// Eight joints of one kind that share no body.
 #[derive(Clone, Copy, Zeroable)]
 #[repr(C, align(64))]
 pub(super) struct JointBatch {
-    pub bodies: [[u32; WIDTH]; 2],
+    pub bodies: [Offsets; 2],
     pub responses: Responses,
     /// From each centre of mass to its anchor.
     arms: [[Wide; 2]; 2],
@@ -100,12 +101,17 @@ struct End {
     rotation: Rotation,
 }
 
+#[inline(never)]
+fn still_end(registry: &Registry, head: &JointHead, side: usize, anchor: Vec2) -> End {
+    let pose = registry.bodies[registry.joints[head.slot].bodies[side]].pose;
+    End { anchor: pose.to_world(anchor), arm: Vec2::ZERO, angle: pose.angle, rotation: pose.rotation() }
+}
+
 #[inline(always)]
 fn end(job: &Job, head: &JointHead, side: usize, anchor: Vec2) -> End {
     let (columns, row) = (job.columns, head.bodies[side]);
     if row == NONE {
-        let pose = columns.registry.bodies[columns.registry.joints[head.slot].bodies[side]].pose;
-        return End { anchor: pose.to_world(anchor), arm: Vec2::ZERO, angle: pose.angle, rotation: pose.rotation() };
+        return still_end(columns.registry, head, side, anchor);
     }
     let (pose, rotation) = (columns.pose[row as usize], columns.rotation[row as usize]);
     let arm = rotation.apply(anchor - columns.center[row as usize]);
@@ -120,11 +126,11 @@ pub(super) fn prepare<L: Lanes>(job: &Job, spans: Range<usize>) {
         let still = (job.first_still + job.group.contacts.spans.len() + span) as u32;
         let (kernel, mut flags) = (columns.joint_heads[rows[0] as usize].kernel, JointFlags::empty());
         let (mut arms, mut places, mut ends) = ([[0.0; 4]; WIDTH], [[0.0; 4]; WIDTH], [[0.0; 4]; WIDTH]);
-        batch.bodies = [[still; WIDTH]; 2];
+        let mut bodies = [[still; WIDTH]; 2];
         for (lane, &row) in rows.iter().enumerate().take(WIDTH) {
             let (head, parameters) = (&columns.joint_heads[row as usize], &columns.joint_parameters[row as usize]);
-            batch.bodies[0][lane] = job.row_of(head.bodies[0], head.flags.contains(JointFlags::FIRM_A), still);
-            batch.bodies[1][lane] = job.row_of(head.bodies[1], head.flags.contains(JointFlags::FIRM_B), still);
+            bodies[0][lane] = job.row_of(head.bodies[0], head.flags.contains(JointFlags::FIRM_A), still);
+            bodies[1][lane] = job.row_of(head.bodies[1], head.flags.contains(JointFlags::FIRM_B), still);
             flags |= head.flags;
             let (a, b) = (end(job, head, 0, parameters.anchors[0]), end(job, head, 1, parameters.anchors[1]));
             let ratio = if kernel == JointKernel::Gear { f64::from(parameters.more[0]) } else { -1.0 };
@@ -140,6 +146,7 @@ pub(super) fn prepare<L: Lanes>(job: &Job, spans: Range<usize>) {
         let ([ax, ay, bx, by], [x, y, angle, _]) = (L::gather(|lane| &arms[lane]), L::gather(|lane| &places[lane]));
         let ([hold_x, hold_y, ..], (a, b)) =
             (L::gather(|lane| &forces[lane].hold), (Vector::new(ax, ay), Vector::new(bx, by)));
+        batch.bodies = job.rows.offsets(&bodies);
         batch.responses = job.rows.responses::<L>(&batch.bodies);
         (batch.arms, batch.apart) = ([a.wide(), b.wide()], Vector::new(x, y).wide());
         batch.between = (Vector::new(x, y) + (a - b)).wide();
@@ -155,7 +162,7 @@ pub(super) fn prepare<L: Lanes>(job: &Job, spans: Range<usize>) {
         *job.drives.row(span) = Drive::new(spring, drive, L::gather(|lane| &forces[lane].drive), angle.wide(), lock, h);
         if kernel != JointKernel::Pin {
             let (more, ends) = (L::gather(|lane| &parameters[lane].more), L::gather(|lane| &ends[lane]));
-            slide::prepare(batch, job.drives.row(span), job.slides.row(span), more, ends);
+            slide::prepare(batch, job.slides.row(span), more, ends);
         }
     }
 }

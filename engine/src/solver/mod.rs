@@ -66,6 +66,7 @@ struct Constants<'a> {
     tuning: &'a Tuning,
     h: f32,
     per_h: f32,
+    push_speed: f32,
     contact: Soft,
     /// For contacts with a body that does not yield.
     firm: Soft,
@@ -94,6 +95,7 @@ impl Solver {
             tuning,
             h,
             per_h: 1.0 / h,
+            push_speed: tuning.push_speed,
             contact: Soft::new(settings.contact_hertz, settings.contact_damping, h),
             firm: Soft::new(2.0 * settings.contact_hertz, settings.contact_damping, h),
             joint: Soft::new(settings.joint_hertz, settings.joint_damping, h),

@@ -114,17 +114,21 @@ pub(super) fn solve<L: Lanes, const PASS: Pass, const DRIVEN: bool>(
         }
         return job.rows.write(&batch.bodies, pin.motion);
     }
+    // What a unit of torque takes off the pin's impulse. With that taken out, the pin and the angle are independent.
+    let share = pin.impulse_for((pin.arms[0] * pin.inertia[0] + pin.arms[1] * pin.inertia[1]).perp());
+    let (speed, apart) = (pin.speed(), batch.anchors().apart);
     let mut added = if PASS == BIASED {
         let Soft { scale, gain } = Soft::<L>::of_joints::<PASS>(job.constants);
-        old * (scale - L::splat(1.0)) - pin.impulse_for(pin.speed() * scale + batch.anchors().apart * gain)
+        let own = if DRIVEN { old + share * drive.impulse() } else { old };
+        own * (scale - L::splat(1.0)) - pin.impulse_for(speed * scale + apart * gain)
     } else {
-        -pin.impulse_for(pin.speed())
+        -pin.impulse_for(speed)
     };
     if DRIVEN {
-        let coupling = (pin.arms[0] * pin.inertia[0] + pin.arms[1] * pin.inertia[1]).perp();
-        let (angle, spin) = (drive.first_angle.get::<L>() + pin.turned, pin.spin() + coupling.dot(added));
+        let (angle, spin) =
+            (drive.first_angle.get::<L>() + pin.turned - share.dot(apart), pin.spin() - share.dot(speed));
         let twist = drive.solve::<L, PASS>(batch.flags(), job.constants, angle, spin, pin.pinned_response);
-        added = added - pin.impulse_for(coupling) * twist;
+        added = added - share * twist;
         pin.twist(twist);
         if PASS == RELAX && batch.flags().contains(JointFlags::BREAKS) {
             drive.note_peaks((old + added).dot(old + added), drive.impulse());

@@ -34,7 +34,7 @@ impl Slide {
 }
 
 #[inline(always)]
-pub(super) fn prepare<L: Lanes>(batch: &JointBatch, drive: &mut Drive, slide: &mut Slide, more: [L; 4], ends: [L; 4]) {
+pub(super) fn prepare<L: Lanes>(batch: &JointBatch, slide: &mut Slide, more: [L; 4], ends: [L; 4]) {
     let (ends, arms) = ([Vector::new(ends[0], ends[1]), Vector::new(ends[2], ends[3])], batch.anchors::<L>().arms);
     *slide = Slide {
         more: [more[0].wide(), more[1].wide(), more[2].wide(), more[3].wide()],
@@ -42,9 +42,6 @@ pub(super) fn prepare<L: Lanes>(batch: &JointBatch, drive: &mut Drive, slide: &m
         bases: [(ends[0] - arms[0]).wide(), (ends[1] - arms[1]).wide()],
         owed: [[Wide::default(); 2]; 2],
     };
-    if !batch.is(JointKernel::Motor) {
-        drive.position = Jacobians::<L>::of(batch, drive, slide).main.position.wide();
-    }
 }
 
 /// A row, and the value of its coordinate.
@@ -73,6 +70,21 @@ impl<L: Lanes> Jacobian<L> {
     fn dot(&self, [a, b]: &[Motion<L>; 2]) -> L {
         let [p, q] = &self.sides;
         (p.linear.dot(a.linear) + p.angular * a.angular) + (q.linear.dot(b.linear) + q.angular * b.angular)
+    }
+
+    /// This row with so much of another added that an impulse on either leaves the other's speed alone, where `mask`
+    /// is set. Returns that share too.
+    #[inline(always)]
+    fn clear_of(&self, other: &Self, batch: &JointBatch, mask: L) -> (Self, L) {
+        let response = other.response(batch);
+        let share = (-self.dot(&response) * other.dot(&response).inverse()) & mask;
+        (Self { sides: add(self.sides, other.sides, share), position: self.position + share * other.position }, share)
+    }
+
+    /// The speed that a unit impulse gives it.
+    #[inline(always)]
+    fn yielding(&self, batch: &JointBatch) -> L {
+        self.dot(&self.response(batch))
     }
 
     /// The velocities that a unit impulse gives.
@@ -183,36 +195,32 @@ pub(super) fn solve<L: Lanes, const PASS: Pass>(
         (slide.owed, batch.owed) = ([a.linear.wide(), b.linear.wide()], [a.angular.wide(), b.angular.wide()]);
     }
 
-    let mut main = rows.main.response(batch);
+    let mut main = rows.main;
     // How much of the slider's two other impulses a unit of the main one takes with it.
-    let mut shares = [L::zero(); 2];
+    let mut shares = Vector::zero();
     if let Some([across, angle]) = &rows.slider {
-        let soft = Soft::<L>::of_joints::<PASS>(job.constants);
-        let (old, sideways) = (batch.hold[0].get::<L>(), across.response(batch));
-        let mass = across.dot(&sideways).inverse();
-        let mut held = soft.solve(old, mass, across.dot(&motion), across.position);
-        motion = add(motion, sideways, held - old);
+        let ([_, _, speed, most], soft) = (slide.more::<L>(), Soft::<L>::of_joints::<PASS>(job.constants));
+        let (all, locked) = (one.gt(L::zero()), most.lt(L::zero()));
+        let (turning, share) = angle.clear_of(across, batch, all);
+        let (half_clear, first) = main.clear_of(across, batch, all);
+        let (clear, second) = half_clear.clear_of(&turning, batch, locked);
+        (main, shares) = (clear, Vector::new(first + share * second, second));
 
-        let ([_, _, speed, most], old) = (slide.more::<L>(), batch.hold[1].get::<L>());
-        let (share, locked) = (-angle.dot(&sideways) * mass, most.lt(L::zero()));
-        let turning = add(angle.response(batch), sideways, share);
-        let inertia = left_over(angle.dot(&turning), angle.dot(&angle.response(batch))).inverse();
+        let own = Vector::load(&batch.hold) - shares * drive.impulse();
+        let (old_hold, old_twist) = (own.x - share * own.y, own.y);
+        let held =
+            soft.solve(old_hold, across.yielding(batch).inverse(), across.dot(&motion), across.position) - old_hold;
+        let (inertia, spin) = (left_over(&turning, angle, batch).inverse(), turning.dot(&motion));
         let most = most * L::splat(job.constants.h);
-        let driven = (old - inertia * (angle.dot(&motion) - speed)).clamp(-most, most);
-        let twist = locked.select(soft.solve(old, inertia, angle.dot(&motion), angle.position), driven);
-        motion = add(motion, turning, twist - old);
-        held = held + share * (twist - old);
-        batch.hold = [held.wide(), twist.wide()];
-
-        let (first, second) = (-rows.main.dot(&sideways) * mass, (-rows.main.dot(&turning) * inertia) & locked);
-        main = add(add(main, sideways, first), turning, second);
-        shares = [first + share * second, second];
+        let driven = (old_twist - inertia * (spin - speed)).clamp(-most, most);
+        let twist = locked.select(soft.solve(old_twist, inertia, spin, turning.position), driven) - old_twist;
+        motion = add(add(motion, across.response(batch), held), turning.response(batch), twist);
+        batch.hold = (Vector::load(&batch.hold) + Vector::new(held + share * twist, twist)).wide();
     }
-    let response = left_over(rows.main.dot(&main), rows.main.dot(&rows.main.response(batch)));
-    let added =
-        drive.solve::<L, PASS>(batch.flags(), job.constants, rows.main.position, rows.main.dot(&motion), response);
-    batch.hold = (Vector::load(&batch.hold) + Vector::new(shares[0], shares[1]) * added).wide();
-    job.rows.write(&batch.bodies, add(motion, main, added));
+    let response = left_over(&main, &rows.main, batch);
+    let added = drive.solve::<L, PASS>(batch.flags(), job.constants, main.position, main.dot(&motion), response);
+    batch.hold = (Vector::load(&batch.hold) + shares * added).wide();
+    job.rows.write(&batch.bodies, add(motion, main.response(batch), added));
     if PASS == RELAX {
         let (impulse, angular) = reaction::<L>(batch, drive, slide);
         drive.note_peaks(impulse.dot(impulse), angular);
@@ -221,6 +229,6 @@ pub(super) fn solve<L: Lanes, const PASS: Pass>(
 
 /// What elimination leaves of a row's response, kept above the rounding error of the subtraction.
 #[inline(always)]
-fn left_over<L: Lanes>(left: L, whole: L) -> L {
-    left.max(whole * L::splat(1e-5))
+fn left_over<L: Lanes>(left: &Jacobian<L>, whole: &Jacobian<L>, batch: &JointBatch) -> L {
+    left.yielding(batch).max(whole.yielding(batch) * L::splat(1e-8))
 }

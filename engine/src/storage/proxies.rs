@@ -178,7 +178,7 @@ impl Proxies {
     /// The proxy's pairs end at the next step, since its box is empty, and its contacts are bound anew or ended.
     pub fn kill(&mut self, row: u32) {
         self.link[row as usize].flags |= ProxyFlags::DEAD;
-        self.bounds[row as usize] = Bounds::EMPTY;
+        (self.bounds[row as usize], self.before[row as usize]) = (Bounds::EMPTY, Bounds::EMPTY);
         self.stale += 1;
         self.unsettled = true;
     }
@@ -187,6 +187,11 @@ impl Proxies {
     #[inline(always)]
     pub fn has_moved(&self, row: usize) -> bool {
         bytemuck::cast::<_, u128>(self.bounds[row]) != bytemuck::cast::<_, u128>(self.before[row])
+    }
+
+    /// Whether any loose box has.
+    pub fn any_moved(&self) -> bool {
+        bytemuck::cast_slice::<_, u8>(&self.bounds) != bytemuck::cast_slice::<_, u8>(&self.before)
     }
 
     /// Moves a proxy to its body. A new box has slack enough to last a few steps, and no more, since slack makes pairs.

@@ -195,6 +195,7 @@ impl State {
         let center = if body.options.yields() { body.mass.center } else { record.local.offset };
         row.frame.follow(body.pose.position, body.pose.rotation(), center);
         row.bounds = self.resting_bounds(shape);
+        row.before = row.bounds;
         self.awake.proxies.add(row, &record.spec().solid)
     }
 
