@@ -1,0 +1,114 @@
+use sweep2d::{Settings, Shape};
+
+use super::lab::*;
+
+fn apexes(track: &[Seen]) -> Vec<f64> {
+    track.windows(3).filter(|at| at[0].y < at[1].y && at[1].y >= at[2].y).map(|at| at[1].y).collect()
+}
+
+#[test]
+fn an_elastic_body_keeps_its_height() {
+    let capsule = Shape::capsule([-0.5, 0.0], [0.5, 0.0], 0.2);
+    for (shape, height, locked) in
+        [(ball(0.5), 4.5, false), (ball(0.05), 2.0, false), (rect(1.0, 1.0), 3.0, true), (capsule, 4.0, true)]
+    {
+        everywhere(|lab| {
+            lab.ground(elastic);
+            let id = lab.add(body(0.0, height, elastic(shape.clone())).lock_rotation(locked));
+            let apexes = apexes(&lab.track(id, 1200));
+            assert!(apexes.len() >= 10);
+            apexes.into_iter().for_each(|apex| near("apex", apex, height, 0.05));
+        });
+    }
+}
+
+#[test]
+fn a_flat_landing_stays_flat() {
+    everywhere(|lab| {
+        lab.ground(elastic);
+        let id = lab.add(body(0.0, 3.0, elastic(rect(2.0, 0.5))));
+        near("apex", apexes(&lab.track(id, 120))[0], 3.0, 0.05);
+        near("spin", lab.see(id).spin, 0.0, 0.01);
+    });
+}
+
+#[test]
+fn a_ball_returns_to_restitution_squared_of_its_height() {
+    for (restitution, drop, radius, own) in
+        [(0.5, 2.0, 0.25, 0.5), (0.8, 5.0, 1.0, 0.0), (0.3, 8.0, 0.1, 0.3), (0.7, 0.6, 0.5, 0.7)]
+    {
+        everywhere(|lab| {
+            lab.ground(|floor| floor.restitution(restitution));
+            let id = lab.add(body(0.0, drop + f64::from(radius), ball(radius).restitution(own)));
+            let rebound = apexes(&lab.track(id, 150))[0] - f64::from(radius);
+            near("rebound", rebound, drop * f64::from(restitution * restitution), 0.06);
+        });
+    }
+}
+
+#[test]
+fn a_glancing_blow_in_space_bounces_however_slow() {
+    for (along, down) in [(5.0, 0.5), (-20.0, 0.3), (0.0, 0.26)] {
+        everywhere(|lab| {
+            lab.in_space().ground(elastic);
+            let id = lab.add(body(0.0, 0.75, elastic(ball(0.25))).velocity([along, -down]));
+            near("speed away", lab.run(150).see(id).velocity.y, down.into(), 0.01);
+        });
+    }
+}
+
+#[test]
+fn an_elastic_room_keeps_its_energy() {
+    for (side, speed, mixed) in [(10, 3.0, false), (6, 12.0, true), (8, 0.5, true)] {
+        everywhere(|lab| {
+            let mut random = random(1);
+            lab.in_space().sleepless().room(side as f32, 1.0, elastic);
+            for index in 0..side * side {
+                let shape = if mixed {
+                    assortment(0.7)[index % 6].clone().density(1.0 + (index % 4) as f32)
+                } else {
+                    rect(0.5, 0.5)
+                };
+                let [x, y] = [index % side, index / side].map(|cell| cell as f64 - (side - 1) as f64 / 2.0);
+                lab.add(body(x, y, elastic(shape)).velocity([random(speed), random(speed)]).spin(random(speed)));
+            }
+            let start = lab.sum(Seen::kinetic);
+            (0..30).for_each(|_| near("share of energy", lab.run(60).sum(Seen::kinetic) / start, 1.0, 0.02));
+        });
+    }
+}
+
+#[test]
+fn a_blow_passes_down_a_row_of_touching_balls() {
+    for count in [2, 5, 30] {
+        everywhere(|lab| {
+            lab.in_space().add(body(-2.0, 0.0, elastic(ball(0.5))).velocity([2.0, 0.0]));
+            let row: Vec<_> =
+                (0..count).map(|index| lab.add(body(f64::from(index), 0.0, elastic(ball(0.5))))).collect();
+            near("speed of the last", lab.run(60).see(row[row.len() - 1]).velocity.x, 2.0, 0.02);
+            near("speed of the first", lab.see(row[0]).velocity.x, 0.0, 0.02);
+        });
+    }
+}
+
+#[test]
+fn a_bouncy_body_comes_to_rest_and_sleeps() {
+    for shape in assortment(1.0) {
+        everywhere(|lab| {
+            lab.ground(plain);
+            let id = lab.add(body(0.0, 2.0, shape.clone().restitution(0.8)));
+            assert!(lab.run(900).see(id).asleep);
+        });
+    }
+}
+
+#[test]
+fn nothing_bounces_below_a_set_threshold() {
+    let mut lab = Lab::new(PLAIN);
+    lab.world.set_settings(Settings::default().bounce_threshold(1.0).gravity([0.0, 0.0])).unwrap();
+    lab.ground(elastic);
+    let [slow, fast] =
+        [0.9, 1.1].map(|speed| lab.add(body(f64::from(speed) * 10.0, 1.0, elastic(ball(0.5))).velocity([0.0, -speed])));
+    near("slow", lab.run(60).see(slow).velocity.y, 0.0, 0.01);
+    near("fast", lab.see(fast).velocity.y, 1.1, 0.01);
+}

@@ -1,0 +1,127 @@
+use sweep2d::{Body, Chain, Pose};
+
+use super::lab::*;
+
+#[test]
+fn a_fast_ball_stays_in_a_thin_room_and_keeps_its_speed() {
+    for (radius, velocity) in [(0.1, [80.0, 100.0]), (0.02, [-300.0, 7.0]), (0.5, [60.0, 60.0])] {
+        everywhere(|lab| {
+            lab.in_space().room(10.0, 0.1, elastic);
+            let id = lab.add(body(0.0, 0.0, elastic(ball(radius))).velocity(velocity));
+            for seen in lab.track(id, 600) {
+                near("farthest coordinate", seen.x.abs().max(seen.y.abs()), 0.0, 5.02 - f64::from(radius));
+            }
+            near("share of speed", lab.see(id).velocity.length() / velocity[0].hypot(velocity[1]), 1.0, 0.01);
+        });
+    }
+}
+
+#[test]
+fn nothing_leaves_a_closed_room_of_lines() {
+    for (seed, restitution, one_sided) in [(1, 0.0, false), (2, 0.9, false), (3, 0.5, true)] {
+        everywhere(|lab| {
+            let mut random = random(seed);
+            let walls = Chain::closed([[-5.0, -5.0], [-5.0, 5.0], [5.0, 5.0], [5.0, -5.0]]).one_sided(one_sided);
+            lab.add(Body::fixed().shapes(walls.segments().unwrap()));
+            let shapes = assortment(0.4).into_iter().chain(assortment(0.08)).chain([rect(1.5, 0.03), rect(0.02, 1.0)]);
+            let thrown: Vec<_> = (0..)
+                .zip(shapes)
+                .map(|(index, shape)| {
+                    let at = (f64::from(index % 4) * 2.0 - 3.0, f64::from(index / 4) * 2.0 - 3.0);
+                    lab.add(
+                        body(at.0, at.1, shape.restitution(restitution))
+                            .velocity([random(150.0), random(150.0)])
+                            .spin(random(100.0)),
+                    )
+                })
+                .collect();
+            lab.run(300);
+            for seen in thrown.iter().map(|&id| lab.see(id)) {
+                assert!(seen.x.abs() < 5.0 && seen.y.abs() < 5.0, "{seen:?} is outside");
+            }
+        });
+    }
+}
+
+#[test]
+fn a_spinning_stick_does_not_turn_through_a_post() {
+    for spin in [60.0, -180.0] {
+        everywhere(|lab| {
+            lab.in_space().add(fixed(0.0, 1.5, ball(0.05)));
+            let hub = lab.add(Body::fixed());
+            let stick = lab.add(body(0.0, 0.0, rect(4.0, 0.05)).spin(spin));
+            lab.join(sweep2d::Joint::revolute(hub, stick));
+            lab.track(stick, 30).iter().for_each(|seen| near("angle", seen.angle, 0.0, 1.57));
+        });
+    }
+}
+
+#[test]
+fn bullets_do_not_pass_through_each_other() {
+    for (shape, width, speeds) in
+        [(ball(0.1), 0.2, [60.0, -60.0]), (rect(0.05, 0.3), 0.05, [400.0, -20.0]), (ball(0.03), 0.06, [200.0, 100.0])]
+    {
+        everywhere(|lab| {
+            let [p, q] = [0, 1].map(|side| {
+                lab.in_space().add(
+                    body(10.6 * f64::from(side as u8) - 5.3, 0.0, shape.clone())
+                        .velocity([speeds[side], 0.0])
+                        .bullet(true),
+                )
+            });
+            (0..30).for_each(|_| {
+                assert!(lab.run(1).see(q).x - lab.see(p).x >= 0.9 * width, "they passed into each other")
+            });
+            near("momentum", lab.see(p).velocity.x + lab.see(q).velocity.x, f64::from(speeds[0] + speeds[1]), 0.01);
+        });
+    }
+}
+
+#[test]
+fn a_bullet_stops_at_a_thin_body_however_that_moves() {
+    let plate = || body(5.0, 0.0, rect(0.05, 2.0).density(100.0));
+    let kinematic = Body::kinematic().at([5.0, 0.0]).shape(rect(0.05, 2.0));
+    for target in [plate(), plate().asleep(true), plate().velocity([-40.0, 0.0]), kinematic.velocity([-15.0, 0.0])] {
+        everywhere(|lab| {
+            let target = lab.in_space().add(target.clone());
+            let bullet = lab.add(body(0.0, 0.0, ball(0.05)).velocity([170.0, 0.0]).bullet(true));
+            (0..20).for_each(|_| assert!(lab.run(1).see(bullet).x < lab.see(target).x, "it passed through"));
+            near("closing speed", lab.see(bullet).velocity.x - lab.see(target).velocity.x, 0.0, 0.5);
+        });
+    }
+}
+
+#[test]
+fn a_near_miss_stays_a_miss() {
+    let misses = [
+        (ball(0.1), 0.13, 30.0, false),
+        (rect(0.2, 0.2), 0.11, 100.0, false),
+        (ball(0.5), 0.53, 300.0, true),
+        (regular(3, 0.2), 0.13, 12.0, true),
+    ];
+    for (shape, height, speed, bullet) in misses {
+        for start in 0..10 {
+            everywhere(|lab| {
+                lab.in_space().add(fixed(0.0, -1.0, rect(2.0, 2.0)));
+                let x = -5.25 - f64::from(speed) * f64::from(start) / 600.0;
+                let id = lab.add(body(x, height, shape.clone()).velocity([speed, 0.0]).bullet(bullet));
+                near("distance off its line", lab.run(60).see(id).from(x + f64::from(speed), height), 0.0, 0.001);
+            });
+        }
+    }
+}
+
+#[test]
+fn a_kinematic_body_reaches_its_target_in_a_step_carrying_its_load() {
+    let mut lab = Lab::new(PLAIN);
+    let lift = lab.add(Body::kinematic().at([0.0, -0.5]).shape(rect(4.0, 1.0)));
+    let load = lab.add(body(0.0, 0.5, rect(1.0, 1.0)));
+    for step in 1..=120 {
+        let target = Pose::new([0.005 * f64::from(step), 0.003 * f64::from(step) - 0.5], 0.0);
+        lab.edit(lift).set_target(target).unwrap();
+        assert_eq!(lab.run(1).world.body(lift).unwrap().pose(), target);
+    }
+    lab.run(60).rests_at(load, 0.86, 0.005);
+    near("carried", lab.see(load).x, 0.6, 0.02);
+    near("stopped", lab.see(lift).x, 0.6, 1e-12);
+}

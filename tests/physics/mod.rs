@@ -1,0 +1,14 @@
+//! The engine against physics. Expected values come from mechanics, with gravity 10 and steps of 1/60 s.
+
+mod bounces;
+mod breakers;
+mod events;
+mod fast;
+mod friction;
+mod joints;
+mod lab;
+mod laws;
+mod shapes;
+mod stacks;
+mod terrain;
+mod waking;

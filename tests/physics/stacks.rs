@@ -1,0 +1,77 @@
+use sweep2d::Shape;
+
+use super::lab::*;
+
+#[test]
+fn rigid_heights_add() {
+    let rounded = Shape::rounded_rectangle(1.8, 0.3, 0.1);
+    for (count, shape, height) in [
+        (10, rect(1.0, 1.0), 1.0),
+        (12, rect(4.0, 2.0).density(50.0), 2.0),
+        (8, rounded, 0.5),
+        (10, regular(4, 0.2), 0.08f64.sqrt()),
+    ] {
+        everywhere(|lab| {
+            lab.sleepless().ground(plain);
+            let place =
+                |level: i32| (0.01 * height * f64::from(1 - 2 * (level % 2)), (f64::from(level) + 0.5) * height);
+            let column: Vec<_> =
+                (0..count).map(|level| lab.add(body(place(level).0, place(level).1, shape.clone()))).collect();
+            lab.run(600).rests_at(column[column.len() - 1], place(count - 1).1, 0.05);
+        });
+    }
+}
+
+#[test]
+fn a_light_body_bears_one_a_hundred_times_heavier() {
+    for (light, heavy, size, drop) in [
+        (rect(1.0, 1.0), rect(1.0, 1.0).density(100.0), 1.0, 0.5),
+        (rect(2.0, 1.0), rect(20.0, 1.0).density(10.0), 1.0, 0.0),
+        (rect(0.5, 0.5), regular(4, 0.125f32.sqrt()).density(100.0), 0.5, 0.1),
+    ] {
+        everywhere(|lab| {
+            lab.ground(plain);
+            let (light, heavy) =
+                (lab.add(body(0.0, 0.5 * size, light.clone())), lab.add(body(0.0, 1.5 * size + drop, heavy.clone())));
+            lab.run(300).rests_at(light, 0.5 * size, 0.02);
+            lab.rests_at(heavy, 1.5 * size, 0.05);
+        });
+    }
+}
+
+#[test]
+fn a_slow_body_keeps_moving_anywhere() {
+    for speed in [0.1, -0.001] {
+        everywhere(|lab| {
+            let id =
+                lab.in_space().sleepless().add(body(0.0, 0.0, ball(0.5).offset([0.3, 0.0])).velocity([speed, 0.0]));
+            near("travel", lab.run(600).see(id).x, f64::from(speed) * 10.0, 1e-5);
+        });
+    }
+}
+
+#[test]
+fn a_shape_far_from_its_static_body_is_as_good_as_a_near_one() {
+    let mut lab = Lab::new(PLAIN);
+    lab.add(fixed(0.0, 0.0, rect(8.0, 1.0).offset([1e5, -0.5])));
+    let stack = [0.5, 1.5, 2.5].map(|y| lab.add(body(1e5 + 0.1 * y, y, rect(1.0, 1.0))));
+    lab.run(300).rests_at(stack[2], 2.5, 0.005);
+    near("drift", lab.see(stack[2]).x, 1e5 + 0.25, 0.002);
+}
+
+#[test]
+fn the_large_pyramid_stands() {
+    let mut run = sweep2d_scenes::Run::new(&sweep2d_scenes::builtin::large_pyramid()).unwrap();
+    run.run_to(500).unwrap();
+    let top = run.bodies().last().unwrap().1.position();
+    assert!(top.y > 98.7 && top.x.abs() < 0.3, "the top box is at {top}");
+}
+
+#[test]
+fn a_room_of_boxes_settles_and_then_no_stage_sees_it() {
+    let mut run = sweep2d_scenes::Run::new(&sweep2d_scenes::builtin::settle(400, 1)).unwrap();
+    run.run_to(1800).unwrap();
+    assert_eq!(run.world().bodies().filter(|body| body.is_asleep()).count(), 400);
+    let stats = run.world().stats();
+    assert_eq!((stats.awake_bodies, stats.pairs, stats.contacts, stats.islands), (0, 0, 0, 0));
+}
