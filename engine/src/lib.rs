@@ -18,6 +18,7 @@
 
 mod broadphase;
 mod character;
+mod clock;
 mod continuous;
 mod definition;
 mod draw;
@@ -36,6 +37,7 @@ mod storage;
 mod world;
 
 pub use character::{Character, Movement};
+pub use clock::{Clock, Frame, Smoothing};
 pub use definition::{
     Body, BodyId, BodyKind, BodyTag, Chain, ContactEdit, Error, Filter, Fluid, Geometry, Hooks, Joint, JointId,
     JointKind, Mixing, Motor, Result, Settings, Shape, ShapeId, ShapeTag, Spring, limits,
@@ -47,8 +49,8 @@ pub use replay::{Replay, ReplayError};
 pub use simd::Simd;
 pub use snapshot::{Difference, FileError, SIMULATION_VERSION, Snapshot, Subject};
 pub use world::{
-    BodyMut, BodyRef, BrokenJoint, Checkpoint, Contact, Events, Explosion, Fault, Hit, JointMut, JointRef, ShapeMut,
-    ShapePair, ShapeRef, Stats, Verdict, Warning, World,
+    BodyMut, BodyRef, BrokenJoint, Checkpoint, Contact, Events, Explosion, Fault, Grab, Hit, JointMut, JointRef,
+    ShapeMut, ShapePair, ShapeRef, Stats, Verdict, Warning, World,
 };
 
 /// The README's programs are compiled and run as tests. Cargo knows where it is, in the checkout and in an archive.

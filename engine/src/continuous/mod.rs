@@ -5,6 +5,7 @@
 
 mod bullets;
 mod impact;
+mod pinch;
 
 use bullets::Bullets;
 pub(crate) use impact::Sweep;

@@ -97,6 +97,9 @@ pub enum Error {
     /// The body was removed, or made after the checkpoint that was restored.
     #[error("{0:?} is not in this world")]
     NoSuchBody(BodyId),
+    /// The body has no grab: it never had one, or that has ended.
+    #[error("{0:?} is not grabbed")]
+    NotGrabbed(BodyId),
     /// The shape was removed, or made after the checkpoint that was restored.
     #[error("{0:?} is not in this world")]
     NoSuchShape(ShapeId),

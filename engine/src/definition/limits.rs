@@ -12,6 +12,9 @@ pub const MAX_OUTLINE: usize = 4096;
 /// Substeps in a step.
 pub const MAX_SUBSTEPS: u32 = 256;
 
+/// How many times the length of a fixed step one call of [`step_by`](crate::World::step_by) can cover.
+pub const MAX_STEP_PIECES: u32 = 1 << 16;
+
 /// Distance from the origin along either axis, in world units. Bodies stop at it.
 pub const MAX_COORDINATE: f64 = 1e9;
 

@@ -64,6 +64,9 @@ choices! {
         5 => Options(options),
         6 => Wake,
         7 => DropThrough,
+        8 => ClearForce,
+        9 => Grab(grab),
+        10 => Release,
     }
 }
 

@@ -7,7 +7,6 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::entries::{EDIT, Echo, RECORDING, REWIND, STATE, STEP, Stride};
-use crate::definition::Error;
 use crate::snapshot::sections::{Input, NOTE, Tag};
 use crate::snapshot::{Codec, FileError, Reader, SIMULATION_VERSION, Snapshot, require};
 use crate::world::{Checkpoint, World};
@@ -250,7 +249,7 @@ impl Replay {
             EDIT => world.apply(decode(content, world)?)?,
             STEP => {
                 let Stride { dt, hash: recorded, answers } = decode(content, world)?;
-                check_length(dt)?;
+                world.check_step_length(dt)?;
                 world.take_step(dt, &mut Echo(answers.into_iter()));
                 hash = Some(recorded);
                 cursor.frame += 1;
@@ -274,10 +273,6 @@ impl Replay {
 
 fn decode<T: Codec>(content: &[u8], world: &World) -> Result<T, FileError> {
     Reader::whole(content, &mut &world.state().registry)
-}
-
-fn check_length(dt: f64) -> Result<(), Error> {
-    crate::definition::Settings::default().dt(dt).check()
 }
 
 impl fmt::Debug for Replay {

@@ -11,7 +11,7 @@ use crate::storage::{
     Awake, Bodies, BodyRecord, ContactFlags, JointForces, JointRecord, Manifold, NONE, Options, ParkedContact, Place,
     Registry, ShapeRecord, Sleeper, UNCOLOURED,
 };
-use crate::world::{Events, Motion, Pending, State};
+use crate::world::{Events, Grab, Motion, Pending, State};
 
 pub(super) struct Image {
     pub world: WorldImage,
@@ -42,6 +42,7 @@ pub(super) struct BodyImage {
     pub options: Options,
     pub shapes: Vec<ShapeImage>,
     pub target: Option<Pose>,
+    pub grab: Option<Grab>,
     pub activity: Activity,
     /// It was inserted since the last step.
     pub newborn: bool,
@@ -138,7 +139,8 @@ const _: () = assert!(
 records! {
     WorldImage { steps, settings, body_keys, joint_keys }
     KeyCounts { issued, settled }
-    BodyImage { key, motion, options, shapes, target, activity, newborn, woken }
+    Grab { anchor, target, max_force }
+    BodyImage { key, motion, options, shapes, target, grab, activity, newborn, woken }
     ShapeImage { number, definition, newborn, pending }
     JointImage { key, definition, hold, drive, reaction, colour, newborn, pending }
     ContactImage { shapes, island, flags, colour, plane, arms, gaps, forces }
@@ -185,6 +187,7 @@ impl Image {
             overlaps,
             pending,
             events,
+            grabs: _,
             resting: _,
             resting_hash: _,
             asleep: _,
@@ -296,6 +299,7 @@ impl Survey<'_> {
             options,
             shapes: registry.shapes_of(slot).map(|shape| self.shape(shape)).collect(),
             target: target.map(|index| pending.targets[index].2),
+            grab: self.state.grab(slot),
             activity: match place {
                 Place::Off | Place::Fixed => Activity::Still,
                 Place::Asleep(NONE) => Activity::Asleep { island: key },

@@ -74,7 +74,7 @@ impl Loader {
     }
 
     fn body(&mut self, image: BodyImage) -> Result<u32> {
-        let BodyImage { key, motion, options, shapes, target, activity, newborn, woken } = image;
+        let BodyImage { key, motion, options, shapes, target, grab, activity, newborn, woken } = image;
         let Motion { pose, velocity, spin } = motion;
         Body { position: pose.position, angle: pose.angle, velocity, spin, ..options.body() }.check()?;
         require(options.allowed(velocity, spin) == (velocity, spin), "a body moves in a way that it cannot")?;
@@ -92,6 +92,7 @@ impl Loader {
             require(options.kind == BodyKind::Kinematic, "a body that is not kinematic has a target")?;
             self.state.pending.targets.push((key, slot, target));
         }
+        grab.map_or(Ok(()), |grab| self.state.set_grab(slot, grab))?;
         self.state.pending.woken.extend(woken.then_some(slot));
         Ok(slot)
     }

@@ -76,7 +76,7 @@ impl World {
         all.map(|(slot, pose)| (state.registry.body_tag(slot), pose))
     }
 
-    pub(super) fn body_at(&self, slot: u32) -> BodyRef<'_> {
+    pub(crate) fn body_at(&self, slot: u32) -> BodyRef<'_> {
         BodyRef { world: self, id: BodyId(self.state().registry.bodies.handle(slot)) }
     }
 }
@@ -128,6 +128,21 @@ impl<'a> BodyRef<'a> {
     #[inline]
     pub fn pose(&self) -> Pose {
         self.world.state().motion(self.id.0.slot).pose
+    }
+
+    /// Its pose some steps from now, for drawing. From -1 to 0 it retraces the last step, unless the body has since
+    /// been teleported or has fallen asleep. Above 0 it goes on at its velocity.
+    pub fn pose_at(&self, steps: f32) -> Pose {
+        let state = self.world.state();
+        let Some(row) = state.row(self.id.0.slot).filter(|_| steps != 0.0) else { return self.pose() };
+        let bodies = &state.awake.bodies;
+        let [x, y, turn, _] = if steps < 0.0 {
+            bodies.travel[row].map(|part| part * steps)
+        } else {
+            bodies.velocity[row].map(|part| part * steps * state.settings.dt as f32)
+        };
+        let pose = Pose::new(bodies.center_of_mass(row) + Vec2::new(x, y), bodies.pose[row].angle + f64::from(turn));
+        Pose { position: pose.to_world(-bodies.center[row]), ..pose }
     }
 
     /// The position of its origin.

@@ -37,6 +37,10 @@ pub(crate) enum BodyEdit {
     Options(Options),
     Wake,
     DropThrough,
+    /// Takes back the force and torque that it has for the next step.
+    ClearForce,
+    Grab(super::Grab),
+    Release,
 }
 
 /// What edits use that no checkpoint rewinds.
@@ -163,6 +167,7 @@ impl State {
         self.lift_body(body);
         self.each_shape(body, |state, shape| state.registry.shapes.retire(shape));
         self.forget_target(body);
+        self.forget_grab(body);
         let registry = &mut self.registry;
         registry.bodies.retire(body);
         registry.body_keys.remove(registry.bodies[body].key, body, |slot| registry.bodies[slot].key);

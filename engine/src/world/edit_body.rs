@@ -59,6 +59,13 @@ impl State {
             }
             BodyEdit::Wake => self.wake(body),
             BodyEdit::DropThrough => self.drop_through(body),
+            BodyEdit::ClearForce => {
+                if let Some(row) = self.row(body) {
+                    self.awake.bodies.load[row][..3].fill(0.0);
+                }
+            }
+            BodyEdit::Grab(grab) => self.set_grab(body, grab).map(|()| self.wake(body))?,
+            BodyEdit::Release => self.forget_grab(body),
         }
         Ok(())
     }
@@ -128,6 +135,7 @@ impl State {
     fn set_options(&mut self, body: u32, old: Options, new: Options) {
         if (old.kind, old.enabled, old.frozen) != (new.kind, new.enabled, new.frozen) {
             self.forget_target(body);
+            self.forget_grab(body);
             return self.replace_body(body, |record| {
                 record.options = new;
                 (record.velocity, record.spin) = new.allowed(record.velocity, record.spin);

@@ -116,6 +116,11 @@ macro_rules! events {
                 self.warnings.clear();
             }
 
+            pub(crate) fn extend(&mut self, later: &Self) {
+                $(self.$list.extend_from_slice(&later.$list);)*
+                self.warnings.extend_from_slice(&later.warnings);
+            }
+
             pub(crate) fn sort(&mut self) {
                 $(self.$list.sort_unstable_by_key(|$item| $order);)*
                 self.warnings.sort_unstable_by_key(|warning| (warning.body().key, matches!(warning, Warning::EdgeOfWorld(_))));

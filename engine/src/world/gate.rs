@@ -119,8 +119,9 @@ impl Gate {
         self.contacts_by_body.take();
         self.index.clear();
         let mut hooks = Shielded { hooks, panic: None };
-        let mut step =
-            |hooks: &mut dyn Hooks| self.state.step(dt, path, &mut self.scratch, hooks, Stopwatch::start(clock));
+        let mut step = |hooks: &mut dyn Hooks| {
+            self.state.step_in_pieces(dt, path, &mut self.scratch, hooks, Stopwatch::start(clock))
+        };
         let stats = match &mut self.recorder {
             Some(recorder) => step(&mut recorder.listen(&mut hooks)),
             None => step(&mut hooks),

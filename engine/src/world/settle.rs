@@ -36,6 +36,7 @@ impl Known {
 impl State {
     pub(super) fn settle(&mut self, tuning: &Tuning, known: &mut Known) {
         self.aim_at_targets(tuning);
+        self.pull_grabbed(tuning);
         self.settle_shapes();
         self.settle_sensors();
         self.settle_joints();

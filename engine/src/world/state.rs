@@ -36,6 +36,8 @@ fieldwise_clone! {
         pub resting: Resting,
         pub overlaps: Overlaps,
         pub pending: Pending,
+        /// Key, slot and grab of each body that is held, in key order.
+        pub grabs: Vec<(u64, u32, super::Grab)>,
         pub events: Events,
         /// The sum of the hashes of the bodies that are not awake.
         pub resting_hash: u64,

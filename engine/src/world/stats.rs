@@ -49,6 +49,20 @@ impl Stats {
         .into_iter()
     }
 
+    /// These counts, with the times of an earlier piece of the same step added.
+    pub(super) fn after(self, earlier: &Self) -> Self {
+        Self {
+            edits: self.edits + earlier.edits,
+            broadphase: self.broadphase + earlier.broadphase,
+            narrowphase: self.narrowphase + earlier.narrowphase,
+            graph: self.graph + earlier.graph,
+            solver: self.solver + earlier.solver,
+            continuous: self.continuous + earlier.continuous,
+            finish: self.finish + earlier.finish,
+            ..self
+        }
+    }
+
     /// The time of all stages together.
     pub fn total(&self) -> Duration {
         self.stages().map(|stage| stage.1).sum()
@@ -56,6 +70,7 @@ impl Stats {
 }
 
 /// Times stages on the user's clock if there is one, and else on the system's.
+#[derive(Clone, Copy)]
 pub(super) struct Stopwatch {
     clock: Option<fn() -> Duration>,
     start: Option<std::time::Instant>,

@@ -122,7 +122,9 @@ impl State {
     fn solve(&mut self, step: &mut Step) {
         self.float_bodies(step);
         let Scratch { solver, plan, .. } = step.scratch;
-        solver.solve(step.team, step.path, step.tuning, plan, &mut self.awake, &self.registry);
+        self.tempering_forces(step.tuning, |state| {
+            solver.solve(step.team, step.path, step.tuning, plan, &mut state.awake, &state.registry);
+        });
         self.report_contacts(step);
     }
 
@@ -130,6 +132,8 @@ impl State {
         if self.settings.continuous {
             let obstacles = Obstacles { registry: &self.registry, resting: &self.resting, tuning: step.tuning };
             step.scratch.continuous.stop_fast_bodies(step.team, obstacles, &mut self.awake, step.hooks);
+            let held: Vec<u32> = self.grabs.iter().filter_map(|grab| Some(self.row(grab.1)? as u32)).collect();
+            obstacles.guard_islands(&mut self.awake.bodies, &held);
         }
     }
 

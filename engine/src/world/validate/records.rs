@@ -81,6 +81,12 @@ fn places(state: &State) -> Verdict {
         let fits = all.bodies.is_live(body) && record.key == key && record.options.kind == BodyKind::Kinematic;
         ensure!(fits, "body {key} has a target pose, but is gone or not kinematic");
     }
+    ensure!(state.grabs.is_sorted_by(|a, b| a.0 < b.0), "the grabs are out of order");
+    for &(key, body, _) in &state.grabs {
+        let record = &all.bodies[body];
+        let fits = all.bodies.is_live(body) && record.key == key && record.options.yields() && record.options.enabled;
+        ensure!(fits, "body {key} is grabbed, but is gone or cannot move");
+    }
     Ok(())
 }
 
