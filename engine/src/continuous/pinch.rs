@@ -3,7 +3,8 @@
 //! Contacts are springs, so a strong enough push sinks a light body into a wall, too slowly for it to count as fast.
 //! Once its centre is across a thin wall, the contact pushes it out on the far side. So no centre may get that far.
 
-use super::{Obstacles, Sweep, closes_to};
+use super::Obstacles;
+use super::impact::{Sweep, closes_to};
 use crate::definition::Geometry;
 use crate::geometry::{Solid, separation};
 use crate::math::{Vec2, min};
