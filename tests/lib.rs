@@ -2,21 +2,21 @@
 #![cfg(test)]
 
 mod character;
+mod clock;
 mod creation_order;
+mod dragging;
+mod drawing;
+mod drawing;
+mod drawing;
 mod fluids;
-mod queries;
-mod drawing;
-mod recordings;
-mod rollback;
-mod snapshots;
-mod drawing;
+mod fluids;
 mod fluids;
 mod physics;
 mod queries;
-mod clock;
-mod dragging;
-mod drawing;
-mod fluids;
 mod queries;
+mod queries;
+mod recordings;
+mod rollback;
+mod snapshots;
 mod support;
 mod twins;

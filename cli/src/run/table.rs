@@ -15,6 +15,9 @@ pub struct Table<W> {
     steps: u32,
     total: Duration,
     worst: Duration,
+    /// The time that one thread worked alone, and the loops that threads shared.
+    serial: Duration,
+    barriers: usize,
     /// The sum over all steps of each stage's time.
     stages: Vec<(&'static str, Duration)>,
 }
@@ -25,7 +28,16 @@ impl<W: Write> Table<W> {
         let bar = ProgressBar::new(last)
             .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
             .with_finish(ProgressFinish::AndClear);
-        Self { out, bar, steps: 0, total: Duration::ZERO, worst: Duration::ZERO, stages: Vec::new() }
+        Self {
+            out,
+            bar,
+            steps: 0,
+            total: Duration::ZERO,
+            worst: Duration::ZERO,
+            serial: Duration::ZERO,
+            barriers: 0,
+            stages: Vec::new(),
+        }
     }
 
     /// Prints a line during the run, clear of the bar.
@@ -47,7 +59,10 @@ impl<W: Write> Report for Table<W> {
         self.steps = self.steps.saturating_add(1);
         self.total += time;
         self.worst = self.worst.max(time);
-        for (index, (name, time)) in run.world().stats().stages().enumerate() {
+        let stats = run.world().stats();
+        self.serial += stats.total().saturating_sub(stats.shared);
+        self.barriers += stats.barriers;
+        for (index, (name, time)) in stats.stages().enumerate() {
             match self.stages.get_mut(index) {
                 Some((_, sum)) => *sum += time,
                 None => self.stages.push((name, time)),
@@ -91,6 +106,10 @@ impl<W: Write> Report for Table<W> {
                     &format!("  {name}"),
                     format!("{:<12}{:>3.0}%", mean(sum), 100.0 * sum.div_duration_f64(self.total)),
                 )?;
+            }
+            if self.barriers > 0 {
+                row("serial part", mean(self.serial))?;
+                row("barriers", (self.barriers / self.steps as usize).to_string())?;
             }
             row("worst step", format!("{:.3} ms", milliseconds(self.worst)))?;
         }

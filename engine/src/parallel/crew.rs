@@ -9,6 +9,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::Mutex;
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64};
+use std::time::{Duration, Instant};
 
 use crossbeam_utils::{Backoff, CachePadded};
 
@@ -25,6 +26,8 @@ pub(crate) struct Crew {
     shares: Box<[CachePadded<AtomicU64>]>,
     job: CachePadded<Posted>,
     finished: CachePadded<AtomicU32>,
+    /// The loops since the leader last asked, and the nanoseconds that they took.
+    tally: CachePadded<[AtomicU64; 2]>,
     open: AtomicBool,
     panic: Mutex<Option<Box<dyn Any + Send>>>,
     panicked: AtomicBool,
@@ -39,6 +42,7 @@ impl Crew {
             shares: (0..workers).map(|_| CachePadded::default()).collect(),
             job: CachePadded::new(Posted::none()),
             finished: CachePadded::default(),
+            tally: CachePadded::default(),
             open: AtomicBool::new(false),
             panic: Mutex::new(None),
             panicked: AtomicBool::new(false),
@@ -86,7 +90,7 @@ impl Crew {
     }
 
     fn run(&self, tasks: usize, job: Job) {
-        let workers = self.shares.len();
+        let (workers, start) = (self.shares.len(), Instant::now());
         let target = self.finished.load(Relaxed).wrapping_add(tasks as u32);
         self.job.post(&job);
         for (worker, share) in self.shares.iter().enumerate().rev() {
@@ -98,6 +102,8 @@ impl Crew {
         while self.finished.load(Acquire) != target {
             patience.wait();
         }
+        self.tally[0].fetch_add(1, Relaxed);
+        self.tally[1].fetch_add(start.elapsed().as_nanos() as u64, Relaxed);
         if self.panicked.load(Relaxed)
             && let Some(panic) = self.panic.lock().ok().and_then(|mut slot| slot.take())
         {
@@ -133,6 +139,13 @@ impl Team<'_> {
 
     pub fn workers(self) -> usize {
         self.0.map_or(1, |crew| crew.shares.len())
+    }
+
+    /// How many loops were shared since the last call, and how long they took.
+    pub fn take_tally(self) -> (usize, Duration) {
+        let [loops, nanoseconds] =
+            self.0.map_or([0; 2], |crew| crew.tally.each_ref().map(|count| count.swap(0, Relaxed)));
+        (loops as usize, Duration::from_nanos(nanoseconds))
     }
 
     /// Calls `job(task, worker)` for every task, and returns when all are done.

@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU32};
 
+use super::bench::{Bench, row_counts};
 use super::bodies::Rows;
 use super::contacts::{ContactBatch, ContactExtras};
 use super::drive::Drive;
@@ -14,7 +15,7 @@ use crate::islands::{Batches, Group, Plan};
 use crate::math::{Pose, Rotation, Vec2};
 use crate::parallel::{Shared, Team};
 use crate::simd::{Path, Row, kernel};
-use crate::storage::{Awake, BodyFlags, Head, JointForces, JointHead, JointParameters, Manifold, Registry, refill};
+use crate::storage::{Awake, BodyFlags, Head, JointForces, JointHead, JointParameters, Manifold, Registry};
 
 /// Batches, and bodies, that are worth a task.
 const BATCH_GRAIN: usize = 24;
@@ -64,47 +65,8 @@ impl<'a> Columns<'a> {
     }
 }
 
-/// The memory in which a group is solved.
-#[derive(Default)]
-pub(super) struct Bench {
-    rows: Vec<Row>,
-    contacts: Vec<ContactBatch>,
-    extras: Vec<ContactExtras>,
-    joints: Vec<JointBatch>,
-    drives: Vec<Drive>,
-    slides: Vec<Slide>,
-}
-
-/// Rows for the members, for each constraint's own copy of a kinematic body, and for each batch's still body.
-fn row_counts(group: &Group) -> (usize, usize) {
-    let moving = group.members.len() + group.contacts.driven + group.joints.driven;
-    (moving, moving + group.contacts.spans.len() + group.joints.spans.len())
-}
-
-impl Bench {
-    /// Makes room for any of these groups.
-    pub fn fit<'a>(&mut self, groups: impl Iterator<Item = &'a Group>) {
-        fn at_least<T: Clone + bytemuck::Zeroable>(column: &mut Vec<T>, len: usize) {
-            if column.len() < len {
-                refill(column, len + len / 8, T::zeroed());
-            }
-        }
-        let (rows, contacts, joints) = groups.fold((0, 0, 0), |most, group| {
-            (
-                most.0.max(row_counts(group).1),
-                most.1.max(group.contacts.spans.len()),
-                most.2.max(group.joints.spans.len()),
-            )
-        });
-        at_least(&mut self.rows, Rows::COLUMNS * rows);
-        at_least(&mut self.contacts, contacts);
-        at_least(&mut self.extras, contacts);
-        at_least(&mut self.joints, joints);
-        at_least(&mut self.drives, joints);
-        at_least(&mut self.slides, joints);
-    }
-
-    pub fn solve(&mut self, team: Team, path: Path, constants: &Constants, group: &Group, columns: &Columns) {
+impl Bench<'_> {
+    pub fn solve(self, team: Team, path: Path, constants: &Constants, group: &Group, columns: &Columns) {
         sweep2d_profiling::zone!("group");
         let (members, (moving, all)) = (&columns.plan.members[group.members.clone()], row_counts(group));
         let job = Job {
@@ -113,14 +75,14 @@ impl Bench {
             constants,
             columns,
             group,
-            rows: Rows::new(&mut self.rows, all, moving),
+            rows: Rows::new(self.rows, all, moving),
             next_copy: AtomicU32::new(members.len() as u32),
             first_still: moving,
-            contacts: Shared::new(&mut self.contacts),
-            extras: Shared::new(&mut self.extras),
-            joints: Shared::new(&mut self.joints),
-            drives: Shared::new(&mut self.drives),
-            slides: Shared::new(&mut self.slides),
+            contacts: Shared::new(self.contacts),
+            extras: Shared::new(self.extras),
+            joints: Shared::new(self.joints),
+            drives: Shared::new(self.drives),
+            slides: Shared::new(self.slides),
         };
         team.ranges(0..members.len(), BODY_GRAIN / 4, |range| kernel!(path, _L => job.load_bodies(members, range)));
         let bouncy = AtomicBool::new(false);

@@ -5,6 +5,7 @@
 //! no velocity behind. Bounces come first, as plain impulses.
 
 mod advance;
+mod bench;
 mod bodies;
 mod bounce;
 mod contacts;
@@ -18,8 +19,10 @@ use std::f32::consts::TAU;
 use std::sync::{Mutex, PoisonError};
 
 pub(crate) use advance::{Advanced, advance_bodies, advance_proxies};
+use bench::{Pocket, Store};
+use bytemuck::Zeroable;
 use crossbeam_utils::CachePadded;
-use group::{Bench, Columns};
+use group::Columns;
 
 use crate::definition::Tuning;
 use crate::islands::Plan;
@@ -76,7 +79,7 @@ struct Constants<'a> {
 /// The solver's memory: one bench for each worker.
 #[derive(Default)]
 pub(crate) struct Solver {
-    benches: Vec<CachePadded<Mutex<Bench>>>,
+    benches: Vec<CachePadded<Mutex<Store>>>,
 }
 
 impl Solver {
@@ -100,21 +103,27 @@ impl Solver {
             firm: Soft::new(2.0 * settings.contact_hertz, settings.contact_damping, h),
             joint: Soft::new(settings.joint_hertz, settings.joint_damping, h),
         };
+        let (columns, groups) = (Columns::new(awake, plan, registry), plan.groups());
+        match groups {
+            [] => return,
+            [only] if Pocket::fits(only) => {
+                return Pocket::zeroed().bench().solve(Team::SOLO, path, &constants, only, &columns);
+            }
+            _ => {}
+        }
         if self.benches.len() < team.workers() {
             self.benches.reserve_exact(team.workers() - self.benches.len());
             self.benches.resize_with(team.workers(), Default::default);
         }
         // Any worker may get any group, so all benches are sized here, and a steady world allocates nothing.
         for (worker, bench) in self.benches[..team.workers()].iter_mut().enumerate() {
-            let groups = plan.groups().iter().filter(|group| worker == 0 || !group.shared);
+            let groups = groups.iter().filter(|group| worker == 0 || !group.shared);
             bench.get_mut().unwrap_or_else(PoisonError::into_inner).fit(groups);
         }
-        let columns = Columns::new(awake, plan, registry);
         let solve = |team, group, worker: usize| {
             let mut bench = self.benches[worker].lock().unwrap_or_else(PoisonError::into_inner);
-            bench.solve(team, path, &constants, group, &columns);
+            bench.bench().solve(team, path, &constants, group, &columns);
         };
-        let groups = plan.groups();
         groups.iter().filter(|group| group.shared).for_each(|group| solve(team, group, 0));
         team.run(if groups.iter().all(|group| group.shared) { 0 } else { groups.len() }, |index, worker| {
             if !groups[index].shared {

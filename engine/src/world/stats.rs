@@ -2,7 +2,7 @@ use std::time::Duration;
 
 /// The time that each stage of the last step took, and how much it had to do.
 ///
-/// Times, `pairs` and `threads` can differ between runs that give the same result.
+/// Times, `pairs`, `threads` and `barriers` can differ between runs that give the same result.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Stats {
@@ -32,6 +32,10 @@ pub struct Stats {
     pub islands: usize,
     /// Threads that were offered a share of the step.
     pub threads: usize,
+    /// Loops that were shared among them. Each ends with a wait for its last task.
+    pub barriers: usize,
+    /// The part of the [`total`](Self::total) that was spent in those loops. One thread did the rest alone.
+    pub shared: Duration,
 }
 
 impl Stats {

@@ -101,6 +101,7 @@ impl State {
         stage!(watch, stats.solver, "solver", self.solve(step));
         stage!(watch, stats.continuous, "continuous", self.stop_fast_bodies(step));
         stage!(watch, stats.finish, "finish", self.finish(step));
+        (stats.barriers, stats.shared) = step.team.take_tally();
         stats
     }
 
