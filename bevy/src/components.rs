@@ -1,0 +1,239 @@
+//! What a game puts on its entities.
+//!
+//! Those that seldom change are immutable, so that no step has to look through them. Insert them again to change them.
+
+use bevy_ecs::prelude::*;
+use bevy_math::Vec2;
+use bevy_transform::components::Transform;
+use sweep2d::{BodyKind, Character, Filter, Movement, Shape};
+
+use crate::transforms::{Moving, Track};
+
+/// Makes an entity take part in physics, for as long as it has this. Insert it again to change it.
+///
+/// The fields mean what those of [`sweep2d::Body`] do.
+#[derive(Component, Clone, Copy, Debug, PartialEq)]
+#[component(immutable)]
+#[require(Transform, Velocity, Track, Moving)]
+#[non_exhaustive]
+pub struct RigidBody {
+    /// What moves it.
+    pub kind: BodyKind,
+    /// Its identity, for results that agree between apps whose entities differ. It is read when the body is made.
+    pub key: Option<u64>,
+    /// The rate at which its velocity decays, per second.
+    pub linear_damping: f32,
+    /// The rate at which its spin decays, per second.
+    pub angular_damping: f32,
+    /// What gravity is multiplied by for this body.
+    pub gravity_scale: f32,
+    /// Whether it is kept from turning.
+    pub lock_rotation: bool,
+    /// Whether it also stops at moving bodies, however fast it goes.
+    pub bullet: bool,
+    /// Whether it may fall asleep.
+    pub can_sleep: bool,
+    /// Whether it starts asleep.
+    pub asleep: bool,
+    /// Its mass in kilograms, instead of what its shapes weigh.
+    pub mass: Option<f32>,
+}
+
+/// Builder methods that each set one field.
+macro_rules! setters {
+    ($($field:ident($argument:ident: $kind:ty) = $value:expr;)*) => {$(
+        #[doc = concat!("Sets [`", stringify!($field), "`](field@Self::", stringify!($field), ").")]
+        #[must_use]
+        pub fn $field(mut self, $argument: $kind) -> Self {
+            self.$field = $value;
+            self
+        }
+    )*};
+}
+pub(crate) use setters;
+
+impl RigidBody {
+    /// A body that gravity, forces, contacts and joints move.
+    pub const DYNAMIC: Self = Self {
+        kind: BodyKind::Dynamic,
+        key: None,
+        linear_damping: 0.0,
+        angular_damping: 0.0,
+        gravity_scale: 1.0,
+        lock_rotation: false,
+        bullet: false,
+        can_sleep: true,
+        asleep: false,
+        mass: None,
+    };
+    /// A body that only its own [`Velocity`] or [`CharacterController`] moves.
+    pub const KINEMATIC: Self = Self { kind: BodyKind::Kinematic, ..Self::DYNAMIC };
+    /// A body that stays where it is put.
+    pub const STATIC: Self = Self { kind: BodyKind::Static, ..Self::DYNAMIC };
+
+    setters! {
+        key(key: u64) = Some(key);
+        linear_damping(rate: f32) = rate;
+        angular_damping(rate: f32) = rate;
+        gravity_scale(scale: f32) = scale;
+        lock_rotation(on: bool) = on;
+        bullet(on: bool) = on;
+        can_sleep(on: bool) = on;
+        asleep(on: bool) = on;
+        mass(kilograms: f32) = Some(kilograms);
+    }
+}
+
+/// Shapes of this entity's body, or of its nearest ancestor's. They follow the entity's `Transform`, scale included.
+///
+/// It holds any of the engine's shapes, with densities in kilograms a square metre. A [`PhysicsMaterial`],
+/// [`CollisionFilter`], [`Sensor`] or [`CollisionEvents`] on the same entity overrides what they say.
+#[derive(Component, Clone, Debug, PartialEq)]
+#[component(immutable)]
+#[require(Transform)]
+pub struct Collider(pub Vec<Shape>);
+
+impl Collider {
+    /// A disc.
+    pub fn circle(radius: f32) -> Self {
+        Shape::circle(radius).into()
+    }
+
+    /// A rectangle of this full width and height.
+    pub fn rectangle(width: f32, height: f32) -> Self {
+        Shape::rectangle(width, height).into()
+    }
+
+    /// An upright capsule whose ends are centred `length` apart.
+    pub fn capsule(radius: f32, length: f32) -> Self {
+        Shape::capsule([0.0, -0.5 * length], [0.0, 0.5 * length], radius).into()
+    }
+
+    /// The convex hull of some points.
+    pub fn polygon(points: impl IntoIterator<Item = Vec2>) -> Self {
+        Shape::polygon(points.into_iter().map(|point| point.to_array())).into()
+    }
+}
+
+impl From<Shape> for Collider {
+    fn from(shape: Shape) -> Self {
+        Self(vec![shape])
+    }
+}
+
+/// What a [`Collider`] is made of.
+#[derive(Component, Clone, Copy, Debug, PartialEq)]
+#[component(immutable)]
+#[non_exhaustive]
+pub struct PhysicsMaterial {
+    /// Kilograms a square metre; 1 by default.
+    pub density: f32,
+    /// The coefficient of friction; 0.6 by default.
+    pub friction: f32,
+    /// The share of its approach speed that a body keeps in a bounce; 0 by default.
+    pub restitution: f32,
+}
+
+impl Default for PhysicsMaterial {
+    fn default() -> Self {
+        let Shape { density, friction, restitution, .. } = Shape::circle(1.0);
+        Self { density, friction, restitution }
+    }
+}
+
+impl PhysicsMaterial {
+    setters! {
+        density(density: f32) = density;
+        friction(coefficient: f32) = coefficient;
+        restitution(share: f32) = share;
+    }
+}
+
+/// Which shapes a [`Collider`] meets.
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[component(immutable)]
+pub struct CollisionFilter(pub Filter);
+
+/// Makes a [`Collider`] weigh and stop nothing, and report [what enters it](crate::SensorEntered).
+#[derive(Component, Clone, Copy, Debug, Default)]
+#[component(immutable)]
+pub struct Sensor;
+
+/// Makes a [`Collider`] report its [collisions](crate::CollisionStarted) and [impacts](crate::Impact).
+#[derive(Component, Clone, Copy, Debug, Default)]
+#[component(immutable)]
+pub struct CollisionEvents;
+
+/// How a body moves, in the world's frame. Physics writes it, and a write by the game sets it.
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
+pub struct Velocity {
+    /// Of its centre of mass, in pixels a second.
+    pub linear: Vec2,
+    /// In radians a second.
+    pub angular: f32,
+}
+
+impl Velocity {
+    /// A velocity with no spin.
+    pub fn linear(x: f32, y: f32) -> Self {
+        Self { linear: Vec2::new(x, y), angular: 0.0 }
+    }
+}
+
+/// Pushes a body in every step for as long as it has this.
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
+pub struct Force {
+    /// At its centre of mass, in kilogram pixels a second squared.
+    pub linear: Vec2,
+    /// In kilogram square pixels a second squared.
+    pub torque: f32,
+}
+
+/// Drags a dynamic body. Removing it lets go, and it is removed if anything else ends the grab.
+#[derive(Component, Clone, Debug)]
+pub struct Grabbed {
+    /// Where in the world the held point is drawn to.
+    pub target: Vec2,
+    /// The most force that it uses, as in [`sweep2d::Grab`].
+    pub max_force: Option<f32>,
+    /// Where to take hold, until that has been done.
+    pub(crate) start: Option<Vec2>,
+}
+
+impl Grabbed {
+    /// Takes hold of the body at this place in the world.
+    pub fn at(point: Vec2) -> Self {
+        Self { target: point, max_force: None, start: Some(point) }
+    }
+}
+
+/// Moves a kinematic body as a character: it slides along walls, climbs steps and rides platforms.
+#[derive(Component, Clone, Debug)]
+#[non_exhaustive]
+pub struct CharacterController {
+    /// How it moves. The lengths in here are in metres.
+    pub settings: Character,
+    /// The velocity that it tries to have, in pixels a second. Gravity is the game's to add.
+    pub desired_velocity: Vec2,
+    /// What came of the last step.
+    pub movement: Movement,
+}
+
+impl Default for CharacterController {
+    /// A character that stands still, with +y as up.
+    fn default() -> Self {
+        Self::new(Character::new([0.0, 1.0]))
+    }
+}
+
+impl CharacterController {
+    /// A character that stands still.
+    pub fn new(settings: Character) -> Self {
+        Self { settings, desired_velocity: Vec2::ZERO, movement: Movement::default() }
+    }
+
+    /// The collider that it stands on.
+    pub fn ground(&self) -> Option<Entity> {
+        self.movement.ground.map(|hit| crate::physics::entity(hit.target.user_data))
+    }
+}

@@ -1,0 +1,86 @@
+//! What acts on bodies at every step: forces, grabs and characters.
+
+use bevy_ecs::prelude::*;
+use bevy_time::{Fixed, Time};
+
+use crate::bodies::velocity_of;
+use crate::events::Reporter;
+use crate::transforms::Track;
+use crate::{CharacterController, Force, Grabbed, Physics, Velocity};
+
+pub(crate) fn apply_forces(mut physics: ResMut<Physics>, forces: Query<(Entity, Ref<Force>)>, mut reporter: Reporter) {
+    for (entity, force) in &forces {
+        if let Some(mut body) = physics.body_mut(entity)
+            && let Err(error) = body.apply_force(force.linear.to_array()).and(body.apply_torque(force.torque))
+            && force.is_changed()
+        {
+            reporter.report(entity, "Force", error);
+        }
+    }
+}
+
+pub(crate) fn release(event: On<Remove, Grabbed>, mut physics: ResMut<Physics>) {
+    if let Some(body) = physics.body_id(event.entity) {
+        physics.world.release(body);
+    }
+}
+
+pub(crate) fn read_grabs(
+    mut physics: ResMut<Physics>,
+    mut grabs: Query<(Entity, &mut Grabbed)>,
+    mut commands: Commands,
+    mut reporter: Reporter,
+) {
+    for (entity, mut grabbed) in &mut grabs {
+        let (body, world) = (physics.body_id(entity), &mut physics.world);
+        let Some(body) = body.filter(|&body| grabbed.start.is_some() || world.grab_of(body).is_some()) else {
+            if grabbed.start.is_none() {
+                commands.entity(entity).try_remove::<Grabbed>();
+            }
+            continue;
+        };
+        let start = grabbed.bypass_change_detection().start.take();
+        let result = (start.map_or(Ok(()), |point| world.grab(body, point.to_array())))
+            .and_then(|()| world.drag(body, grabbed.target.to_array()))
+            .and_then(|()| world.set_grab_force(body, grabbed.max_force));
+        if let Err(error) = result {
+            reporter.report(entity, "Grabbed", error);
+            commands.entity(entity).try_remove::<Grabbed>();
+        }
+    }
+}
+
+pub(crate) fn move_characters(
+    mut physics: ResMut<Physics>,
+    mut characters: Query<(Entity, &mut CharacterController)>,
+    time: Res<Time<Fixed>>,
+    mut reporter: Reporter,
+) {
+    // A character sees where the characters before it are going.
+    let keyed =
+        characters.iter().filter_map(|(entity, _)| physics.body(entity).map(|body| (body.key(), entity, body.id())));
+    let mut keyed: Vec<_> = keyed.collect();
+    keyed.sort_unstable_by_key(|character| character.0);
+    for (_, entity, body) in keyed {
+        let Ok((_, mut character)) = characters.get_mut(entity) else { continue };
+        let desired = character.desired_velocity * time.timestep().as_secs_f32();
+        match physics.world.move_character(body, &character.settings, desired.to_array()) {
+            Ok(movement) => character.movement = movement,
+            Err(error) if character.is_changed() => reporter.report(entity, "CharacterController", error),
+            Err(_) => {}
+        }
+    }
+}
+
+/// A character that has stopped is not among what moved, but its velocity has changed.
+pub(crate) fn write_characters(
+    physics: Res<Physics>,
+    mut characters: Query<(&mut Track, &mut Velocity), With<CharacterController>>,
+) {
+    for (mut track, mut velocity) in &mut characters {
+        if let Some(Ok(body)) = track.body.map(|body| physics.world.body(body)) {
+            track.velocity = velocity_of(body);
+            velocity.set_if_neq(track.velocity);
+        }
+    }
+}
