@@ -46,7 +46,7 @@ impl Picture {
     /// A size for lines and dots that does not bury the shapes under them.
     fn detail(&self, share: f32, most: f32) -> f32 {
         let (sum, count) = self.sizes;
-        if count == 0.0 { most } else { (share * (sum / count).exp()).clamp(0.3, most) }
+        if count == 0.0 { most } else { (share * (sum / count).exp()).clamp(0.08, most) }
     }
 }
 
