@@ -44,6 +44,23 @@ fn nothing_leaves_a_closed_room_of_lines() {
 }
 
 #[test]
+fn nothing_is_crushed_through_a_wall() {
+    let line = Chain::open((-20..=20).map(|x| [0.3 * x as f32, 0.0])).segments().unwrap();
+    for (floor, speed) in [(line, 0.5), (vec![rect(12.0, 0.05).offset([0.0, -0.025])], 8.0)] {
+        everywhere(|lab| {
+            lab.add(Body::fixed().shapes(floor.clone()));
+            let crushed: Vec<_> =
+                (0..).zip(assortment(1.0)).map(|(x, shape)| lab.add(body(f64::from(x) - 2.5, 0.6, shape))).collect();
+            let press = lab.add(Body::kinematic().at([0.0, 2.5]).shape(rect(10.0, 2.0)).velocity([0.0, -speed]));
+            while lab.run(1).see(press).y > 0.0 {
+                let under = crushed.iter().map(|&id| lab.see(id)).filter(|seen| seen.x.abs() < 5.5);
+                under.for_each(|seen| assert!(seen.y > 0.0, "{seen:?} is through"));
+            }
+        });
+    }
+}
+
+#[test]
 fn a_spinning_stick_does_not_turn_through_a_post() {
     for spin in [60.0, -180.0] {
         everywhere(|lab| {

@@ -103,21 +103,54 @@ pub(super) struct Impact {
 }
 
 /// A mover is stopped only if it would sink in deeply, so that grazing a surface or crossing a seam costs no time. It
-/// is then stopped where it first touches. A bouncy one may sink less, since it would bounce from too low.
-pub(super) fn impact(obstacle: &Sweep, mover: &Sweep, bouncy: bool, tuning: &Tuning) -> Option<Impact> {
+/// is then stopped where it first touches. A bouncy one may sink less, since it would bounce from too low. One that is
+/// `pressed` into something is looked at however slow it is.
+pub(super) fn impact(obstacle: &Sweep, mover: &Sweep, bouncy: bool, pressed: bool, tuning: &Tuning) -> Option<Impact> {
     let (motion, inner, slop) = (mover.motion(obstacle), mover.solid.inner, tuning.slop);
-    if motion <= max(0.5 * slop, if bouncy { min(0.5 * inner, tuning.margin) } else { 0.5 * inner }) {
+    let fast = motion > max(0.5 * slop, if bouncy { min(0.5 * inner, tuning.margin) } else { 0.5 * inner });
+    if !fast {
+        return pressed.then(|| heart_stop(obstacle, mover)).flatten();
+    }
+    let (placed, from) = (obstacle.at(0.0), mover.at(0.0));
+    // Most obstacles near a path are cleared by the disc around the mover, which costs far less to test.
+    let (distance, normal) = placed.distance_to(from.center);
+    let approach =
+        obstacle.swing() + mover.turn.abs() * mover.local.offset.length() - normal.dot(mover.shift - obstacle.shift);
+    if distance - max(approach, 0.0) > mover.solid.reach + mover.solid.radius {
         return None;
     }
-    let start = separation(&obstacle.at(0.0), &mover.at(0.0));
+    let start = separation(&placed, &from);
     if start.distance <= tuning.margin {
-        let depth = max(0.25 * inner, 0.5 * slop);
-        let (time, gap) = closes_to(obstacle, mover, min(start.distance, 0.0) - depth, 0.25 * depth, (0.0, start))?;
-        return Some(Impact { time, normal: gap.normal, had_contact: true });
+        // Its contact sees to a stout shape. A long one can swing an end through that the contact has no point on.
+        let (depth, long) = (max(0.25 * inner, 0.5 * slop), mover.solid.reach + mover.solid.radius > 2.1 * inner);
+        let target = min(start.distance, 0.0) - depth;
+        let swung = long.then(|| closes_to(obstacle, mover, target, 0.25 * depth, (0.0, start))).flatten();
+        let swung = swung.map(|(time, gap)| Impact { time, normal: gap.normal, had_contact: true });
+        return [swung, heart_stop(obstacle, mover)].into_iter().flatten().min_by(|a, b| a.time.total_cmp(&b.time));
     }
     let depth = if bouncy { slop } else { max(0.25 * inner, slop) };
     let depth = min(depth, 0.5 * (inner + obstacle.solid.inner));
     let (time, gap) = closes_to(obstacle, mover, 0.25 * slop, 0.25 * slop, (0.0, start))?;
     closes_to(obstacle, mover, -depth, max(0.25 * depth, 0.01 * slop), (time, gap))?;
     Some(Impact { time, normal: gap.normal, had_contact: false })
+}
+
+/// Keeps a mover's centre out of an obstacle, whatever crushes it, so that its contact always pushes it back.
+pub(super) fn heart_stop(obstacle: &Sweep, mover: &Sweep) -> Option<Impact> {
+    let (heart, mut time) = (0.15 * mover.solid.inner, 0.0);
+    let swing = obstacle.swing() + mover.turn.abs() * mover.local.offset.length();
+    for _ in 0..MOST_ADVANCES {
+        let (distance, normal) = obstacle.at(time).distance_to(mover.at(time).center);
+        let closing = swing - normal.dot(mover.shift - obstacle.shift);
+        // A centre that was put inside is left to come out.
+        if (time == 0.0 && distance <= 0.0) || closing <= 0.0 || closing * (1.0 - time) <= distance - heart {
+            return None;
+        }
+        if distance <= 1.2 * heart {
+            let rest = mover.at(1.0).center - mover.at(time).center - obstacle.shift * (1.0 - time);
+            return (rest.dot(normal) < 0.0).then_some(Impact { time, normal, had_contact: true });
+        }
+        time += (distance - heart) / closing;
+    }
+    None
 }

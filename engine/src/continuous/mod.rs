@@ -5,7 +5,6 @@
 
 mod bullets;
 mod impact;
-mod pinch;
 
 use bullets::Bullets;
 pub(crate) use impact::Sweep;
@@ -85,8 +84,8 @@ impl Obstacles<'_> {
         let may_bounce = self.resting.any_bouncy || bodies.flags[row].contains(BodyFlags::BOUNCY);
         let slow = if may_bounce { min(0.5 * extent.inner, self.tuning.margin) } else { 0.5 * extent.inner };
         // It errs towards sweeping, so that the test of each pair alone decides.
-        let room = 0.99 * slow - turn.abs() * extent.swing;
-        if self.resting.fixed.is_empty() || x * x + y * y < room * room.abs() {
+        let (room, pressed) = (0.99 * slow - turn.abs() * extent.swing, bodies.flags[row].contains(BodyFlags::PRESSED));
+        if self.resting.fixed.is_empty() || (x * x + y * y < room * room.abs() && !pressed) {
             return;
         }
         let reach = extent.reach + self.tuning.slop;
@@ -100,39 +99,41 @@ impl Obstacles<'_> {
     }
 
     fn sweep_shapes(&self, bodies: &Bodies, row: usize, stops: &mut Vec<Stop>) {
+        let pressed = bodies.flags[row].contains(BodyFlags::PRESSED);
         for shape in self.registry.shapes_of(bodies.slot[row]) {
             let mover = Sweep::ahead(&self.registry.shapes[shape], bodies, row);
             self.resting.fixed.overlapping(&mover.bounds(), |node, lane| {
                 let obstacle = Sweep::resting(&self.registry.shapes[node.item(lane)], self.registry);
-                if let Some(stop) = self.stop(row as u32, [shape, node.item(lane)], &mover, &obstacle) {
+                if let Some(stop) = self.stop(row as u32, [shape, node.item(lane)], [&mover, &obstacle], pressed) {
                     grow(stops).push(stop);
                 }
             });
         }
     }
 
-    fn stop(&self, row: u32, shapes: [u32; 2], mover: &Sweep, obstacle: &Sweep) -> Option<Stop> {
+    fn stop(&self, row: u32, shapes: [u32; 2], [mover, obstacle]: [&Sweep; 2], pressed: bool) -> Option<Stop> {
         if !self.registry.may_collide(shapes[0], shapes[1]) {
             return None;
         }
         let records = shapes.map(|shape| &self.registry.shapes[shape]);
         let [a, b] = records.map(|record| &record.spec().shape);
         let bouncy = self.tuning.settings.restitution_mixing.mix(a.restitution, b.restitution) > 0.0;
-        let hit = impact::impact(obstacle, mover, bouncy, self.tuning)?;
         let hooked = a.hooks || b.hooks;
-        // Whether such a pair holds is up to its contact, once it has one.
-        if hit.had_contact && (hooked || a.one_way.is_some() || b.one_way.is_some()) {
-            return None;
-        }
-        if records.iter().any(|record| record.spec().is_one_way()) {
-            let (own, other) = (mover.at(if hit.had_contact { 0.0 } else { hit.time }), obstacle.at(hit.time));
-            let apart = own.center - other.center;
-            if !lands(records[1], other.rotation, hit.normal, apart)
-                || !lands(records[0], own.rotation, -hit.normal, -apart)
-            {
-                return None;
+        let counts = |hit: &impact::Impact| {
+            // Whether such a pair holds is up to its contact, once it has one.
+            if hit.had_contact && (hooked || a.one_way.is_some() || b.one_way.is_some()) {
+                return false;
             }
-        }
+            records.iter().all(|record| !record.spec().is_one_way()) || {
+                let (own, other) = (mover.at(if hit.had_contact { 0.0 } else { hit.time }), obstacle.at(hit.time));
+                let apart = own.center - other.center;
+                lands(records[1], other.rotation, hit.normal, apart)
+                    && lands(records[0], own.rotation, -hit.normal, -apart)
+            }
+        };
+        let hit = impact::impact(obstacle, mover, bouncy, pressed, self.tuning)?;
+        // A body that is sunk in one line of a chain first meets the next from behind.
+        let hit = Some(hit).filter(counts).or_else(|| impact::heart_stop(obstacle, mover).filter(counts))?;
         Some(Stop { row, time: hit.time, shapes, hooked })
     }
 

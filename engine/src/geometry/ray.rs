@@ -115,6 +115,11 @@ impl Solid {
     }
 
     fn distance_to(&self, point: Vec2) -> (f32, Vec2) {
+        let outside =
+            point - Vec2::new(clamp(point.x, -self.half.x, self.half.x), clamp(point.y, -self.half.y, self.half.y));
+        if self.class != Class::Hull && outside.length() > 1e-12 {
+            return (outside.length() - self.radius, outside / outside.length());
+        }
         let (mut height, mut face) = (f32::MIN, 0);
         for index in 0..self.corners.len() {
             let above = self.normal(index).dot(point - self.point(index));

@@ -11,14 +11,19 @@ use super::group::Job;
 use crate::simd::Lanes;
 use crate::storage::ContactFlags;
 
+/// Above this restitution, a bounce is passed on to the next body within the substep. Below it there is so little
+/// energy to keep that the contact solver may have what one round leaves.
+pub(super) const LIVELY: f32 = 0.25;
+
 /// Returns whether anything bounced.
 #[inline(always)]
-pub(super) fn sweep<L: Lanes>(job: &Job, spans: Range<usize>) -> bool {
+pub(super) fn sweep<L: Lanes>(job: &Job, spans: Range<usize>, first_round: bool) -> bool {
+    let least = L::splat(if first_round { 0.0 } else { LIVELY });
     let (zero, h, mut any) = (L::zero(), L::splat(job.constants.h), false);
     let threshold = L::splat(-job.constants.tuning.bounce_threshold);
     for span in spans {
         let batch = job.contacts.row(span);
-        if !batch.has(ContactFlags::BOUNCY) {
+        if !batch.has(ContactFlags::BOUNCY) || !job.extras.read(span).restitution.get::<L>().gt(least).any() {
             continue;
         }
         let (extras, mut speeds) = (job.extras.read(span), Speeds::<L>::gather(&job.rows, batch));
@@ -28,8 +33,8 @@ pub(super) fn sweep<L: Lanes>(job: &Job, spans: Range<usize>) -> bool {
         let (p, q) = (first.cross.get::<L>(), second.cross.get::<L>());
         let (p, q) = ([p + shift, p], [q + shift, q]);
         let (u, v) = (speeds.parting(p) + lead, speeds.parting(q) + lead);
-        let p_closes = restitution.gt(zero) & u.lt(threshold) & (first.gap.get::<L>() + h * (u + lead)).le(zero);
-        let q_closes = restitution.gt(zero) & v.lt(threshold) & (second.gap.get::<L>() + h * (v + lead)).le(zero);
+        let p_closes = restitution.gt(least) & u.lt(threshold) & (first.gap.get::<L>() + h * (u + lead)).le(zero);
+        let q_closes = restitution.gt(least) & v.lt(threshold) & (second.gap.get::<L>() + h * (v + lead)).le(zero);
         if !(p_closes | q_closes).any() {
             continue;
         }

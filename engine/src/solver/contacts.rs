@@ -13,6 +13,7 @@ use std::ops::Range;
 use bytemuck::Zeroable;
 
 use super::bodies::{Motion, Responses, Rows, finite};
+use super::bounce::LIVELY;
 use super::group::Job;
 use super::{BIASED, Constants, Pass, RELAX, WARM};
 use crate::parallel::{Offsets, pick};
@@ -314,7 +315,8 @@ fn solve<L: Lanes, const PASS: Pass, const POINTS: usize, const EXTRAS: bool>(
         // A bouncy point with no load is left to bounce at the next substep, since this would take its speed. One that
         // is deeper than its speed explains is being crushed, and takes load.
         let shallow = gap.gt(parting * L::splat(8.0 * constants.tuning.dt) - L::splat(constants.tuning.margin));
-        let bounces = extras.restitution.get::<L>().gt(zero) & parting.lt(L::splat(-constants.tuning.bounce_threshold));
+        let bounces = extras.restitution.get::<L>().gt(L::splat(if PASS == BIASED { LIVELY } else { 0.0 }))
+            & parting.lt(L::splat(-constants.tuning.bounce_threshold));
         let idle = bounces & shallow & old.le(zero);
         let (alone, weight) = if EXTRAS { (alone.unless(idle), weight.unless(idle)) } else { (alone, weight) };
         *equation = Equation { cross, old, alone, weight };

@@ -153,10 +153,10 @@ impl Job<'_> {
     }
 
     fn bounce(&self) {
-        for _ in 0..BOUNCE_ROUNDS {
+        for round in 0..BOUNCE_ROUNDS {
             let any = AtomicBool::new(false);
             self.by_colour(&self.group.contacts, |spans| {
-                if kernel!(self.path, L => bounce::sweep::<L>(self, spans)) {
+                if kernel!(self.path, L => bounce::sweep::<L>(self, spans, round == 0)) {
                     any.store(true, Relaxed);
                 }
             });

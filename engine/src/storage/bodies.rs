@@ -14,6 +14,8 @@ bitflags::bitflags! {
         const SLEEPLESS = 1 << 4;
         /// One of its shapes has restitution.
         const BOUNCY = 1 << 5;
+        /// It began this step deep in a shape that does not yield. No body has this between steps.
+        const PRESSED = 1 << 6;
     }
 }
 

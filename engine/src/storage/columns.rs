@@ -4,7 +4,7 @@
 #[inline(always)]
 pub(crate) fn grow<T>(column: &mut Vec<T>) -> &mut Vec<T> {
     if column.len() == column.capacity() {
-        column.reserve_exact(column.len() / 4 + 4);
+        column.reserve_exact(column.len() / 4 + 2);
     }
     column
 }
@@ -20,7 +20,7 @@ pub(crate) fn refill<T: Clone>(column: &mut Vec<T>, len: usize, value: T) {
 
 /// Gives back the memory of a list that a burst, such as a first step, left far larger than `usual` items.
 pub(crate) fn trim<T>(list: &mut Vec<T>, usual: usize) {
-    if list.capacity() > 2 * list.len() + usual.max(16) {
+    if list.capacity() > 2 * list.len() + usual.max(4) {
         list.shrink_to(list.len() + usual / 2);
     }
 }

@@ -34,7 +34,7 @@ impl<T: Clone + Default> Table<T> {
         }
         if within == self.chunks[chunk].len() {
             // The first chunk grows by steps, so that a small world stays small.
-            let size = if chunk == 0 { (within + within / 2 + 2).min(Self::MASK + 1) } else { Self::MASK + 1 };
+            let size = if chunk == 0 { (within + within / 4 + 1).min(Self::MASK + 1) } else { Self::MASK + 1 };
             let spare = std::iter::repeat_n(T::default(), size - within);
             Arc::make_mut(&mut self.chunks)[chunk] = self.chunks[chunk].iter().cloned().chain(spare).collect();
         }

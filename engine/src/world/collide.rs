@@ -7,7 +7,9 @@ use crate::broadphase::{Scene, Tree};
 use crate::islands::{self, Palette};
 use crate::math::{Bounds, Vec2};
 use crate::narrowphase::Shapes;
-use crate::storage::{Awake, ContactFlags, JointFlags, NONE, Pair, ProxyFlags, Registry, UNCOLOURED, grow, trim};
+use crate::storage::{
+    Awake, BodyFlags, ContactFlags, JointFlags, NONE, Pair, ProxyFlags, Registry, UNCOLOURED, grow, trim,
+};
 
 /// What one task found among the contacts.
 #[derive(Default)]
@@ -187,6 +189,13 @@ impl State {
             joints.head.iter().filter(|head| head.flags.contains(JointFlags::STIRS)).map(|head| head.yielding());
         if self.settings.sleep {
             carried.chain(driven).flatten().flatten().for_each(|row| bodies.stir(row));
+        }
+        for index in firm.clone() {
+            let (head, gap) = (&contacts.head[index as usize], contacts.manifold[index as usize].gap());
+            let row = head.bodies[usize::from(head.flags.contains(ContactFlags::FIRM_A))] as usize;
+            if gap < -0.25 * bodies.extent[row].inner {
+                bodies.flags[row] |= BodyFlags::PRESSED;
+            }
         }
         let shapes = Shapes { proxies, registry: &self.registry, tuning: step.tuning };
         scratch.seams.smooth(shapes, contacts, firm);

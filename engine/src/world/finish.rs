@@ -9,12 +9,13 @@ use super::step::Step;
 use crate::definition::JointId;
 use crate::math::Vec2;
 use crate::solver::{advance_bodies, advance_proxies};
-use crate::storage::{ContactFlags, JointFlags, ParkedContact, Place, ProxyFlags, Sleeper};
+use crate::storage::{BodyFlags, ContactFlags, JointFlags, ParkedContact, Place, ProxyFlags, Sleeper};
 
 impl State {
     /// Returns whether any body has rested for long enough to sleep.
     pub(super) fn advance(&mut self, step: &mut Step) -> bool {
         let bodies = &mut self.awake.bodies;
+        bodies.flags.iter_mut().for_each(|flags| *flags -= BodyFlags::PRESSED);
         let mut drowsy = false;
         for found in advance_bodies(step.team, step.path, step.tuning, bodies, &mut step.scratch.advanced) {
             let tag = |&row: &u32| self.registry.body_tag(bodies.slot[row as usize]);

@@ -133,8 +133,6 @@ impl State {
         if self.settings.continuous {
             let obstacles = Obstacles { registry: &self.registry, resting: &self.resting, tuning: step.tuning };
             step.scratch.continuous.stop_fast_bodies(step.team, obstacles, &mut self.awake, step.hooks);
-            let held: Vec<u32> = self.grabs.iter().filter_map(|grab| Some(self.row(grab.1)? as u32)).collect();
-            obstacles.guard_islands(&mut self.awake.bodies, &held);
         }
     }
 
