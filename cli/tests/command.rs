@@ -139,3 +139,22 @@ fn warnings_go_to_standard_error_without_a_flood() {
     );
     assert_eq!(outline(&lines(output)), "state 50, summary 50");
 }
+
+#[test]
+fn every_frame_rate_prints_the_same_states() {
+    let scene = json!({"bodies": [ball("a", 0.0), ball("b", 0.9)], "steps": 23});
+    let states = |rate: &[&str]| {
+        let mut all = lines(run_file(&scene, &[&["--json", "--every", "5"], rate].concat()));
+        all.retain(|line| line["type"] == "state");
+        all
+    };
+    let plain = states(&[]);
+    assert_eq!(plain.len(), 6);
+    for rate in ["0.5", "12", "59.94", "144"] {
+        assert_eq!(states(&["--fps", rate]), plain);
+    }
+    for rate in ["0", "nan", "inf", "fast"] {
+        let output = run_file(&scene, &["--fps", rate]);
+        assert!(!output.status.success() && text(&output.stderr).contains("frames a second"));
+    }
+}

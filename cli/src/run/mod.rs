@@ -1,6 +1,7 @@
 //! `sweep2d run`: steps a scene and reports on it.
 
 mod files;
+mod frames;
 pub mod json;
 mod table;
 mod warnings;
@@ -35,6 +36,9 @@ pub struct Options {
     /// Also print the state at steps 0, N, 2N and so on
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
     every: Option<u64>,
+    /// Drive the same steps through the frame clock, in frames of 1/F seconds
+    #[arg(long = "fps", value_name = "F", value_parser = frames::parse)]
+    frame: Option<Duration>,
     #[command(flatten)]
     files: files::FileOptions,
 }
@@ -98,7 +102,7 @@ fn refusal(options: &Options, source: sweep2d_scenes::Error) -> Failure {
 fn drive(options: &Options, run: &mut Run, last: u64, report: &mut impl Report) -> Result<(), Failure> {
     let mut warnings = warnings::Warnings::default();
     let mut files = options.files.open(run)?;
-    while run.world().step_count() < last {
+    frames::play(run, last, options.frame, |run| {
         if options.every.is_some_and(|every| run.world().step_count().is_multiple_of(every)) {
             report.state(run)?;
         }
@@ -108,7 +112,8 @@ fn drive(options: &Options, run: &mut Run, last: u64, report: &mut impl Report) 
         files.keep_up(run)?;
         report.step(run, &rays, time)?;
         warnings.collect(run, |line| report.warn(line));
-    }
+        Ok(())
+    })?;
     files.close(run)?;
     if let Some(line) = warnings.left_out() {
         report.warn(&line);

@@ -162,6 +162,12 @@ impl Run {
     }
 }
 
+impl AsMut<World> for Run {
+    fn as_mut(&mut self) -> &mut World {
+        self.world_mut()
+    }
+}
+
 /// Handles in order of creation, and each one's place in that order. Stale ones stay, and what was gone before the
 /// run was resumed has none.
 #[derive(Clone)]
