@@ -63,6 +63,8 @@ impl Stats {
             solver: self.solver + earlier.solver,
             continuous: self.continuous + earlier.continuous,
             finish: self.finish + earlier.finish,
+            barriers: self.barriers + earlier.barriers,
+            shared: self.shared + earlier.shared,
             ..self
         }
     }
