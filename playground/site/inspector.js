@@ -82,7 +82,7 @@ export class Inspector {
   show({ step, hash, edited, counts, settings, length_unit }, scene) {
     write("hash", hash);
     const command = `sweep2d run ${scene} --steps ${step}`;
-    write("proof", edited ? "You have changed this world.\nRewind to undo that." : `The same bits as the native\n${command}`);
+    write("proof", edited ? "You have changed this world.\nRewind to undo that." : `The same bits as\n${command}`);
     list("counts", Object.entries(counts).map(([name, count]) => [name, count.toLocaleString("en")]));
     for (const [id, value] of Object.entries({
       "gravity-x": settings.gravity[0] / length_unit,
