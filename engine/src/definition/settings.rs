@@ -37,48 +37,49 @@ impl Mixing {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Settings {
-    /// World units in a metre.
+    /// World units in a metre; 1 by default.
     pub length_unit: f32,
     /// Gravity in world units a second squared. By default, 10 metres along -y.
     pub gravity: Option<Vec2>,
-    /// The length of a step, in seconds.
+    /// The length of a step, in seconds; 1/60 by default.
     pub dt: f64,
-    /// Solver passes in a step. More make stacks and chains stiffer.
+    /// Solver passes in a step; 4 by default. More make stacks and chains stiffer.
     pub substeps: u32,
-    /// The frequency of a contact's spring, doubled against bodies that do not yield. It is capped at a quarter of
-    /// the substep rate.
+    /// The frequency of a contact's spring, doubled against bodies that do not yield; 40 by default. It is capped at a
+    /// quarter of the substep rate.
     pub contact_hertz: f32,
-    /// The damping ratio of a contact's spring.
+    /// The damping ratio of a contact's spring; 10 by default.
     pub contact_damping: f32,
-    /// The most speed at which overlapping bodies are pushed apart, in metres a second.
+    /// The most speed at which overlapping bodies are pushed apart, in metres a second; 1 by default.
     pub push_speed: f32,
-    /// How far ahead of touching a contact is made, in metres, so that a gentle landing needs no overlap.
+    /// How far ahead of touching a contact is made, in metres, so that a gentle landing needs no overlap; 0.02 by
+    /// default.
     pub contact_margin: f32,
-    /// The frequency at which joints close their errors. It is capped at a quarter of the substep rate.
+    /// The frequency at which joints close their errors; 60 by default. It is capped at a quarter of the substep rate.
     pub joint_hertz: f32,
-    /// The damping ratio with which joints close their errors.
+    /// The damping ratio with which joints close their errors; 2 by default.
     pub joint_damping: f32,
     /// The approach speed below which nothing bounces, in world units a second. By default it is what gravity adds in
     /// two steps, which stops jitter on the ground and is 0 in space.
     pub bounce_threshold: Option<f32>,
-    /// The approach speed from which a contact reports a hit, in metres a second.
+    /// The approach speed from which a contact reports a hit, in metres a second; 1 by default.
     pub hit_speed: f32,
-    /// Whether resting islands fall asleep.
+    /// Whether resting islands fall asleep; on by default.
     pub sleep: bool,
-    /// The speed of its fastest point below which a body rests, in metres a second. It is capped at half a contact
-    /// margin a step.
+    /// The speed of its fastest point below which a body rests, in metres a second; 0.05 by default. It is capped at
+    /// half a contact margin a step.
     pub sleep_speed: f32,
-    /// How long all of an island must rest before it sleeps, in seconds.
+    /// How long all of an island must rest before it sleeps, in seconds; 0.5 by default.
     pub sleep_time: f32,
-    /// The speed cap, in metres a second. A body that reaches it is reported in the world's warnings.
+    /// The speed cap, in metres a second; 1000 by default. A body that reaches it is reported in the world's warnings.
     pub max_speed: f32,
-    /// The spin cap, in radians a second.
+    /// The spin cap, in radians a second; 400 by default.
     pub max_spin: f32,
-    /// Whether fast bodies are stopped at what they would pass through.
+    /// Whether fast bodies are stopped at what they would pass through; on by default.
     pub continuous: bool,
-    /// How a contact's friction is made.
+    /// How a contact's friction is made; [`Mixing::GeometricMean`] by default.
     pub friction_mixing: Mixing,
-    /// How a contact's restitution is made.
+    /// How a contact's restitution is made; [`Mixing::Max`] by default.
     pub restitution_mixing: Mixing,
 }
 
