@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::definition::{BodyTag, JointId, ShapeTag};
+use crate::definition::{BodyId, BodyTag, JointId, ShapeTag};
 use crate::math::{Position, Vec2};
 use crate::storage::{Registry, fieldwise_clone};
 
@@ -17,6 +17,11 @@ pub struct ShapePair {
 }
 
 impl ShapePair {
+    /// The shape that this body met, or nothing if neither shape is the body's.
+    pub fn other(&self, body: BodyId) -> Option<ShapeTag> {
+        [(self.a, self.b), (self.b, self.a)].into_iter().find(|(own, _)| own.body == body).map(|(_, other)| other)
+    }
+
     pub(crate) fn of(registry: &Registry, shapes: [u32; 2]) -> Self {
         let ([a, b], _) = registry.tags(shapes);
         Self { a, b }
@@ -39,6 +44,13 @@ pub struct Hit {
     pub speed: f32,
     /// The impulse along the normal in this step, in kilogram units a second.
     pub impulse: f32,
+}
+
+impl Hit {
+    /// The shape that this body met, or nothing if neither shape is the body's.
+    pub fn other(&self, body: BodyId) -> Option<ShapeTag> {
+        ShapePair { a: self.a, b: self.b }.other(body)
+    }
 }
 
 /// A joint that bore more than it could, and has been removed.

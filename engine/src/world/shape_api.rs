@@ -2,6 +2,7 @@
 
 use super::{Edit, World, debug_by_id};
 use crate::definition::{BodyId, Filter, Geometry, Result, Shape, ShapeId, ShapeTag};
+use crate::math::Vec2;
 
 impl World {
     /// Adds a shape to a body, whose mass follows.
@@ -123,7 +124,12 @@ impl ShapeMut<'_> {
         set_friction(friction: f32);
         set_restitution(restitution: f32);
         set_surface_speed(surface_speed: f32);
+        set_rolling_resistance(rolling_resistance: f32);
         set_filter(filter: Filter);
+        set_one_way(one_way: Option<Vec2>);
+        set_sensor(sensor: bool);
+        set_events(events: bool);
+        set_hooks(hooks: bool);
         set_enabled(enabled: bool);
         set_user_data(user_data: u64);
     }
