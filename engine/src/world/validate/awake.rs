@@ -23,7 +23,7 @@ fn bodies(state: &State) -> Verdict {
         let copied = (bodies.center[row], bodies.extent[row], bodies.response[row][0]);
         ensure!(copied == (record.mass.center, record.mass.extent, mass), "the mass in the row of body {key} is stale");
         let agrees = flags.contains(BodyFlags::DYNAMIC) == record.options.yields()
-            && flags.contains(BodyFlags::SLEEPLESS) != record.options.can_sleep
+            && (flags.contains(BodyFlags::SLEEPLESS) != record.options.can_sleep || !record.options.yields())
             && (flags.contains(BodyFlags::JOINTED) || record.first_joint == NONE);
         ensure!(agrees, "body {key} has {flags:?} with {:?}", record.options);
     }

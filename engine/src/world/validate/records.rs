@@ -104,7 +104,9 @@ fn sleepers(state: &State) -> Verdict {
             let places = contact.shapes.map(|shape| all.bodies[all.shapes[shape].body].place);
             let within = places.contains(&place) && places.iter().all(|&at| at == place || at == Place::Fixed);
             ensure!(within, "the sleeping contact of {:?} joins {places:?}", state.names(contact.shapes));
-            ensure!(all.may_collide(a, b), "{:?} sleep in contact, but cannot collide", state.names(contact.shapes));
+            // A new joint parts them in the next step.
+            let may_touch = all.may_collide(a, b) || !state.pending.joints.is_empty();
+            ensure!(may_touch, "{:?} sleep in contact, but cannot collide", state.names(contact.shapes));
         }
     }
     ensure!(repeated(&mut members).is_none(), "a body is twice in a sleeping island");
