@@ -6,6 +6,7 @@
 
 mod bins;
 mod bulk;
+pub(crate) mod crowd;
 mod strip;
 mod tree;
 
@@ -47,6 +48,8 @@ pub(crate) struct Scene<'a> {
     pub bodies: &'a Bodies,
     pub registry: &'a Registry,
     pub resting: &'a Resting,
+    /// A task gives up once it has found more pairs than this.
+    pub limit: usize,
 }
 
 /// One task's memory and finds.
@@ -87,17 +90,21 @@ impl Broadphase {
             for index in strips.filter(|&index| bins.iter().any(|bins| bins.has_moved(index))) {
                 strip.rows.clear();
                 bins.iter().for_each(|bins| strip.rows.extend_from_slice(bins.rows(index)));
-                kernel!(path, L => strip.sweep::<L>(&layout, proxies));
-                let own = strip.found.iter().filter(|&&[a, b]| layout.home(proxies, a, b) == index);
-                for &[a, b] in own.filter(|&&[a, b]| scene.may_pair(a, b)) {
-                    grow(pairs).push(Pair::new(proxies, a, b));
+                let mut next = 0;
+                while next < strip.rows.len() && pairs.len() <= scene.limit {
+                    kernel!(path, L => next = strip.sweep::<L>(&layout, proxies, next));
+                    let own = strip.found.iter().filter(|&&[a, b]| layout.home(proxies, a, b) == index);
+                    for &[a, b] in own.filter(|&&[a, b]| scene.may_pair(a, b)) {
+                        grow(pairs).push(Pair::new(proxies, a, b));
+                    }
                 }
             }
         });
         sweepers.iter_mut().map(|sweeper| &mut sweeper.pairs)
     }
 
-    /// Looks some awake proxies up in the trees. Returns lists of new pairs of a proxy's row and a shape's slot.
+    /// Looks some awake proxies up in the trees, of which the first is the fixed one. Returns lists of new pairs of a
+    /// proxy's row and a shape's slot.
     pub fn look_up(&mut self, team: Team, scene: Scene, rows: Range<usize>, trees: &[&Tree]) -> &mut [Vec<[u32; 2]>] {
         let still = scene.resting.arrivals == Bounds::EMPTY && !scene.proxies.any_moved();
         let count = if still || trees.iter().all(|tree| tree.is_empty()) { 0 } else { rows.len() };
@@ -126,10 +133,11 @@ impl Scene<'_> {
         for row in rows {
             let (link, now, before) = (&proxies.link[row], &proxies.bounds[row], &proxies.before[row]);
             let arrivals = now.overlaps(&resting.arrivals);
-            if link.flags.intersects(ProxyFlags::UNSWEPT) || !(proxies.has_moved(row) || arrivals) {
+            let left_out = (ProxyFlags::UNSWEPT - ProxyFlags::CROWDED) | ProxyFlags::BURIED;
+            if link.flags.intersects(left_out) || !(proxies.has_moved(row) || arrivals) || found.len() > self.limit {
                 continue;
             }
-            for tree in trees {
+            for tree in if link.flags.contains(ProxyFlags::CROWDED) { &trees[..1] } else { trees } {
                 tree.overlapping(now, |node, lane| {
                     let shape = node.item(lane);
                     let arrived = arrivals && registry.shapes[shape].rested == registry.epoch;

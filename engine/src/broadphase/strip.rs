@@ -8,6 +8,9 @@ use crate::storage::{Proxies, grow, refill};
 /// When more boxes than this fall in one bucket, they are bunched up, and are sorted by comparison instead.
 const CROWDED: u32 = 48;
 
+/// A sweep pauses once it has this many finds, so that shapes which overlap but do not collide take no memory.
+const PAUSE: usize = 256;
+
 /// The boxes of one strip, as columns in the order of their low ends.
 #[derive(Default)]
 pub(super) struct Strip {
@@ -24,16 +27,10 @@ pub(super) struct Strip {
 }
 
 impl Strip {
+    /// Lays the boxes out for a sweep.
     #[inline(always)]
-    pub fn sweep<L: Lanes>(&mut self, layout: &Layout, proxies: &Proxies) {
-        self.found.clear();
-        let count = self.rows.len();
-        if count < 2 {
-            return;
-        }
+    fn load<L: Lanes>(&mut self, layout: &Layout, proxies: &Proxies, stride: usize) {
         self.sort(layout.along & 1, &proxies.bounds);
-
-        let stride = count.next_multiple_of(WIDTH) + WIDTH;
         refill(&mut self.sides, 8 * stride, 0.0);
         for start in (0..stride).step_by(WIDTH) {
             for (first, boxes) in [(0, &proxies.bounds), (4, &proxies.before)] {
@@ -43,9 +40,25 @@ impl Strip {
                 }
             }
         }
+    }
 
+    /// Sweeps on from the box `first`, which is 0 or what the last call returned. Returns how many boxes are done.
+    #[inline(always)]
+    pub fn sweep<L: Lanes>(&mut self, layout: &Layout, proxies: &Proxies, first: usize) -> usize {
+        self.found.clear();
+        let count = self.rows.len();
+        if count < 2 {
+            return count;
+        }
+        let stride = count.next_multiple_of(WIDTH) + WIDTH;
+        if first == 0 {
+            self.load::<L>(layout, proxies, stride);
+        }
         let sides = each(|side| &self.sides[side * stride..][..stride]);
-        for (index, &end) in self.ends.iter().enumerate() {
+        for (index, &end) in (first..).zip(&self.ends[first..]) {
+            if self.found.len() >= PAUSE {
+                return index;
+            }
             let own = each(
                 #[inline(always)]
                 |side| L::splat(sides[side][index]),
@@ -62,6 +75,7 @@ impl Strip {
                 next += WIDTH;
             }
         }
+        count
     }
 
     /// Sorts into about one bucket a box. The order within a bucket does not matter, since the test is exact.

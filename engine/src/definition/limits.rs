@@ -1,7 +1,22 @@
-//! The engine's limits. Input beyond one is refused with an [`Error`](crate::Error). Later releases may raise them.
+//! The engine's limits. Input beyond one is refused with an [`Error`](crate::Error), and a step that meets one gives a
+//! [`Warning`](crate::Warning). Later releases may raise them.
 
 /// Bodies in a world. The same number holds for shapes and for joints.
 pub const MAX_BODIES: usize = 1 << 24;
+
+/// Pairs of shapes with overlapping boxes, and so also contacts, that a step always takes on for each awake shape.
+///
+/// Beyond these and the [`SPARE_PAIRS`], shapes with [`MAX_NEIGHBOURS`] are [crowded](crate::Warning::Crowded).
+pub const PAIRS_PER_SHAPE: usize = 32;
+
+/// Pairs that a step always takes on beside the [`PAIRS_PER_SHAPE`].
+pub const SPARE_PAIRS: usize = 50_000;
+
+/// Neighbours that make a shape [crowded](crate::Warning::Crowded), in a step with too many pairs.
+///
+/// A neighbour can collide with it, has a box that overlaps its own, and is at least a quarter of its size. One that
+/// touches it counts as 4, and one that overlaps it deeply as 16.
+pub const MAX_NEIGHBOURS: usize = 1024;
 
 /// Corners of a convex polygon.
 pub const MAX_VERTICES: usize = 64;

@@ -76,5 +76,6 @@ choices! {
     Warning {
         0 => SpeedCapped(body),
         1 => EdgeOfWorld(body),
+        2 => Crowded(body),
     }
 }

@@ -28,8 +28,13 @@ bitflags::bitflags! {
         /// Its core has more corners than the small hull kernel takes.
         const LARGE = 1 << 9;
 
-        /// What the broadphase leaves out.
-        const UNSWEPT = Self::DEAD.bits() | Self::GUEST.bits() | Self::SENSOR.bits();
+        /// For this step it collides with fixed shapes alone.
+        const CROWDED = 1 << 14;
+        /// It is crowded, and among so many fixed shapes that it does not collide with those either.
+        const BURIED = 1 << 15;
+
+        /// What the sweep leaves out.
+        const UNSWEPT = Self::DEAD.bits() | Self::GUEST.bits() | Self::SENSOR.bits() | Self::CROWDED.bits();
     }
 }
 

@@ -29,27 +29,27 @@ macro_rules! shapes {
 }
 
 impl State {
-    fn scene(&self) -> Scene<'_> {
+    pub(super) fn scene(&self, limit: usize) -> Scene<'_> {
         Scene {
             proxies: &self.awake.proxies,
             bodies: &self.awake.bodies,
             registry: &self.registry,
             resting: &self.resting,
+            limit,
         }
     }
 
     pub(super) fn find_pairs(&mut self, step: &mut Step) {
-        let Awake { proxies, bodies, pairs, .. } = &mut self.awake;
-        let scene = Scene { proxies, bodies, registry: &self.registry, resting: &self.resting };
-        let known = &step.scratch.known;
-        for found in step.scratch.broadphase.sweep(step.team, step.path, scene) {
-            if !known.is_empty() {
-                found.retain(|pair| !known.has(pair.proxies.map(|row| proxies.link[row as usize].shape)));
+        let held = self.awake.pairs.len();
+        let room = self.pair_budget().checked_sub(held + self.awake.contacts.len());
+        if !room.is_some_and(|room| self.add_pairs(step, room)) {
+            self.awake.pairs.truncate(held);
+            if self.mark_crowds(step, 0, false) {
+                self.part_crowds();
             }
-            pairs.append(found);
-            trim(found, proxies.len() / 4);
+            self.add_pairs(step, usize::MAX);
         }
-        self.find_resting_pairs(step, 0, true);
+        step.scratch.known.clear(self.awake.proxies.len() / 8);
         if std::mem::take(&mut self.awake.proxies.unsettled) {
             self.awake.proxies.link.iter_mut().for_each(|link| link.flags -= ProxyFlags::FRESH);
         }
@@ -57,12 +57,34 @@ impl State {
         self.registry.epoch = self.registry.epoch.wrapping_add(1);
     }
 
-    /// Pairs the proxies from `first` on with fixed shapes, and with sleeping ones if asked.
-    fn find_resting_pairs(&mut self, step: &mut Step, first: usize, sleeping: bool) {
+    /// Adds the new pairs. Returns false, with only some of them added, if it finds more than `limit`.
+    fn add_pairs(&mut self, step: &mut Step, limit: usize) -> bool {
+        let Awake { proxies, bodies, pairs, .. } = &mut self.awake;
+        let scene = Scene { proxies, bodies, registry: &self.registry, resting: &self.resting, limit };
+        let (known, mut count) = (&step.scratch.known, 0);
+        for found in step.scratch.broadphase.sweep(step.team, step.path, scene) {
+            count += found.len();
+            if count > limit {
+                found.clear();
+            } else if !known.is_empty() {
+                found.retain(|pair| !known.has(pair.proxies.map(|row| proxies.link[row as usize].shape)));
+            }
+            pairs.append(found);
+            trim(found, proxies.len() / 4);
+        }
+        count <= limit && self.add_resting_pairs(step, 0, true, limit - count)
+    }
+
+    /// Pairs the proxies from `first` on with fixed shapes, and with sleeping ones if asked. Returns false, and adds
+    /// none, if it finds more than `limit`.
+    fn add_resting_pairs(&mut self, step: &mut Step, first: usize, sleeping: bool, limit: usize) -> bool {
         let trees: [&Tree; 2] = [&self.resting.fixed, &self.resting.sleeping];
-        let rows = first..self.awake.proxies.len();
-        for found in step.scratch.broadphase.look_up(step.team, self.scene(), rows, &trees[..1 + usize::from(sleeping)])
-        {
+        let (rows, trees) = (first..self.awake.proxies.len(), &trees[..1 + usize::from(sleeping)]);
+        let lists = step.scratch.broadphase.look_up(step.team, self.scene(limit), rows, trees);
+        if lists.iter().map(Vec::len).sum::<usize>() > limit {
+            return false;
+        }
+        for found in lists {
             for &[row, shape] in found.iter() {
                 if !step.scratch.known.has([self.awake.proxies.link[row as usize].shape, shape]) {
                     let guest = self.proxy_of(shape);
@@ -70,7 +92,7 @@ impl State {
                 }
             }
         }
-        step.scratch.known.clear(self.awake.proxies.len() / 8);
+        true
     }
 
     pub(super) fn find_contacts(&mut self, step: &mut Step) {
@@ -133,7 +155,11 @@ impl State {
         self.report_woken();
         // Their proxies stay fresh for the next broadphase, which will find these pairs again.
         let pairs = self.awake.pairs.len();
-        self.find_resting_pairs(step, proxies, false);
+        if !self.add_resting_pairs(step, proxies, false, self.pair_budget()) {
+            self.mark_crowds(step, proxies, true);
+            self.add_resting_pairs(step, proxies, false, usize::MAX);
+        }
+        step.scratch.known.clear(self.awake.proxies.len() / 8);
         self.collide_from(step, contacts, pairs);
         self.awake.pairs.truncate(pairs);
     }

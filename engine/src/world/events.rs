@@ -82,13 +82,25 @@ pub enum Warning {
     SpeedCapped(BodyTag),
     /// A body was stopped at [`MAX_COORDINATE`](crate::limits::MAX_COORDINATE).
     EdgeOfWorld(BodyTag),
+    /// A body lies on one spot with so many others that their contacts would exhaust time and memory; see
+    /// [`MAX_NEIGHBOURS`](crate::limits::MAX_NEIGHBOURS). In this step its crowded shapes collided only with static
+    /// ones, or with nothing if they lie among 64 or more of those.
+    Crowded(BodyTag),
 }
 
 impl Warning {
     /// The body that it is about.
     pub fn body(&self) -> BodyTag {
-        let (Self::SpeedCapped(body) | Self::EdgeOfWorld(body)) = *self;
+        let (Self::SpeedCapped(body) | Self::EdgeOfWorld(body) | Self::Crowded(body)) = *self;
         body
+    }
+
+    fn order(&self) -> (u64, u8) {
+        match self {
+            Self::SpeedCapped(body) => (body.key, 0),
+            Self::EdgeOfWorld(body) => (body.key, 1),
+            Self::Crowded(body) => (body.key, 2),
+        }
     }
 }
 
@@ -97,6 +109,9 @@ impl fmt::Display for Warning {
         match self {
             Self::SpeedCapped(tag) => write!(f, "{:?} was slowed to the world's max_speed or max_spin", tag.body),
             Self::EdgeOfWorld(tag) => write!(f, "{:?} was stopped at the limit of the world's coordinates", tag.body),
+            Self::Crowded(tag) => {
+                write!(f, "{:?} is one of too many bodies on one spot, so they pass through each other", tag.body)
+            }
         }
     }
 }
@@ -135,7 +150,8 @@ macro_rules! events {
 
             pub(crate) fn sort(&mut self) {
                 $(self.$list.sort_unstable_by_key(|$item| $order);)*
-                self.warnings.sort_unstable_by_key(|warning| (warning.body().key, matches!(warning, Warning::EdgeOfWorld(_))));
+                self.warnings.sort_unstable_by_key(Warning::order);
+                self.warnings.dedup();
             }
         }
     };

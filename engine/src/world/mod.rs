@@ -4,6 +4,7 @@ mod body_api;
 mod character_api;
 mod collide;
 mod contacts;
+mod crowds;
 mod edit;
 mod edit_body;
 mod edit_joint;

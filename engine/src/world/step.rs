@@ -28,6 +28,8 @@ pub(super) struct Scratch {
     pub known: Known,
     pub renumbering: Renumbering,
     pub broadphase: Broadphase,
+    /// The shapes that are crowded in this step.
+    pub crowded: Vec<u32>,
     pub narrowphase: Narrowphase,
     pub rules: Rules,
     pub seams: Seams,
@@ -141,6 +143,7 @@ impl State {
         self.sense(step);
         self.break_joints();
         self.sleep(step, drowsy);
+        self.release_crowds(step);
         self.events.sort();
         self.steps += 1;
     }

@@ -3,7 +3,7 @@
 use super::{Fault, State, Verdict, repeated, sorted};
 use crate::geometry::separation;
 use crate::math::Bounds;
-use crate::storage::Place;
+use crate::storage::{Place, ProxyFlags};
 
 /// Every two shapes, one of them awake, that can collide and whose boxes overlap; sorted.
 fn brute_force(state: &State) -> Vec<[u32; 2]> {
@@ -19,10 +19,17 @@ fn brute_force(state: &State) -> Vec<[u32; 2]> {
     let mut boxes: Vec<(Bounds, u32, bool)> = boxed.collect();
     boxes.sort_unstable_by(|a, b| a.0.low.x.total_cmp(&b.0.low.x));
     let yields = |shape: u32| all.bodies[all.shapes[shape].body].options.yields();
+    let excludes = |own: u32, other: u32| {
+        let row = state.row(all.shapes[own].body).map(|_| all.shapes[own].proxy as usize);
+        let flags = row.map_or(ProxyFlags::empty(), |row| state.awake.proxies.link[row].flags);
+        let fixed = all.bodies[all.shapes[other].body].place == Place::Fixed;
+        flags.contains(if fixed { ProxyFlags::BURIED } else { ProxyFlags::CROWDED })
+    };
     let mut pairs = Vec::new();
     for (index, &(own, a, awake)) in boxes.iter().enumerate() {
         for &(other, b, other_awake) in boxes[index + 1..].iter().take_while(|other| other.0.low.x <= own.high.x) {
-            if (awake || other_awake) && own.overlaps(&other) && (yields(a) || yields(b)) && all.may_collide(a, b) {
+            let near = (awake || other_awake) && own.overlaps(&other);
+            if near && (yields(a) || yields(b)) && all.may_collide(a, b) && !excludes(a, b) && !excludes(b, a) {
                 pairs.push(sorted([a, b]));
             }
         }
