@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::math::{Bounds, clamp, max};
-use crate::storage::{Proxies, ProxyFlags, refill};
+use crate::storage::{Proxies, ProxyFlags, provide, refill};
 
 /// The width of a strip, in typical boxes.
 const BOXES_ACROSS: f32 = 6.0;
@@ -118,6 +118,10 @@ impl Bins {
     #[inline(always)]
     pub fn fill(&mut self, layout: &Layout, proxies: &Proxies, rows: Range<usize>) {
         let Self { starts, moved, spans, .. } = self;
+        let most_strips = 2 * proxies.len() / FEW;
+        provide(starts, most_strips + 2);
+        provide(moved, most_strips);
+        provide(&mut self.rows, 2 * rows.len() + 1);
         refill(starts, layout.strips() + 2, 0);
         refill(moved, layout.strips(), false);
         refill(spans, rows.len(), [0; 2]);

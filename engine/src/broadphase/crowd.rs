@@ -43,7 +43,10 @@ pub(crate) fn find(scene: Scene, rows: Range<usize>, fixed_only: bool, margin: f
         if census.is_crowded(row, &trees) {
             unproven -= census.count(row, &trees, unproven);
             let buried = census.count(row, &trees[2..], MAX_NEIGHBOURS / OVERLAP) == MAX_NEIGHBOURS / OVERLAP;
-            crowd.push((row as u32, if buried { ProxyFlags::CROWDED | ProxyFlags::BURIED } else { ProxyFlags::CROWDED }));
+            crowd.push((
+                row as u32,
+                if buried { ProxyFlags::CROWDED | ProxyFlags::BURIED } else { ProxyFlags::CROWDED },
+            ));
         }
     }
     if unproven == 0 { crowd } else { Vec::new() }
@@ -118,7 +121,12 @@ impl Census<'_> {
 }
 
 /// As [`Tree::overlapping`], but it can stop early.
-fn search(tree: &Tree, node: &Node, bounds: &Bounds, visit: &mut impl FnMut(u32) -> ControlFlow<()>) -> ControlFlow<()> {
+fn search(
+    tree: &Tree,
+    node: &Node,
+    bounds: &Bounds,
+    visit: &mut impl FnMut(u32) -> ControlFlow<()>,
+) -> ControlFlow<()> {
     (0..node.len()).filter(|&lane| node.bounds(lane).overlaps(bounds)).try_for_each(|lane| {
         if node.leaf { visit(node.item(lane)) } else { search(tree, tree.node(node.item(lane)), bounds, visit) }
     })

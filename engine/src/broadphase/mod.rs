@@ -21,7 +21,7 @@ pub(crate) use tree::{Node, Tree};
 use crate::math::Bounds;
 use crate::parallel::Team;
 use crate::simd::{Path, kernel};
-use crate::storage::{Bodies, BodyFlags, Pair, Proxies, ProxyFlags, Registry, grow};
+use crate::storage::{Bodies, BodyFlags, Pair, Proxies, ProxyFlags, Registry, grow, provide};
 
 /// Proxies that are worth a task.
 const GRAIN: usize = 256;
@@ -72,6 +72,19 @@ impl Broadphase {
     /// The axis that its last pass cut into strips, and their width.
     pub fn cut(&self) -> Option<(usize, f32)> {
         self.layout.cut()
+    }
+
+    /// Makes room for what a step usually finds among this many proxies.
+    pub fn provide(&mut self, team: Team, proxies: usize) {
+        let sweepers = team.outputs(&mut self.sweepers);
+        let share = proxies.min(proxies / sweepers.len() + GRAIN);
+        for Sweeper { strip, pairs } in sweepers {
+            strip.provide(share.min(share / 4 + GRAIN));
+            provide(pairs, share);
+        }
+        for found in team.outputs(&mut self.lookups) {
+            found.reserve(share.saturating_sub(found.len()));
+        }
     }
 
     /// Sweeps the awake proxies. Returns lists of new pairs, in no order that may reach a result.

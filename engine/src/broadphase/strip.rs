@@ -27,6 +27,15 @@ pub(super) struct Strip {
 }
 
 impl Strip {
+    /// Makes room for a strip of this many boxes.
+    pub fn provide(&mut self, boxes: usize) {
+        for column in [&mut self.rows, &mut self.sorted, &mut self.ends, &mut self.buckets] {
+            column.reserve(boxes.saturating_sub(column.len()));
+        }
+        self.sides.reserve((8 * (boxes + 2 * WIDTH)).saturating_sub(self.sides.len()));
+        self.found.reserve((4 * boxes).min(2 * PAUSE).saturating_sub(self.found.len()));
+    }
+
     /// Lays the boxes out for a sweep.
     #[inline(always)]
     fn load<L: Lanes>(&mut self, layout: &Layout, proxies: &Proxies, stride: usize) {

@@ -1,7 +1,7 @@
 //! Splits islands that are in doubt, and finds those that can sleep.
 
 use super::merge;
-use crate::storage::{Awake, Bodies, BodyFlags, ContactFlags, UNCOLOURED, grow, refill};
+use crate::storage::{Awake, Bodies, BodyFlags, ContactFlags, UNCOLOURED, grow, provide, refill};
 
 /// Steps for which an island stays in doubt. Splitting walks all its constraints, so it is not done at every loss.
 const PATIENCE: u8 = 16;
@@ -21,6 +21,8 @@ impl Drowsiness {
     pub fn review(&mut self, awake: &mut Awake, sleep_time: Option<f32>) -> &[[u32; 2]] {
         self.sleepers.clear();
         let bodies = &mut awake.bodies;
+        provide(&mut self.restless, bodies.len());
+        provide(&mut self.splitting, bodies.len());
         let any_doubt = bodies.doubt.iter().fold(0, |any, doubt| any | doubt) != 0;
         if !any_doubt && sleep_time.is_none() {
             return &self.sleepers;

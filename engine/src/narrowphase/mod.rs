@@ -51,6 +51,13 @@ pub(crate) struct Narrowphase {
 }
 
 impl Narrowphase {
+    /// Makes room for this many pairs or contacts to part at once.
+    pub fn provide(&mut self, team: Team, count: usize) {
+        let all = team.outputs(&mut self.changes);
+        let share = count.min(count / all.len() + 2 * BLOCK);
+        all.iter_mut().for_each(|changes| changes.gone.reserve(share.saturating_sub(changes.gone.len())));
+    }
+
     /// Renews the manifolds of the contacts from `first` on, and lists those that ended.
     pub fn update(
         &mut self,

@@ -169,6 +169,16 @@ impl Team<'_> {
         }
     }
 
+    /// All the outputs that [`Team::collect`] can come to use, so that they can be given memory ahead of need.
+    pub fn outputs<T: Default>(self, outputs: &mut Vec<T>) -> &mut [T] {
+        let tasks = self.tasks(usize::MAX, 1);
+        if outputs.len() < tasks {
+            outputs.reserve_exact(tasks - outputs.len());
+            outputs.resize_with(tasks, T::default);
+        }
+        &mut outputs[..tasks]
+    }
+
     /// Calls `job` on disjoint ranges that cover `range`.
     #[inline]
     pub fn ranges(self, range: Range<usize>, grain: usize, job: impl Fn(Range<usize>) + Sync) {

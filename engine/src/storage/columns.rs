@@ -25,6 +25,17 @@ pub(crate) fn trim<T>(list: &mut Vec<T>, usual: usize) {
     }
 }
 
+/// Keeps room for `usual` items in a list, so that a quiet step need not allocate, and gives back what a burst left
+/// beyond that.
+#[inline]
+pub(crate) fn provide<T>(list: &mut Vec<T>, usual: usize) {
+    if list.capacity() < usual {
+        list.reserve_exact(usual + usual / 8 - list.len());
+    } else if list.capacity() > 2 * list.len().max(usual).max(16) {
+        list.shrink_to(usual.max(list.len() + list.len() / 4));
+    }
+}
+
 /// Defines a struct whose `clone_from` reuses the memory of each field, which `#[derive(Clone)]` does not.
 macro_rules! fieldwise_clone {
     ($(#[$meta:meta])* $vis:vis struct $name:ident { $($(#[$doc:meta])* $field_vis:vis $field:ident: $kind:ty,)* }) => {

@@ -8,8 +8,11 @@ use crate::islands::{self, Palette};
 use crate::math::{Bounds, Vec2};
 use crate::narrowphase::Shapes;
 use crate::storage::{
-    Awake, BodyFlags, ContactFlags, JointFlags, NONE, Pair, ProxyFlags, Registry, UNCOLOURED, grow, trim,
+    Awake, BodyFlags, ContactFlags, JointFlags, NONE, Pair, ProxyFlags, Registry, UNCOLOURED, grow, provide, trim,
 };
+
+/// The pairs for each proxy that memory is kept for: those of a square lattice, with its diagonals.
+const USUAL_PAIRS: usize = 4;
 
 /// What one task found among the contacts.
 #[derive(Default)]
@@ -70,7 +73,6 @@ impl State {
                 found.retain(|pair| !known.has(pair.proxies.map(|row| proxies.link[row as usize].shape)));
             }
             pairs.append(found);
-            trim(found, proxies.len() / 4);
         }
         count <= limit && self.add_resting_pairs(step, 0, true, limit - count)
     }
@@ -99,7 +101,15 @@ impl State {
         if self.collide_from(step, 0, 0).contains(ContactFlags::SLEEPER) {
             self.wake_touched(step);
         }
-        trim(&mut self.awake.pairs, self.awake.proxies.len() / 2);
+        self.provide_for_pairs(step);
+    }
+
+    /// Sizes the lists of pairs by the proxies, so that shapes can come near and part without allocating.
+    fn provide_for_pairs(&mut self, step: &mut Step) {
+        let proxies = self.awake.proxies.len();
+        provide(&mut self.awake.pairs, USUAL_PAIRS * proxies);
+        step.scratch.broadphase.provide(step.team, proxies);
+        step.scratch.narrowphase.provide(step.team, USUAL_PAIRS * proxies);
     }
 
     /// Renews the contacts and probes the pairs, from a first of each on. Returns the contacts' flags together.
@@ -240,6 +250,8 @@ impl State {
 
     /// Reports the contacts that began to touch, were hit or were muted. It runs before the proxies move on.
     pub(super) fn report_contacts(&mut self, step: &mut Step) {
+        // Any of these contacts may end in the next step.
+        self.events.contact_ends.reserve(step.scratch.watched.len().saturating_sub(self.events.contact_ends.len()));
         let (shapes, contacts, tuning) = (shapes!(self, step), &mut self.awake.contacts, step.tuning);
         for &(index, speed) in &step.scratch.watched {
             let (head, manifold) = (&mut contacts.head[index as usize], &contacts.manifold[index as usize]);
