@@ -3,6 +3,8 @@ use crate::storage::ContactFlags;
 use crate::world::{Checkpoint, State, World};
 use crate::{Body, Joint, Shape};
 
+type Damage = fn(&mut State);
+
 /// The ground, a sleeper, and two touching boxes of which one is pinned, one step after they began to touch.
 fn sample() -> World {
     let mut world = World::new();
@@ -18,7 +20,7 @@ fn sample() -> World {
 
 #[test]
 fn each_kind_of_damage_is_found() {
-    let damages: [(&str, fn(&mut State)); 10] = [
+    let damages: [(&str, Damage); 10] = [
         ("body keys", |state| state.registry.bodies[0].key = 7),
         ("ring of shapes", |state| state.registry.shapes[0].ring[0] = 1),
         ("cached hash", |state| state.resting_hash ^= 1),
