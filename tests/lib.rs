@@ -1,11 +1,17 @@
 //! Tests of the whole engine through its public API, one module a topic. They share one binary, which links once.
 #![cfg(test)]
 
+mod bad_input;
+mod broadphase;
 mod character;
 mod clock;
 mod creation_order;
+mod crowds;
+mod determinism;
 mod dragging;
 mod drawing;
+mod editing;
+mod events;
 mod fluids;
 mod physics;
 mod queries;

@@ -1,0 +1,77 @@
+//! The contacts of a step are those that brute force finds, whatever has been done to the bodies.
+
+use std::collections::BTreeSet;
+
+use sweep2d::{Body, BodyId, BodyKind, Filter, Hooks, Position, Settings, Shape, ShapeTag, World};
+
+/// Lists the pairs that a step has contacts for, and lets most of them pass through each other.
+#[derive(Default)]
+struct Seen(BTreeSet<[u64; 2]>);
+
+impl Hooks for Seen {
+    fn filter(&mut self, a: ShapeTag, b: ShapeTag) -> bool {
+        self.0.insert([a.key, b.key]);
+        (a.key % 4, b.key % 4) == (0, 1)
+    }
+}
+
+/// The pairs of discs that can collide, with one of them awake, and whose gap is below `gap`.
+fn brute_force(world: &World, gap: f32) -> BTreeSet<[u64; 2]> {
+    let shape = |body: sweep2d::BodyRef| world.shape(body.shapes().next().unwrap()).unwrap().definition();
+    let discs = world.bodies().map(|body| {
+        let (dynamic, radius) = (body.kind() == BodyKind::Dynamic, f32::from_bits(body.user_data() as u32));
+        (body.key(), body.position(), radius, shape(body).filter, dynamic && !body.is_asleep())
+    });
+    let (discs, mut pairs): (Vec<_>, _) = (discs.collect(), BTreeSet::new());
+    for (index, a) in discs.iter().enumerate() {
+        let near = discs[index + 1..].iter().filter(|b| (a.4 || b.4) && (a.1 - b.1).length() < a.2 + b.2 + gap);
+        pairs.extend(near.filter(|b| a.3.meets(&b.3)).map(|b| [a.0, b.0]));
+    }
+    pairs
+}
+
+#[test]
+fn no_pair_is_missed_in_a_wide_tall_diagonal_or_square_level() {
+    for (seed, [along, across]) in (0..).zip([
+        [[150.0, 0.0], [0.0, 4.0]],
+        [[0.0, 150.0], [4.0, 0.0]],
+        [[99.0, 99.0], [6.0, 0.0]],
+        [[25.0, 0.0], [0.0, 25.0]],
+    ]) {
+        let rng = &mut fastrand::Rng::with_seed(seed);
+        let place = |rng: &mut fastrand::Rng| {
+            let (s, t) = (rng.f64(), rng.f64());
+            Position::new(s * along[0] + t * across[0], s * along[1] + t * across[1])
+        };
+        let disc = |rng: &mut fastrand::Rng| {
+            let radius = if rng.u8(..60) == 0 { 5.0 } else { 0.2 + 0.5 * rng.f32() };
+            let body = if rng.u8(..5) == 0 { Body::fixed() } else { Body::dynamic().asleep(rng.bool()) };
+            body.at(place(rng)).user_data(radius.to_bits().into()).shape(Shape::circle(radius).hooks(true))
+        };
+        let settings = Settings::default().gravity([0.0, 0.0]).sleep_time(0.05).continuous(false);
+        let mut world = World::with_settings(settings).unwrap();
+        let mut bodies: Vec<BodyId> = (0..300).map(|_| world.insert(disc(rng)).unwrap()).collect();
+        for step in 0..30 {
+            for _ in 0..20 {
+                let index = rng.usize(..bodies.len());
+                let shape = world.body(bodies[index]).unwrap().shapes().next().unwrap();
+                let mut body = world.body_mut(bodies[index]).unwrap();
+                match rng.u8(..5) {
+                    0 => body.set_position(place(rng)),
+                    1 => body.set_velocity([rng.f32(), rng.f32()].map(|share| 20.0 * (share - 0.5))),
+                    2 => body.wake(),
+                    3 => world.shape_mut(shape).unwrap().set_filter(Filter::default().group(-rng.i32(0..2))),
+                    _ => {
+                        world.insert(disc(rng)).and_then(|new| world.remove(std::mem::replace(&mut bodies[index], new)))
+                    }
+                }
+                .unwrap();
+            }
+            let (wanted, mut seen) = (brute_force(&world, 0.99 * settings.contact_margin), Seen::default());
+            assert_eq!(world.validate(), Ok(()));
+            world.step_with(&mut seen);
+            assert!(wanted.len() > 50);
+            assert_eq!(wanted.difference(&seen.0).next(), None, "in level {seed}, step {step}");
+        }
+    }
+}

@@ -1,0 +1,107 @@
+//! Shapes and bodies are changed in place, and read back as the definitions that would make them again.
+
+use sweep2d::{Body, BodyId, Joint, Motor, Shape, ShapeId, Vec2, World};
+
+use crate::support::{near, run};
+
+type Edit = fn(&mut sweep2d::ShapeMut) -> sweep2d::Result<()>;
+
+/// A unit box asleep on a unit plinth that stands on the ground. Returns the box and the plinth's shape.
+fn plinth() -> (World, BodyId, ShapeId) {
+    let mut world = World::new();
+    world.insert(Body::fixed().at([0.0, -0.5]).shape(Shape::rectangle(50.0, 1.0))).unwrap();
+    let plinth = world.insert(Body::fixed().at([0.0, 0.5])).unwrap();
+    let shape = world.insert_shape(plinth, Shape::rectangle(1.0, 1.0)).unwrap();
+    let body = world.insert(Body::dynamic().at([0.0, 1.5]).shape(Shape::rectangle(1.0, 1.0))).unwrap();
+    run(&mut world, 60);
+    assert!(world.body(body).unwrap().is_asleep());
+    (world, body, shape)
+}
+
+#[test]
+fn a_sleeper_follows_the_shape_under_it() {
+    let edits: [(f64, Edit); 4] = [
+        (0.5, |shape| shape.set_enabled(false)),
+        (1.25, |shape| shape.scale(0.5)),
+        (1.7, |shape| shape.scale(1.4)),
+        (1.1, |shape| shape.replace(Shape::rectangle(2.0, 0.2))),
+    ];
+    for (height, edit) in edits {
+        let (mut world, body, shape) = plinth();
+        edit(&mut world.shape_mut(shape).unwrap()).unwrap();
+        run(&mut world, 90);
+        near("its height", world.body(body).unwrap().position().y, height, 0.01);
+    }
+}
+
+#[test]
+fn setting_what_is_already_set_wakes_nothing() {
+    let (mut world, id, shape) = plinth();
+    world.shape_mut(shape).unwrap().replace(Shape::rectangle(1.0, 1.0).user_data(5)).unwrap();
+    world.set_settings(world.settings()).unwrap();
+    let mut body = world.body_mut(id).unwrap();
+    body.set_pose(body.get().pose()).and(body.set_velocity([0.0, 0.0])).and(body.apply_force([0.0, 0.0])).unwrap();
+    body.set_enabled(true).and(body.set_gravity_scale(1.0)).and(body.set_user_data(1)).unwrap();
+    world.step();
+    assert_eq!(world.stats().awake_bodies, 0);
+}
+
+#[test]
+fn mass_follows_a_shape_that_is_scaled_mirrored_or_switched_off() {
+    let mut world = World::new();
+    let body = world.insert(Body::dynamic().shape(Shape::rectangle(1.0, 1.0))).unwrap();
+    let arm = world.insert_shape(body, Shape::rectangle(1.0, 1.0).offset([2.0, 0.0])).unwrap();
+    let edits: [(f64, f64, Edit); 4] = [
+        (2.0, -1.0, |shape| shape.mirror()),
+        (5.0, -3.2, |shape| shape.scale(2.0)),
+        (1.0, 0.0, |shape| shape.set_enabled(false)),
+        (5.0, -3.2, |shape| shape.set_enabled(true)),
+    ];
+    for (mass, center, edit) in edits {
+        edit(&mut world.shape_mut(arm).unwrap()).unwrap();
+        near("the mass", world.body(body).unwrap().mass(), mass, 1e-5);
+        near("the centre", world.body(body).unwrap().center_of_mass().x, center, 1e-5);
+    }
+}
+
+#[test]
+fn a_frozen_body_stays_solid_and_keeps_its_velocity_for_later() {
+    let mut world = World::new();
+    let slab = Body::dynamic().velocity([3.0, 0.0]).gravity_scale(0.0).shape(Shape::rectangle(4.0, 1.0));
+    let slab = world.insert(slab).unwrap();
+    let rider = world.insert(Body::dynamic().at([0.0, 2.0]).shape(Shape::rectangle(1.0, 1.0))).unwrap();
+    world.body_mut(slab).unwrap().set_frozen(true).unwrap();
+    run(&mut world, 90);
+    near("the rider's height", world.body(rider).unwrap().position().y, 1.0, 0.01);
+    near("the rider's drift", world.body(rider).unwrap().position().x, 0.0, 0.01);
+    world.remove(rider).and(world.body_mut(slab).unwrap().set_frozen(false)).unwrap();
+    assert_eq!(world.body(slab).unwrap().velocity(), Vec2::new(3.0, 0.0));
+    run(&mut world, 60);
+    near("the slab's travel", world.body(slab).unwrap().position().x, 3.0, 1e-4);
+}
+
+#[test]
+fn a_world_made_from_definitions_that_were_read_back_runs_the_same() {
+    let mut world = World::new();
+    let ground = Body::fixed().key(1).shape(Shape::segment([-9.0, 0.0], [9.0, 0.0]).friction(0.9));
+    let hull = Shape::rounded_polygon([[-1.0, 0.0], [1.0, 0.0], [0.0, 0.5]], 0.05).offset([0.1, 0.0]).angle(0.2);
+    let cart = Body::dynamic().key(2).at([0.1, 2.0]).angle(7.0).linear_damping(0.1).mass(3.0).shape(hull);
+    let wheel = Body::dynamic().key(3).at([0.1, 1.0]).spin(2.0).shape(Shape::circle(0.4).restitution(0.3).user_data(8));
+    let given = [ground, cart, wheel];
+    let [_, cart, wheel] = given.clone().map(|body| world.insert(body).unwrap());
+    world
+        .insert_joint(Joint::revolute(cart, wheel).anchors([0.0, 0.0], [0.0, 1.0]).motor(Motor::new(1.0, 5.0)))
+        .unwrap();
+    assert_eq!(Vec::from_iter(world.bodies().map(|body| body.definition())), given);
+
+    let mut copy = World::with_settings(world.settings()).unwrap();
+    world.bodies().for_each(|body| _ = copy.insert(body.definition()).unwrap());
+    for joint in world.joints() {
+        let mut definition = joint.definition();
+        [definition.a, definition.b] = joint.bodies().map(|id| copy.find_body(world.body(id).unwrap().key()).unwrap());
+        copy.insert_joint(definition).unwrap();
+    }
+    run(&mut world, 60);
+    run(&mut copy, 60);
+    assert_eq!(copy.hash(), world.hash());
+}

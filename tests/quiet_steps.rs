@@ -1,0 +1,71 @@
+//! A step in which nothing new touches allocates nothing. The count is of the whole process, so this is a binary of its
+//! own with one test.
+
+use std::alloc::System;
+
+use stats_alloc::{INSTRUMENTED_SYSTEM, Region, StatsAlloc};
+use sweep2d::{Body, Settings, Shape, World};
+
+#[global_allocator]
+static ALLOCATOR: &StatsAlloc<System> = &INSTRUMENTED_SYSTEM;
+
+/// The steps in which a world's lists grow to fit what was inserted.
+const SETTLING: u32 = 3;
+
+fn world(gravity: f32, bodies: impl Iterator<Item = Body>) -> World {
+    let mut world = World::with_settings(Settings::default().sleep(false).gravity([0.0, gravity])).unwrap();
+    world.insert(Body::fixed().at([0.0, -0.5]).shape(Shape::rectangle(4000.0, 1.0))).unwrap();
+    bodies.for_each(|body| _ = world.insert(body).unwrap());
+    world
+}
+
+fn scenes() -> [(&'static str, World); 5] {
+    let cube = |x: f64, y: f64| Body::dynamic().at([x, y]).shape(Shape::rectangle(1.0, 1.0).events(true));
+    let grid = || (0..1000).map(|index| (f64::from(index / 5), f64::from(index % 5)));
+    let rng = &mut fastrand::Rng::with_seed(0);
+    let mut asleep = world(-10.0, grid().map(|(x, y)| cube(2.0 * x, y + 0.5).asleep(true)));
+    asleep.set_settings(asleep.settings().sleep(true)).unwrap();
+    (0..120).for_each(|_| asleep.step());
+    [
+        ("resting piles", world(-10.0, grid().map(|(x, y)| cube(2.0 * x, y + 0.5)))),
+        ("sleeping piles", asleep),
+        (
+            "free flight",
+            world(-10.0, grid().map(|(x, y)| cube(2.0 * x, 2.0 * y + 50.0).velocity([x as f32, 5.0 * y as f32]))),
+        ),
+        // Their corners sweep circles 1.414 across, so their boxes meet and part, and they never do.
+        (
+            "tumbling",
+            world(0.0, grid().map(|(x, y)| cube(1.45 * x, 1.45 * y + 9.0).spin(3.0 * rng.f32()).velocity([1.0, 1.0]))),
+        ),
+        (
+            "contacts ending",
+            world(0.0, grid().map(|(x, y)| cube(2.0 * x, y + 0.5).velocity([0.0, 0.05 * (y as f32 + 1.0)]))),
+        ),
+    ]
+}
+
+#[test]
+fn a_step_in_which_nothing_new_touches_allocates_nothing() {
+    let mut failures = Vec::new();
+    for threads in [1, 2] {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        // A thread's first job allocates in the pool.
+        pool.broadcast(|_| rayon::join(|| (), || ()));
+        pool.install(|| {
+            for (name, mut world) in scenes() {
+                (0..SETTLING).for_each(|_| world.step());
+                for step in SETTLING..90 {
+                    let region = Region::new(ALLOCATOR);
+                    world.step();
+                    let count = region.change().allocations + region.change().reallocations;
+                    assert_eq!(world.events().contact_begins(), [], "{name}: something new touched");
+                    if count > 0 {
+                        failures.push(format!("{name}, {threads} threads, step {step}: {count}"));
+                    }
+                }
+            }
+        });
+    }
+    assert!(failures.is_empty(), "{failures:#?}");
+}
