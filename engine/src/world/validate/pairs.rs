@@ -60,10 +60,12 @@ pub(super) fn check_pairs(state: &State) -> Result<Vec<[u32; 2]>, Fault> {
 pub(super) fn check_contacts(state: &State, pairs: &[[u32; 2]]) -> Verdict {
     let mut contacts: Vec<_> = state.awake.contacts.head.iter().map(|head| state.shapes_named(head.proxies)).collect();
     contacts.sort_unstable();
+    // Sharp corners can graze each other by this much with no contact, so that they slide past.
+    let slop = 0.25 * state.settings.margin();
     for &shapes in pairs.iter().filter(|shapes| contacts.binary_search(shapes).is_err()) {
         let [a, b] = shapes.map(|shape| state.placed(shape));
         let (gap, rounding) = (separation(&a, &b).distance, 1e-5 * (a.center - b.center).length());
-        ensure!(gap >= -rounding, "{:?} overlap by {}, and have no contact", state.names(shapes), -gap);
+        ensure!(gap >= -slop - rounding, "{:?} overlap by {}, and have no contact", state.names(shapes), -gap);
     }
     Ok(())
 }
