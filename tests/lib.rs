@@ -15,6 +15,7 @@ mod events;
 mod fluids;
 mod physics;
 mod queries;
+mod random;
 mod recordings;
 mod rollback;
 mod snapshots;
