@@ -9,7 +9,7 @@ use super::stats::{Stats, Stopwatch};
 use super::step::Scratch;
 use crate::definition::limits::MAX_STEP_PIECES;
 use crate::definition::{Hooks, Result, Tuning, check};
-use crate::math::{Pose, Position};
+use crate::math::{Pose, Position, Vec2};
 use crate::simd::Path;
 
 impl World {
@@ -105,7 +105,10 @@ impl State {
             temper(&mut new.forces, old);
         }
         for (new, old) in self.awake.joints.forces.iter_mut().zip(&joints) {
-            temper(&mut new.hold, &old.hold);
+            // The peaks of the last step are not state, so those of this one are tempered with the last reaction.
+            let ([across, along, ..], [x, y, torque, _]) = (old.hold, old.reaction);
+            temper(&mut new.hold, &[across, along, Vec2::new(x, y).length(), torque.abs()]);
+            temper(&mut new.reaction, &old.reaction);
             temper(&mut new.drive, &old.drive);
         }
     }
