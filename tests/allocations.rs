@@ -30,7 +30,7 @@ fn saving_and_restoring_allocate_nothing_once_warm() {
             yard::meddle(&mut world, 2);
             world.step();
             bytes += allocated(|| world.restore(&checkpoint));
-            world.step_with(&mut yard::Referee);
+            yard::step(&mut world);
         }
         bytes
     };

@@ -57,7 +57,7 @@ fn the_order_of_keyed_insertions_and_removals_changes_nothing() {
                 dice.shuffle(&mut waiting);
                 waiting.retain(|change| !change.apply(world));
                 assert!(waiting.iter().all(|change| change.apply(world)));
-                world.step_with(&mut yard::Referee);
+                yard::step(world);
             }
             assert_alike(&worlds[0], &worlds[1], seed);
         }

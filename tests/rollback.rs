@@ -23,8 +23,8 @@ fn restoring_undoes_every_kind_of_edit_and_what_follows_is_what_followed() {
             }
             rolled.restore(&checkpoint);
             assert_alike(&straight, &rolled, seed);
-            straight.step_with(&mut yard::Referee);
-            rolled.step_with(&mut yard::Referee);
+            yard::step(&mut straight);
+            yard::step(&mut rolled);
             assert_alike(&straight, &rolled, seed);
         }
     }

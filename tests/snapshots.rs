@@ -15,7 +15,7 @@ fn a_snapshot_from_any_moment_goes_on_as_the_original_does() {
             copies.push(reloaded(&world));
             copies.iter_mut().chain([&mut world]).for_each(|world| yard::meddle(world, seed));
             copies.push(reloaded(&world));
-            copies.iter_mut().chain([&mut world]).for_each(|world| world.step_with(&mut yard::Referee));
+            copies.iter_mut().chain([&mut world]).for_each(yard::step);
             copies.iter().for_each(|copy| assert_alike(&world, copy, seed));
             copies.drain(..copies.len().saturating_sub(2));
         }

@@ -63,7 +63,7 @@ pub fn handover() -> World {
 /// Goes on from a snapshot of [`handover`], which should give the last lines of [`hashes`].
 pub fn resume(snapshot: Snapshot) -> String {
     trace("yard", snapshot.into_world(), YARD_STEPS, |world| match world.step_count() {
-        HANDOVER => world.step_with(&mut yard::Referee),
+        HANDOVER => yard::step(world),
         _ => yard::advance(world, SEED),
     })
 }

@@ -2,6 +2,8 @@
 //!
 //! What happens in it depends only on a seed, the step count and keys, so a copy can be driven on from any step.
 
+use std::time::Duration;
+
 use sweep2d::{
     Body, BodyId, BodyKind, ContactEdit, Filter, Fluid, Hooks, Joint, Mixing, Motor, Pose, Result, Settings, Shape,
     ShapeTag, Spring, Vec2, World,
@@ -138,7 +140,7 @@ pub fn edit(world: &mut World, id: BodyId, dice: &mut Dice) -> Result<()> {
     let (part, link) = (shapes.get(dice.below(shapes.len())).copied(), joints.first().copied());
     let (now, other) = (world.body(id)?.definition(), pick(world, dice).unwrap_or(id));
     let mut own = world.body_mut(id)?;
-    match (dice.below(29), part, link) {
+    match (dice.below(33), part, link) {
         (0, ..) => own.set_pose(Pose::new(place(dice), now.angle + 1.0)),
         (1, ..) => own.set_velocity(dice.vector(4.0)),
         (2, ..) => own.set_velocity(Vec2::ZERO).and(own.set_spin(0.0)),
@@ -174,6 +176,12 @@ pub fn edit(world: &mut World, id: BodyId, dice: &mut Dice) -> Result<()> {
             world.set_settings(world.settings().friction_mixing(mixing).gravity([0.0, dice.between(-12.0, -8.0)]))
         }
         (27, ..) => world.remove(id).and_then(|()| world.insert(now)).map(drop),
+        (28, ..) => world.grab(id, now.position).and_then(|()| world.drag(id, now.position + dice.vector(1.0))),
+        (29 | 30, ..) => {
+            let held: Vec<BodyId> = world.grabs().map(|grab| grab.0).collect();
+            held.into_iter().for_each(|body| assert!(world.release(body)));
+            Ok(())
+        }
         _ => world.insert(body(dice)).map(drop),
     }
 }
@@ -204,8 +212,21 @@ impl Hooks for Referee {
     }
 }
 
+/// Takes a step with the [`Referee`]. Now and then it is a short or a long one.
+///
+/// # Panics
+/// If the engine refuses its length.
+pub fn step(world: &mut World) {
+    let milliseconds = match world.step_count() % 16 {
+        5 => 4,
+        11 => 40,
+        _ => return world.step_with(&mut Referee),
+    };
+    world.step_by_with(Duration::from_millis(milliseconds), &mut Referee).expect("the length is in range");
+}
+
 /// Makes the edits that are due, and takes a step.
 pub fn advance(world: &mut World, seed: u64) {
     meddle(world, seed);
-    world.step_with(&mut Referee);
+    step(world);
 }
