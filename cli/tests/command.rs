@@ -90,6 +90,43 @@ fn events_and_rays_come_in_order_and_name_removed_bodies() {
 }
 
 #[test]
+fn each_query_prints_what_it_finds() {
+    let disc = json!({"kind": "circle", "radius": 1});
+    let actions = json!([
+        {"after": 0, "do": "cast", "shape": disc, "from": [0, 0], "to": [9, 0]},
+        {"after": 0, "do": "closest", "point": [9, 0]},
+        {"after": 0, "do": "point", "point": [4, 0]},
+        {"after": 0, "do": "overlap", "shape": disc, "position": [5, 0]},
+        {"after": 0, "do": "point", "point": [4, 0], "mask": 2},
+    ]);
+    let scene = json!({"bodies": [ball("near", 4.0), ball("far", 6.0)], "actions": actions, "steps": 1});
+    let lines = lines(run_file(scene, &["--json"]));
+    assert_eq!(outline(&lines), "cast 0, closest 0, point 0, overlap 0, point 0, state 1, summary 1");
+    for (line, body, x) in [(&lines[0], "near", 3.5), (&lines[1], "far", 6.5)] {
+        assert_eq!(line["body"], body);
+        assert!((line["distance"].as_f64().unwrap() - 2.5).abs() < 0.01);
+        assert!((line["point"][0].as_f64().unwrap() - x).abs() < 0.01);
+    }
+    assert_eq!(json!([2, 3, 4].map(|line| &lines[line]["bodies"])), json!([["near"], ["near", "far"], []]));
+}
+
+#[test]
+fn a_chain_reports_its_hits_and_an_end_for_each_begin() {
+    for key in ["events", "sensor"] {
+        let chain = json!({"kind": "chain", "points": [[-2, -5.5], [0.2, -5.5], [2, -5.5]], key: true});
+        let floor = json!({"name": "floor", "kind": "static", "shapes": [chain]});
+        let actions = json!([{"after": 90, "do": "remove", "name": "ball"}]);
+        let scene = json!({"bodies": [floor, ball("ball", 0.0)], "actions": actions, "steps": 91});
+        let lines = lines(run_file(scene, &["--json", "--hits"]));
+        let all = |kind: &str| lines.iter().filter(|line| line["type"] == kind).collect::<Vec<_>>();
+        assert!(!all("begin").is_empty() && all("begin").len() == all("end").len(), "{}", outline(&lines));
+        // A fall of 5 m ends at 10 m/s.
+        let landed = all("hit").iter().any(|hit| (hit["speed"].as_f64().unwrap() - 10.0).abs() < 0.3);
+        assert_eq!(landed, key == "events");
+    }
+}
+
+#[test]
 fn a_printed_scene_runs_as_the_built_in_one_does() {
     assert!(text(&command(&["scenes"]).output().unwrap().stdout).lines().any(|line| line == "bridge"));
     let file = command(&["scenes", "bridge"]).output().unwrap().stdout;

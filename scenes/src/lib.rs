@@ -16,4 +16,4 @@ pub use error::{Error, Problem, nearest};
 pub use file::{MAX_FILE_BYTES, MAX_NESTING, MAX_OBJECTS};
 pub use framing::Framing;
 pub use model::*;
-pub use run::{Member, RayReport, Roster, Run};
+pub use run::{Member, Query, QueryReport, Roster, Run};

@@ -50,11 +50,24 @@ impl Timeline {
             let verb = &scene.actions[*index].verb;
             match verb {
                 Verb::Add { bodies, joints } => cast.add(Some(*index), bodies, joints)?,
-                Verb::Remove { name } | Verb::Set { name, .. } | Verb::Impulse { name, .. } => {
+                Verb::Remove { name }
+                | Verb::Set { name, .. }
+                | Verb::Impulse { name, .. }
+                | Verb::Force { name, .. }
+                | Verb::Target { name, .. }
+                | Verb::Walk { name, .. }
+                | Verb::Drop { name }
+                | Verb::Shape { name, .. } => {
                     let found = cast.act(*index, name, verb);
                     *target = Some(found.map_err(|problem| Error::at(format!("actions[{index}].name"), problem))?);
                 }
-                Verb::Gravity { .. } | Verb::Ray { .. } => {}
+                Verb::Gravity { .. }
+                | Verb::Explode { .. }
+                | Verb::Ray { .. }
+                | Verb::Cast { .. }
+                | Verb::Point { .. }
+                | Verb::Overlap { .. }
+                | Verb::Closest { .. } => {}
             }
         }
         Ok(Self { actions, joint_ends: cast.joint_ends })
@@ -73,6 +86,8 @@ struct Life {
 struct Cast<'a> {
     /// With the numbers of the joints on each.
     bodies: Vec<(Life, Vec<usize>)>,
+    /// How many shapes each body is written with.
+    shape_counts: Vec<usize>,
     joints: Vec<(Life, &'a Joint)>,
     joint_ends: Vec<[usize; 2]>,
     /// The latest owner of each name.
@@ -94,6 +109,7 @@ impl<'a> Cast<'a> {
             let place = Place { action, list: "bodies", index };
             self.claim(place, Target::Body(self.bodies.len()), body.name.as_deref(), body.key)?;
             self.bodies.push((Life { place, removed_by: None }, Vec::new()));
+            self.shape_counts.push(body.shapes.len());
         }
         for (index, joint) in joints.iter().enumerate() {
             let (place, number) = (Place { action, list: "joints", index }, self.joints.len());
@@ -160,9 +176,17 @@ impl<'a> Cast<'a> {
             (Verb::Set { change, .. }, Target::Body(_)) if change.motor_speed.is_some() => {
                 return Err(misused(name, "is a body, and only a joint has a motor_speed"));
             }
+            (Verb::Set { change, .. }, Target::Body(_)) if change.limits.is_some() || change.spring.is_some() => {
+                return Err(misused(name, "is a body, and only a joint has limits or a spring"));
+            }
+            (Verb::Shape { index: Some(index), .. }, Target::Body(body))
+                if *index as usize >= self.shape_counts[body] =>
+            {
+                return Err(misused(name, "has no shape at that index, which counts from 0"));
+            }
             (Verb::Set { change, .. }, Target::Joint(number)) => {
-                if (Change { motor_speed: None, ..*change }) != Change::default() {
-                    return Err(misused(name, "is a joint, of which only motor_speed can be set"));
+                if (Change { motor_speed: None, limits: None, spring: None, ..*change }) != Change::default() {
+                    return Err(misused(name, "is a joint, of which only motor_speed, limits and spring can be set"));
                 }
                 if change.motor_speed.is_some() && self.joints[number].1.kind.motor().is_none() {
                     return Err(misused(name, "has no motor"));

@@ -164,7 +164,10 @@ fn names_are_checked_in_the_order_that_actions_run() {
         (vec![join("post")], r#"actions[0].joints[0]: "post" cannot be joined to itself"#),
         (vec![join("pin")], r#"actions[0].joints[0].b: "pin" is a joint, where a body is needed"#),
         (vec![act(1, r#""impulse", "name": "pin", "impulse": [1, 0]"#)], "is a joint, where a body is needed"),
-        (vec![act(1, r#""set", "name": "pin", "spin": 1"#)], "is a joint, of which only motor_speed can be set"),
+        (
+            vec![act(1, r#""set", "name": "pin", "spin": 1"#)],
+            "is a joint, of which only motor_speed, limits and spring can be set",
+        ),
         (vec![act(1, r#""set", "name": "pin", "motor_speed": 1"#)], r#""pin" has no motor"#),
         (vec![act(1, r#""set", "name": "door", "motor_speed": 1"#)], "only a joint has a motor_speed"),
     ] {

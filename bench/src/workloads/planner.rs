@@ -78,11 +78,12 @@ impl<'a> Planner<'a> {
                 Some(body) => vec![Action::RemoveBody(body)],
                 None => vec![Action::RemoveJoint(self.joint(name)?)],
             },
-            Verb::Set { name, change: Change { motor_speed: Some(speed), .. } } => {
+            Verb::Set { name, change: change @ Change { motor_speed: Some(speed), .. } } => {
+                only!(change, Change::default(); motor_speed);
                 vec![Action::MotorSpeed(self.joint(name)?, *speed as f32)]
             }
             Verb::Set { name, change } => {
-                ensure!(change.mask.is_none(), "a change of mask cannot be raced");
+                only!(change, Change::default(); position, angle, velocity, spin);
                 let edits = [
                     change.position.map(narrow).map(Edit::Position),
                     change.angle.map(|angle| Edit::Angle(angle as f32)),
@@ -98,6 +99,7 @@ impl<'a> Planner<'a> {
             }
             Verb::Gravity { gravity } => vec![Action::Gravity(narrow(*gravity))],
             Verb::Ray { .. } => bail!("a ray action cannot be raced; the `rays` study times rays"),
+            _ => bail!("only the actions add, remove, set, impulse and gravity can be raced"),
         })
     }
 }

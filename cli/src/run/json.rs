@@ -6,19 +6,73 @@ use std::time::Duration;
 
 use serde::Serialize;
 use sweep2d::{BodyId, BodyRef, JointId, ShapeId, ShapePair, Vec2, World};
-use sweep2d_scenes::{RayReport, Run};
+use sweep2d_scenes::{Query, QueryReport, Run};
 
 use super::Report;
 
 #[derive(Serialize)]
 #[serde(tag = "type", rename_all = "lowercase")]
 enum Line<'a> {
-    Begin { step: u64, a: Option<&'a str>, b: Option<&'a str> },
-    End { step: u64, a: Option<&'a str>, b: Option<&'a str> },
-    Break { step: u64, joint: Option<&'a str> },
-    Ray { step: u64, body: Option<&'a str>, distance: Option<f32>, normal: Option<[f32; 2]> },
-    State { step: u64, hash: String, bodies: Vec<BodyState<'a>> },
-    Summary { steps: u64, hash: String, threads: usize, simd: &'a str, step_ms: &'a [f64] },
+    Begin {
+        step: u64,
+        a: Option<&'a str>,
+        b: Option<&'a str>,
+    },
+    End {
+        step: u64,
+        a: Option<&'a str>,
+        b: Option<&'a str>,
+    },
+    Break {
+        step: u64,
+        joint: Option<&'a str>,
+    },
+    Ray {
+        step: u64,
+        body: Option<&'a str>,
+        distance: Option<f32>,
+        normal: Option<[f32; 2]>,
+    },
+    Cast(Found<'a>),
+    Closest(Found<'a>),
+    Point {
+        step: u64,
+        bodies: Vec<Option<&'a str>>,
+    },
+    Overlap {
+        step: u64,
+        bodies: Vec<Option<&'a str>>,
+    },
+    Hit {
+        step: u64,
+        a: Option<&'a str>,
+        b: Option<&'a str>,
+        point: [f64; 2],
+        normal: [f32; 2],
+        speed: f32,
+        impulse: f32,
+    },
+    State {
+        step: u64,
+        hash: String,
+        bodies: Vec<BodyState<'a>>,
+    },
+    Summary {
+        steps: u64,
+        hash: String,
+        threads: usize,
+        simd: &'a str,
+        step_ms: &'a [f64],
+    },
+}
+
+#[derive(Serialize)]
+struct Found<'a> {
+    step: u64,
+    body: Option<&'a str>,
+    distance: Option<f32>,
+    normal: Option<[f32; 2]>,
+    point: Option<[f64; 2]>,
 }
 
 #[derive(Serialize)]
@@ -62,6 +116,8 @@ impl Named for Run {
 
 pub struct Lines<W> {
     out: W,
+    /// Whether hits are printed.
+    pub hits: bool,
     step_ms: Vec<f64>,
     /// The pairs that have begun and not ended.
     open: HashSet<[ShapeId; 2]>,
@@ -77,7 +133,7 @@ impl<W: Write> Lines<W> {
                 open.extend(world.sensor_overlaps(shape).into_iter().flatten().map(|other| [shape, other.shape]));
             }
         }
-        Self { out, step_ms: Vec::new(), open }
+        Self { out, hits: false, step_ms: Vec::new(), open }
     }
 
     fn bodies(&mut self, run: &impl Named) -> io::Result<()> {
@@ -99,6 +155,11 @@ impl<W: Write> Lines<W> {
         self.step_ms.push(time.as_nanos() as f64 / 1e6);
         let step = run.world().step_count();
         self.touches(run)?;
+        for hit in run.world().events().hits().iter().filter(|_| self.hits) {
+            let (a, b) = (run.body_name(hit.a.body), run.body_name(hit.b.body));
+            let (point, normal) = ([hit.point.x, hit.point.y], pair(hit.normal));
+            print(&mut self.out, &Line::Hit { step, a, b, point, normal, speed: hit.speed, impulse: hit.impulse })?;
+        }
         for broken in run.world().events().broken_joints() {
             print(&mut self.out, &Line::Break { step, joint: run.joint_name(broken.joint) })?;
         }
@@ -158,11 +219,20 @@ impl<W: Write> Report for Lines<W> {
         self.bodies(run)
     }
 
-    fn step(&mut self, run: &Run, rays: &[RayReport], time: Duration) -> io::Result<()> {
-        for RayReport { step, hit, .. } in rays {
+    fn step(&mut self, run: &Run, rays: &[QueryReport], time: Duration) -> io::Result<()> {
+        for &QueryReport { step, query, hit, ref shapes, .. } in rays {
             let body = hit.and_then(|hit| run.body_name(hit.target.body));
             let (distance, normal) = hit.map(|hit| (hit.distance, pair(hit.normal))).unzip();
-            print(&mut self.out, &Line::Ray { step: *step, body, distance, normal })?;
+            let found = Found { step, body, distance, normal, point: hit.map(|hit| [hit.point.x, hit.point.y]) };
+            let bodies = shapes.chunk_by(|a, b| a.body == b.body).map(|own| run.body_name(own[0].body)).collect();
+            let line = match query {
+                Query::Ray => Line::Ray { step, body, distance, normal },
+                Query::Cast => Line::Cast(found),
+                Query::Closest => Line::Closest(found),
+                Query::Point => Line::Point { step, bodies },
+                Query::Overlap => Line::Overlap { step, bodies },
+            };
+            print(&mut self.out, &line)?;
         }
         self.events(run, time)
     }

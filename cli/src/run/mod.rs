@@ -13,7 +13,7 @@ use std::time::{Duration, Instant};
 
 use clap::value_parser;
 use sweep2d::Simd;
-use sweep2d_scenes::{RayReport, Run};
+use sweep2d_scenes::{QueryReport, Run};
 
 use crate::{Failure, source};
 
@@ -30,9 +30,12 @@ pub struct Options {
     /// The SIMD path; both give the same result
     #[arg(long, value_enum, default_value_t = SimdPath::Auto, ignore_case = true)]
     simd: SimdPath,
-    /// Print one JSON object a line: events, rays, states, and last a summary
+    /// Print one JSON object a line: events, queries, states, and last a summary
     #[arg(long)]
     json: bool,
+    /// With --json, also print a line when a shape that has `events` is hit
+    #[arg(long, requires = "json")]
+    hits: bool,
     /// Also print the state at steps 0, N, 2N and so on
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
     every: Option<u64>,
@@ -56,8 +59,8 @@ trait Report {
     /// The world as it is now.
     fn state(&mut self, run: &Run) -> io::Result<()>;
 
-    /// What a step found, after the rays that were cast just before it. `time` includes its actions.
-    fn step(&mut self, run: &Run, rays: &[RayReport], time: Duration) -> io::Result<()>;
+    /// What a step found, after the queries that were asked just before it. `time` includes its actions.
+    fn step(&mut self, run: &Run, rays: &[QueryReport], time: Duration) -> io::Result<()>;
 
     /// A line for standard error.
     fn warn(&mut self, line: &str) {
@@ -87,6 +90,7 @@ pub fn execute(options: &Options, out: &mut (impl Write + Send)) -> Result<ExitC
         });
         if options.json {
             let mut lines = json::Lines::new(out, run.world());
+            lines.hits = options.hits;
             drive(options, &mut run, last, &mut lines)
         } else {
             drive(options, &mut run, last, &mut table::Table::new(out, last))

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use sweep2d_scenes::{RayReport, Run};
+use sweep2d_scenes::{Query, QueryReport, Run};
 
 use super::Report;
 
@@ -55,7 +55,7 @@ impl<W: Write> Report for Table<W> {
         self.line(&format!("step {}: hash {:016x}", run.world().step_count(), run.world().hash()))
     }
 
-    fn step(&mut self, run: &Run, rays: &[RayReport], time: Duration) -> io::Result<()> {
+    fn step(&mut self, run: &Run, rays: &[QueryReport], time: Duration) -> io::Result<()> {
         self.steps = self.steps.saturating_add(1);
         self.total += time;
         self.worst = self.worst.max(time);
@@ -69,13 +69,20 @@ impl<W: Write> Report for Table<W> {
             }
         }
         self.bar.set_position(run.world().step_count());
-        for RayReport { step, hit, .. } in rays {
-            let found = hit.map_or("misses".into(), |hit| {
-                let name =
-                    run.body_name(hit.target.body).map_or("a body with no name".into(), |name| format!("{name:?}"));
-                format!("hits {name} at distance {}", hit.distance)
-            });
-            self.line(&format!("step {step}: the ray {found}"))?;
+        for QueryReport { step, query, hit, shapes, .. } in rays {
+            let name = |body| run.body_name(body).map_or("a body with no name".into(), |name| format!("{name:?}"));
+            let near = hit.map(|hit| format!("{} at distance {}", name(hit.target.body), hit.distance));
+            let all: Vec<String> = shapes.chunk_by(|a, b| a.body == b.body).map(|own| name(own[0].body)).collect();
+            let found = near.or((!all.is_empty()).then(|| all.join(", ")));
+            let (hits, misses) = match query {
+                Query::Ray => ("the ray hits", "the ray misses"),
+                Query::Cast => ("the cast hits", "the cast misses"),
+                Query::Closest => ("the closest is", "nothing is in reach"),
+                Query::Point => ("the point is in", "the point is in nothing"),
+                Query::Overlap => ("the shape touches", "the shape touches nothing"),
+            };
+            let words = found.map_or(misses.into(), |found| format!("{hits} {found}"));
+            self.line(&format!("step {step}: {words}"))?;
         }
         Ok(())
     }

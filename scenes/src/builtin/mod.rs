@@ -1,10 +1,12 @@
 //! The built-in scenes: by name through [`find`] and [`ALL`], or as functions that take their sizes.
 
+mod features;
 mod general;
 mod stress;
 mod suite;
 mod workloads;
 
+pub use features::{bullets, buoyancy, car, character, editing, explosion, joints, sensors, terrain};
 pub use general::{busy, churn, jointed_pile, mixed_sizes, slanted};
 pub use stress::{arch, ball_chain, bridge, card_house, cradle, dominoes, mass_ratio, overlap};
 pub use suite::{compounds, joint_grid, junkyard, large_pyramid, many_pyramids, rain, smash, spinner, tumbler, washer};
@@ -24,6 +26,8 @@ pub enum Group {
     General,
     /// Small scenes that break solvers.
     Stress,
+    /// Small scenes that each show some features.
+    Feature,
 }
 
 /// A scene that needs no file.
@@ -73,6 +77,15 @@ pub const ALL: &[Builtin] = &[
     entry(Group::Stress, "ball_chain", ball_chain, "a heavy ball swings on a light chain"),
     entry(Group::Stress, "bridge", bridge, "a plank bridge carries 24 crates"),
     entry(Group::Stress, "overlap", overlap, "36 boxes start inside each other"),
+    entry(Group::Feature, "joints", joints, "every kind of joint, and one that breaks"),
+    entry(Group::Feature, "car", car, "a sprung car drives over hills and brakes"),
+    entry(Group::Feature, "bullets", bullets, "shots meet a thin wall, a plank, each other and a sensor"),
+    entry(Group::Feature, "terrain", terrain, "tiles, a bowl, one-way platforms, a conveyor and rolling resistance"),
+    entry(Group::Feature, "sensors", sensors, "balls roll through a gate and a tripwire into a goal"),
+    entry(Group::Feature, "character", character, "a walk over a slope, steps, a lift and a one-way platform"),
+    entry(Group::Feature, "explosion", explosion, "a blast scatters two piles and spares a third"),
+    entry(Group::Feature, "buoyancy", buoyancy, "rafts float as deep as they are dense, and a stone sinks"),
+    entry(Group::Feature, "editing", editing, "bodies, shapes and a joint are changed as they run"),
 ];
 
 /// Makes the built-in scene of this name, if there is one.

@@ -139,6 +139,25 @@ optional_keys!(Change {
     spin: maybe(number),
     mask: maybe(unsigned),
     motor_speed: maybe(number),
+    kind: maybe(named),
+    enabled: maybe(flag),
+    frozen: maybe(flag),
+    limits: maybe(fitting(limits)),
+    spring: maybe(fitting(spring)),
+});
+
+optional_keys!(Sight { mask: unsigned, sensors: flag, skip_inside: flag });
+
+optional_keys!(Character {
+    up: direction,
+    top_down: flag,
+    max_slope: maybe(not_negative),
+    step_height: maybe(not_negative),
+    snap_distance: maybe(not_negative),
+    skin: maybe(positive),
+    push_force: maybe(not_negative),
+    weight: not_negative,
+    drop_through: flag,
 });
 
 kinds!(Verb, "do", "action",
@@ -147,7 +166,35 @@ kinds!(Verb, "do", "action",
     "set" => Set { name: text } + change: Change,
     "impulse" => Impulse { name: text, impulse: point, point: maybe(point) => None },
     "gravity" => Gravity { gravity: point },
-    "ray" => Ray { from: point, to: point },
+    "ray" => Ray { from: point, to: point } + sight: Sight,
+    "cast" => Cast { shape: boxed_shape, from: point, to: point } + sight: Sight,
+    "point" => Point { point: point } + sight: Sight,
+    "overlap" => Overlap { shape: boxed_shape, position: point } + sight: Sight,
+    "closest" => Closest { point: point, max_distance: maybe(not_negative) => None } + sight: Sight,
+    "explode" => Explode {
+        center: point,
+        radius: not_negative,
+        strength: number,
+        falloff: not_negative => 0.0,
+        mask: unsigned => u64::MAX,
+    },
+    "force" => Force {
+        name: text,
+        force: point => [0.0; 2],
+        point: maybe(point) => None,
+        torque: number => 0.0,
+        steps: duration => 1,
+    },
+    "target" => Target { name: text, position: maybe(point) => None, angle: maybe(number) => None, steps: duration => 1 },
+    "walk" => Walk { name: text, velocity: point, steps: duration => 1 } + character: Character,
+    "drop" => Drop { name: text },
+    "shape" => Shape {
+        name: text,
+        index: maybe(whole(0..=u32::MAX)) => None,
+        enabled: maybe(flag) => None,
+        scale: maybe(positive) => None,
+        mirror: flag => false,
+    },
 );
 
 optional_keys!(Scene { world: record, joints: list(joint), actions: list(action), steps: unsigned });
@@ -168,6 +215,18 @@ fn shape(node: Node) -> Read<Shape> {
     let object = node.object()?;
     let mut shape = Shape::new(Geometry::read(&object, [Shape::KEYS, &[]])?);
     shape.read_keys(&object).map(|()| shape)
+}
+
+fn boxed_shape(node: Node) -> Read<Box<Shape>> {
+    shape(node).map(Box::new)
+}
+
+fn duration(node: Node) -> Read<u64> {
+    whole(1..=u64::MAX)(node)
+}
+
+fn fitting<T>(read: impl Fn(Node) -> Read<T>) -> impl Fn(Node) -> Read<Fitting<T>> {
+    move |node| if node.0 == "false" { Ok(Fitting::Off) } else { read(node).map(Fitting::On) }
 }
 
 fn joint(node: Node) -> Read<Joint> {
@@ -253,6 +312,21 @@ impl Json for Shape {
             self.geometry.write_variant(fields);
             self.write_keys(&Self::new(Geometry::Circle { radius: 1.0 }), fields);
         });
+    }
+}
+
+impl Json for Box<Shape> {
+    fn write(&self, out: &mut String) {
+        Shape::write(self, out);
+    }
+}
+
+impl<T: Json> Json for Fitting<T> {
+    fn write(&self, out: &mut String) {
+        match self {
+            Self::Off => false.write(out),
+            Self::On(part) => part.write(out),
+        }
     }
 }
 

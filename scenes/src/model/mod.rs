@@ -6,7 +6,7 @@ mod joint;
 mod shape;
 mod world;
 
-pub use action::{Action, Change, Verb};
+pub use action::{Action, Change, Character, Fitting, Sight, Verb};
 pub use body::{Body, BodyKind};
 pub use joint::{Joint, JointKind, Motor, Spring};
 pub use shape::{Fluid, Geometry, Shape};

@@ -2,7 +2,7 @@
 
 use sweep2d::{self as engine, BodyId, Chain, Position, Vec2};
 
-use crate::{Body, BodyKind, Geometry, Joint, JointKind, Point, Settings, Shape};
+use crate::{Body, BodyKind, Character, Geometry, Joint, JointKind, Point, Settings, Shape, Spring};
 
 pub(super) fn vector([x, y]: Point) -> Vec2 {
     Vec2::new(x as f32, y as f32)
@@ -37,12 +37,31 @@ pub(super) fn settings(from: &Settings) -> engine::Settings {
     to
 }
 
+pub(super) fn body_kind(kind: BodyKind) -> engine::BodyKind {
+    match kind {
+        BodyKind::Dynamic => engine::BodyKind::Dynamic,
+        BodyKind::Static => engine::BodyKind::Static,
+        BodyKind::Kinematic => engine::BodyKind::Kinematic,
+    }
+}
+
+pub(super) fn character(from: &Character) -> engine::Character {
+    let mut to = if from.top_down { engine::Character::top_down() } else { engine::Character::new(vector(from.up)) };
+    macro_rules! if_given {
+        ($($field:ident),*) => { $(to.$field = narrow(from.$field).unwrap_or(to.$field);)* };
+    }
+    if_given!(max_slope, step_height, snap_distance, skin);
+    to.push_force = narrow(from.push_force);
+    to.weight(from.weight as f32).drop_through(from.drop_through)
+}
+
+pub(super) fn joint_spring(from: Spring) -> engine::Spring {
+    engine::Spring::new(from.hertz as f32, from.damping as f32).target(from.target as f32)
+}
+
 pub(super) fn body(from: &Body) -> engine::Result<engine::Body> {
-    let mut to = match from.kind {
-        BodyKind::Dynamic => engine::Body::dynamic(),
-        BodyKind::Static => engine::Body::fixed(),
-        BodyKind::Kinematic => engine::Body::kinematic(),
-    };
+    let mut to = engine::Body::dynamic();
+    to.kind = body_kind(from.kind);
     copy!(from => to; key, user_data, angle, lock_rotation, bullet, can_sleep, asleep, enabled, frozen);
     copy!(from => to, |number| number as f32; spin, linear_damping, angular_damping, gravity_scale);
     copy!(from => to, narrow; mass, inertia);
@@ -121,6 +140,6 @@ pub(super) fn joint(from: &Joint, [a, b]: [BodyId; 2]) -> engine::Joint {
     to.length = narrow(length);
     to.limits = limits.map(|limits| limits.map(|limit| limit as f32));
     to.motor = from.kind.motor().map(|motor| engine::Motor::new(motor.speed as f32, motor.max as f32));
-    to.spring = spring.map(|s| engine::Spring::new(s.hertz as f32, s.damping as f32).target(s.target as f32));
+    to.spring = spring.map(joint_spring);
     to
 }

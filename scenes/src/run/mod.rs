@@ -1,16 +1,19 @@
 //! Plays a scene in a world.
 
 mod capture;
+mod deed;
 mod define;
+mod query;
 mod resume;
 mod script;
 
 use std::collections::{HashMap, VecDeque};
 
-use sweep2d::{self as engine, BodyId, BodyRef, JointId, QueryHit, World};
+use sweep2d::{self as engine, BodyId, BodyRef, JointId, World};
 
 use crate::timeline::{Place, Target, Timeline};
 use crate::{Change, Error, Scene, Verb};
+pub use query::{Query, QueryReport};
 pub use resume::{Member, Roster};
 use script::{Cue, Edit};
 
@@ -31,16 +34,6 @@ pub struct Run {
     /// By number, for everything that the scene will ever make.
     body_names: Vec<Option<Box<str>>>,
     joint_names: Vec<Option<Box<str>>>,
-}
-
-/// What a `ray` action found.
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub struct RayReport {
-    /// How many steps had run when it was cast.
-    pub step: u64,
-    /// The closest hit.
-    pub hit: Option<QueryHit>,
 }
 
 impl Run {
@@ -92,26 +85,29 @@ impl Run {
         self.stage.world
     }
 
-    /// Carries out the actions that are due at the world's step count, and returns what their rays found.
+    /// Carries out the actions that are due at the world's step count, and returns what their queries found.
     ///
     /// # Errors
-    /// If the engine refuses one, as when its body was removed through [`Run::world_mut`]. That action is dropped.
-    pub fn act(&mut self) -> Result<Vec<RayReport>, Error> {
-        let (step, mut rays) = (self.world().step_count(), Vec::new());
-        while let Some(Cue { place, edit, .. }) = self.cues.pop_front_if(|cue| cue.after <= step) {
-            self.stage.apply(edit, &mut rays).map_err(|error| Error::at(place, error))?;
+    /// If the engine refuses one, as when its body was removed through [`Run::world_mut`]. That action is dropped for
+    /// this step.
+    pub fn act(&mut self) -> Result<Vec<QueryReport>, Error> {
+        let (step, mut reports) = (self.world().step_count(), Vec::new());
+        while let Some(cue) = self.cues.pop_front_if(|cue| cue.after <= step) {
+            cue.carry_over(step + 1, &mut self.cues);
+            let Cue { place, edit, .. } = cue;
+            self.stage.apply(edit, &mut reports).map_err(|error| Error::at(place, error))?;
         }
-        Ok(rays)
+        Ok(reports)
     }
 
     /// Calls [`Run::act`], then steps the world once.
     ///
     /// # Errors
     /// Those of [`Run::act`].
-    pub fn step(&mut self) -> Result<Vec<RayReport>, Error> {
-        let rays = self.act()?;
+    pub fn step(&mut self) -> Result<Vec<QueryReport>, Error> {
+        let reports = self.act()?;
         self.stage.world.step();
-        Ok(rays)
+        Ok(reports)
     }
 
     /// Steps until the step counter reads `last`.
@@ -217,7 +213,7 @@ impl Stage {
         Ok(())
     }
 
-    fn apply(&mut self, edit: Edit, rays: &mut Vec<RayReport>) -> engine::Result<()> {
+    fn apply(&mut self, edit: Edit, reports: &mut Vec<QueryReport>) -> engine::Result<()> {
         match edit {
             Edit::AddBody(body) => self.bodies.push(Some(self.world.insert(*body)?)),
             Edit::AddJoint(joint, ends) => self.add_joint(&joint, ends)?,
@@ -228,9 +224,12 @@ impl Stage {
                 if self.joints.ids[joint].is_none_or(|id| self.world.joint(id).is_err()) => {}
             Edit::Remove(Target::Joint(joint)) => self.world.remove_joint(self.joints.id(joint))?,
             Edit::Set(Target::Joint(joint), change) => {
-                if let Some(speed) = change.motor_speed {
-                    self.world.joint_mut(self.joints.id(joint))?.set_motor_speed(speed as f32)?;
-                }
+                let mut joint = self.world.joint_mut(self.joints.id(joint))?;
+                change.motor_speed.map_or(Ok(()), |speed| joint.set_motor_speed(speed as f32))?;
+                change
+                    .limits
+                    .map_or(Ok(()), |new| joint.set_limits(new.part().map(|ends| ends.map(|end| end as f32))))?;
+                change.spring.map_or(Ok(()), |new| joint.set_spring(new.part().map(define::joint_spring)))?;
             }
             Edit::Impulse(body, impulse, point) => {
                 let mut body = self.world.body_mut(self.bodies.id(body))?;
@@ -240,7 +239,9 @@ impl Stage {
                 }
             }
             Edit::Gravity(gravity) => self.world.set_gravity(gravity)?,
-            Edit::Ray(ray) => rays.push(RayReport { step: self.world.step_count(), hit: self.world.cast_ray(ray)? }),
+            Edit::Explode(blast) => drop(self.world.explode(blast)?),
+            Edit::Deed(body, deed) => deed.apply(&mut self.world, self.bodies.id(body))?,
+            Edit::Ask(verb) => reports.push(query::ask(&self.world, &verb)?),
         }
         Ok(())
     }
@@ -253,6 +254,9 @@ impl Stage {
 
     fn change(&mut self, id: BodyId, change: &Change) -> engine::Result<()> {
         let mut body = self.world.body_mut(id)?;
+        change.kind.map_or(Ok(()), |kind| body.set_kind(define::body_kind(kind)))?;
+        change.enabled.map_or(Ok(()), |enabled| body.set_enabled(enabled))?;
+        change.frozen.map_or(Ok(()), |frozen| body.set_frozen(frozen))?;
         change.position.map_or(Ok(()), |position| body.set_position(define::position(position)))?;
         change.angle.map_or(Ok(()), |angle| body.set_angle(angle))?;
         change.velocity.map_or(Ok(()), |velocity| body.set_velocity(define::vector(velocity)))?;

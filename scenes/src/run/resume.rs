@@ -52,20 +52,22 @@ impl Run {
         while let Some(cue) = cues.pop_front_if(|cue| cue.after < world.step_count()) {
             made[0] += usize::from(matches!(cue.edit, Edit::AddBody(_)));
             made[1] += usize::from(matches!(cue.edit, Edit::AddJoint(..)));
+            cue.carry_over(world.step_count(), &mut cues);
         }
         let bodies = Merged::of(&roster.bodies, body_names, made[0], |key| world.find_body(key));
         let joints = Merged::of(&roster.joints, joint_names, made[1], |key| world.find_joint(key));
         for cue in &mut cues {
             let named = match &mut cue.edit {
                 Edit::AddJoint(_, ends) => &mut ends[..],
-                Edit::Remove(Target::Body(body)) | Edit::Set(Target::Body(body), _) | Edit::Impulse(body, ..) => {
-                    std::slice::from_mut(body)
-                }
+                Edit::Remove(Target::Body(body))
+                | Edit::Set(Target::Body(body), _)
+                | Edit::Impulse(body, ..)
+                | Edit::Deed(body, _) => std::slice::from_mut(body),
                 Edit::Remove(Target::Joint(joint)) | Edit::Set(Target::Joint(joint), _) => {
                     *joint = joints.places[*joint];
                     continue;
                 }
-                Edit::AddBody(_) | Edit::Gravity(_) | Edit::Ray(_) => continue,
+                Edit::AddBody(_) | Edit::Gravity(_) | Edit::Explode(_) | Edit::Ask(_) => continue,
             };
             for body in named {
                 *body = bodies.places[*body];
