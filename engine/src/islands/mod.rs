@@ -5,10 +5,12 @@
 //!
 //! Constraints of one colour share no body that yields. Contacts and joints are coloured apart.
 
+mod batches;
 mod plan;
 mod sleep;
 
-pub(crate) use plan::{Batches, Group, Plan};
+pub(crate) use batches::Batches;
+pub(crate) use plan::{Group, Plan};
 pub(crate) use sleep::Drowsiness;
 
 use crate::storage::{Bodies, OVERFLOW, UNCOLOURED};
