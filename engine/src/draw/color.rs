@@ -42,7 +42,7 @@ impl Color {
     pub const STRIP: Self = Self::hex(0x3b_c9_db);
 
     const VARIED: [u32; 8] =
-        [0xff_b4_54, 0xff_7a_6b, 0xf7_83_ac, 0xb1_97_fc, 0x5c_b8_ff, 0x3f_d9_c4, 0x9b_e0_6d, 0xff_dd_66];
+        [0xff_b4_54, 0xff_7a_6b, 0xf7_83_ac, 0xe5_99_f7, 0x5c_b8_ff, 0x3f_d9_c4, 0x9b_e0_6d, 0xff_dd_66];
 
     const fn hex(rgb: u32) -> Self {
         let [_, r, g, b] = rgb.to_be_bytes();

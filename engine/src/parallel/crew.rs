@@ -189,13 +189,13 @@ impl Team<'_> {
     /// Calls `job` on disjoint ranges that cover `0..len`, each with an output of its own. Returns those outputs, in
     /// the order of their ranges. They keep their memory and contents from the last call.
     #[inline]
-    pub fn collect<'o, T: Default + Send + Sync>(
+    pub fn collect<T: Default + Send + Sync>(
         self,
         len: usize,
         grain: usize,
-        outputs: &'o mut Vec<T>,
+        outputs: &mut Vec<T>,
         job: impl Fn(Range<usize>, &mut T) + Sync,
-    ) -> &'o mut [T] {
+    ) -> &mut [T] {
         let tasks = self.tasks(len, grain);
         if outputs.len() < tasks {
             outputs.reserve_exact(tasks - outputs.len());

@@ -183,9 +183,9 @@ pub(super) fn solve<L: Lanes, const PASS: Pass>(
         let undone = rows.warm(batch, drive, [Motion { linear: Vector::zero(), angular: L::zero() }; 2], -one);
         let (travel, turn) = batch.follow::<L>(&job.rows);
         if batch.is(JointKernel::Pulley) {
-            for side in 0..2 {
+            for (side, travel) in travel.iter().enumerate() {
                 slide.ends[side] =
-                    (Vector::load(&slide.bases[side]) + travel[side].linear + batch.anchors().arms[side]).wide();
+                    (Vector::load(&slide.bases[side]) + travel.linear + batch.anchors().arms[side]).wide();
             }
         } else {
             slide.ends[0] = turn.apply(Vector::load(&slide.ends[0])).wide();
