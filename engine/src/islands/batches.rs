@@ -36,6 +36,13 @@ impl Batches {
         (0..self.colours.len()).map(move |colour| (edge(colour)..edge(colour + 1), true)).chain([overflow])
     }
 
+    /// Rows that will be needed a few batches after this one.
+    #[inline(always)]
+    pub fn upcoming(&self, span: usize) -> Option<&[u32; WIDTH]> {
+        self.order.get(self.spans[span].start as usize + 3 * WIDTH..)?.first_chunk()
+    }
+
+    #[inline(always)]
     pub fn rows(&self, span: usize) -> &[u32] {
         let Span { start, len } = self.spans[span];
         &self.order[start as usize..][..len as usize]

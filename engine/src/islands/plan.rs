@@ -15,7 +15,7 @@ use crate::storage::{Awake, Bodies, BodyFlags, ContactFlags, NONE, Registry, UNC
 const GROUP_BODIES: usize = 512;
 
 /// An island is shared among the workers only if it has this many bodies, and more than one worker's share of all.
-const SHARED_BODIES: usize = 400;
+const SHARED_BODIES: usize = 1000;
 
 /// The most regions that a shared group is cut into, one for each worker.
 const REGIONS: usize = 16;
@@ -68,7 +68,7 @@ impl Plan {
         self.form_groups(awake);
         let mut regions = self.group_count;
         for group in (0..self.group_count).filter(|_| team.workers() > 1) {
-            regions = self.cut_into_regions(group, regions, &awake.bodies);
+            regions = self.cut_into_regions(group, regions, awake);
         }
         let (awake, region_of, count) = (&*awake, &self.region_of, self.group_count);
         let [contacts, joints] = &mut self.sorted;
@@ -146,15 +146,33 @@ impl Plan {
         }
     }
 
-    /// Sorts a shared group's bodies across its longer side, and gives each worker a stretch of them, numbered from
-    /// `first`. A worker's share of every colour then moves the same bodies, which stay in its cache. Returns the next
-    /// free number.
-    fn cut_into_regions(&mut self, group: usize, first: usize, bodies: &Bodies) -> usize {
-        let group = &mut self.groups[group];
-        if !group.shared {
+    /// Gives each worker a stretch of a shared group's bodies, numbered from `first`. A worker's share of every colour
+    /// then moves the same bodies, which stay in its cache. Returns the next free number.
+    fn cut_into_regions(&mut self, group: usize, first: usize, awake: &Awake) -> usize {
+        if !self.groups[group].shared {
             return first;
         }
-        let (members, count) = (&mut self.members[group.members.clone()], self.workers.min(REGIONS));
+        let (members, count) = (self.groups[group].members.clone(), self.workers.min(REGIONS));
+        let per_member = ((count as u64) << 32) / members.len() as u64;
+        let region = |local: u32| ((u64::from(local) * per_member) >> 32) as u32;
+        // The other stages share out rows in their own order, so that is kept while neighbours are mostly near in it.
+        let heads = &awake.contacts.head;
+        let sample = heads.iter().step_by(heads.len() / 64 + 1).filter(|head| !head.bodies.contains(&NONE));
+        let apart = sample
+            .filter(|head| region(self.local[head.bodies[0] as usize]) != region(self.local[head.bodies[1] as usize]));
+        if apart.count() > 4 + count / 2 {
+            self.sort_across(members.clone(), &awake.bodies);
+        }
+        for (local, &row) in (0..).zip(&self.members[members]) {
+            self.region_of[row as usize] = first as u32 + region(local);
+        }
+        self.groups[group].regions = first..first + count;
+        first + count
+    }
+
+    /// Sorts a group's bodies across its longer side.
+    fn sort_across(&mut self, members: Range<usize>, bodies: &Bodies) {
+        let members = &mut self.members[members];
         let base = bodies.pose[members[0] as usize].position;
         let place = |row: u32| bodies.pose[row as usize].position - base;
         let sample = members.iter().step_by(members.len().div_ceil(32)).map(|&row| place(row));
@@ -168,15 +186,11 @@ impl Plan {
             starts[usize::from(slab) + 1] += 1;
         }
         (0..SLABS).for_each(|slab| starts[slab + 1] += starts[slab]);
-        let per_member = ((count as u64) << 32) / members.len() as u64;
         for &row in &self.next[..members.len()] {
             let next = &mut starts[self.local[row as usize] as usize];
             (members[*next as usize], self.local[row as usize]) = (row, *next);
-            self.region_of[row as usize] = first as u32 + ((u64::from(*next) * per_member) >> 32) as u32;
             *next += 1;
         }
-        group.regions = first..first + count;
-        first + count
     }
 
     fn close_group(&mut self, members: Range<usize>, share: usize) {

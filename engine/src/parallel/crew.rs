@@ -19,15 +19,26 @@ use super::shared::{Job, Posted};
 /// Tasks that a loop is cut into for each worker, so that a slow worker's share can be taken over.
 const TASKS_PER_WORKER: usize = 4;
 
+/// Spins before a worker takes over tasks from one that is at work, which is several microseconds. A task that changes
+/// hands drags its rows to another cache, and that costs more than a short wait.
+const SPINS_BEFORE_TAKING: u32 = 400;
+
+/// One worker's part of a loop. It gets the same part of each, which keeps its rows in its own cache.
+#[derive(Default)]
+struct Share {
+    /// Its unclaimed tasks, as `end << 32 | next`.
+    tasks: AtomicU64,
+    job: Posted,
+    /// Whether it has come, and has not since left its tasks to others.
+    at_work: AtomicBool,
+}
+
 /// What the leader and its helpers share.
 pub(crate) struct Crew {
-    /// Each worker's unclaimed tasks, as `end << 32 | next`. A worker gets the same share of each loop, which keeps
-    /// its rows in its own cache.
-    shares: Box<[CachePadded<AtomicU64>]>,
-    job: CachePadded<Posted>,
+    shares: Box<[CachePadded<Share>]>,
     finished: CachePadded<AtomicU32>,
-    /// The loops since the leader last asked, and the nanoseconds that they took.
-    tally: CachePadded<[AtomicU64; 2]>,
+    /// The tasks posted so far, the loops since the leader last asked, and the nanoseconds that those took.
+    tally: CachePadded<[AtomicU64; 3]>,
     open: AtomicBool,
     panic: Mutex<Option<Box<dyn Any + Send>>>,
     panicked: AtomicBool,
@@ -40,7 +51,6 @@ impl Crew {
     pub(super) fn new(workers: usize) -> Self {
         Self {
             shares: (0..workers).map(|_| CachePadded::default()).collect(),
-            job: CachePadded::new(Posted::none()),
             finished: CachePadded::default(),
             tally: CachePadded::default(),
             open: AtomicBool::new(false),
@@ -57,32 +67,33 @@ impl Crew {
     /// Works on the leader's loops until the step ends.
     pub(super) fn help(&self, worker: usize) {
         sweep2d_profiling::thread!(worker);
-        let mut patience = Patience::default();
+        let (own, mut patience) = (&self.shares[worker], Patience::default());
+        own.at_work.store(true, Relaxed);
         while self.open.load(Acquire) {
-            if self.shares.iter().any(|share| has_tasks(share.load(Relaxed))) {
-                self.work(worker);
+            if has_tasks(own.tasks.load(Relaxed)) {
+                own.at_work.store(true, Relaxed);
+                self.work(worker, worker);
                 patience = Patience::default();
-            } else {
-                patience.wait();
+            } else if patience.wait() == SPINS_BEFORE_TAKING {
+                (0..self.shares.len()).for_each(|owner| self.work(worker, owner));
             }
         }
+        own.at_work.store(false, Relaxed);
     }
 
-    /// Claims tasks until none is left: its own from the front, and then others' from the back.
-    fn work(&self, worker: usize) {
-        let mut done = 0;
-        for owner in (worker..self.shares.len()).chain(0..worker) {
-            let change = if owner == worker { 1 } else { (1u64 << 32).wrapping_neg() };
-            let claim = |share| has_tasks(share).then(|| u64::wrapping_add(share, change));
-            while let Ok(share) = self.shares[owner].fetch_update(AcqRel, Relaxed, claim) {
-                sweep2d_profiling::zone!("task");
-                let task = if owner == worker { share as u32 } else { (share >> 32) as u32 - 1 };
-                if let Err(panic) = catch_unwind(AssertUnwindSafe(|| self.job.run(task as usize, worker))) {
-                    self.panic.lock().map(|mut slot| *slot = Some(panic)).ok();
-                    self.panicked.store(true, Relaxed);
-                }
-                done += 1;
+    /// Claims an owner's tasks until none is left: one's own from the front, and another's from the back.
+    fn work(&self, worker: usize, owner: usize) {
+        let (share, mut done) = (&self.shares[owner], 0);
+        let change = if owner == worker { 1 } else { (1u64 << 32).wrapping_neg() };
+        let claim = |tasks| has_tasks(tasks).then(|| u64::wrapping_add(tasks, change));
+        while let Ok(tasks) = share.tasks.fetch_update(AcqRel, Relaxed, claim) {
+            sweep2d_profiling::zone!("task");
+            let task = if owner == worker { tasks as u32 } else { (tasks >> 32) as u32 - 1 };
+            if let Err(panic) = catch_unwind(AssertUnwindSafe(|| share.job.run(task as usize, worker))) {
+                self.panic.lock().map(|mut slot| *slot = Some(panic)).ok();
+                self.panicked.store(true, Relaxed);
             }
+            done += 1;
         }
         if done > 0 {
             self.finished.fetch_add(done, Release);
@@ -91,19 +102,29 @@ impl Crew {
 
     fn run(&self, tasks: usize, job: Job) {
         let (workers, start) = (self.shares.len(), Instant::now());
-        let target = self.finished.load(Relaxed).wrapping_add(tasks as u32);
-        self.job.post(&job);
+        let target = (self.tally[0].fetch_add(tasks as u64, Relaxed) + tasks as u64) as u32;
+        let mut absent = false;
         for (worker, share) in self.shares.iter().enumerate().rev() {
             let [next, end] = [worker, worker + 1].map(|edge| (edge * tasks).div_ceil(workers) as u64);
-            share.store(end << 32 | next, Release);
+            absent |= worker > 0 && !share.at_work.load(Relaxed);
+            share.job.post(&job);
+            share.tasks.store(end << 32 | next, Release);
         }
-        self.work(0);
+        self.work(0, 0);
+        for owner in (1..workers).filter(|&owner| absent && !self.shares[owner].at_work.load(Relaxed)) {
+            self.work(0, owner);
+        }
         let mut patience = Patience::default();
         while self.finished.load(Acquire) != target {
-            patience.wait();
+            if patience.wait() == SPINS_BEFORE_TAKING {
+                for owner in (1..workers).filter(|&owner| has_tasks(self.shares[owner].tasks.load(Relaxed))) {
+                    self.shares[owner].at_work.store(false, Relaxed);
+                    self.work(0, owner);
+                }
+            }
         }
-        self.tally[0].fetch_add(1, Relaxed);
-        self.tally[1].fetch_add(start.elapsed().as_nanos() as u64, Relaxed);
+        self.tally[1].fetch_add(1, Relaxed);
+        self.tally[2].fetch_add(start.elapsed().as_nanos() as u64, Relaxed);
         if self.panicked.load(Relaxed)
             && let Some(panic) = self.panic.lock().ok().and_then(|mut slot| slot.take())
         {
@@ -124,9 +145,15 @@ struct Patience {
 }
 
 impl Patience {
-    fn wait(&mut self) {
+    /// Returns how often it has waited.
+    fn wait(&mut self) -> u32 {
         self.spins = self.spins.saturating_add(1);
-        if self.spins < 256 { std::hint::spin_loop() } else { self.backoff.snooze() }
+        if self.spins < 4 * SPINS_BEFORE_TAKING {
+            std::hint::spin_loop()
+        } else {
+            self.backoff.snooze()
+        }
+        self.spins
     }
 }
 
@@ -143,8 +170,7 @@ impl Team<'_> {
 
     /// How many loops were shared since the last call, and how long they took.
     pub fn take_tally(self) -> (usize, Duration) {
-        let [loops, nanoseconds] =
-            self.0.map_or([0; 2], |crew| crew.tally.each_ref().map(|count| count.swap(0, Relaxed)));
+        let [loops, nanoseconds] = self.0.map_or([0; 2], |crew| [1, 2].map(|count| crew.tally[count].swap(0, Relaxed)));
         (loops as usize, Duration::from_nanos(nanoseconds))
     }
 
@@ -182,8 +208,33 @@ impl Team<'_> {
     /// Calls `job` on disjoint ranges that cover `range`.
     #[inline]
     pub fn ranges(self, range: Range<usize>, grain: usize, job: impl Fn(Range<usize>) + Sync) {
-        let tasks = self.tasks(range.len(), grain);
-        self.run(tasks, |task, _| job(piece(&range, task, tasks)));
+        let tasks = self.pieces(range.len(), grain);
+        self.run(tasks, move |task, _| job(piece(&range, task, tasks)));
+    }
+
+    /// Short loops get one task a worker, since nothing is gained by taking over a part of one.
+    #[inline]
+    fn pieces(self, len: usize, grain: usize) -> usize {
+        let tasks = self.tasks(len, grain);
+        if len < 32 * grain * self.workers() { tasks.min(self.workers()) } else { tasks }
+    }
+
+    /// Does in one loop what [`Team::ranges`] would do for each of several ranges, and gives each worker the same
+    /// parts. The ranges must not depend on each other.
+    pub fn across<I: Iterator<Item = Range<usize>>>(
+        self,
+        ranges: impl Fn() -> I + Sync,
+        grain: usize,
+        job: impl Fn(Range<usize>) + Sync,
+    ) {
+        let workers = self.workers();
+        self.run(workers, |worker, _| {
+            for range in ranges() {
+                let tasks = self.pieces(range.len(), grain);
+                let own = (worker * tasks).div_ceil(workers)..((worker + 1) * tasks).div_ceil(workers);
+                own.for_each(|task| job(piece(&range, task, tasks)));
+            }
+        });
     }
 
     /// Calls `job` on disjoint ranges that cover `0..len`, each with an output of its own. Returns those outputs, in

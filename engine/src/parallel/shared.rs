@@ -50,6 +50,12 @@ impl<'a, T> Shared<'a, T> {
         unsafe { &mut *self.first.add(index) }
     }
 
+    /// Where a row is, to prefetch it.
+    #[inline(always)]
+    pub fn address(&self, index: u32) -> *const T {
+        self.first.wrapping_add(index as usize)
+    }
+
     /// Eight rows that no other task is writing, for the price of one bounds check.
     #[inline(always)]
     pub fn pick(&self, at: &[u32; WIDTH]) -> [&T; WIDTH] {
@@ -114,15 +120,12 @@ impl Shared<'_, Row> {
 }
 
 /// A borrowed job with its lifetime erased, so that workers which outlive one job can be handed the next.
+#[derive(Default)]
 pub(super) struct Posted(std::sync::atomic::AtomicPtr<()>);
 
 pub(super) type Job<'a> = &'a (dyn Fn(usize, usize) + Sync);
 
 impl Posted {
-    pub fn none() -> Self {
-        Self(Default::default())
-    }
-
     /// The poster must keep `job` alive until every task of it has finished.
     pub fn post(&self, job: &Job) {
         self.0.store(std::ptr::from_ref(job).cast_mut().cast(), std::sync::atomic::Ordering::Relaxed);

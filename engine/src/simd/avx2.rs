@@ -97,6 +97,11 @@ impl Lanes for Avx2 {
     }
 
     #[inline(always)]
+    fn prefetch<T>(item: *const T) {
+        intrinsic!(_mm_prefetch(item.cast(), _MM_HINT_T0));
+    }
+
+    #[inline(always)]
     fn splat(value: f32) -> Self {
         Self(intrinsic!(_mm256_set1_ps(value)))
     }

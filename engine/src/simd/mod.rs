@@ -48,6 +48,10 @@ pub(crate) trait Lanes:
     /// Runs an `#[inline(always)]` closure as a function of its own, compiled for this back end. A large kernel with
     /// several callers is then compiled once.
     fn apart<R>(body: impl FnOnce() -> R) -> R;
+    /// Hints that an item will soon be needed.
+    #[inline(always)]
+    fn prefetch<T>(_item: *const T) {}
+
     fn splat(value: f32) -> Self;
     fn load(values: &[f32; WIDTH]) -> Self;
     fn wide(self) -> Wide;

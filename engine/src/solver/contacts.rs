@@ -86,6 +86,10 @@ pub(super) fn prepare<L: Lanes>(job: &Job, spans: Range<usize>) -> bool {
     let (columns, own, h, mut bouncy) = (job.columns, job.rows, L::splat(job.constants.h), false);
     for span in spans {
         let (rows, batch) = (job.group.contacts.rows(span), job.contacts.row(span));
+        for &row in job.group.contacts.upcoming(span).into_iter().flatten() {
+            L::prefetch(columns.heads.as_ptr().wrapping_add(row as usize));
+            L::prefetch(columns.manifolds.address(row));
+        }
         // Spare lanes repeat a contact, between two still bodies.
         let (at, still) = (
             rows.first_chunk().copied().unwrap_or_else(|| each(|lane| rows[lane.min(rows.len() - 1)])),
@@ -148,6 +152,12 @@ pub(super) fn store<L: Lanes>(job: &Job, spans: Range<usize>) {
     let per_h = L::splat(job.constants.per_h);
     for span in spans {
         let batch = job.contacts.read(span);
+        job.group
+            .contacts
+            .upcoming(span)
+            .into_iter()
+            .flatten()
+            .for_each(|&row| L::prefetch(job.columns.manifolds.address(row)));
         let roll = if batch.has(ContactFlags::SURFACE) { job.extras.read(span).roll.get() } else { L::zero() };
         let forces = L::to_rows([
             finite(batch.points[0].impulse.get::<L>() * per_h),
@@ -255,6 +265,8 @@ fn run<L: Lanes, const PASS: Pass, const POINTS: usize, const EXTRAS: bool>(
         || {
             let (rows, constants, mut done) = (job.rows, *job.constants, 0);
             for (batch, extras) in batches.iter_mut().zip(extras) {
+                let ahead = std::ptr::from_ref(batch).wrapping_add(2).cast::<[u8; 64]>();
+                (0..size_of::<ContactBatch>() / 64).for_each(|line| L::prefetch(ahead.wrapping_add(line)));
                 if batch.kind() != (EXTRAS, POINTS == 2) {
                     break;
                 }

@@ -19,7 +19,7 @@ use crate::storage::{Awake, BodyFlags, Head, JointForces, JointHead, JointParame
 
 /// Batches, and bodies, that are worth a task.
 const BATCH_GRAIN: usize = 24;
-const BODY_GRAIN: usize = 1024;
+const BODY_GRAIN: usize = 256;
 
 /// The most times that bounces are passed on within a substep. The rest wait for the next.
 const BOUNCE_ROUNDS: usize = 4;
@@ -84,32 +84,20 @@ impl Bench<'_> {
             drives: Shared::new(self.drives),
             slides: Shared::new(self.slides),
         };
-        team.ranges(0..members.len(), BODY_GRAIN / 4, |range| kernel!(path, _L => job.load_bodies(members, range)));
+        team.ranges(0..members.len(), BODY_GRAIN, |range| kernel!(path, _L => job.load_bodies(members, range)));
         let bouncy = AtomicBool::new(false);
-        team.ranges(
-            0..group.joints.spans.len(),
-            BATCH_GRAIN,
-            |spans| kernel!(path, L => joints::prepare::<L>(&job, spans)),
-        );
-        team.ranges(0..group.contacts.spans.len(), BATCH_GRAIN, |spans| {
-            if kernel!(path, L => contacts::prepare::<L>(&job, spans)) {
+        job.all_batches(&group.joints, |spans| kernel!(path, L => joints::prepare::<L>(&job, spans)));
+        job.all_batches(&group.contacts, |spans| {
+            if kernel!(path, L => contacts::prepare::<L>(&job, spans)) && !bouncy.load(Relaxed) {
                 bouncy.store(true, Relaxed);
             }
         });
         #[cfg(debug_assertions)]
         job.check_colours();
         job.substeps(moving, bouncy.into_inner());
-        team.ranges(
-            0..group.joints.spans.len(),
-            BATCH_GRAIN,
-            |spans| kernel!(path, L => joints::store::<L>(&job, spans)),
-        );
-        team.ranges(
-            0..group.contacts.spans.len(),
-            BATCH_GRAIN,
-            |spans| kernel!(path, L => contacts::store::<L>(&job, spans)),
-        );
-        team.ranges(0..members.len(), BODY_GRAIN / 4, |range| kernel!(path, _L => job.store_bodies(members, range)));
+        job.all_batches(&group.joints, |spans| kernel!(path, L => joints::store::<L>(&job, spans)));
+        job.all_batches(&group.contacts, |spans| kernel!(path, L => contacts::store::<L>(&job, spans)));
+        team.ranges(0..members.len(), BODY_GRAIN, |range| kernel!(path, _L => job.store_bodies(members, range)));
     }
 }
 
@@ -169,6 +157,15 @@ impl Job<'_> {
     fn sweep<const PASS: Pass>(&self) {
         self.by_colour(&self.group.joints, |spans| kernel!(self.path, L => joints::sweep::<L, PASS>(self, spans)));
         self.by_colour(&self.group.contacts, |spans| kernel!(self.path, L => contacts::sweep::<L, PASS>(self, spans)));
+    }
+
+    /// Runs `job` over all batches in any order, each on the worker that sweeps it.
+    #[inline(always)]
+    fn all_batches(&self, batches: &Batches, job: impl Fn(Range<usize>) + Sync) {
+        if self.team.workers() == 1 || batches.spans.len() < BATCH_GRAIN {
+            return Team::SOLO.ranges(0..batches.spans.len(), BATCH_GRAIN, job);
+        }
+        self.team.across(|| batches.stages().map(|stage| stage.0), BATCH_GRAIN, job);
     }
 
     /// Runs `job` over all batches, finishing each colour before the next.

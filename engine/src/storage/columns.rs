@@ -1,10 +1,10 @@
 //! Helpers for flat columns.
 
-/// Makes room for one more item. It grows by a quarter and not by doubling, which keeps the heap near what is used.
+/// Makes room for one more item. It grows by an eighth and not by doubling, which keeps the heap near what is used.
 #[inline(always)]
 pub(crate) fn grow<T>(column: &mut Vec<T>) -> &mut Vec<T> {
     if column.len() == column.capacity() {
-        column.reserve_exact(column.len() / 4 + 2);
+        column.reserve_exact(column.len() / 8 + 2);
     }
     column
 }

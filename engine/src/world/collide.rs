@@ -12,7 +12,7 @@ use crate::storage::{
 };
 
 /// The pairs for each proxy that memory is kept for: those of a square lattice, with its diagonals.
-const USUAL_PAIRS: usize = 4;
+const USUAL_PAIRS: usize = 2;
 
 /// What one task found among the contacts.
 #[derive(Default)]
