@@ -265,8 +265,6 @@ fn run<L: Lanes, const PASS: Pass, const POINTS: usize, const EXTRAS: bool>(
         || {
             let (rows, constants, mut done) = (job.rows, *job.constants, 0);
             for (batch, extras) in batches.iter_mut().zip(extras) {
-                let ahead = std::ptr::from_ref(batch).wrapping_add(2).cast::<[u8; 64]>();
-                (0..size_of::<ContactBatch>() / 64).for_each(|line| L::prefetch(ahead.wrapping_add(line)));
                 if batch.kind() != (EXTRAS, POINTS == 2) {
                     break;
                 }
