@@ -301,3 +301,14 @@ fn forces_and_targets_last_through_a_long_step() {
     near("the led speed", world.body(led).unwrap().velocity().x, 4.0, 1e-3);
     assert_eq!(world.body(led).unwrap().pose(), Pose::new([2.0, 0.0], 1.0));
 }
+
+#[test]
+fn a_long_step_reports_every_bounce_with_its_end() {
+    let mut world = World::new();
+    world.insert(Body::fixed().at([0.0, -0.5]).shape(Shape::rectangle(20.0, 1.0))).unwrap();
+    world.insert(Body::dynamic().at([0.0, 1.75]).shape(Shape::circle(0.5).restitution(1.0).events(true))).unwrap();
+    // It lands after half a second, and every second from then on.
+    world.step_by(3000 * MS).unwrap();
+    assert_eq!((world.events().contact_begins().len(), world.events().contact_ends().len()), (3, 3));
+    world.validate().unwrap();
+}

@@ -7,9 +7,9 @@ use bevy_ecs::prelude::*;
 use bevy_math::{Quat, Vec2};
 use bevy_time::{Fixed, Time};
 use bevy_transform::components::Transform;
-use sweep2d::{BodyId, Pose, Smoothing};
+use sweep2d::{BodyId, BodyState, Pose, Smoothing};
 
-use crate::bodies::{Touched, velocity_of};
+use crate::bodies::Touched;
 use crate::frame::{Frame, lineage};
 use crate::physics::entity;
 use crate::{Collider, Physics, RigidBody, Velocity};
@@ -145,16 +145,15 @@ pub(crate) fn write_moved(
     parents: Query<&ChildOf>,
 ) {
     let (mut bodies, mut any) = (queries.p0(), false);
-    physics.world.moved().for_each(|(tag, pose)| {
+    physics.world.moved().for_each(|BodyState { tag, pose, velocity: linear, spin, .. }| {
         if let Ok((mut transform, mut track, mut moving, mut velocity)) = bodies.get_mut(entity(tag.user_data))
             && track.body == Some(tag.body)
-            && let Ok(body) = physics.world.body(tag.body)
         {
             let track = track.bypass_change_detection();
             track.settle(track.local(pose), &mut transform);
             // As with a pose, a write by the game since the step began stands.
             if *velocity == track.velocity {
-                track.velocity = velocity_of(body);
+                track.velocity = Velocity { linear: Vec2::new(linear.x, linear.y), angular: spin };
                 *velocity = track.velocity;
             }
             (moving.bypass_change_detection().0, any) = (true, true);

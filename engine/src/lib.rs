@@ -49,8 +49,8 @@ pub use replay::{Replay, ReplayError};
 pub use simd::Simd;
 pub use snapshot::{Difference, FileError, SIMULATION_VERSION, Snapshot, Subject};
 pub use world::{
-    BodyMut, BodyRef, BrokenJoint, Checkpoint, Contact, Events, Explosion, Fault, Grab, Hit, JointMut, JointRef,
-    ShapeMut, ShapePair, ShapeRef, Stats, Verdict, Warning, World,
+    BodyMut, BodyRef, BodyState, BrokenJoint, Checkpoint, Contact, Events, Explosion, Fault, Grab, Hit, JointMut,
+    JointRef, ShapeMut, ShapePair, ShapeRef, Stats, Verdict, Warning, World,
 };
 
 /// The README's programs are compiled and run as tests. Cargo knows where it is, in the checkout and in an archive.

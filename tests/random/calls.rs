@@ -291,7 +291,7 @@ impl Game {
             name(tag).hash(&mut self.answers);
         }
         assert_eq!(world.poses().count(), world.body_count());
-        assert!(world.moved().all(|(tag, pose)| world.body(tag.body).is_ok_and(|body| body.pose() == pose)));
+        assert!(world.moved().all(|now| world.body(now.tag.body).is_ok_and(|body| body.pose() == now.pose)));
         Ok(())
     }
 

@@ -1,6 +1,7 @@
 //! Reading and editing bodies.
 
 use super::edit::BodyEdit;
+use super::state::{Motion, State};
 use super::{Edit, World, debug_by_id};
 use crate::definition::limits::MAX_KEY;
 use crate::definition::{Body, BodyId, BodyKind, BodyTag, JointId, Result, ShapeId, check};
@@ -60,24 +61,45 @@ impl World {
         slots.into_iter().map(|(_, slot)| self.body_at(slot))
     }
 
-    /// The pose of every body, in an order that can differ between worlds that agree.
-    pub fn poses(&self) -> impl Iterator<Item = (BodyTag, Pose)> {
+    /// The pose and velocity of every body, in an order that can differ between worlds that agree.
+    pub fn poses(&self) -> impl Iterator<Item = BodyState> {
         let state = self.state();
-        state.registry.bodies.slots().map(|slot| (state.registry.body_tag(slot), state.motion(slot).pose))
+        state.registry.bodies.slots().map(|slot| BodyState::of(state, slot, state.motion(slot)))
     }
 
-    /// The poses of the bodies that are awake or fell asleep in the last step: all that a step can have moved. Their
-    /// order can differ between worlds that agree.
-    pub fn moved(&self) -> impl Iterator<Item = (BodyTag, Pose)> {
+    /// The poses and velocities of the bodies that are awake or fell asleep in the last step: all that a step can have
+    /// moved. Their order can differ between worlds that agree.
+    pub fn moved(&self) -> impl Iterator<Item = BodyState> {
         let (state, bodies) = (self.state(), &self.state().awake.bodies);
         let slept = self.events().slept().iter().filter_map(|tag| state.registry.bodies.find(tag.body.0));
-        let slept = slept.filter(|&slot| state.row(slot).is_none()).map(|slot| (slot, state.motion(slot).pose));
-        let all = bodies.living().map(|row| (bodies.slot[row], bodies.pose[row])).chain(slept);
-        all.map(|(slot, pose)| (state.registry.body_tag(slot), pose))
+        let slept = slept.filter(|&slot| state.row(slot).is_none()).map(|slot| (slot, state.motion(slot)));
+        let all = bodies.living().map(|row| (bodies.slot[row], state.motion_of_row(row))).chain(slept);
+        all.map(|(slot, motion)| BodyState::of(state, slot, motion))
     }
 
     pub(crate) fn body_at(&self, slot: u32) -> BodyRef<'_> {
         BodyRef { world: self, id: BodyId(self.state().registry.bodies.handle(slot)) }
+    }
+}
+
+/// Where a body is and how it moves, as [`World::poses`] and [`World::moved`] list it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct BodyState {
+    /// The body.
+    pub tag: BodyTag,
+    /// The position of its origin, and its angle.
+    pub pose: Pose,
+    /// The velocity of its centre of mass, in units a second.
+    pub velocity: Vec2,
+    /// Its angular velocity, in radians a second.
+    pub spin: f32,
+}
+
+impl BodyState {
+    #[inline]
+    fn of(state: &State, slot: u32, Motion { pose, velocity, spin }: Motion) -> Self {
+        Self { tag: state.registry.body_tag(slot), pose, velocity, spin }
     }
 }
 

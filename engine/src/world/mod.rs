@@ -30,7 +30,7 @@ mod weigh;
 use std::fmt;
 use std::time::Duration;
 
-pub use body_api::{BodyMut, BodyRef};
+pub use body_api::{BodyMut, BodyRef, BodyState};
 pub use contacts::Contact;
 pub(crate) use edit::{BodyEdit, Edit, Mint, room_for};
 pub use events::{BrokenJoint, Events, Hit, ShapePair, Warning};

@@ -1,6 +1,6 @@
 //! The last step's events are in order, and every begin has something left that will end it.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use super::{State, Verdict};
 use crate::definition::{ShapeId, ShapeTag};
@@ -9,12 +9,12 @@ use crate::world::ShapePair;
 
 pub(super) fn check(state: &State) -> Verdict {
     let (all, awake, events) = (&state.registry, &state.awake, &state.events);
-    let rising = |pairs: &[ShapePair]| pairs.is_sorted_by(|p, q| order(p.a, p.b) < order(q.a, q.b));
+    let rising = |pairs: &[ShapePair]| pairs.is_sorted_by_key(|pair| order(pair.a, pair.b));
     let sorted = [&events.contact_begins, &events.contact_ends, &events.sensor_begins, &events.sensor_ends];
-    ensure!(sorted.into_iter().all(|pairs| rising(pairs)), "begins or ends repeat, or are out of order");
-    ensure!(events.hits.is_sorted_by(|p, q| order(p.a, p.b) < order(q.a, q.b)), "hits repeat, or are out of order");
+    ensure!(sorted.into_iter().all(|pairs| rising(pairs)), "begins or ends are out of order");
+    ensure!(events.hits.is_sorted_by_key(|hit| order(hit.a, hit.b)), "hits are out of order");
     for bodies in [&events.slept, &events.woke] {
-        ensure!(bodies.is_sorted_by(|a, b| a.key < b.key), "sleeps or wakes repeat, or are out of order");
+        ensure!(bodies.is_sorted_by_key(|body| body.key), "sleeps or wakes are out of order");
     }
 
     let bound = awake.contacts.head.iter().zip(&awake.contacts.manifold);
@@ -27,11 +27,15 @@ pub(super) fn check(state: &State) -> Verdict {
             open.insert(handles(&ShapePair::of(all, contact.shapes)));
         }
     }
-    for begin in &events.contact_begins {
-        ensure!(open.remove(&handles(begin)), "{:?} began, and nothing will end it", order(begin.a, begin.b));
+    // In a step of several pieces a pair can begin and end more than once, but only by turns.
+    let mut balances = HashMap::new();
+    for (pairs, change) in [(&events.contact_begins, 1), (&events.contact_ends, -1)] {
+        pairs.iter().for_each(|pair| *balances.entry(handles(pair)).or_insert(0) += change);
     }
-    for end in &events.contact_ends {
-        ensure!(!open.contains(&handles(end)), "{:?} ended, and will end again", order(end.a, end.b));
+    for pair in events.contact_begins.iter().chain(&events.contact_ends) {
+        let (balance, open, names) = (balances[&handles(pair)], open.contains(&handles(pair)), order(pair.a, pair.b));
+        ensure!(balance <= i32::from(open), "{names:?} began, and nothing will end it");
+        ensure!(balance >= i32::from(open) - 1, "{names:?} ended, and will end again");
     }
     Ok(())
 }

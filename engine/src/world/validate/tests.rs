@@ -1,6 +1,6 @@
 use crate::math::Bounds;
 use crate::storage::ContactFlags;
-use crate::world::{Checkpoint, State, World};
+use crate::world::{State, World};
 use crate::{Body, Joint, Shape};
 
 type Damage = fn(&mut State);
@@ -39,11 +39,11 @@ fn each_kind_of_damage_is_found() {
     ];
     let mut world = sample();
     assert_eq!(world.validate(), Ok(()));
-    let sound = world.checkpoint();
+    let sound = world.state().clone();
     for (wanted, damage) in damages {
-        let mut state = sound.0.clone();
+        let mut state = sound.clone();
         damage(&mut state);
-        world.restore(&Checkpoint(state));
+        world.gate = crate::world::gate::Gate::new(state, Default::default());
         let fault = world.validate().expect_err(wanted).to_string();
         assert!(fault.contains(wanted), "{fault:?} does not say {wanted:?}");
     }
