@@ -130,3 +130,15 @@ fn dense_scenes_are_not_crowds() {
         assert_eq!((world.warnings(), world.validate()), (&[][..], Ok(())));
     }
 }
+
+#[test]
+fn sensors_on_one_spot_are_reported_and_a_zone_over_many_is_not() {
+    let coin = |x: f64| Body::fixed().at([x, 0.0]).shape(Shape::circle(0.4).sensor(true));
+    for (spacing, warnings, begins) in [(0.0, 2000, 0), (1.0, 0, 2000)] {
+        let mut world = World::new();
+        world.insert(Body::fixed().shape(Shape::rectangle(5000.0, 2.0).sensor(true))).unwrap();
+        (0..2000).for_each(|index| _ = world.insert(coin(spacing * f64::from(index))).unwrap());
+        world.step();
+        assert_eq!((world.warnings().len(), world.events().sensor_begins().len()), (warnings, begins));
+    }
+}

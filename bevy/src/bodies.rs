@@ -152,7 +152,7 @@ fn set_options(body: &mut BodyMut, given: RigidBody) -> sweep2d::Result<()> {
 }
 
 #[inline]
-fn velocity_of(body: BodyRef) -> Velocity {
+pub(crate) fn velocity_of(body: BodyRef) -> Velocity {
     let linear = body.velocity();
     Velocity { linear: Vec2::new(linear.x, linear.y), angular: body.spin() }
 }

@@ -85,7 +85,10 @@ impl Obstacles<'_> {
         let slow = if may_bounce { min(0.5 * extent.inner, self.tuning.margin) } else { 0.5 * extent.inner };
         // It errs towards sweeping, so that the test of each pair alone decides.
         let (room, pressed) = (0.99 * slow - turn.abs() * extent.swing, bodies.flags[row].contains(BodyFlags::PRESSED));
-        if self.resting.fixed.is_empty() || (x * x + y * y < room * room.abs() && !pressed) {
+        if self.resting.fixed.is_empty()
+            || bodies.flags[row].contains(BodyFlags::BURIED)
+            || (x * x + y * y < room * room.abs() && !pressed)
+        {
             return;
         }
         let reach = extent.reach + self.tuning.slop;

@@ -18,6 +18,10 @@ pub const SPARE_PAIRS: usize = 50_000;
 /// touches it counts as 4, and one that overlaps it deeply as 16.
 pub const MAX_NEIGHBOURS: usize = 1024;
 
+/// Sensors, each at least a quarter of its size, among which a shape is [crowded](crate::Warning::Crowded) and senses
+/// nothing.
+pub const MAX_SENSORS: usize = 256;
+
 /// Corners of a convex polygon.
 pub const MAX_VERTICES: usize = 64;
 

@@ -31,7 +31,6 @@ impl Vec2 {
 
     /// The unit vector at `angle` radians from x towards y. Unlike `f32::sin_cos`, it is the same on every platform.
     #[inline]
-    #[inline]
     pub fn from_angle(angle: f64) -> Self {
         super::Rotation::new(angle).apply(Self::X)
     }

@@ -1,8 +1,9 @@
 //! Finding the pairs of a sensor and a shape that lie near each other.
 
+use crate::definition::limits::MAX_SENSORS;
 use crate::geometry::{Line, Placed, separation, sweep};
 use crate::math::{Bounds, Rotation, Vec2};
-use crate::query::{Found, View};
+use crate::query::{Beam, Found, STOP, View};
 use crate::storage::{BodyFlags, NONE, ProxyFlags};
 
 /// The rows of the awake shapes.
@@ -26,17 +27,34 @@ pub(super) fn resting_sensors<'a>(view: View<'a>, bounds: &Bounds, mut visit: im
     });
 }
 
-/// Adds the overlaps that have an awake or a touched shape, some of them twice, each with its sensor first.
+/// Adds the overlaps that have an awake or a touched shape, some of them twice, each with its sensor first. Returns the
+/// sorted slots of the shapes that are among [`MAX_SENSORS`] or more, whose overlaps are left out.
 ///
 /// Of two sensors, the one with the lower key counts as the sensor.
-pub(super) fn overlaps(view: View, touched: &[u32], pairs: &mut Vec<[u32; 2]>) {
-    let mut test = |a: Found, b: Found| {
-        if may_sense(a, b) {
+pub(super) fn overlaps(view: View, touched: &[u32], pairs: &mut Vec<[u32; 2]>) -> Vec<u32> {
+    let mut crowded = Vec::new();
+    let mut search = |own: Found, bounds: Bounds, everything: bool| {
+        let (first, mut alike) = (pairs.len(), 0);
+        let mut test = |other: Found| {
             let rank = |shape: Found| (!shape.record.spec().shape.sensor, view.registry.bodies[shape.record.body].key);
-            let (a, b) = if rank(a) < rank(b) { (a, b) } else { (b, a) };
-            if meet(view, a, b) {
-                pairs.push([a.slot, b.slot]);
+            if alike < MAX_SENSORS && may_sense(own, other) {
+                let (a, b) = if rank(own) < rank(other) { (own, other) } else { (other, own) };
+                if meet(view, a, b) {
+                    pairs.push([a.slot, b.slot]);
+                    let size = |shape: Found| shape.record.spec().solid.reach + shape.record.spec().solid.radius;
+                    alike += usize::from(other.record.spec().shape.sensor && 4.0 * size(other) >= size(own));
+                }
             }
+            if alike < MAX_SENSORS { 0.0 } else { STOP }
+        };
+        if everything {
+            view.search(&Beam::still(bounds), 0.0, true, test);
+        } else {
+            resting_sensors(view, &bounds, |sensor| _ = test(sensor));
+        }
+        if alike == MAX_SENSORS {
+            pairs.truncate(first);
+            crowded.push(own.slot);
         }
     };
     let proxies = &view.awake.proxies;
@@ -48,20 +66,19 @@ pub(super) fn overlaps(view: View, touched: &[u32], pairs: &mut Vec<[u32; 2]>) {
             bounds =
                 bounds.union(&Bounds { low: bounds.low + back, high: bounds.high + back }.grown(1e-6 * back.length()));
         }
-        if bullet || flags.contains(ProxyFlags::SENSOR) {
-            view.near(bounds, |other| test(view.at_row(row), other));
-        } else {
-            resting_sensors(view, &bounds, |sensor| test(view.at_row(row), sensor));
+        let everything = bullet || flags.contains(ProxyFlags::SENSOR);
+        if everything || !view.resting.sensors.is_empty() {
+            search(view.at_row(row), bounds, everything);
         }
     }
     for shape in touched.iter().filter_map(|&slot| view.at_slot(slot)).filter(|shape| shape.row == NONE) {
-        let bounds = view.placed(shape).bounds(0.0);
-        if shape.record.spec().shape.sensor {
-            view.near(bounds, |other| test(shape, other));
-        } else {
-            resting_sensors(view, &bounds, |sensor| test(shape, sensor));
-        }
+        search(shape, view.placed(shape).bounds(0.0), shape.record.spec().shape.sensor);
     }
+    if !crowded.is_empty() {
+        crowded.sort_unstable();
+        pairs.retain(|pair| pair.iter().all(|slot| crowded.binary_search(slot).is_err()));
+    }
+    crowded
 }
 
 #[inline]

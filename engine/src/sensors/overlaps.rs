@@ -119,8 +119,8 @@ pub(crate) struct Watch {
 
 impl Watch {
     /// Brings the record up to date. Calls `report` with the slots of each pair that began (true) or ended, in no
-    /// order that may reach a result.
-    pub fn update(&mut self, view: View, overlaps: &mut Overlaps, mut report: impl FnMut([u32; 2], bool)) {
+    /// order that may reach a result. Returns the shapes that are among too many sensors.
+    pub fn update(&mut self, view: View, overlaps: &mut Overlaps, mut report: impl FnMut([u32; 2], bool)) -> Vec<u32> {
         sweep2d_profiling::zone!("sensors");
         let Self { before, now } = self;
         overlaps.touched.sort_unstable();
@@ -133,7 +133,7 @@ impl Watch {
             }
         }
         now.clear();
-        find::overlaps(view, &overlaps.touched, now);
+        let crowded = find::overlaps(view, &overlaps.touched, now);
         for list in [&mut *before, &mut *now] {
             list.sort_unstable();
             list.dedup();
@@ -150,5 +150,6 @@ impl Watch {
         overlaps.any_sensor = !view.resting.sensors.is_empty()
             || find::awake_rows(view).any(|(_, flags)| flags.contains(ProxyFlags::SENSOR));
         overlaps.any_fluid &= overlaps.any_sensor;
+        crowded
     }
 }

@@ -16,6 +16,8 @@ bitflags::bitflags! {
         const BOUNCY = 1 << 5;
         /// It began this step deep in a shape that does not yield. No body has this between steps.
         const PRESSED = 1 << 6;
+        /// One of its shapes is crowded among fixed ones in this step.
+        const BURIED = 1 << 7;
     }
 }
 

@@ -51,7 +51,6 @@ impl Registry {
     }
 
     #[inline]
-    #[inline]
     pub fn body_tag(&self, body: u32) -> BodyTag {
         let record = &self.bodies[body];
         BodyTag { body: BodyId(self.bodies.handle(body)), key: record.key, user_data: record.options.user_data }

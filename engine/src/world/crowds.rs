@@ -5,7 +5,7 @@ use super::events::Warning;
 use super::state::State;
 use super::step::Step;
 use crate::broadphase::crowd;
-use crate::storage::ProxyFlags;
+use crate::storage::{BodyFlags, ProxyFlags};
 
 impl State {
     /// At most the [`crowd::budget`], found without a walk.
@@ -21,6 +21,9 @@ impl State {
         for &(row, flags) in &found {
             let link = &mut self.awake.proxies.link[row as usize];
             link.flags |= flags;
+            if flags.contains(ProxyFlags::BURIED) {
+                self.awake.bodies.flags[link.body as usize] |= BodyFlags::BURIED;
+            }
             step.scratch.crowded.push(link.shape);
         }
         !found.is_empty()

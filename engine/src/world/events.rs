@@ -84,7 +84,8 @@ pub enum Warning {
     EdgeOfWorld(BodyTag),
     /// A body lies on one spot with so many others that their contacts would exhaust time and memory; see
     /// [`MAX_NEIGHBOURS`](crate::limits::MAX_NEIGHBOURS). In this step its crowded shapes collided only with static
-    /// ones, or with nothing if they lie among 64 or more of those.
+    /// ones, or with nothing if they lie among 64 or more of those. One among
+    /// [`MAX_SENSORS`](crate::limits::MAX_SENSORS) had no sensor overlaps.
     Crowded(BodyTag),
 }
 

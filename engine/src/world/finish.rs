@@ -15,7 +15,7 @@ impl State {
     /// Returns whether any body has rested for long enough to sleep.
     pub(super) fn advance(&mut self, step: &mut Step) -> bool {
         let bodies = &mut self.awake.bodies;
-        bodies.flags.iter_mut().for_each(|flags| *flags -= BodyFlags::PRESSED);
+        bodies.flags.iter_mut().for_each(|flags| *flags -= BodyFlags::PRESSED | BodyFlags::BURIED);
         let mut drowsy = false;
         for found in advance_bodies(step.team, step.path, step.tuning, bodies, &mut step.scratch.advanced) {
             let tag = |&row: &u32| self.registry.body_tag(bodies.slot[row as usize]);

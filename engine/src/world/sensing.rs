@@ -1,6 +1,6 @@
 //! Where sensors and fluids come into a step.
 
-use super::events::ShapePair;
+use super::events::{ShapePair, Warning};
 use super::state::State;
 use super::step::Step;
 use crate::query::{AwakeIndex, View};
@@ -50,9 +50,12 @@ impl State {
             return;
         }
         let (index, registry, events) = (AwakeIndex::default(), &self.registry, &mut self.events);
-        step.scratch.watch.update(view!(self, &index, step.path), &mut self.overlaps, |[a, b], began| {
+        let crowded = step.scratch.watch.update(view!(self, &index, step.path), &mut self.overlaps, |[a, b], began| {
             let list = if began { &mut events.sensor_begins } else { &mut events.sensor_ends };
             list.push(ShapePair { a: registry.tag(a), b: registry.tag(b) });
         });
+        events
+            .warnings
+            .extend(crowded.iter().map(|&shape| Warning::Crowded(registry.body_tag(registry.shapes[shape].body))));
     }
 }
