@@ -36,9 +36,10 @@ fn play_online() -> Outcome<[Game; 2]> {
         ([session(&network, 0, 5)?, session(&network, 1, 7)?], [Game::new()?, Game::new()?]);
     while sessions.iter().any(|session| session.confirmed_frame() <= FRAMES) {
         network.borrow_mut().tick += 1;
-        if network.borrow().tick > 10 * FRAMES as u32 {
+        if network.borrow().tick > 100 * FRAMES as u32 {
             return Err("the peers have stalled".into());
         }
+        let frames = sessions.each_ref().map(P2PSession::current_frame);
         for (player, (session, game)) in sessions.iter_mut().zip(&mut games).enumerate() {
             if session.current_state() == SessionState::Running {
                 session.add_local_input(player, buttons(player, session.current_frame()))?;
@@ -51,6 +52,10 @@ fn play_online() -> Outcome<[Game; 2]> {
                     return Err(format!("the peers disagree at frame {frame}").into());
                 }
             }
+        }
+        // ggrs sends again by the wall clock, so peers that wait for each other must let real time pass.
+        if frames == sessions.each_ref().map(P2PSession::current_frame) {
+            std::thread::sleep(Duration::from_millis(1));
         }
     }
     Ok(games)
