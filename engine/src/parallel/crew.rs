@@ -43,6 +43,7 @@ pub(crate) struct Crew {
     panic: Mutex<Option<Box<dyn Any + Send>>>,
     panicked: AtomicBool,
     /// Whether each worker's place is taken by a helper that is queued or at work.
+    #[cfg_attr(not(feature = "parallel"), expect(dead_code, reason = "no crew is formed without threads"))]
     pub(super) hired: Box<[AtomicBool]>,
 }
 
