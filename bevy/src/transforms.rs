@@ -3,7 +3,9 @@
 //! In the fixed schedules it holds the true pose, and after them the pose to draw. Any part of it that is not what
 //! physics last wrote is the game's, and is left alone until the next step takes it as a teleport.
 
+use bevy_ecs::entity::Entities;
 use bevy_ecs::prelude::*;
+use bevy_ecs::query::QueryItem;
 use bevy_math::{Quat, Vec2};
 use bevy_time::{Fixed, Time};
 use bevy_transform::components::Transform;
@@ -92,7 +94,7 @@ impl Track {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn local(&self, pose: Pose) -> Planar {
         Planar::at(self.parent.as_ref().map_or(pose, |parent| parent.to_local(pose)))
     }
@@ -138,27 +140,52 @@ pub(crate) fn find_moved(
 
 type Written<'a> = (&'a mut Transform, &'a mut Track, &'a mut Moving, &'a mut Velocity);
 
+/// A pass over all entities costs less than looking up one in this many.
+const LOOKUP_COST: usize = 8;
+
+/// Writes one body's pose and velocity. Returns whether the entity still has that body.
+#[inline(always)]
+fn write_state(state: &BodyState, (mut transform, mut track, mut moving, mut velocity): QueryItem<Written>) -> bool {
+    let track = track.bypass_change_detection();
+    if track.body != Some(state.tag.body) {
+        return false;
+    }
+    track.settle(track.local(state.pose), &mut transform);
+    // As with a pose, a write by the game since the step began stands.
+    if *velocity == track.velocity {
+        track.velocity = Velocity { linear: Vec2::new(state.velocity.x, state.velocity.y), angular: state.spin };
+        *velocity = track.velocity;
+    }
+    moving.bypass_change_detection().0 = true;
+    true
+}
+
 /// Writes the poses and velocities of what the step moved.
 pub(crate) fn write_moved(
     mut physics: ResMut<Physics>,
-    mut queries: ParamSet<(Query<Written>, Query<&Transform>)>,
+    mut queries: ParamSet<(Query<(Entity, Written)>, Query<&Transform>)>,
     parents: Query<&ChildOf>,
+    entities: &Entities,
+    mut by_entity: Local<Vec<Option<BodyState>>>,
 ) {
-    let (mut bodies, mut any) = (queries.p0(), false);
-    physics.world.moved().for_each(|BodyState { tag, pose, velocity: linear, spin, .. }| {
-        if let Ok((mut transform, mut track, mut moving, mut velocity)) = bodies.get_mut(entity(tag.user_data))
-            && track.body == Some(tag.body)
-        {
-            let track = track.bypass_change_detection();
-            track.settle(track.local(pose), &mut transform);
-            // As with a pose, a write by the game since the step began stands.
-            if *velocity == track.velocity {
-                track.velocity = Velocity { linear: Vec2::new(linear.x, linear.y), angular: spin };
-                *velocity = track.velocity;
-            }
-            (moving.bypass_change_detection().0, any) = (true, true);
+    let (mut bodies, mut any, world) = (queries.p0(), false, &physics.world);
+    let by_pass = LOOKUP_COST * world.stats().awake_bodies >= world.body_count();
+    by_entity.resize(entities.len() as usize, None);
+    world.moved().for_each(|state| {
+        let entity = entity(state.tag.user_data);
+        match by_entity.get_mut(entity.index_u32() as usize) {
+            Some(free @ None) if by_pass => *free = Some(state),
+            _ => any |= bodies.get_mut(entity).is_ok_and(|(_, parts)| write_state(&state, parts)),
         }
     });
+    if by_pass {
+        // What is left over for an entity that has gone names a body that its successor does not have.
+        bodies.iter_mut().for_each(|(entity, parts)| {
+            if let Some(state) = by_entity.get_mut(entity.index_u32() as usize).and_then(Option::take) {
+                any |= write_state(&state, parts);
+            }
+        });
+    }
     physics.any_moving = any;
     if !any {
         return;
@@ -171,7 +198,7 @@ pub(crate) fn write_moved(
         let transforms = queries.p1();
         let chain = lineage(&parents, rider).skip(1).map_while(|entity| transforms.get(entity).ok().copied());
         let (Ok(parent), Some(body)) = (Frame::IDENTITY.through(chain), physics.body(rider)) else { continue };
-        if let Ok((mut transform, mut track, mut moving, _)) = queries.p0().get_mut(rider)
+        if let Ok((_, (mut transform, mut track, mut moving, _))) = queries.p0().get_mut(rider)
             && track.parent.as_deref() != Some(&parent)
         {
             **track.parent.get_or_insert_with(|| Box::new(parent)) = parent;
