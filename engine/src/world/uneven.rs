@@ -107,7 +107,15 @@ impl State {
         for (new, old) in self.awake.joints.forces.iter_mut().zip(&joints) {
             // The peaks of the last step are not state, so those of this one are tempered with the last reaction.
             let ([across, along, ..], [x, y, torque, _]) = (old.hold, old.reaction);
-            temper(&mut new.hold, &[across, along, Vec2::new(x, y).length(), torque.abs()]);
+            temper(
+                &mut new.hold,
+                &[
+                    across,
+                    along,
+                    Vec2::new(x, y).normalized().map_or(0.0, |unit| unit.dot(Vec2::new(x, y))),
+                    torque.abs(),
+                ],
+            );
             temper(&mut new.reaction, &old.reaction);
             temper(&mut new.drive, &old.drive);
         }

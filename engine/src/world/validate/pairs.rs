@@ -65,7 +65,12 @@ pub(super) fn check_contacts(state: &State, pairs: &[[u32; 2]]) -> Verdict {
     for &shapes in pairs.iter().filter(|shapes| contacts.binary_search(shapes).is_err()) {
         let [a, b] = shapes.map(|shape| state.placed(shape));
         let (gap, rounding) = (separation(&a, &b).distance, 1e-5 * (a.center - b.center).length());
-        ensure!(gap >= -slop - rounding, "{:?} overlap by {}, and have no contact", state.names(shapes), -gap);
+        ensure!(
+            gap >= -slop - rounding,
+            "{:?} overlap by {}, and have no contact: {a:?} and {b:?}",
+            state.names(shapes),
+            -gap
+        );
     }
     Ok(())
 }
