@@ -1,9 +1,7 @@
-//! A platformer in a terminal: `cargo run -p sweep2d --example platformer`. With no terminal, it plays itself.
-
-mod terminal;
+//! A platformer in a terminal: `cargo run -p sweep2d-games --bin platformer`. With no terminal, it plays itself.
 
 use sweep2d::{Body, BodyId, Character, Movement, Position, QueryFilter, Ray, Result, Shape, Vec2, World};
-use terminal::{Game, Input};
+use sweep2d_games::{Game, Input};
 
 /// `#` is rock, `/` a ramp, `=` a one-way platform, `>` a conveyor, `c` a crate, `o` a coin and `G` the goal.
 const LEVEL: [&str; 8] = [
@@ -132,13 +130,13 @@ impl AsMut<World> for Platformer {
 }
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    terminal::run(Platformer::new()?)
+    sweep2d_games::run(Platformer::new()?)
 }
 
 #[test]
 fn the_autopilot_reaches_the_goal_without_a_fall() -> Result<()> {
     let mut game = Platformer::new()?;
-    terminal::play_itself(&mut game)?;
+    sweep2d_games::play_itself(&mut game)?;
     assert!(game.won && game.falls == 0 && game.coins >= 2, "{} at {}", game.status(), game.position()?);
     Ok(())
 }

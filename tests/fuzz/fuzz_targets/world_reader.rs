@@ -1,5 +1,5 @@
 //! Any bytes, with their checksums made right, are refused or are a snapshot or a recording that plays without a panic.
-//! `platforms/reference` holds a file of each kind to start from.
+//! `tests/platforms/reference` holds a file of each kind to start from.
 
 #![no_main]
 

@@ -90,7 +90,7 @@ fn read_keys(input: &mut Input) -> io::Result<bool> {
 fn draw<G: Game>(game: &mut G) -> Result<(), Box<dyn Error>> {
     let (([left, bottom], [width, height]), status) = (game.view()?, game.status());
     let (columns, rows) = terminal::size()?;
-    let scale = libm::fmin(f64::from(columns) / width, 2.0 * f64::from(rows.saturating_sub(1)) / height);
+    let scale = f64::min(f64::from(columns) / width, 2.0 * f64::from(rows.saturating_sub(1)) / height);
     let world = game.as_mut();
     let pixel = |x: u16, y: u16| -> sweep2d::Result<Color> {
         let point = [left + (f64::from(x) + 0.5) / scale, bottom + height - (f64::from(y) + 0.5) / scale];

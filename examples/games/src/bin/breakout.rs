@@ -1,9 +1,7 @@
-//! Breakout in a terminal: `cargo run -p sweep2d --example breakout`. With no terminal, it plays itself.
-
-mod terminal;
+//! Breakout in a terminal: `cargo run -p sweep2d-games --bin breakout`. With no terminal, it plays itself.
 
 use sweep2d::{Body, BodyId, Pose, Result, Settings, Shape, Vec2, World};
-use terminal::{Game, Input};
+use sweep2d_games::{Game, Input};
 
 const BALL_SPEED: f32 = 12.0;
 const PADDLE_SPEED: f32 = 15.0;
@@ -117,13 +115,13 @@ impl AsMut<World> for Breakout {
 }
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    terminal::run(Breakout::new()?)
+    sweep2d_games::run(Breakout::new()?)
 }
 
 #[test]
 fn the_autopilot_breaks_every_brick() -> Result<()> {
     let mut game = Breakout::new()?;
-    terminal::play_itself(&mut game)?;
+    sweep2d_games::play_itself(&mut game)?;
     assert!(game.bricks.is_empty(), "{}", game.status());
     assert_eq!(game.world.body_count(), 4, "the walls, the pit, the paddle and the ball are left");
     Ok(())

@@ -1,4 +1,4 @@
-//! The files in `platforms/reference`, and how they are made.
+//! The files in `tests/platforms/reference`, and how they are made.
 
 use std::error::Error;
 use std::fmt::Write;
