@@ -2,7 +2,7 @@ use std::time::Duration;
 
 /// The time that each stage of the last step took, and how much it had to do.
 ///
-/// Times, `pairs`, `threads` and `barriers` can differ between runs that give the same result.
+/// Times, `pairs`, `shared_islands`, `threads` and `barriers` can differ between runs that give the same result.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Stats {
@@ -30,6 +30,8 @@ pub struct Stats {
     pub joints: usize,
     /// Awake islands. One that has come apart counts as one for a few more steps.
     pub islands: usize,
+    /// Those of them that were so large that all the step's threads solved them together.
+    pub shared_islands: usize,
     /// Threads that were offered a share of the step.
     pub threads: usize,
     /// Loops that were shared among them. Each ends with a wait for its last task.

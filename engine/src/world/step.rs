@@ -128,6 +128,7 @@ impl State {
         self.link_contacts(step);
         step.scratch.plan.renew(step.team, &mut self.awake, &self.registry);
         let awake = &self.awake;
+        stats.shared_islands = step.scratch.plan.groups().iter().filter(|group| group.shared).count();
         (stats.awake_bodies, stats.islands) = (awake.bodies.len() - awake.bodies.dead, step.scratch.plan.islands);
         (stats.pairs, stats.contacts, stats.joints) =
             (awake.pairs.len() + awake.contacts.len(), awake.contacts.len(), awake.joints.len());
