@@ -1,9 +1,39 @@
 //! Sharing a step among threads.
+//!
+//! A stage is given a [`Team`] and runs parallel loops on it. A loop is cut into *tasks*, which *workers* run. Worker 0
+//! is the *leader*, the thread that called `step`. The others are *helpers*, borrowed from the caller's rayon pool.
+//!
+//! | The tasks of a loop | Use | In |
+//! |---|---|---|
+//! | only read, or write atomics | `Team::run`, `ranges`, `across` | `team.rs` |
+//! | each fill an output | `Team::collect`, `list` | `disjoint.rs` |
+//! | each write a range of some columns | `Team::ranges_mut`, `collect_mut`, `list_mut` | `disjoint.rs` |
+//! | each write one item of a slice | `Team::each_mut` | `disjoint.rs` |
+//! | write `u32`s anywhere in a column | [`atomics`] | `slices.rs` |
+//! | write rows that graph colouring keeps apart | [`UnsafeColumn`] | `unsafe_column.rs` |
 
-mod crew;
-mod pool;
+mod backoff;
+mod disjoint;
+mod helpers;
 mod shared;
+mod slices;
+mod sync;
+mod task_fn;
+mod team;
+#[cfg(test)]
+mod tests;
+mod unsafe_column;
+mod worker_pool;
 
-pub(crate) use crew::{Crew, Team};
-pub(crate) use pool::{threads, with_team};
-pub(crate) use shared::{Offsets, Shared, atomics, pick};
+pub(crate) use helpers::{threads, with_team};
+#[allow(unused_imports)] // until adopted
+pub(crate) use shared::Shared;
+pub(crate) use slices::{atomics, pick};
+pub(crate) use team::Team;
+pub(crate) use unsafe_column::Offsets;
+#[allow(unused_imports)] // until adopted
+pub(crate) use unsafe_column::UnsafeColumn;
+#[allow(unused_imports)] // until adopted
+pub(crate) use worker_pool::WorkerPool;
+#[allow(unused_imports)] // until adopted
+pub(crate) use worker_pool::WorkerPool as Crew;

@@ -1,10 +1,11 @@
-//! The one type through which workers write disjoint rows of a column.
+//! The forerunner of `UnsafeColumn` and of the loops in `disjoint.rs`. New code uses those.
 #![expect(unsafe_code, reason = "workers write disjoint rows")]
+#![allow(dead_code)] // until adopted
 
 use std::marker::PhantomData;
 use std::ops::Range;
-use std::sync::atomic::AtomicU32;
 
+use super::unsafe_column::Offsets;
 use crate::simd::{Lanes, Row, WIDTH, each};
 
 /// A column that several tasks hold at once.
@@ -74,40 +75,6 @@ impl<'a, T> Shared<'a, T> {
     }
 }
 
-/// A column that tasks can all read and write.
-pub(crate) fn atomics(column: &mut [u32]) -> &[AtomicU32] {
-    const { assert!(align_of::<u32>() == align_of::<AtomicU32>()) };
-    // SAFETY: the types have one layout, and the exclusive borrow rules out any access that is not atomic.
-    unsafe { std::slice::from_raw_parts(column.as_mut_ptr().cast(), column.len()) }
-}
-
-/// Eight items of a column, for the price of one bounds check.
-#[inline(always)]
-pub(crate) fn pick<'a, T>(column: &'a [T], at: &[u32; WIDTH]) -> [&'a T; WIDTH] {
-    assert!(at.iter().fold(true, |fits, &index| fits & (index < column.len() as u32)));
-    // SAFETY: all eight are in bounds.
-    each(|lane| unsafe { column.get_unchecked(at[lane] as usize) })
-}
-
-/// Eight rows of a column of [`Row`]s, as byte offsets, which the processor adds to an address for free.
-#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
-#[repr(C)]
-pub(crate) struct Offsets([u32; WIDTH]);
-
-impl Offsets {
-    /// For use on columns of at least `len` rows.
-    #[inline(always)]
-    pub fn new(rows: &[u32; WIDTH], len: u32) -> Self {
-        assert!(rows.iter().fold(len < 1 << 28, |fits, &row| fits & (row < len)));
-        Self(each(|lane| rows[lane] << 4))
-    }
-
-    #[cfg(debug_assertions)]
-    pub fn rows(&self) -> [u32; WIDTH] {
-        self.0.map(|offset| offset >> 4)
-    }
-}
-
 /// The solver's inner loops skip bounds checks: a batch's offsets are checked once, when they are made.
 impl Shared<'_, Row> {
     #[inline(always)]
@@ -125,26 +92,5 @@ impl Shared<'_, Row> {
             // SAFETY: the row is in bounds, and no other task touches it.
             unsafe { *self.first.byte_add(std::ptr::read_volatile(offset) as usize) = row };
         }
-    }
-}
-
-/// A borrowed job with its lifetime erased, so that workers which outlive one job can be handed the next.
-#[derive(Default)]
-pub(super) struct Posted(std::sync::atomic::AtomicPtr<()>);
-
-pub(super) type Job<'a> = &'a (dyn Fn(usize, usize) + Sync);
-
-impl Posted {
-    /// The poster must keep `job` alive until every task of it has finished.
-    pub fn post(&self, job: &Job) {
-        self.0.store(std::ptr::from_ref(job).cast_mut().cast(), std::sync::atomic::Ordering::Relaxed);
-    }
-
-    /// Runs a task that the caller has claimed and not yet reported as finished.
-    pub fn run(&self, task: usize, worker: usize) {
-        let job = self.0.load(std::sync::atomic::Ordering::Relaxed).cast::<Job>();
-        debug_assert!(!job.is_null());
-        // SAFETY: the claim was published after the job, and the poster waits for this task before it returns.
-        unsafe { (*job)(task, worker) }
     }
 }

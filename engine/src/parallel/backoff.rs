@@ -1,0 +1,36 @@
+//! How a worker waits.
+
+use super::sync::spin_loop;
+
+/// Spins before a worker steals tasks from an active worker, which is several microseconds. A stolen task drags its
+/// rows to another core's cache, and that costs more than a short wait.
+const SPINS_BEFORE_STEALING: u32 = 400;
+
+/// Spins before a worker starts to yield its core to other threads. Most waits are shorter.
+const SPINS_BEFORE_YIELDING: u32 = 4 * SPINS_BEFORE_STEALING;
+
+/// One wait. It spins for some microseconds, and then lets other threads have the core.
+#[derive(Default)]
+pub(super) struct Backoff {
+    spins: u32,
+    yielding: crossbeam_utils::Backoff,
+}
+
+impl Backoff {
+    /// Waits a moment.
+    #[inline]
+    pub fn wait(&mut self) {
+        self.spins = self.spins.saturating_add(1);
+        if self.spins < SPINS_BEFORE_YIELDING {
+            spin_loop();
+        } else {
+            self.yielding.snooze();
+        }
+    }
+
+    /// Whether the last call of [`Backoff::wait`] was the one after which the worker should steal tasks.
+    #[inline]
+    pub fn is_time_to_steal(&self) -> bool {
+        self.spins == SPINS_BEFORE_STEALING
+    }
+}
