@@ -5,7 +5,7 @@ use std::alloc::System;
 
 use stats_alloc::{INSTRUMENTED_SYSTEM, Region, StatsAlloc};
 use sweep2d::{Body, Checkpoint, Shape, Snapshot, World};
-use sweep2d_probe::{reseal, yard};
+use sweep2d_probe::{fix_checksums, fixture};
 
 #[global_allocator]
 static ALLOCATOR: &StatsAlloc<System> = &INSTRUMENTED_SYSTEM;
@@ -18,19 +18,19 @@ fn allocated(job: impl FnOnce()) -> usize {
 }
 
 fn saving_and_restoring_allocate_nothing_once_warm() {
-    let (mut world, mut checkpoint) = (yard::new(1), Checkpoint::default());
+    let (mut world, mut checkpoint) = (fixture::new(1), Checkpoint::default());
     world.keep_hashes(16);
     let start = world.checkpoint();
     let mut play = || {
         world.restore(&start);
         let mut bytes = 0;
         for _ in 0..180 {
-            yard::meddle(&mut world, 1);
+            fixture::apply_due_edits(&mut world, 1);
             bytes += allocated(|| world.save_into(&mut checkpoint));
-            yard::meddle(&mut world, 2);
+            fixture::apply_due_edits(&mut world, 2);
             world.step();
             bytes += allocated(|| world.restore(&checkpoint));
-            yard::step(&mut world);
+            fixture::step(&mut world);
         }
         bytes
     };
@@ -69,7 +69,7 @@ fn a_false_count_in_a_snapshot_takes_no_memory() {
     let mut bytes = World::new().snapshot().to_bytes();
     let count = bytes.windows(4).position(|tag| tag == b"BODY").unwrap() + 16;
     bytes[count..count + 4].fill(0xff);
-    reseal(&mut bytes);
+    fix_checksums(&mut bytes);
     assert!(allocated(|| assert!(Snapshot::from_bytes(&bytes).is_err())) < 10_000);
 }
 

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use sweep2d::{Body, BodyId, Clock, Error, Joint, Pose, Settings, Shape, Smoothing, World};
 
-use crate::support::{near, run};
+use crate::support::{assert_near, run};
 
 const MS: Duration = Duration::from_millis(1);
 
@@ -106,7 +106,7 @@ fn a_stall_is_capped_and_reported() {
     clock.set_max_steps(6).unwrap();
     let frame = clock.advance(&mut world, MS * 10_005);
     assert_eq!((frame.steps, frame.dropped), (6, MS * 9_900));
-    near("the fraction", frame.fraction, 0.3, 1e-12);
+    assert_near("the fraction", frame.fraction, 0.3, 1e-12);
     assert_eq!(clock.advance(&mut world, MS).steps, 0);
     clock.set_time_scale(1000.0).unwrap();
     assert_eq!(clock.advance(&mut world, Duration::MAX).dropped, Duration::MAX);
@@ -188,7 +188,7 @@ fn a_force_held_for_one_frame_gives_force_times_time_even_with_no_step() {
         for elapsed in [length, 2, 100] {
             clock.advance(&mut world, MS * elapsed);
         }
-        near("the speed", world.body(body).unwrap().velocity().x, f64::from(length) / 2.0, 1e-4);
+        assert_near("the speed", world.body(body).unwrap().velocity().x, f64::from(length) / 2.0, 1e-4);
     }
 }
 
@@ -203,8 +203,8 @@ fn drawn_poses_move_evenly_about_the_centre_of_mass() {
         for frame in 1..50 {
             clock.advance(&mut world, MS * 7);
             let (pose, time) = (clock.pose(world.body(body).unwrap()), 0.02 + 0.007 * f64::from(frame) - lag);
-            near("the centre", pose.to_world([2.0, 0.0]).x, 2.0 + 3.0 * time, 1e-4);
-            near("the angle", pose.angle, 20.0 * time, 1e-4);
+            assert_near("the centre", pose.to_world([2.0, 0.0]).x, 2.0 + 3.0 * time, 1e-4);
+            assert_near("the angle", pose.angle, 20.0 * time, 1e-4);
         }
     }
 }
@@ -273,8 +273,8 @@ fn uneven_steps_keep_a_stack_and_a_chain_still() {
         world.step_by(length).unwrap();
         for &body in &bodies {
             let (now, then) = (world.body(body).unwrap(), rest.body(body).unwrap());
-            near("the drift", (now.position() - then.position()).length(), 0.0, 0.005);
-            near("the speed", now.velocity().length(), 0.0, 0.05);
+            assert_near("the drift", (now.position() - then.position()).length(), 0.0, 0.005);
+            assert_near("the speed", now.velocity().length(), 0.0, 0.05);
         }
     }
 }
@@ -297,8 +297,8 @@ fn forces_and_targets_last_through_a_long_step() {
     world.body_mut(pushed).unwrap().apply_force([6.0, 0.0]).unwrap();
     world.body_mut(led).unwrap().set_target(Pose::new([2.0, 0.0], 1.0)).unwrap();
     world.step_by(MS * 500).unwrap();
-    near("the pushed speed", world.body(pushed).unwrap().velocity().x, 3.0, 1e-4);
-    near("the led speed", world.body(led).unwrap().velocity().x, 4.0, 1e-3);
+    assert_near("the pushed speed", world.body(pushed).unwrap().velocity().x, 3.0, 1e-4);
+    assert_near("the led speed", world.body(led).unwrap().velocity().x, 4.0, 1e-3);
     assert_eq!(world.body(led).unwrap().pose(), Pose::new([2.0, 0.0], 1.0));
 }
 

@@ -3,7 +3,7 @@
 use sweep2d::limits::{PAIRS_PER_SHAPE, SPARE_PAIRS};
 use sweep2d::{Body, BodyId, Filter, Settings, Shape, Simd, Warning, World};
 
-use crate::support::{near, on_threads, run};
+use crate::support::{assert_near, on_threads, run};
 
 fn cube() -> Body {
     Body::dynamic().at([0.0, 0.5]).shape(Shape::rectangle(1.0, 1.0))
@@ -75,7 +75,7 @@ fn a_crowd_rests_on_the_ground_and_collides_again_once_it_is_thinned() {
     run(&mut world, 20);
     assert!(world.warnings()[0].to_string().contains("too many bodies on one spot"));
     assert_eq!(world.validate(), Ok(()));
-    near("its height", world.body(crowd[0]).unwrap().position().y, 0.5, 0.01);
+    assert_near("its height", world.body(crowd[0]).unwrap().position().y, 0.5, 0.01);
     crowd[2..].iter().for_each(|&body| world.remove(body).unwrap());
     run(&mut world, 90);
     let [a, b] = [0, 1].map(|index| world.body(crowd[index]).unwrap().position());

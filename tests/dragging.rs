@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use sweep2d::{Body, BodyId, Clock, Error, Position, Replay, Settings, Shape, Snapshot, World};
 
-use crate::support::{near, run};
+use crate::support::{assert_near, run};
 
 fn lone_box(size: f32, density: f32) -> (World, BodyId) {
     let mut world = World::new();
@@ -20,11 +20,11 @@ fn the_held_point_reaches_its_target_and_the_body_hangs_below_it() {
         world.grab(body, corner).unwrap();
         world.drag(body, target).unwrap();
         run(&mut world, 40);
-        near("the early miss", (world.body(body).unwrap().pose().to_world(corner) - target).length(), 0.0, 0.05);
+        assert_near("the early miss", (world.body(body).unwrap().pose().to_world(corner) - target).length(), 0.0, 0.05);
         run(&mut world, 900);
         let body = world.body(body).unwrap();
-        near("the miss", (body.pose().to_world(corner) - target).length(), 0.0, 0.002);
-        near("the centre", body.position().x, 8.0, 0.02 * f64::from(size));
+        assert_near("the miss", (body.pose().to_world(corner) - target).length(), 0.0, 0.002);
+        assert_near("the centre", body.position().x, 8.0, 0.02 * f64::from(size));
         assert!(body.position().y < 3.0 && !body.is_asleep());
     }
 }
@@ -39,8 +39,8 @@ fn a_released_body_keeps_its_momentum() {
     }
     assert!(world.release(body));
     run(&mut world, 30);
-    near("the throw", world.body(body).unwrap().velocity().x, 6.0, 0.01);
-    near("the fall", world.body(body).unwrap().velocity().y, -5.0, 0.01);
+    assert_near("the throw", world.body(body).unwrap().velocity().x, 6.0, 0.01);
+    assert_near("the fall", world.body(body).unwrap().velocity().y, -5.0, 0.01);
 }
 
 #[test]
@@ -50,7 +50,7 @@ fn a_grab_uses_no_more_than_its_force() {
     world.set_grab_force(body, Some(8.0)).unwrap();
     world.drag(body, [0.0, 100.0]).unwrap();
     run(&mut world, 60);
-    near("the speed", world.body(body).unwrap().velocity().y, 8.0 / 2.0 - 10.0, 1e-3);
+    assert_near("the speed", world.body(body).unwrap().velocity().y, 8.0 / 2.0 - 10.0, 1e-3);
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use sweep2d::{Body, BodyId, Joint, Motor, Shape, ShapeId, Vec2, World};
 
-use crate::support::{near, run};
+use crate::support::{assert_near, run};
 
 type Edit = fn(&mut sweep2d::ShapeMut) -> sweep2d::Result<()>;
 
@@ -30,7 +30,7 @@ fn a_sleeper_follows_the_shape_under_it() {
         let (mut world, body, shape) = plinth();
         edit(&mut world.shape_mut(shape).unwrap()).unwrap();
         run(&mut world, 90);
-        near("its height", world.body(body).unwrap().position().y, height, 0.01);
+        assert_near("its height", world.body(body).unwrap().position().y, height, 0.01);
     }
 }
 
@@ -59,8 +59,8 @@ fn mass_follows_a_shape_that_is_scaled_mirrored_or_switched_off() {
     ];
     for (mass, center, edit) in edits {
         edit(&mut world.shape_mut(arm).unwrap()).unwrap();
-        near("the mass", world.body(body).unwrap().mass(), mass, 1e-5);
-        near("the centre", world.body(body).unwrap().center_of_mass().x, center, 1e-5);
+        assert_near("the mass", world.body(body).unwrap().mass(), mass, 1e-5);
+        assert_near("the centre", world.body(body).unwrap().center_of_mass().x, center, 1e-5);
     }
 }
 
@@ -72,12 +72,12 @@ fn a_frozen_body_stays_solid_and_keeps_its_velocity_for_later() {
     let rider = world.insert(Body::dynamic().at([0.0, 2.0]).shape(Shape::rectangle(1.0, 1.0))).unwrap();
     world.body_mut(slab).unwrap().set_frozen(true).unwrap();
     run(&mut world, 90);
-    near("the rider's height", world.body(rider).unwrap().position().y, 1.0, 0.01);
-    near("the rider's drift", world.body(rider).unwrap().position().x, 0.0, 0.01);
+    assert_near("the rider's height", world.body(rider).unwrap().position().y, 1.0, 0.01);
+    assert_near("the rider's drift", world.body(rider).unwrap().position().x, 0.0, 0.01);
     world.remove(rider).and(world.body_mut(slab).unwrap().set_frozen(false)).unwrap();
     assert_eq!(world.body(slab).unwrap().velocity(), Vec2::new(3.0, 0.0));
     run(&mut world, 60);
-    near("the slab's travel", world.body(slab).unwrap().position().x, 3.0, 1e-4);
+    assert_near("the slab's travel", world.body(slab).unwrap().position().x, 3.0, 1e-4);
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use sweep2d::{Body, BodyId, BodyKind, ContactEdit, Filter, Hooks, Joint, Shape, ShapeId, ShapeTag, World};
 
-use crate::support::{near, run};
+use crate::support::{assert_near, run};
 
 type Parting = fn(&mut World, BodyId) -> sweep2d::Result<()>;
 
@@ -73,11 +73,11 @@ fn a_hit_tells_where_how_fast_and_how_hard() {
     let (mut world, ground, ball) = on_ground(ball.shape(Shape::circle(0.5).restitution(1.0).events(true)));
     let [hit] = gather(&mut world, 30, |events| events.hits())[..] else { panic!("one bounce is one hit") };
     assert_eq!([hit.a.body, hit.b.body], [ground, ball]);
-    near("x", hit.point.x, 2.0, 1e-4);
-    near("y", hit.point.y, 0.0, 0.04);
-    near("the normal", hit.normal.y, 1.0, 1e-5);
-    near("the speed", hit.speed, 4.0, 0.01);
-    near("the impulse", hit.impulse, 2.0 * 3.0 * 4.0, 0.1);
+    assert_near("x", hit.point.x, 2.0, 1e-4);
+    assert_near("y", hit.point.y, 0.0, 0.04);
+    assert_near("the normal", hit.normal.y, 1.0, 1e-5);
+    assert_near("the speed", hit.speed, 4.0, 0.01);
+    assert_near("the impulse", hit.impulse, 2.0 * 3.0 * 4.0, 0.1);
 }
 
 #[test]
@@ -109,7 +109,7 @@ fn a_joint_breaks_once_and_only_beyond_its_strength() {
         assert_eq!((broken.len(), world.joint(joint).is_err()), (usize::from(breaks), breaks));
         for event in broken {
             assert_eq!((event.joint, event.user_data, event.a.body, event.b.body), (joint, 7, ground, load));
-            near("the force", event.force, 20.0, 5.0);
+            assert_near("the force", event.force, 20.0, 5.0);
         }
     }
 }
@@ -122,9 +122,9 @@ fn listed_contacts_bear_the_weight_awake_or_asleep() {
         run(&mut world, steps);
         let [under, over] = Vec::from_iter(world.body(low).unwrap().contacts())[..] else { panic!("it touches two") };
         assert_eq!([under.other.body, over.other.body], [ground, top]);
-        near("the push from below", under.normal.y * under.impulse, 20.0 / 60.0, 0.01);
-        near("the push from above", over.normal.y * over.impulse, -10.0 / 60.0, 0.01);
-        near("the width", (under.points[0] - under.points[1]).length(), 1.0, 0.01);
+        assert_near("the push from below", under.normal.y * under.impulse, 20.0 / 60.0, 0.01);
+        assert_near("the push from above", over.normal.y * over.impulse, -10.0 / 60.0, 0.01);
+        assert_near("the width", (under.points[0] - under.points[1]).length(), 1.0, 0.01);
         assert_eq!(Vec::from_iter(world.body(ground).unwrap().contacts().map(|contact| contact.other.body)), [low]);
     }
     world.remove(top).unwrap();
@@ -159,9 +159,9 @@ fn hooks_are_asked_in_key_order_and_hold_for_their_step_alone() {
     assert_eq!(hooks.0, [2, 3, 4]);
     assert_eq!(Vec::from_iter(world.events().contact_begins().iter().map(|pair| pair.b.key)), [3, 4]);
     (1..60).for_each(|_| world.step_with(&mut hooks));
-    near("the fall of the ghost", world.body(ghost).unwrap().velocity().y, -10.0, 0.01);
-    near("the speed on the belt", world.body(carried).unwrap().velocity().x, 1.0, 0.01);
-    near("the speed on ice", world.body(slider).unwrap().velocity().x, 2.0, 0.01);
+    assert_near("the fall of the ghost", world.body(ghost).unwrap().velocity().y, -10.0, 0.01);
+    assert_near("the speed on the belt", world.body(carried).unwrap().velocity().x, 1.0, 0.01);
+    assert_near("the speed on ice", world.body(slider).unwrap().velocity().x, 2.0, 0.01);
     run(&mut world, 60);
-    near("the speed without hooks", world.body(slider).unwrap().velocity().x, 0.0, 0.01);
+    assert_near("the speed without hooks", world.body(slider).unwrap().velocity().x, 0.0, 0.01);
 }

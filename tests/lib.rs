@@ -20,4 +20,3 @@ mod recordings;
 mod rollback;
 mod snapshots;
 mod support;
-mod twins;

@@ -3,26 +3,26 @@
 use std::io::{self, Write};
 
 use sweep2d::{Body, FileError, Replay, ReplayError, Shape, Subject, World};
-use sweep2d_probe::{Dice, reference, yard};
+use sweep2d_probe::{Rng, fix_checksums, fixture, reference};
 
-use crate::twins::{assert_alike, reseal, seeds};
+use crate::support::{assert_same_state, seed_count};
 
 #[test]
 fn a_replay_passes_through_every_state_of_a_game_with_edits_hooks_and_rollbacks() {
-    for seed in 0..seeds(4) {
-        let (mut world, dice) = (yard::new(seed), &mut Dice(seed));
+    for seed in 0..seed_count(4) {
+        let (mut world, rng) = (fixture::new(seed), &mut Rng(seed));
         let (mut checkpoints, mut file) = (vec![world.checkpoint()], Vec::new());
-        (0..40).for_each(|_| yard::advance(&mut world, seed));
+        (0..40).for_each(|_| fixture::advance(&mut world, seed));
         world.start_recording();
         let mut frames = vec![world.clone()];
         for frame in 0..200 {
-            if dice.one_in(25) {
-                world.restore(&checkpoints[dice.below(checkpoints.len())]);
+            if rng.one_in(25) {
+                world.restore(&checkpoints[rng.below(checkpoints.len())]);
             }
-            let body = yard::pick(&world, dice).unwrap();
-            let _refused = yard::edit(&mut world, body, dice);
-            checkpoints.extend(dice.one_in(10).then(|| world.checkpoint()));
-            yard::advance(&mut world, seed + frame);
+            let body = fixture::pick_body(&world, rng).unwrap();
+            let _refused = fixture::random_edit(&mut world, body, rng);
+            checkpoints.extend(rng.one_in(10).then(|| world.checkpoint()));
+            fixture::advance(&mut world, seed + frame);
             world.flush_recording(&mut file).unwrap();
             frames.push(world.clone());
         }
@@ -32,14 +32,14 @@ fn a_replay_passes_through_every_state_of_a_game_with_edits_hooks_and_rollbacks(
         let mut replay = Replay::from_bytes(file).unwrap();
         assert!(replay.is_complete() && replay.frames() == 200);
         for frame in &frames {
-            assert_alike(frame, replay.world(), seed);
+            assert_same_state(frame, replay.world(), seed);
             let more = replay.frame() < 200;
             assert_eq!(replay.step().unwrap(), more);
         }
-        assert_alike(&world, replay.world(), seed);
-        for frame in [200, 0].into_iter().chain((0..20).map(|_| dice.below(201))) {
+        assert_same_state(&world, replay.world(), seed);
+        for frame in [200, 0].into_iter().chain((0..20).map(|_| rng.below(201))) {
             replay.seek(frame as u64).unwrap();
-            assert_alike(&frames[frame], replay.world(), seed);
+            assert_same_state(&frames[frame], replay.world(), seed);
         }
     }
 }
@@ -97,13 +97,13 @@ fn a_wrong_hash_names_its_step_and_another_simulation_version_is_no_desync() {
     let mut bytes = falling(1.0);
     let (hash, version) = (places(&bytes, b"STEP")[2] + 24, places(&bytes, b"VERS")[0] + 20);
     bytes[hash] ^= 1;
-    reseal(&mut bytes);
+    fix_checksums(&mut bytes);
     let mut replay = Replay::from_bytes(&bytes[..]).unwrap();
     let found = replay.clone().difference(&mut Replay::from_bytes(falling(1.0)).unwrap()).unwrap().unwrap();
     assert_eq!((found.step, found.field.as_str()), (3, "recorded hash"));
     assert!(matches!(replay.seek(6), Err(ReplayError::Diverged { step: 3, .. })));
     bytes[version] = 99;
-    reseal(&mut bytes);
+    fix_checksums(&mut bytes);
     assert!(matches!(Replay::from_bytes(bytes).unwrap().seek(6), Err(ReplayError::OtherVersion { recorded: 99, .. })));
 }
 
@@ -119,7 +119,7 @@ fn two_recordings_differ_first_in_what_an_edit_changed() {
 
 #[test]
 fn a_rollback_is_recorded_in_a_few_bytes() {
-    let mut world = yard::new(0);
+    let mut world = fixture::new(0);
     world.start_recording();
     world.flush_recording(io::sink()).unwrap();
     world.restore(&world.checkpoint());
@@ -128,7 +128,7 @@ fn a_rollback_is_recorded_in_a_few_bytes() {
 
 #[test]
 fn a_writer_that_fails_loses_nothing() {
-    let mut world = yard::new(0);
+    let mut world = fixture::new(0);
     world.start_recording();
     world.step();
     let (mut full_disk, mut file) = ([0; 100], Vec::new());
@@ -152,7 +152,7 @@ fn a_refused_edit_is_not_recorded_and_changes_nothing() {
 fn the_stored_recording_of_the_first_format_opens_whole() {
     let mut replay = Replay::load(reference::path("format-1.recording")).unwrap();
     let stored = std::fs::read_to_string(reference::path("format-1.recording.txt")).unwrap();
-    assert_eq!(reference::inventory(replay.world()), stored);
+    assert_eq!(reference::describe(replay.world()), stored);
     assert!(replay.is_complete() && replay.frames() == 120 && replay.notes().eq([b"the yard"]));
     // Under a later simulation it may go another way, in which a recorded edit no longer fits.
     let outcome = replay.seek(120);

@@ -1,31 +1,30 @@
 //! Checkpoints, clones and the ring of hashes.
 
 use sweep2d::{Body, Checkpoint, Error, Joint, Shape, Verdict, World};
-use sweep2d_probe::{Dice, yard};
+use sweep2d_probe::{Rng, fixture};
 
-use crate::support::run;
-use crate::twins::{assert_alike, seeds};
+use crate::support::{assert_same_state, run, seed_count};
 
 #[test]
 fn restoring_undoes_every_kind_of_edit_and_what_follows_is_what_followed() {
-    for seed in 0..seeds(6) {
-        let (mut straight, mut rolled, dice) = (yard::new(seed), yard::new(seed), &mut Dice(seed));
+    for seed in 0..seed_count(6) {
+        let (mut straight, mut rolled, rng) = (fixture::new(seed), fixture::new(seed), &mut Rng(seed));
         let mut checkpoint = Checkpoint::default();
         for _ in 0..240 {
             // The checkpoint is taken with edits waiting.
-            yard::meddle(&mut straight, seed);
-            yard::meddle(&mut rolled, seed);
+            fixture::apply_due_edits(&mut straight, seed);
+            fixture::apply_due_edits(&mut rolled, seed);
             rolled.save_into(&mut checkpoint);
-            for _ in 0..dice.below(8) {
-                let body = yard::pick(&rolled, dice).unwrap();
-                let _refused = yard::edit(&mut rolled, body, dice);
-                run(&mut rolled, dice.below(2) as u32);
+            for _ in 0..rng.below(8) {
+                let body = fixture::pick_body(&rolled, rng).unwrap();
+                let _refused = fixture::random_edit(&mut rolled, body, rng);
+                run(&mut rolled, rng.below(2) as u32);
             }
             rolled.restore(&checkpoint);
-            assert_alike(&straight, &rolled, seed);
-            yard::step(&mut straight);
-            yard::step(&mut rolled);
-            assert_alike(&straight, &rolled, seed);
+            assert_same_state(&straight, &rolled, seed);
+            fixture::step(&mut straight);
+            fixture::step(&mut rolled);
+            assert_same_state(&straight, &rolled, seed);
         }
     }
 }
@@ -64,25 +63,25 @@ fn a_handle_from_a_clones_checkpoint_is_never_given_out_again() {
 
 #[test]
 fn a_clone_goes_its_own_way_and_leaves_the_original_alone() {
-    let (mut alone, mut cloned) = (yard::new(3), yard::new(3));
+    let (mut alone, mut cloned) = (fixture::new(3), fixture::new(3));
     for step in 0..180 {
         let (mut twin, mut what_if) = (cloned.clone(), cloned.clone());
         what_if
-            .find_body(yard::WALLS + 1 + step % yard::TILES)
+            .find_body(fixture::WALLS + 1 + step % fixture::TILES)
             .into_iter()
             .for_each(|tile| what_if.remove(tile).unwrap());
-        yard::advance(&mut what_if, 4);
-        [&mut alone, &mut cloned, &mut twin].into_iter().for_each(|world| yard::advance(world, 3));
-        assert_alike(&alone, &cloned, 3);
-        assert_alike(&alone, &twin, 3);
+        fixture::advance(&mut what_if, 4);
+        [&mut alone, &mut cloned, &mut twin].into_iter().for_each(|world| fixture::advance(world, 3));
+        assert_same_state(&alone, &cloned, 3);
+        assert_same_state(&alone, &twin, 3);
     }
 }
 
 #[test]
 fn the_hash_is_the_sum_of_the_bodies_hashes() {
-    let mut world = yard::new(2);
+    let mut world = fixture::new(2);
     for _ in 0..240 {
-        yard::advance(&mut world, 2);
+        fixture::advance(&mut world, 2);
         assert_eq!(world.bodies().map(|body| body.hash()).fold(0, u64::wrapping_add), world.hash());
     }
 }

@@ -1,32 +1,32 @@
 //! A snapshot holds the whole world, and a bad one is a typed error.
 
 use sweep2d::{Body, FileError, Joint, SIMULATION_VERSION, Shape, Snapshot, Subject, World};
-use sweep2d_probe::{Dice, reference, yard};
+use sweep2d_probe::{Rng, fix_checksums, fixture, reference};
 
-use crate::twins::{assert_alike, reloaded, reseal};
+use crate::support::{assert_same_state, reloaded};
 
 #[test]
 fn a_snapshot_from_any_moment_goes_on_as_the_original_does() {
-    for seed in 0..crate::twins::seeds(6) {
-        let mut world = yard::new(seed);
+    for seed in 0..crate::support::seed_count(6) {
+        let mut world = fixture::new(seed);
         // Each copy is followed for a few steps, since a loss may take that long to show in a body.
         let mut copies: Vec<World> = Vec::new();
         for _ in 0..240 {
             copies.push(reloaded(&world));
-            copies.iter_mut().chain([&mut world]).for_each(|world| yard::meddle(world, seed));
+            copies.iter_mut().chain([&mut world]).for_each(|world| fixture::apply_due_edits(world, seed));
             copies.push(reloaded(&world));
-            copies.iter_mut().chain([&mut world]).for_each(yard::step);
-            copies.iter().for_each(|copy| assert_alike(&world, copy, seed));
+            copies.iter_mut().chain([&mut world]).for_each(fixture::step);
+            copies.iter().for_each(|copy| assert_same_state(&world, copy, seed));
             copies.drain(..copies.len().saturating_sub(2));
         }
     }
 }
 
 #[test]
-fn the_yard_has_every_kind_of_event() {
-    let (mut world, mut counts) = (yard::new(1), [0; 6]);
+fn the_fixture_has_every_kind_of_event() {
+    let (mut world, mut counts) = (fixture::new(1), [0; 6]);
     for _ in 0..360 {
-        yard::advance(&mut world, 1);
+        fixture::advance(&mut world, 1);
         let all = world.events();
         let (begins, ends, hits) = (all.contact_begins().len(), all.contact_ends().len(), all.hits().len());
         let now = [begins, ends, hits, all.slept().len(), all.woke().len(), all.broken_joints().len()];
@@ -95,12 +95,12 @@ fn every_cut_and_every_flipped_bit_is_refused_for_what_it_is() {
 
 #[test]
 fn wrong_contents_under_right_checksums_are_refused_or_make_a_world_that_steps() {
-    let (good, dice, mut refused) = (small(), &mut Dice(5), 0);
+    let (good, rng, mut refused) = (small(), &mut Rng(5), 0);
     for at in 8..good.len() {
-        for byte in [0, 1, 0x7f, 0xff, dice.bits() as u8] {
+        for byte in [0, 1, 0x7f, 0xff, rng.bits() as u8] {
             let mut bad = good.clone();
             bad[at] = byte;
-            reseal(&mut bad);
+            fix_checksums(&mut bad);
             match Snapshot::from_bytes(&bad) {
                 Ok(snapshot) => crate::support::run(&mut snapshot.into_world(), 2),
                 Err(error) => refused += usize::from(matches!(error, FileError::Refused(_))),
@@ -116,7 +116,7 @@ fn a_newer_file_is_refused_unless_what_it_adds_is_optional() {
         let mut bytes = small();
         let at = bytes.windows(4).position(|window| window == find).unwrap() + offset;
         bytes[at..at + new.len()].copy_from_slice(new);
-        reseal(&mut bytes);
+        fix_checksums(&mut bytes);
         Snapshot::from_bytes(&bytes)
     };
     assert!(matches!(altered(b"VERS", 16, &[2]), Err(FileError::Newer { .. })));
@@ -127,7 +127,7 @@ fn a_newer_file_is_refused_unless_what_it_adds_is_optional() {
 
 #[test]
 fn a_difference_names_the_step_the_body_and_the_field() {
-    let mut world = yard::new(1);
+    let mut world = fixture::new(1);
     crate::support::run(&mut world, 3);
     let (body, joint) = (world.find_body(5).unwrap(), world.joints().next().unwrap().id());
     let shape = world.body(body).unwrap().shapes().next().unwrap();
@@ -153,10 +153,10 @@ fn the_stored_snapshot_of_the_first_format_opens_whole() {
     let snapshot = Snapshot::load(reference::path("format-1.snapshot")).unwrap();
     let stored = std::fs::read_to_string(reference::path("format-1.snapshot.txt")).unwrap();
     assert_eq!((snapshot.simulation_version(), snapshot.note()), (1, &b"the yard"[..]));
-    assert_eq!(reference::inventory(snapshot.world()), stored);
+    assert_eq!(reference::describe(snapshot.world()), stored);
     let mut world = snapshot.into_world();
     world.step();
-    assert_alike(&world, &reloaded(&world), 0);
+    assert_same_state(&world, &reloaded(&world), 0);
 }
 
 #[test]

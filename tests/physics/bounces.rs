@@ -17,7 +17,7 @@ fn an_elastic_body_keeps_its_height() {
             let id = lab.add(body(0.0, height, elastic(shape.clone())).lock_rotation(locked));
             let apexes = apexes(&lab.track(id, 1200));
             assert!(apexes.len() >= 10);
-            apexes.into_iter().for_each(|apex| near("apex", apex, height, 0.05));
+            apexes.into_iter().for_each(|apex| assert_near("apex", apex, height, 0.05));
         });
     }
 }
@@ -27,8 +27,8 @@ fn a_flat_landing_stays_flat() {
     everywhere(|lab| {
         lab.ground(elastic);
         let id = lab.add(body(0.0, 3.0, elastic(rect(2.0, 0.5))));
-        near("apex", apexes(&lab.track(id, 120))[0], 3.0, 0.05);
-        near("spin", lab.see(id).spin, 0.0, 0.01);
+        assert_near("apex", apexes(&lab.track(id, 120))[0], 3.0, 0.05);
+        assert_near("spin", lab.see(id).spin, 0.0, 0.01);
     });
 }
 
@@ -41,7 +41,7 @@ fn a_ball_returns_to_restitution_squared_of_its_height() {
             lab.ground(|floor| floor.restitution(restitution));
             let id = lab.add(body(0.0, drop + f64::from(radius), ball(radius).restitution(own)));
             let rebound = apexes(&lab.track(id, 150))[0] - f64::from(radius);
-            near("rebound", rebound, drop * f64::from(restitution * restitution), 0.06);
+            assert_near("rebound", rebound, drop * f64::from(restitution * restitution), 0.06);
         });
     }
 }
@@ -52,7 +52,7 @@ fn a_glancing_blow_in_space_bounces_however_slow() {
         everywhere(|lab| {
             lab.in_space().ground(elastic);
             let id = lab.add(body(0.0, 0.75, elastic(ball(0.25))).velocity([along, -down]));
-            near("speed away", lab.run(150).see(id).velocity.y, down.into(), 0.01);
+            assert_near("speed away", lab.run(150).see(id).velocity.y, down.into(), 0.01);
         });
     }
 }
@@ -73,7 +73,7 @@ fn an_elastic_room_keeps_its_energy() {
                 lab.add(body(x, y, elastic(shape)).velocity([random(speed), random(speed)]).spin(random(speed)));
             }
             let start = lab.sum(Seen::kinetic);
-            (0..30).for_each(|_| near("share of energy", lab.run(60).sum(Seen::kinetic) / start, 1.0, 0.02));
+            (0..30).for_each(|_| assert_near("share of energy", lab.run(60).sum(Seen::kinetic) / start, 1.0, 0.02));
         });
     }
 }
@@ -94,7 +94,9 @@ fn an_elastic_room_keeps_its_energy_under_gravity() {
             }
             let floor = lab.sum(|seen| -5.0 * side as f64 * f64::from(seen.mass));
             let start = lab.sum(Seen::energy) - floor;
-            (0..20).for_each(|_| near("share of energy", (lab.run(60).sum(Seen::energy) - floor) / start, 1.0, 0.01));
+            (0..20).for_each(|_| {
+                assert_near("share of energy", (lab.run(60).sum(Seen::energy) - floor) / start, 1.0, 0.01)
+            });
         });
     }
 }
@@ -106,8 +108,8 @@ fn a_blow_passes_down_a_row_of_touching_balls() {
             lab.in_space().add(body(-2.0, 0.0, elastic(ball(0.5))).velocity([2.0, 0.0]));
             let row: Vec<_> =
                 (0..count).map(|index| lab.add(body(f64::from(index), 0.0, elastic(ball(0.5))))).collect();
-            near("speed of the last", lab.run(60).see(row[row.len() - 1]).velocity.x, 2.0, 0.02);
-            near("speed of the first", lab.see(row[0]).velocity.x, 0.0, 0.02);
+            assert_near("speed of the last", lab.run(60).see(row[row.len() - 1]).velocity.x, 2.0, 0.02);
+            assert_near("speed of the first", lab.see(row[0]).velocity.x, 0.0, 0.02);
         });
     }
 }
@@ -130,6 +132,6 @@ fn nothing_bounces_below_a_set_threshold() {
     lab.ground(elastic);
     let [slow, fast] =
         [0.9, 1.1].map(|speed| lab.add(body(f64::from(speed) * 10.0, 1.0, elastic(ball(0.5))).velocity([0.0, -speed])));
-    near("slow", lab.run(60).see(slow).velocity.y, 0.0, 0.01);
-    near("fast", lab.see(fast).velocity.y, 1.1, 0.01);
+    assert_near("slow", lab.run(60).see(slow).velocity.y, 0.0, 0.01);
+    assert_near("fast", lab.see(fast).velocity.y, 1.1, 0.01);
 }

@@ -3,7 +3,7 @@
 use sweep2d::{BodyRef, Position};
 use sweep2d_scenes::{Run, Scene, builtin};
 
-use super::lab::near;
+use super::lab::assert_near;
 
 /// Runs a scene to its end, calling `watch` after each step. Returns it with the farthest that a body has drifted.
 fn play(scene: Scene, mut watch: impl FnMut(&Run)) -> (Run, f32) {
@@ -28,12 +28,12 @@ fn widest_joint(run: &Run) -> f32 {
 
 #[test]
 fn an_arch_stands() {
-    near("drift", play(builtin::arch(), |_| {}).1, 0.0, 0.05);
+    assert_near("drift", play(builtin::arch(), |_| {}).1, 0.0, 0.05);
 }
 
 #[test]
 fn a_house_of_cards_stands() {
-    near("drift", play(builtin::card_house(), |_| {}).1, 0.0, 0.15);
+    assert_near("drift", play(builtin::card_house(), |_| {}).1, 0.0, 0.15);
 }
 
 #[test]
@@ -49,15 +49,15 @@ fn a_cradle_passes_its_swing_to_the_last_ball() {
         highest = highest.max(run.body("ball4").unwrap().position().y);
         middle = middle.max(run.body("ball2").unwrap().position().x.abs());
     });
-    near("height of the last", highest, 5.0 - 8f64.sqrt(), 0.02);
-    near("swing of the middle", middle, 0.0, 0.05);
+    assert_near("height of the last", highest, 5.0 - 8f64.sqrt(), 0.02);
+    assert_near("swing of the middle", middle, 0.0, 0.05);
 }
 
 #[test]
 fn light_boxes_bear_a_hundred_times_their_weight() {
     let (run, _) = play(builtin::mass_ratio(), |_| {});
-    near("heavy", run.body("heavy").unwrap().position().y, 1.5, 0.05);
-    near("cap", run.body("cap").unwrap().position().y, 5.5, 0.1);
+    assert_near("heavy", run.body("heavy").unwrap().position().y, 1.5, 0.05);
+    assert_near("cap", run.body("cap").unwrap().position().y, 5.5, 0.1);
 }
 
 #[test]
@@ -77,10 +77,10 @@ fn a_bridge_carries_its_load() {
     let mut heights = Vec::new();
     let (run, _) = play(builtin::bridge(), |run| heights.push(run.body("plank20").unwrap().position().y));
     let last = &heights[heights.len() - 180..];
-    last.iter().for_each(|&height| near("height as it settles", height, last[0], 0.3));
+    last.iter().for_each(|&height| assert_near("height as it settles", height, last[0], 0.3));
     let deck = named(&run, "plank").map(|plank| plank.position().y).fold(0.0, f64::min);
     assert_eq!(named(&run, "crate").filter(|load| load.position().y > deck).count(), 24);
-    near("widest joint", widest_joint(&run), 0.0, 0.02);
+    assert_near("widest joint", widest_joint(&run), 0.0, 0.02);
 }
 
 #[test]
@@ -90,12 +90,12 @@ fn overlapping_bodies_part_without_being_thrown() {
         named(run, "box").for_each(|body| assert!(body.position().y < 8.0, "it was thrown to {}", body.position()));
     });
     let contacts = named(&run, "box").flat_map(|body| body.contacts());
-    near("deepest overlap", contacts.map(|contact| contact.distance).fold(0.0, f32::min), 0.0, 0.01);
+    assert_near("deepest overlap", contacts.map(|contact| contact.distance).fold(0.0, f32::min), 0.0, 0.01);
 }
 
 #[test]
 fn the_joint_grid_holds_together() {
     let (run, _) = play(builtin::joint_grid(100), |_| {});
     let mean = run.world().joints().map(|joint| joint.travel()).sum::<f32>() / run.world().joints().len() as f32;
-    near("mean gap", mean, 0.0, 0.021);
+    assert_near("mean gap", mean, 0.0, 0.021);
 }

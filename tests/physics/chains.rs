@@ -31,7 +31,7 @@ fn a_taut_string_of_beads_does_not_shake_itself_apart() {
                 let gained = lab.run(1).sum(Seen::energy) / fall;
                 assert!(gained < 0.05, "it has gained {gained} of what its fall gives");
             }
-            near("reach", lab.see(links[links.len() - 1]).from(0.0, 0.0), 0.0, 0.27 * f64::from(count));
+            assert_near("reach", lab.see(links[links.len() - 1]).from(0.0, 0.0), 0.0, 0.27 * f64::from(count));
         });
     }
 }
@@ -47,7 +47,7 @@ fn a_string_of_beads_that_is_thrown_at_a_wall_stays_whole() {
             let start = lab.sum(Seen::energy);
             (0..300).for_each(|_| assert!(lab.run(1).sum(Seen::energy) < 1.1 * start));
             for [a, b] in links.array_windows().map(|pair| pair.map(|id| lab.see(id))) {
-                near("spacing", a.from(b.x, b.y), 0.0, 0.21);
+                assert_near("spacing", a.from(b.x, b.y), 0.0, 0.21);
             }
         });
     }
@@ -88,7 +88,7 @@ fn an_elastic_body_that_a_heavy_one_drives_into_a_wall_gains_no_energy() {
                 });
                 lab.join(Joint::revolute(heavy, light).anchors([0.65, 0.0], [-0.65, 0.0]).limits(-0.5, 0.5));
                 let start = lab.sum(Seen::kinetic);
-                (0..90).for_each(|_| near("share of energy", lab.run(1).sum(Seen::kinetic) / start, 0.0, 1.02));
+                (0..90).for_each(|_| assert_near("share of energy", lab.run(1).sum(Seen::kinetic) / start, 0.0, 1.02));
             });
         }
     }

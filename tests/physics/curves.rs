@@ -37,7 +37,7 @@ fn ride(restitution: f32, check: impl Fn(&[Seen], f64)) {
                     let path = lab.track(id, 100);
                     let covered: f64 = path.windows(2).map(|step| step[1].from(step[0].x, step[0].y)).sum();
                     let due: f64 = path[1..].iter().map(|seen| f64::from(seen.velocity.length()) / 60.0).sum();
-                    near("share of its way", covered / due, 1.0, 0.02);
+                    assert_near("share of its way", covered / due, 1.0, 0.02);
                     check(&path, f64::from(TAU) / f64::from(sides));
                 });
             }
@@ -57,7 +57,7 @@ fn a_sled_in_a_loop_loses_only_the_speed_that_the_kinks_take() {
             let turn = (heading(&step[1]) - heading(&step[0])).sin().abs().asin();
             let kept = f64::from(step[1].velocity.length() / step[0].velocity.length());
             assert!(turn < 4.0 * kink.max(0.05), "it is thrown by {turn} radians: {step:?}");
-            near("share of speed", kept, 1.0, 0.01 + turn * turn);
+            assert_near("share of speed", kept, 1.0, 0.01 + turn * turn);
         }
     });
 }
@@ -66,6 +66,6 @@ fn a_sled_in_a_loop_loses_only_the_speed_that_the_kinks_take() {
 fn a_sled_that_bounces_a_little_does_not_catch_on_a_loop() {
     ride(0.2, |path, _| {
         let speeds = [path[0], path[path.len() - 1]].map(|seen| f64::from(seen.velocity.length()));
-        near("share of speed", speeds[1] / speeds[0], 0.92, 0.08);
+        assert_near("share of speed", speeds[1] / speeds[0], 0.92, 0.08);
     });
 }

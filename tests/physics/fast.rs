@@ -9,9 +9,9 @@ fn a_fast_ball_stays_in_a_thin_room_and_keeps_its_speed() {
             lab.in_space().room(10.0, 0.1, elastic);
             let id = lab.add(body(0.0, 0.0, elastic(ball(radius))).velocity(velocity));
             for seen in lab.track(id, 600) {
-                near("farthest coordinate", seen.x.abs().max(seen.y.abs()), 0.0, 5.02 - f64::from(radius));
+                assert_near("farthest coordinate", seen.x.abs().max(seen.y.abs()), 0.0, 5.02 - f64::from(radius));
             }
-            near("share of speed", lab.see(id).velocity.length() / velocity[0].hypot(velocity[1]), 1.0, 0.01);
+            assert_near("share of speed", lab.see(id).velocity.length() / velocity[0].hypot(velocity[1]), 1.0, 0.01);
         });
     }
 }
@@ -68,7 +68,7 @@ fn a_spinning_stick_does_not_turn_through_a_post() {
             let hub = lab.add(Body::fixed());
             let stick = lab.add(body(0.0, 0.0, rect(4.0, 0.05)).spin(spin));
             lab.join(sweep2d::Joint::revolute(hub, stick));
-            lab.track(stick, 30).iter().for_each(|seen| near("angle", seen.angle, 0.0, 1.57));
+            lab.track(stick, 30).iter().for_each(|seen| assert_near("angle", seen.angle, 0.0, 1.57));
         });
     }
 }
@@ -89,7 +89,12 @@ fn bullets_do_not_pass_through_each_other() {
             (0..30).for_each(|_| {
                 assert!(lab.run(1).see(q).x - lab.see(p).x >= 0.9 * width, "they passed into each other")
             });
-            near("momentum", lab.see(p).velocity.x + lab.see(q).velocity.x, f64::from(speeds[0] + speeds[1]), 0.01);
+            assert_near(
+                "momentum",
+                lab.see(p).velocity.x + lab.see(q).velocity.x,
+                f64::from(speeds[0] + speeds[1]),
+                0.01,
+            );
         });
     }
 }
@@ -103,7 +108,7 @@ fn a_bullet_stops_at_a_thin_body_however_that_moves() {
             let target = lab.in_space().add(target.clone());
             let bullet = lab.add(body(0.0, 0.0, ball(0.05)).velocity([170.0, 0.0]).bullet(true));
             (0..20).for_each(|_| assert!(lab.run(1).see(bullet).x < lab.see(target).x, "it passed through"));
-            near("closing speed", lab.see(bullet).velocity.x - lab.see(target).velocity.x, 0.0, 0.5);
+            assert_near("closing speed", lab.see(bullet).velocity.x - lab.see(target).velocity.x, 0.0, 0.5);
         });
     }
 }
@@ -118,7 +123,7 @@ fn a_light_body_that_whirls_into_a_bullet_does_not_drag_it_along() {
             assert!(path[20].velocity.length() > 0.01, "it was never hit");
             for [from, to] in path.array_windows() {
                 let fastest = from.velocity.length().max(to.velocity.length());
-                near("move in a step", to.from(from.x, from.y), 0.0, f64::from(fastest) / 60.0 + 0.02);
+                assert_near("move in a step", to.from(from.x, from.y), 0.0, f64::from(fastest) / 60.0 + 0.02);
             }
         });
     }
@@ -138,7 +143,12 @@ fn a_near_miss_stays_a_miss() {
                 lab.in_space().add(fixed(0.0, -1.0, rect(2.0, 2.0)));
                 let x = -5.25 - f64::from(speed) * f64::from(start) / 600.0;
                 let id = lab.add(body(x, height, shape.clone()).velocity([speed, 0.0]).bullet(bullet));
-                near("distance off its line", lab.run(60).see(id).from(x + f64::from(speed), height), 0.0, 0.001);
+                assert_near(
+                    "distance off its line",
+                    lab.run(60).see(id).from(x + f64::from(speed), height),
+                    0.0,
+                    0.001,
+                );
             });
         }
     }
@@ -155,8 +165,8 @@ fn a_kinematic_body_reaches_its_target_in_a_step_carrying_its_load() {
         assert_eq!(lab.run(1).world.body(lift).unwrap().pose(), target);
     }
     lab.run(60).rests_at(load, 0.86, 0.005);
-    near("carried", lab.see(load).x, 0.6, 0.02);
-    near("stopped", lab.see(lift).x, 0.6, 1e-12);
+    assert_near("carried", lab.see(load).x, 0.6, 0.02);
+    assert_near("stopped", lab.see(lift).x, 0.6, 1e-12);
 }
 
 #[test]

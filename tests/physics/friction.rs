@@ -21,7 +21,7 @@ fn a_body_on_a_gentle_slope_does_not_creep() {
         everywhere(|lab| {
             let id = on_slope(lab, degrees, shape.clone(), half);
             let settled = lab.run(60).see(id);
-            near("creep", lab.run(1740).see(id).from(settled.x, settled.y), 0.0, 0.001);
+            assert_near("creep", lab.run(1740).see(id).from(settled.x, settled.y), 0.0, 0.001);
         });
     }
 }
@@ -34,7 +34,7 @@ fn bodies_slide_and_roll_down_a_steep_slope_as_mechanics_says() {
     {
         everywhere(|lab| {
             let id = on_slope(lab, 40.0, shape.clone(), half);
-            near("speed", lab.run(120).see(id).velocity.length(), 2.0 * acceleration, 0.03);
+            assert_near("speed", lab.run(120).see(id).velocity.length(), 2.0 * acceleration, 0.03);
         });
     }
 }
@@ -49,7 +49,7 @@ fn a_slide_stops_after_speed_squared_over_twice_friction_and_gravity() {
         everywhere(|lab| {
             lab.ground(|floor| floor.friction(friction));
             let id = lab.add(body(0.0, 0.5, shape.clone().friction(friction)).velocity([speed, 0.0]));
-            near("distance", lab.run(300).see(id).x, f64::from(speed * speed.abs() / (20.0 * friction)), 0.06);
+            assert_near("distance", lab.run(300).see(id).x, f64::from(speed * speed.abs() / (20.0 * friction)), 0.06);
         });
     }
 }
@@ -67,7 +67,7 @@ fn each_mixing_rule_gives_its_friction() {
         lab.world.set_settings(lab.world.settings().friction_mixing(rule)).unwrap();
         lab.ground(|floor| floor.friction(0.2));
         let id = lab.add(body(0.0, 0.25, rect(2.0, 0.5).friction(0.8)).velocity([6.0, 0.0]));
-        near("speed", lab.run(30).see(id).velocity.x, 6.0 - 5.0 * friction, 0.03);
+        assert_near("speed", lab.run(30).see(id).velocity.x, 6.0 - 5.0 * friction, 0.03);
     }
 }
 
@@ -77,7 +77,7 @@ fn a_conveyor_carries_a_box_at_its_speed_however_slow() {
         everywhere(|lab| {
             lab.ground(|floor| floor.surface_speed(speed));
             let id = lab.add(body(0.0, 0.5, rect(1.0, 1.0)));
-            near("speed", lab.run(120).see(id).velocity.x, speed.into(), 0.001);
+            assert_near("speed", lab.run(120).see(id).velocity.x, speed.into(), 0.001);
         });
     }
 }
@@ -92,9 +92,9 @@ fn rolling_resistance_slows_a_ball_by_its_torque() {
                 Body::dynamic().at([f64::from(resistance) * -100.0, 0.5]).shape(shape).velocity([3.0, 0.0]).spin(-6.0),
             )
         });
-        near("free speed", lab.run(120).see(free).velocity.x, 3.0, 0.01);
-        near("free height", lab.see(free).y, 0.5, 0.001);
+        assert_near("free speed", lab.run(120).see(free).velocity.x, 3.0, 0.01);
+        assert_near("free height", lab.see(free).y, 0.5, 0.001);
         // A torque of c m g r on a disc gives c g / 1.5.
-        near("slowed speed", lab.see(slowed).velocity.x, 1.0, 0.02);
+        assert_near("slowed speed", lab.see(slowed).velocity.x, 1.0, 0.02);
     });
 }

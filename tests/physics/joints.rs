@@ -21,9 +21,9 @@ fn limits_hold_beyond_half_a_turn() {
             let (base, disc) = disc(lab);
             let axle =
                 lab.join(Joint::revolute(base, disc).limits(low as f32, high as f32).motor(Motor::new(speed, 10.0)));
-            near("upper stop", lab.run(240).see(disc).angle, high, 0.02);
+            assert_near("upper stop", lab.run(240).see(disc).angle, high, 0.02);
             lab.world.joint_mut(axle).unwrap().set_motor_speed(-speed * lab.frame.hand).unwrap();
-            near("lower stop", lab.run(240).see(disc).angle, low, 0.02);
+            assert_near("lower stop", lab.run(240).see(disc).angle, low, 0.02);
         });
     }
 }
@@ -34,13 +34,13 @@ fn a_spring_reaches_its_target() {
         everywhere(|lab| {
             let (base, disc) = disc(lab);
             lab.join(Joint::revolute(base, disc).spring(Spring::new(2.0, 1.0).target(target)));
-            near("angle", lab.run(180).see(disc).angle, target.into(), 0.02);
+            assert_near("angle", lab.run(180).see(disc).angle, target.into(), 0.02);
         });
     }
     everywhere(|lab| {
         let (base, disc) = disc(lab);
         lab.join(Joint::prismatic(base, disc, [3.0, 4.0]).spring(Spring::new(2.0, 1.0).target(5.0)));
-        near("distance off", lab.run(180).see(disc).from(3.0, 4.0), 0.0, 0.01);
+        assert_near("distance off", lab.run(180).see(disc).from(3.0, 4.0), 0.0, 0.01);
     });
 }
 
@@ -51,8 +51,8 @@ fn an_undamped_spring_swings_at_its_frequency_and_keeps_swinging() {
             let base = lab.in_space().sleepless().add(Body::fixed());
             let bob = lab.add(body(0.0, 0.0, ball(0.1).offset([arm, 0.0])).angle(0.2));
             lab.join(Joint::revolute(base, bob).spring(Spring::new(1.0, 0.0)));
-            near("angle after five periods", lab.run(300).see(bob).angle, 0.2, 0.005);
-            near("angle a quarter on", lab.run(15).see(bob).angle, 0.0, 0.01);
+            assert_near("angle after five periods", lab.run(300).see(bob).angle, 0.2, 0.005);
+            assert_near("angle a quarter on", lab.run(15).see(bob).angle, 0.0, 0.01);
         });
     }
 }
@@ -62,17 +62,17 @@ fn a_motor_gives_no_more_than_its_torque_or_force() {
     everywhere(|lab| {
         let (base, wheel) = disc(lab);
         lab.join(Joint::revolute(base, wheel).motor(Motor::new(10.0, 0.25)));
-        near("spin", lab.run(60).see(wheel).spin, 2.0, 0.02);
+        assert_near("spin", lab.run(60).see(wheel).spin, 2.0, 0.02);
         lab.world.remove(wheel).unwrap();
 
         let bob = lab.add(body(0.0, 0.0, ball(0.1).offset([1.0, 0.0]).density(100.0 / PI as f32)));
         lab.join(Joint::revolute(base, bob).motor(Motor::new(-10.0, 1.005)));
-        near("spin of a weight on an arm", lab.run(60).see(bob).spin, -1.0, 0.01);
+        assert_near("spin of a weight on an arm", lab.run(60).see(bob).spin, -1.0, 0.01);
         lab.world.remove(bob).unwrap();
 
         let (base, slider) = disc(lab);
         lab.join(Joint::prismatic(base, slider, [1.0, 0.0]).motor(Motor::new(10.0, 3.0)));
-        near("speed", lab.run(60).see(slider).velocity.x, 3.0, 0.02);
+        assert_near("speed", lab.run(60).see(slider).velocity.x, 3.0, 0.02);
     });
 }
 
@@ -92,10 +92,11 @@ fn pendulums_keep_their_pivots_and_their_period() {
             for _ in 0..(300.0 * period).round() as u32 {
                 lab.run(1);
                 (0..).zip(&bobs).for_each(|(index, &bob)| {
-                    near("pivot gap", lab.see(bob).from(5.0 * f64::from(index), 0.0), 0.0, 0.005)
+                    assert_near("pivot gap", lab.see(bob).from(5.0 * f64::from(index), 0.0), 0.0, 0.005)
                 });
             }
-            bobs.iter().for_each(|&bob| near("angle after five periods", lab.see(bob).angle, 0.1 - PI / 2.0, 0.005));
+            bobs.iter()
+                .for_each(|&bob| assert_near("angle after five periods", lab.see(bob).angle, 0.1 - PI / 2.0, 0.005));
         });
     }
 }
@@ -111,7 +112,7 @@ fn a_spring_sags_by_gravity_over_omega_squared_whatever_it_carries() {
             } else {
                 Joint::distance(hook, id).length(1.0).spring(spring)
             });
-            near("y", lab.run(180).see(id).y, f64::from(-1.0 - 10.0 / (omega * omega)), 0.005);
+            assert_near("y", lab.run(180).see(id).y, f64::from(-1.0 - 10.0 / (omega * omega)), 0.005);
         });
     }
 }
@@ -123,8 +124,8 @@ fn a_rope_goes_slack_and_a_rod_does_not() {
         lab.join(Joint::rope(hook, roped, 2.0));
         let rodded = lab.add(body(5.0, 0.0, ball(0.1)));
         lab.join(Joint::distance(hook, rodded));
-        near("free fall through the hook", lab.run(36).see(roped).velocity.y, -6.0, 0.01);
-        lab.track(rodded, 200).iter().for_each(|seen| near("rod", seen.from(0.0, 0.0), 5.0, 0.002));
+        assert_near("free fall through the hook", lab.run(36).see(roped).velocity.y, -6.0, 0.01);
+        lab.track(rodded, 200).iter().for_each(|seen| assert_near("rod", seen.from(0.0, 0.0), 5.0, 0.002));
         lab.rests_at(roped, -2.0, 0.002);
     });
 }
@@ -136,8 +137,8 @@ fn a_weld_holds_a_weight_out_and_reports_its_load() {
         let weld = lab.join(Joint::weld(wall, id).anchors([0.0, 0.0], [-3.0, 0.0]));
         lab.run(120).rests_at(id, 0.0, 0.002);
         let (joint, Frame { scale, hand, .. }) = (lab.world.joint(weld).unwrap(), lab.frame);
-        near("force", lab.unvector(joint.force()).y, 20.0, 0.05);
-        near("torque", joint.torque() * hand / (scale * scale), 60.0, 0.2);
+        assert_near("force", lab.unvector(joint.force()).y, 20.0, 0.05);
+        assert_near("torque", joint.torque() * hand / (scale * scale), 60.0, 0.2);
     });
 }
 
@@ -147,11 +148,11 @@ fn a_slider_runs_down_its_axis_without_turning_and_stops_at_its_limit() {
         let (rail, id) = weight(lab, 0.0, -2.0, 1.0);
         let slider =
             lab.join(Joint::prismatic(rail, id, [4.0, -3.0]).anchors([0.0, 0.0], [0.0, 2.0]).limits(-1.0, 5.0));
-        near("speed", lab.run(60).see(id).velocity.length(), 6.0, 0.01);
-        near("distance off", lab.run(120).see(id).from(4.0, -5.0), 0.0, 0.003);
-        near("angle", lab.see(id).angle, 0.0, 0.002);
-        near("force", lab.unvector(lab.world.joint(slider).unwrap().force()).y, 10.0, 0.05);
-        near("travel", lab.world.joint(slider).unwrap().travel() / lab.frame.scale, 5.0, 0.003);
+        assert_near("speed", lab.run(60).see(id).velocity.length(), 6.0, 0.01);
+        assert_near("distance off", lab.run(120).see(id).from(4.0, -5.0), 0.0, 0.003);
+        assert_near("angle", lab.see(id).angle, 0.0, 0.002);
+        assert_near("force", lab.unvector(lab.world.joint(slider).unwrap().force()).y, 10.0, 0.05);
+        assert_near("travel", lab.world.joint(slider).unwrap().travel() / lab.frame.scale, 5.0, 0.003);
     });
 }
 
@@ -165,7 +166,7 @@ fn a_car_drives_at_the_speed_of_its_wheels() {
             let axle = Joint::wheel(car, wheel, [0.0, 1.0]).anchors([x, -0.6], [0.0, 0.0]);
             lab.join(axle.spring(Spring::new(5.0, 0.7)).limits(-0.2, 0.2).motor(Motor::new(-10.0, 2.0)));
         }
-        near("speed", lab.run(300).see(car).velocity.x, 4.0, 0.02);
+        assert_near("speed", lab.run(300).see(car).velocity.x, 4.0, 0.02);
     });
 }
 
@@ -177,8 +178,8 @@ fn gears_turn_in_ratio_and_share_their_inertia() {
         lab.join(Joint::revolute(base, first).motor(Motor::new(100.0, 1.25)));
         lab.join(Joint::revolute(base, second).anchors([2.0, 0.0], [0.0, 0.0]));
         lab.join(Joint::gear(first, second, 3.0));
-        near("spin", lab.run(300).see(first).spin, 5.0, 0.02);
-        near("angle", lab.see(second).angle, -3.0 * lab.see(first).angle, 0.01);
+        assert_near("spin", lab.run(300).see(first).spin, 5.0, 0.02);
+        assert_near("angle", lab.see(second).angle, -3.0 * lab.see(first).angle, 0.01);
     });
 }
 
@@ -188,8 +189,8 @@ fn a_pulley_is_an_atwood_machine() {
         everywhere(|lab| {
             let ((_, heavy), (_, light)) = (weight(lab, -1.0, -10.0, 3.0), weight(lab, 1.0, -10.0, 1.0));
             lab.join(Joint::pulley(heavy, light, [-1.0, 0.0], [1.0, 0.0], ratio));
-            near("speed", lab.run(60).see(heavy).velocity.y, acceleration, 0.02);
-            near("other speed", lab.see(light).velocity.y, -acceleration / f64::from(ratio), 0.02);
+            assert_near("speed", lab.run(60).see(heavy).velocity.y, acceleration, 0.02);
+            assert_near("other speed", lab.see(light).velocity.y, -acceleration / f64::from(ratio), 0.02);
         });
     }
 }
@@ -199,13 +200,13 @@ fn a_motor_joint_drives_to_a_velocity_or_a_pose_with_capped_force() {
     everywhere(|lab| {
         let (base, id) = disc(lab);
         let drive = lab.join(Joint::drive_at(base, id, [6.0, 8.0], 1.0, 5.0, 10.0));
-        near("speed while capped", lab.run(60).see(id).velocity.length(), 5.0, 0.01);
-        near("speed", lab.run(120).see(id).velocity.y, 8.0, 0.01);
-        near("spin", lab.see(id).spin, 1.0, 0.01);
+        assert_near("speed while capped", lab.run(60).see(id).velocity.length(), 5.0, 0.01);
+        assert_near("speed", lab.run(120).see(id).velocity.y, 8.0, 0.01);
+        assert_near("spin", lab.see(id).spin, 1.0, 0.01);
         let slower = lab.vector([3.0, 4.0]);
         lab.world.joint_mut(drive).unwrap().set_drive(slower, 0.0).unwrap();
-        near("new speed", lab.run(90).see(id).velocity.y, 4.0, 0.01);
-        near("new spin", lab.see(id).spin, 0.0, 0.01);
+        assert_near("new speed", lab.run(90).see(id).velocity.y, 4.0, 0.01);
+        assert_near("new spin", lab.see(id).spin, 0.0, 0.01);
         lab.world.remove_joint(drive).unwrap();
         lab.join(
             Joint::drive(base, id, 500.0, 50.0)
@@ -213,8 +214,8 @@ fn a_motor_joint_drives_to_a_velocity_or_a_pose_with_capped_force() {
                 .angle(-4.0)
                 .spring(Spring::new(1.0, 1.0)),
         );
-        near("distance off", lab.run(300).see(id).from(1.0, 2.0), 0.0, 0.01);
-        near("angle", lab.see(id).angle, -4.0, 0.02);
+        assert_near("distance off", lab.run(300).see(id).from(1.0, 2.0), 0.0, 0.01);
+        assert_near("angle", lab.see(id).angle, -4.0, 0.02);
     });
 }
 
@@ -263,7 +264,7 @@ fn a_jointed_body_with_no_restitution_does_not_rebound() {
                 lab.join(Joint::weld(two[0], two[1]).anchors([0.0, 0.5], [0.0, -0.5]));
             }
             let rising = |_| lab.run(1).sum(|seen| seen.velocity.y.into()) / f64::from(links);
-            near("rebound", (0..120).map(rising).fold(0.0, f64::max), 0.0, (0.1 * 20.0 * height).sqrt());
+            assert_near("rebound", (0..120).map(rising).fold(0.0, f64::max), 0.0, (0.1 * 20.0 * height).sqrt());
         });
     }
 }

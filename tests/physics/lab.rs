@@ -4,7 +4,7 @@ use std::f64::consts::PI;
 
 use sweep2d::*;
 
-pub use crate::support::near;
+pub use crate::support::assert_near;
 
 /// Where and how an experiment is set up.
 #[derive(Clone, Copy, Debug)]
@@ -218,8 +218,8 @@ impl Lab {
 
     #[track_caller]
     pub fn rests_at(&self, id: BodyId, height: f64, within: f64) {
-        near("height", self.see(id).y, height, within);
-        near("speed", self.see(id).velocity.length(), 0.0, 0.01);
+        assert_near("height", self.see(id).y, height, within);
+        assert_near("speed", self.see(id).velocity.length(), 0.0, 0.01);
     }
 }
 

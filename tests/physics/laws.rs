@@ -40,9 +40,9 @@ fn free_collisions_keep_momentum_and_angular_momentum() {
             }
             let (before, scale) = (momenta(lab), lab.sum(|seen| (seen.mass * seen.velocity.length()).into()));
             let after = momenta(lab.run(180));
-            near("momentum along x", after[0], before[0], 1e-5 * scale);
-            near("momentum along y", after[1], before[1], 1e-5 * scale);
-            near("angular momentum", after[2], before[2], 0.01 * scale);
+            assert_near("momentum along x", after[0], before[0], 1e-5 * scale);
+            assert_near("momentum along y", after[1], before[1], 1e-5 * scale);
+            assert_near("angular momentum", after[2], before[2], 0.01 * scale);
         });
     }
 }
@@ -79,7 +79,7 @@ fn mirrored_shifted_turned_and_scaled_scenes_behave_alike() {
             all.into_iter().map(|id| lab.see(id)).collect::<Vec<_>>()
         });
         for (seen, plain) in ends[1..].iter().flat_map(|end| end.iter().zip(&ends[0])) {
-            near("distance from its twin", seen.from(plain.x, plain.y), 0.0, 0.01);
+            assert_near("distance from its twin", seen.from(plain.x, plain.y), 0.0, 0.01);
         }
     }
 }

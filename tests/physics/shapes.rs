@@ -13,8 +13,8 @@ fn untidy_points_make_their_hull() {
         everywhere(|lab| {
             lab.ground(plain);
             let id = lab.add(body(0.0, 2.0, Shape::polygon(points.clone())));
-            near("mass", lab.see(id).mass, 1.0, 1e-4);
-            near("inertia", lab.see(id).inertia, 1.0 / 6.0, 1e-4);
+            assert_near("mass", lab.see(id).mass, 1.0, 1e-4);
+            assert_near("inertia", lab.see(id).inertia, 1.0 / 6.0, 1e-4);
             lab.run(180).rests_at(id, 0.5, 0.01);
         });
     }
@@ -64,11 +64,11 @@ fn several_shapes_weigh_by_the_parallel_axis_rule() {
                 .shape(rect(1.0, 1.0).offset([-1.0, 0.0]))
                 .shape(rect(1.0, 1.0).density(3.0).offset([1.0, 0.0])),
         );
-        near("mass", lab.see(id).mass, 4.0, 1e-5);
-        near("centre", lab.see(id).center.x, 0.5, 1e-5);
-        near("inertia", lab.see(id).inertia, 4.0 / 6.0 + 2.25 + 0.75, 1e-4);
+        assert_near("mass", lab.see(id).mass, 4.0, 1e-5);
+        assert_near("centre", lab.see(id).center.x, 0.5, 1e-5);
+        assert_near("inertia", lab.see(id).inertia, 4.0 / 6.0 + 2.25 + 0.75, 1e-4);
         lab.edit(id).set_mass(Some(8.0)).unwrap();
-        near("scaled inertia", lab.see(id).inertia, 2.0 * (4.0 / 6.0 + 3.0), 1e-4);
+        assert_near("scaled inertia", lab.see(id).inertia, 2.0 * (4.0 / 6.0 + 3.0), 1e-4);
     });
 }
 
@@ -86,13 +86,13 @@ fn forces_impulses_damping_and_gravity_scale_follow_newton() {
         lab.edit(pushed).apply_torque(1.0).unwrap();
         lab.run(1);
     }
-    near("damped speed", lab.see(damped).velocity.x, (-0.5f64).exp(), 0.002);
-    near("damped spin", lab.see(damped).spin, (-2f64).exp(), 0.002);
-    near("rise", lab.see(rising).velocity.y, 5.0, 1e-3);
+    assert_near("damped speed", lab.see(damped).velocity.x, (-0.5f64).exp(), 0.002);
+    assert_near("damped spin", lab.see(damped).spin, (-2f64).exp(), 0.002);
+    assert_near("rise", lab.see(rising).velocity.y, 5.0, 1e-3);
     lab.run(30);
     for (id, speed, spin) in [(pushed, 3.0, 3.0), (struck, 2.0, -6.0), (locked, 2.0, 0.0)] {
-        near("speed", lab.see(id).velocity.x, speed, 1e-3);
-        near("spin", lab.see(id).spin, spin, 1e-3);
+        assert_near("speed", lab.see(id).velocity.x, speed, 1e-3);
+        assert_near("spin", lab.see(id).spin, spin, 1e-3);
     }
 }
 

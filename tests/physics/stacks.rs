@@ -33,7 +33,7 @@ fn a_tall_column_does_not_buckle() {
             };
             let top = (0..count).map(|level| lab.add(cube(level))).fold(None, |_, id| Some(id)).unwrap();
             lab.run(900).rests_at(top, (f64::from(count) - 0.5) * size, 0.1);
-            near("lean", lab.see(top).x, 0.0, 0.05 * size);
+            assert_near("lean", lab.see(top).x, 0.0, 0.05 * size);
         });
     }
 }
@@ -80,7 +80,7 @@ fn a_dropped_stack_with_no_restitution_does_not_rebound() {
                     .collect();
                 let rebound =
                     lab.track(stack[stack.len() - 1], 60).iter().fold(0.0, |most, seen| seen.velocity.y.max(most));
-                near("rebound", rebound, 0.0, 2.0);
+                assert_near("rebound", rebound, 0.0, 2.0);
             });
         }
     }
@@ -92,7 +92,7 @@ fn a_slow_body_keeps_moving_anywhere() {
         everywhere(|lab| {
             let id =
                 lab.in_space().sleepless().add(body(0.0, 0.0, ball(0.5).offset([0.3, 0.0])).velocity([speed, 0.0]));
-            near("travel", lab.run(600).see(id).x, f64::from(speed) * 10.0, 1e-5);
+            assert_near("travel", lab.run(600).see(id).x, f64::from(speed) * 10.0, 1e-5);
         });
     }
 }
@@ -103,7 +103,7 @@ fn a_shape_far_from_its_static_body_is_as_good_as_a_near_one() {
     lab.add(fixed(0.0, 0.0, rect(8.0, 1.0).offset([1e5, -0.5])));
     let stack = [0.5, 1.5, 2.5].map(|y| lab.add(body(1e5 + 0.1 * y, y, rect(1.0, 1.0))));
     lab.run(300).rests_at(stack[2], 2.5, 0.005);
-    near("drift", lab.see(stack[2]).x, 1e5 + 0.25, 0.002);
+    assert_near("drift", lab.see(stack[2]).x, 1e5 + 0.25, 0.002);
 }
 
 #[test]

@@ -35,8 +35,8 @@ fn flush_shapes_are_one_smooth_surface() {
                 let id = lab
                     .add(body(if speed > 0.0 { 1.5 } else { 38.0 }, 0.5, slick(shape.clone())).velocity([speed, 0.0]));
                 for seen in lab.track(id, (1800.0 / speed.abs()).min(360.0) as u32) {
-                    near("speed", seen.velocity.x, speed.into(), 0.02);
-                    near("height", seen.y, 0.5, 0.01);
+                    assert_near("speed", seen.velocity.x, speed.into(), 0.02);
+                    assert_near("height", seen.y, 0.5, 0.01);
                 }
             });
         }
@@ -50,7 +50,7 @@ fn a_hard_landing_on_a_seam_loses_no_speed_along_it() {
             floors()[0].iter().for_each(|tile| _ = lab.add(tile.clone()));
             let x = 2.0 + f64::from(start) / 12.0;
             let id = lab.add(body(x, 3.0, slick(rect(1.0, 1.0))).velocity([6.0, -5.0]).lock_rotation(true));
-            near("speed", lab.run(90).see(id).velocity.x, 6.0, 0.02);
+            assert_near("speed", lab.run(90).see(id).velocity.x, 6.0, 0.02);
         });
     }
 }
@@ -61,7 +61,7 @@ fn a_body_pressed_to_a_tiled_wall_falls_freely() {
         lab.gravity(30.0, -10.0);
         (0..30).for_each(|y| _ = lab.add(fixed(1.0, -f64::from(y), slick(rect(1.0, 1.0)))));
         let id = lab.add(body(0.0, 0.0, slick(rect(1.0, 1.0))));
-        near("speed", lab.run(120).see(id).velocity.y, -20.0, 0.02);
+        assert_near("speed", lab.run(120).see(id).velocity.y, -20.0, 0.02);
     });
 }
 
@@ -76,7 +76,7 @@ fn a_real_step_blocks_and_a_real_corner_holds() {
             lab.add(fixed(10.5, height / 2.0, slick(rect(1.0, height as f32))));
             let id = lab.add(body(8.0, 0.5, slick(shape.clone())).lock_rotation(true));
             lab.run(300).rests_at(id, 0.5, 0.01);
-            near("x", lab.see(id).x, rest, 0.01);
+            assert_near("x", lab.see(id).x, rest, 0.01);
         });
     }
 }
@@ -89,7 +89,7 @@ fn tiles_can_go_and_come_while_running() {
         lab.run(10).world.remove(tiles[5]).unwrap();
         lab.run(10).add(floors()[0][5].clone());
         tiles[10..20].iter().for_each(|&tile| lab.world.remove(tile).unwrap());
-        near("speed over the new tile", lab.run(120).see(id).velocity.x, 3.0, 0.01);
+        assert_near("speed over the new tile", lab.run(120).see(id).velocity.x, 3.0, 0.01);
         assert!(lab.run(90).see(id).y < -2.0, "it did not fall into the hole");
     });
 }
@@ -105,7 +105,7 @@ fn a_body_glides_through_a_bowl_of_lines_with_no_ghost_blows() {
             let id = lab.add(body(0.0, 0.51, slick(shape.clone())).velocity([6.0, 0.0]));
             let start = lab.see(id).energy();
             // Each bend of 0.008 radians takes its sine squared of the energy.
-            near("share of energy", lab.run(600).see(id).energy() / start, 0.995, 0.01);
+            assert_near("share of energy", lab.run(600).see(id).energy() / start, 0.995, 0.01);
         });
     }
 }
@@ -130,7 +130,7 @@ fn a_one_way_platform_is_passed_from_below_and_landed_on_from_above() {
             everywhere(|lab| {
                 lab.add(fixed(0.0, 0.0, platform.clone()));
                 let id = lab.add(body(0.0, -2.0, shape.clone()).velocity([0.0, speed]));
-                near("speed after passing", lab.run(45).see(id).velocity.y, f64::from(speed) - 7.5, 0.01);
+                assert_near("speed after passing", lab.run(45).see(id).velocity.y, f64::from(speed) - 7.5, 0.01);
                 lab.run(600).rests_at(id, 0.5, 0.01);
             });
         }
@@ -142,7 +142,7 @@ fn a_jump_that_falls_short_of_a_one_way_platform_drops_back() {
     everywhere(|lab| {
         lab.add(fixed(0.0, -0.2, rect(6.0, 0.4).one_way([0.0, 1.0])));
         let id = lab.add(body(0.0, -1.5, rect(1.0, 1.0)).velocity([0.0, 6.0]));
-        near("speed", lab.run(90).see(id).velocity.y, -9.0, 0.01);
+        assert_near("speed", lab.run(90).see(id).velocity.y, -9.0, 0.01);
     });
 }
 

@@ -9,7 +9,7 @@ fn falls_after(lab: &mut Lab, id: BodyId, change: impl FnOnce(&mut Lab)) {
     let before = lab.run(180).see(id);
     assert!(before.asleep, "it never fell asleep");
     change(lab);
-    near("drop", before.y - lab.run(30).see(id).y, 1.25, 0.06);
+    assert_near("drop", before.y - lab.run(30).see(id).y, 1.25, 0.06);
 }
 
 #[test]
@@ -94,7 +94,7 @@ fn a_slow_lift_carries_a_sleeper() {
             let [_, top] = [0.5, 1.5].map(|y| lab.add(body(0.0, y, rect(1.0, 1.0))));
             assert!(lab.run(180).see(top).asleep);
             lab.throw(lift, velocity);
-            near(
+            assert_near(
                 "distance off",
                 lab.run(600).see(top).from(10.0 * f64::from(velocity[0]), 1.5 + 10.0 * f64::from(velocity[1])),
                 0.0,
@@ -109,7 +109,7 @@ fn a_slow_motor_keeps_its_island_awake() {
     everywhere(|lab| {
         let (base, disc) = (lab.add(Body::fixed()), lab.add(body(0.0, 0.0, ball(0.5)).asleep(true)));
         lab.join(Joint::revolute(base, disc).motor(Motor::new(0.01, 10.0)));
-        near("angle", lab.run(600).see(disc).angle, 0.1, 0.001);
+        assert_near("angle", lab.run(600).see(disc).angle, 0.1, 0.001);
     });
 }
 
@@ -119,6 +119,6 @@ fn a_struck_sleeper_has_its_ground_in_the_same_step() {
         lab.ground(plain);
         let sleeper = lab.add(body(0.0, 0.5, rect(1.0, 1.0)).asleep(true));
         lab.add(body(0.0, 2.0, rect(1.0, 1.0)).velocity([0.0, -6.0]));
-        lab.track(sleeper, 30).iter().for_each(|seen| near("height", seen.y, 0.5, 0.01));
+        lab.track(sleeper, 30).iter().for_each(|seen| assert_near("height", seen.y, 0.5, 0.01));
     });
 }

@@ -67,7 +67,7 @@ fn bits<const N: usize>(numbers: [f32; N]) -> [u32; N] {
 impl Game {
     /// `clutter` bodies come and go first, which changes slots and handles and must change nothing else.
     pub fn new(seed: u64, size: Size, simd: Simd, clutter: usize) -> Self {
-        let (mut world, mut dice) = (World::new(), Dice::new(seed, if size == Size::Small { 5.0 } else { 30.0 }));
+        let (mut world, mut dice) = (World::new(), Dice::new(seed, if size == Size::Small { 5.0 } else { 54.0 }));
         world.set_simd(simd);
         let keyed = |key| Body::dynamic().key(key).shape(Shape::circle(1.0));
         let litter: Vec<_> = (0..=clutter as u64).map(|key| world.insert(keyed(key)).unwrap()).collect();
@@ -79,8 +79,8 @@ impl Game {
         let floor = Shape::rectangle(400.0, 1.0).offset([0.0, -0.5]);
         let ground = world.insert(Body::fixed().shape(floor)).unwrap();
         if size == Size::Large {
-            for (row, column) in (0..6).flat_map(|row| (0..100).map(move |column| (row, column))) {
-                let at = [f64::from(column - 50) * 0.6 + f64::from(row % 2) * 0.3, 0.25 + f64::from(row) * 0.5];
+            for (row, column) in (0..6).flat_map(|row| (0..180).map(move |column| (row, column))) {
+                let at = [f64::from(column - 90) * 0.6 + f64::from(row % 2) * 0.3, 0.25 + f64::from(row) * 0.5];
                 world.insert(Body::dynamic().at(at).shape(Shape::rectangle(0.55, 0.5).events(row == 1))).unwrap();
             }
             let plank = world.insert(Body::dynamic().at([0.0, 3.1]).shape(Shape::rectangle(30.0, 0.2))).unwrap();

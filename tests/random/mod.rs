@@ -17,8 +17,8 @@ fn setting(name: &str, or_else: u64) -> u64 {
     std::env::var(name).map_or(or_else, |text| text.parse().unwrap_or_else(|_| panic!("{name} is not a whole number")))
 }
 
-/// Returns the most threads that a step was shared among.
-fn play_twice(seed: u64, size: Size, calls: u64) -> usize {
+/// Returns whether any step shared an island among threads.
+fn play_twice(seed: u64, size: Size, calls: u64) -> bool {
     println!("SWEEP2D_SEED={seed}");
     let trace: Vec<_> = on_threads(1, || {
         let mut game = Game::new(seed, size, Simd::Auto, 0);
@@ -34,22 +34,24 @@ fn play_twice(seed: u64, size: Size, calls: u64) -> usize {
         trace
     });
     on_threads([2, 3, 8][seed as usize % 3], || {
-        let (mut game, mut threads) = (Game::new(seed, size, Simd::Portable, 40), 0);
+        let mut game = Game::new(seed, size, Simd::Portable, 40);
+        let mut shared_an_island = false;
         for (index, wanted) in trace.into_iter().enumerate() {
             if index % 37 == 0 {
                 game.world = game.world.clone();
             }
             let call = game.call();
             assert_eq!(game.digest(), wanted, "seed {seed}, call {index} ({call}): the twins differ");
-            threads = threads.max(game.world.stats().threads);
+            shared_an_island |= game.world.stats().shared_islands > 0;
         }
-        threads
+        shared_an_island
     })
 }
 
+/// Returns how many of the sequences shared an island among threads.
 fn play(size: Size, total: u64, each: u64) -> usize {
     let first = setting("SWEEP2D_SEED", 0);
-    (first..first + total.div_ceil(each)).map(|seed| play_twice(seed, size, each)).max().unwrap_or(0)
+    (first..first + total.div_ceil(each)).filter(|&seed| play_twice(seed, size, each)).count()
 }
 
 #[test]
@@ -60,5 +62,5 @@ fn random_calls_keep_a_small_world_valid_and_the_same_everywhere() {
 /// A call costs far more here, so it makes a fiftieth as many.
 #[test]
 fn random_calls_keep_a_large_world_valid_and_the_same_everywhere() {
-    assert!(play(Size::Large, setting("SWEEP2D_OPERATIONS", 10_000) / 50, 200) > 1, "no step used threads");
+    assert!(play(Size::Large, setting("SWEEP2D_OPERATIONS", 10_000) / 50, 200) > 0, "no step shared an island");
 }

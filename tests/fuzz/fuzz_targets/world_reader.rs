@@ -7,7 +7,7 @@ use sweep2d::{Replay, ReplayError, Snapshot};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let mut bytes = bytes.to_vec();
-    sweep2d_probe::reseal(&mut bytes);
+    sweep2d_probe::fix_checksums(&mut bytes);
     if let Ok(snapshot) = Snapshot::from_bytes(&bytes) {
         let written = snapshot.to_bytes();
         assert!(Snapshot::from_bytes(&written).unwrap().to_bytes() == written);

@@ -1,82 +1,95 @@
 //! Scenes whose hashes must be the same on every platform. `.ci/platforms` runs them, and the tests use them too.
 
-mod dice;
+mod checksums;
+pub mod fixture;
 pub mod reference;
-mod seal;
+mod rng;
+pub mod shared_island;
 #[cfg(target_arch = "wasm32")]
 mod wasm;
-pub mod yard;
 
 use std::fmt::Write;
 
-pub use dice::Dice;
-pub use seal::reseal;
-use sweep2d::{Body, Shape, Snapshot, World};
+pub use checksums::fix_checksums;
+pub use rng::Rng;
+use sweep2d::{Body, Shape, Simd, Snapshot, World};
 
 const SEED: u64 = 1;
-const YARD_STEPS: u64 = 360;
+const FIXTURE_STEPS: u64 = 360;
 const PILE_STEPS: u64 = 30;
 
-/// The step before which the yard is handed from one platform to another. It has edits waiting.
-const HANDOVER: u64 = 175;
+/// The fixture's name in the lines of hashes. It cannot change: released reference files hold it, and `.ci/platforms`
+/// searches for it.
+const FIXTURE_LABEL: &str = "yard";
 
-/// A pyramid of 820 boxes, far from the origin: one island, large enough to be shared among threads.
+/// The step count at which one platform takes a snapshot of the fixture for the next to resume.
+const SNAPSHOT_STEP: u64 = 175;
+
+/// A pyramid of 820 boxes far from the origin, and a bullet. It is large enough for a step to use several threads,
+/// but one of them solves its island. [`shared_island`] has an island that all threads solve together.
 fn pile() -> sweep2d::Result<World> {
-    let (mut world, far) = (World::new(), 100_000.0);
-    world.insert(Body::fixed().at([far, -0.5]).shape(Shape::rectangle(100.0, 1.0)))?;
-    for (row, column) in (0..40).flat_map(|row| (row..40).map(move |column| (f64::from(row), f64::from(column)))) {
-        world.insert(
-            Body::dynamic().at([far + column - 0.5 * row - 20.0, row + 0.5]).shape(Shape::rectangle(1.0, 1.0)),
-        )?;
+    let mut world = World::new();
+    let centre = 100_000.0;
+    world.insert(Body::fixed().at([centre, -0.5]).shape(Shape::rectangle(100.0, 1.0)))?;
+    for row in 0..40 {
+        for column in row..40 {
+            let position = [centre + f64::from(column) - 0.5 * f64::from(row) - 20.0, f64::from(row) + 0.5];
+            world.insert(Body::dynamic().at(position).shape(Shape::rectangle(1.0, 1.0)))?;
+        }
     }
-    let shot = Body::dynamic().at([far - 30.0, 10.0]).velocity([200.0, 0.0]).bullet(true);
-    world.insert(shot.shape(Shape::circle(0.4).density(20.0)))?;
+    let bullet = Body::dynamic().at([centre - 30.0, 10.0]).velocity([200.0, 0.0]).bullet(true);
+    world.insert(bullet.shape(Shape::circle(0.4).density(20.0)))?;
     Ok(world)
 }
 
-fn trace(name: &str, mut world: World, last: u64, mut advance: impl FnMut(&mut World)) -> String {
+/// Advances a world to `last_step`, and returns a line for each step: the label, the step and the hash.
+fn hash_lines(label: &str, mut world: World, last_step: u64, mut advance: impl FnMut(&mut World)) -> String {
     let mut lines = String::new();
-    while world.step_count() < last {
+    while world.step_count() < last_step {
         advance(&mut world);
-        let _ = writeln!(lines, "{name} {} {:016x}", world.step_count(), world.hash());
+        let _ = writeln!(lines, "{label} {} {:016x}", world.step_count(), world.hash());
     }
     lines
 }
 
-/// A line for each step of each scene: the scene, the step and the hash. The yard comes last.
+/// The lines of hashes of the pile, and then those of the fixture.
 ///
 /// # Panics
 /// If the engine refuses a scene.
 pub fn hashes() -> String {
-    trace("pile", pile().expect("the pile is valid"), PILE_STEPS, World::step)
-        + &trace("yard", yard::new(SEED), YARD_STEPS, |world| yard::advance(world, SEED))
+    hash_lines("pile", pile().expect("the pile is valid"), PILE_STEPS, World::step)
+        + &hash_lines(FIXTURE_LABEL, fixture::new(SEED), FIXTURE_STEPS, |world| fixture::advance(world, SEED))
 }
 
-/// The yard in mid-run, between some edits and their step.
-pub fn handover() -> World {
-    let mut world = yard::new(SEED);
-    (0..HANDOVER).for_each(|_| yard::advance(&mut world, SEED));
-    yard::meddle(&mut world, SEED);
+/// The fixture in mid-run, after some edits and before the step that follows them.
+pub fn mid_run_fixture() -> World {
+    let mut world = fixture::new(SEED);
+    for _ in 0..SNAPSHOT_STEP {
+        fixture::advance(&mut world, SEED);
+    }
+    fixture::apply_due_edits(&mut world, SEED);
     world
 }
 
-/// Goes on from a snapshot of [`handover`], which should give the last lines of [`hashes`].
+/// Goes on from a snapshot of [`mid_run_fixture`], which should give the last lines of [`hashes`].
 pub fn resume(snapshot: Snapshot) -> String {
-    trace("yard", snapshot.into_world(), YARD_STEPS, |world| match world.step_count() {
-        HANDOVER => yard::step(world),
-        _ => yard::advance(world, SEED),
+    hash_lines(FIXTURE_LABEL, snapshot.into_world(), FIXTURE_STEPS, |world| match world.step_count() {
+        // The snapshot already holds this step's edits.
+        SNAPSHOT_STEP => fixture::step(world),
+        _ => fixture::advance(world, SEED),
     })
 }
 
-/// What the probe prints for `hashes`, `snapshot` or `resume`, of which the last reads a snapshot.
+/// Returns what the probe prints for `hashes`, `snapshot` or `resume`. Only `resume` reads `input`, as a snapshot.
 ///
 /// # Errors
 /// If the command is unknown or the snapshot is refused.
-pub fn answer(command: &str, input: &[u8]) -> Result<Vec<u8>, String> {
+pub fn run_command(command: &str, input: &[u8]) -> Result<Vec<u8>, String> {
     match command {
-        "hashes" => Ok(hashes().into()),
-        "snapshot" => Ok(handover().snapshot().to_bytes()),
+        // The fixture comes last, since `.ci/platforms` compares a resumed run with the last lines.
+        "hashes" => Ok((shared_island::hashes(Simd::Auto) + &hashes()).into()),
+        "snapshot" => Ok(mid_run_fixture().snapshot().to_bytes()),
         "resume" => Ok(resume(Snapshot::from_bytes(input).map_err(|error| error.to_string())?).into()),
-        _ => Err("usage: probe hashes | snapshot | resume < SNAPSHOT | reference [--unreleased]".into()),
+        _ => Err("usage: probe hashes | snapshot | resume < SNAPSHOT | reference [--unreleased | --path]".into()),
     }
 }

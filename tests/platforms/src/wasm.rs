@@ -4,7 +4,7 @@
 use std::cell::RefCell;
 
 thread_local! {
-    /// The request, and then the answer.
+    /// The command and its input, until `probe_run` replaces them with the output.
     static BYTES: RefCell<Vec<u8>> = const { RefCell::new(Vec::new()) };
 }
 
@@ -13,12 +13,12 @@ extern "C" fn probe_push(byte: u8) {
     BYTES.with_borrow_mut(|bytes| bytes.push(byte));
 }
 
-/// Answers the command in the first `length` bytes, with the rest as its input. Returns the answer's length.
+/// Runs the command in the first `length` bytes, with the rest as its input. Returns the output's length.
 #[unsafe(no_mangle)]
 extern "C" fn probe_run(length: usize) -> usize {
     BYTES.with_borrow_mut(|bytes| {
         let (command, input) = bytes.split_at(length);
-        *bytes = crate::answer(&String::from_utf8_lossy(command), input).unwrap_or_else(String::into_bytes);
+        *bytes = crate::run_command(&String::from_utf8_lossy(command), input).unwrap_or_else(String::into_bytes);
         bytes.len()
     })
 }

@@ -1,9 +1,9 @@
 use sweep2d::Vec2;
 
-/// Seeded random numbers (SplitMix64). They must never change, as a library's might, since hashes depend on them.
-pub struct Dice(pub u64);
+/// Seeded random numbers (SplitMix64). The reference hashes depend on the sequence, which a library might change.
+pub struct Rng(pub u64);
 
-impl Dice {
+impl Rng {
     /// 64 random bits.
     pub fn bits(&mut self) -> u64 {
         self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
@@ -12,7 +12,7 @@ impl Dice {
         mixed ^ mixed >> 31
     }
 
-    /// A whole number below `count`, or 0.
+    /// A whole number below `count`, or 0 if `count` is 0.
     pub fn below(&mut self, count: usize) -> usize {
         (self.bits() % count.max(1) as u64) as usize
     }
@@ -27,13 +27,15 @@ impl Dice {
         low + (high - low) * (self.below(1024) as f32 / 1024.0)
     }
 
-    /// A vector with both parts within `size` of 0.
+    /// A vector with both components within `size` of 0.
     pub fn vector(&mut self, size: f32) -> Vec2 {
         Vec2::new(self.between(-size, size), self.between(-size, size))
     }
 
     /// Puts items in a random order.
     pub fn shuffle<T>(&mut self, items: &mut [T]) {
-        (1..items.len()).rev().for_each(|last| items.swap(last, self.below(last + 1)));
+        for last in (1..items.len()).rev() {
+            items.swap(last, self.below(last + 1));
+        }
     }
 }
