@@ -123,48 +123,62 @@ pub(crate) fn boxes_in_room(count: u32, seed: u32, restitution: f64, friction: f
     [room(side, side, 1.0)].into_iter().chain(boxes).map(|b| b.material(restitution, friction)).collect()
 }
 
-/// A ragdoll's part: its name, parent, joint position, far end, radius and greatest joint angle.
-type Limb = (&'static str, Option<usize>, Point, Point, f64, f64);
+/// One capsule of a ragdoll. Positions are in metres from between the feet.
+struct Limb {
+    name: &'static str,
+    /// The index of the limb that it is hinged to.
+    parent: Option<usize>,
+    /// The position of that hinge, and the origin of the limb's body.
+    start: Point,
+    end: Point,
+    radius: f64,
+    /// How far the hinge turns either way, in radians.
+    max_angle: f64,
+}
 
 const LIMBS: [Limb; 11] = [
-    ("hips", None, [0.0, 0.9], [0.0, 1.1], 0.09, 0.0),
-    ("chest", Some(0), [0.0, 1.1], [0.0, 1.42], 0.09, 0.5),
-    ("head", Some(1), [0.0, 1.42], [0.0, 1.7], 0.08, 0.6),
-    ("thigh-1", Some(0), [-0.08, 0.9], [-0.1, 0.5], 0.06, 0.8),
-    ("thigh1", Some(0), [0.08, 0.9], [0.1, 0.5], 0.06, 0.8),
-    ("shin-1", Some(3), [-0.1, 0.5], [-0.1, 0.05], 0.05, 1.2),
-    ("shin1", Some(4), [0.1, 0.5], [0.1, 0.05], 0.05, 1.2),
-    ("arm-1", Some(1), [-0.16, 1.38], [-0.18, 1.1], 0.035, 1.5),
-    ("arm1", Some(1), [0.16, 1.38], [0.18, 1.1], 0.035, 1.5),
-    ("hand-1", Some(7), [-0.18, 1.1], [-0.2, 0.8], 0.03, 1.2),
-    ("hand1", Some(8), [0.18, 1.1], [0.2, 0.8], 0.03, 1.2),
+    Limb { name: "hips", parent: None, start: [0.0, 0.9], end: [0.0, 1.1], radius: 0.09, max_angle: 0.0 },
+    Limb { name: "chest", parent: Some(0), start: [0.0, 1.1], end: [0.0, 1.42], radius: 0.09, max_angle: 0.5 },
+    Limb { name: "head", parent: Some(1), start: [0.0, 1.42], end: [0.0, 1.7], radius: 0.08, max_angle: 0.6 },
+    Limb { name: "thigh-1", parent: Some(0), start: [-0.08, 0.9], end: [-0.1, 0.5], radius: 0.06, max_angle: 0.8 },
+    Limb { name: "thigh1", parent: Some(0), start: [0.08, 0.9], end: [0.1, 0.5], radius: 0.06, max_angle: 0.8 },
+    Limb { name: "shin-1", parent: Some(3), start: [-0.1, 0.5], end: [-0.1, 0.05], radius: 0.05, max_angle: 1.2 },
+    Limb { name: "shin1", parent: Some(4), start: [0.1, 0.5], end: [0.1, 0.05], radius: 0.05, max_angle: 1.2 },
+    Limb { name: "arm-1", parent: Some(1), start: [-0.16, 1.38], end: [-0.18, 1.1], radius: 0.035, max_angle: 1.5 },
+    Limb { name: "arm1", parent: Some(1), start: [0.16, 1.38], end: [0.18, 1.1], radius: 0.035, max_angle: 1.5 },
+    Limb { name: "hand-1", parent: Some(7), start: [-0.18, 1.1], end: [-0.2, 0.8], radius: 0.03, max_angle: 1.2 },
+    Limb { name: "hand1", parent: Some(8), start: [0.18, 1.1], end: [0.2, 0.8], radius: 0.03, max_angle: 1.2 },
 ];
 
 /// The names of the bodies that [`ragdoll`] makes for this name.
 pub(crate) fn ragdoll_parts(name: &str) -> [String; 11] {
-    LIMBS.map(|limb| format!("{name}.{}", limb.0))
+    LIMBS.map(|limb| format!("{name}.{}", limb.name))
 }
 
 /// A figure 1.7 m tall of 11 capsules and 10 sprung, limited hinges, with its feet at (x, y).
 pub(crate) fn ragdoll(name: &str, x: f64, y: f64) -> (Vec<Body>, Vec<Joint>) {
     let names = ragdoll_parts(name);
     let (mut bodies, mut joints) = (Vec::new(), Vec::new());
-    for (name, (_, parent, start, end, radius, reach)) in names.iter().zip(LIMBS) {
+    for (name, Limb { parent, start, end, radius, max_angle, .. }) in names.iter().zip(LIMBS) {
         let along = [end[0] - start[0], end[1] - start[1]];
         let inset = radius / libm::hypot(along[0], along[1]);
         let limb = capsule(along.map(|k| k * inset), along.map(|k| k * (1.0 - inset)), radius).friction(0.2);
         bodies.push(body(x + start[0], y + start[1], [limb]).named(name));
         if let Some(parent) = parent {
-            let anchor = [0, 1].map(|i| start[i] - LIMBS[parent].2[i]);
-            let kind =
-                JointKind::Revolute { limits: Some([-reach, reach]), motor: None, spring: Some(spring(5.0, 0.5)) };
+            let anchor = [0, 1].map(|i| start[i] - LIMBS[parent].start[i]);
+            let kind = JointKind::Revolute {
+                limits: Some([-max_angle, max_angle]),
+                motor: None,
+                spring: Some(spring(5.0, 0.5)),
+            };
             joints.push(Joint { kind, ..hinge(&names[parent], name, anchor, [0.0; 2]) });
         }
     }
     (bodies, joints)
 }
 
-/// Seeded random numbers: the same sequence as Python's `random.Random(seed)`, so that scripts can make the same scenes.
+/// Seeded random numbers: the same sequence as Python's `random.Random(seed)`, so that scripts can make the same
+/// scenes.
 #[derive(Clone, Debug)]
 pub struct Random(rand_mt::Mt);
 
@@ -223,7 +237,8 @@ impl Body {
     #[must_use]
     pub fn material(mut self, restitution: f64, friction: f64) -> Self {
         for shape in &mut self.shapes {
-            (shape.restitution, shape.friction) = (restitution, friction);
+            shape.restitution = restitution;
+            shape.friction = friction;
         }
         self
     }

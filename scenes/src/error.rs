@@ -94,7 +94,7 @@ pub enum Problem {
     /// A key appears twice in one object.
     #[error("the key \"{0}\" is repeated")]
     RepeatedKey(String),
-    /// Two things that are alive at once share a name or an engine key.
+    /// Two bodies or joints that exist at once share a name or an engine key.
     #[error("repeated {what}: {first} already has it")]
     #[non_exhaustive]
     Taken {
@@ -135,7 +135,7 @@ fn advice(nearest: &Option<String>, choices: &[&str]) -> String {
 }
 
 impl Problem {
-    /// `found` is none of the format's `choices`.
+    /// The error for a word, `found`, that is none of the format's `choices`.
     pub(crate) fn unknown(what: &'static str, found: &str, choices: Vec<&'static str>) -> Self {
         let nearest = nearest(found, choices.iter().copied()).map(str::to_owned);
         Self::Unknown { what, found: excerpt(found), nearest, choices }
@@ -143,13 +143,13 @@ impl Problem {
 }
 
 /// The most characters of the user's text that a message quotes, or that are compared for a misspelling.
-const EXCERPT: usize = 60;
+const MAX_EXCERPT_CHARS: usize = 60;
 
-/// Users' text made safe for one line of a terminal.
+/// The user's text, cut short and with control characters escaped, so that it is safe on one line of a terminal.
 pub(crate) fn excerpt(text: &str) -> String {
     let mut shown = String::new();
     let mut characters = text.chars();
-    for c in characters.by_ref().take(EXCERPT) {
+    for c in characters.by_ref().take(MAX_EXCERPT_CHARS) {
         match c {
             '"' | '\'' | '\\' => shown.push(c),
             '\n' | '\r' | '\t' => shown.push(' '),
@@ -164,14 +164,14 @@ pub(crate) fn excerpt(text: &str) -> String {
 
 /// The choice that `word` is most likely a misspelling of, if any is close. Case is ignored.
 pub(crate) fn nearest<'a>(word: &str, choices: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let fold = |text: &str| text.chars().take(EXCERPT).flat_map(char::to_lowercase).collect::<String>();
+    let fold = |text: &str| text.chars().take(MAX_EXCERPT_CHARS).flat_map(char::to_lowercase).collect::<String>();
     let word = fold(word);
-    let reach = word.chars().count().div_ceil(3).max(1);
+    let max_distance = word.chars().count().div_ceil(3).max(1);
     let scored = choices.into_iter().filter_map(|choice| {
         let folded = fold(choice);
         let distance = strsim::osa_distance(&word, &folded);
-        let abridged = word.len().min(folded.len()) >= 3 && (folded.starts_with(&word) || word.starts_with(&folded));
-        (distance <= reach || abridged).then_some((distance, choice))
+        let is_prefix = word.len().min(folded.len()) >= 3 && (folded.starts_with(&word) || word.starts_with(&folded));
+        (distance <= max_distance || is_prefix).then_some((distance, choice))
     });
     scored.min().map(|(_, choice)| choice)
 }

@@ -11,12 +11,16 @@ pub mod builtin;
 mod error;
 mod file;
 mod framing;
+mod json;
 mod model;
 mod run;
 mod timeline;
 
 pub use error::{Error, Problem};
-pub use file::{MAX_FILE_BYTES, MAX_NESTING, MAX_OBJECTS};
 pub use framing::Framing;
-pub use model::*;
+pub use json::text::{MAX_FILE_BYTES, MAX_NESTING, MAX_OBJECTS};
+pub use model::{
+    Action, Body, BodyKind, Change, Character, Fitting, Fluid, Geometry, Joint, JointKind, Mixing, Motor, Point, Scene,
+    Settings, Shape, Sight, Spring, Verb,
+};
 pub use run::{Member, Query, QueryReport, Roster, Run};

@@ -201,6 +201,27 @@ fn what_is_not_a_scene_at_all_is_named_for_what_it_is() {
 }
 
 #[test]
+fn bytes_that_are_not_text_are_located_and_never_replaced() {
+    let start = "\u{FEFF}// \u{FFFD}\n[\"é";
+    let utf8 = start.as_bytes().to_vec();
+    let little: Vec<u8> = start.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let big: Vec<u8> = start.encode_utf16().flat_map(u16::to_be_bytes).collect();
+    let cut_off = Problem::CutOff("a character");
+    for (start, end, problem) in [
+        (&utf8, &b"\xE9\"]"[..], &Problem::Encoding),
+        (&utf8, b"\xFF", &Problem::Encoding),
+        (&utf8, b"\xE5\x9C", &cut_off),
+        (&little, b"\0\xD8]\0", &Problem::Encoding),
+        (&little, b"]", &cut_off),
+        (&big, b"\xDC\0\0]", &Problem::Encoding),
+        (&big, b"\xD8\0", &cut_off),
+    ] {
+        let error = Scene::read([start, end].concat()).unwrap_err();
+        assert_eq!((error.position, &*error.problem), (Some((2, 4)), problem), "{end:?}");
+    }
+}
+
+#[test]
 fn a_message_is_one_short_line_whatever_the_file_holds() {
     let message = refusal(format!(r#"{{"\u001b[2J\n{}": 1}}"#, "x".repeat(100_000)));
     assert!(message.len() < 300 && !message.contains(char::is_control), "{message}");

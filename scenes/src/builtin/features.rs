@@ -235,14 +235,14 @@ pub fn editing() -> Scene {
     let shape = |name: &str, index, enabled, scale, mirror| {
         act(60, Verb::Shape { name: name.into(), index, enabled, scale, mirror })
     };
-    let keep = Change::default();
+    let unchanged = Change::default();
     scene(240, bodies).joints(vec![pin]).actions(vec![
-        set(30, "frozen", Change { frozen: Some(true), ..keep }),
+        set(30, "frozen", Change { frozen: Some(true), ..unchanged }),
         shape("grown", None, None, Some(2.0), false),
         shape("wedge", None, None, None, true),
         shape("trapdoor", Some(1), Some(false), None, false),
-        set(60, "loosed", Change { kind: Some(BodyKind::Dynamic), ..keep }),
-        set(60, "late", Change { enabled: Some(true), ..keep }),
-        set(60, "pin", Change { limits: Some(Fitting::On([-PI / 4.0, 0.0])), ..keep }),
+        set(60, "loosed", Change { kind: Some(BodyKind::Dynamic), ..unchanged }),
+        set(60, "late", Change { enabled: Some(true), ..unchanged }),
+        set(60, "pin", Change { limits: Some(Fitting::On([-PI / 4.0, 0.0])), ..unchanged }),
     ])
 }

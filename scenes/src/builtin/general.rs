@@ -1,4 +1,5 @@
-//! Race scenes that are unlike the suite, to show that its speed is general. They use only what the peers also have.
+//! Benchmarks that are unlike the suite, to show that the engine is not tuned to the suite alone. They use only
+//! features that Box2D and Rapier also have.
 
 use std::f64::consts::TAU;
 
@@ -18,6 +19,7 @@ fn assorted(index: u32, radius: f64) -> Shape {
 
 /// About 5,000 bodies from 0.1 m to 10 m across fall into one pile, boulders and sand side by side.
 pub fn mixed_sizes() -> Scene {
+    // The room is a grid of square blocks of this side, each filled with the next count of bodies across and up.
     const BLOCK: f64 = 10.0;
     const ACROSS: [u32; 8] = [1, 10, 2, 24, 4, 1, 16, 3];
     let mut random = Random::new(3);
@@ -43,7 +45,7 @@ pub fn churn() -> Scene {
         let mut bodies = Vec::new();
         for i in 0..20 {
             let name = format!("{step}.{i}");
-            // A nozzle is used every eighth step, by which time its last body has left.
+            // Each spawn point is used every eighth step, by which time its previous body has fallen clear.
             let x = 0.6 * f64::from(8 * i + step % 8) - 47.7;
             let shape = assorted(i + step / 8, random.uniform(0.2, 0.29));
             bodies.push(body(x, 12.0, [shape]).velocity([random.uniform(-1.0, 1.0), -8.0]).named(&name));

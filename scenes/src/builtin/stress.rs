@@ -26,7 +26,8 @@ pub fn arch() -> Scene {
 /// Five storeys of cards, 2 m by 2 cm, stand by friction alone. They are `card0` upwards; the last two are the top.
 pub fn card_house() -> Scene {
     const STOREYS: u32 = 5;
-    let (length, thickness, lean) = (2.0, 0.02, 22f64.to_radians());
+    let (length, thickness) = (2.0, 0.02);
+    let lean = 22f64.to_radians();
     let [cos, sin] = polar(1.0, lean);
     let (width, height) = (length * sin + thickness * cos, length * cos + thickness * sin);
     let pitch = 1.8;
@@ -124,7 +125,7 @@ pub fn bridge() -> Scene {
     bridge
 }
 
-/// A pyramid of 36 boxes is made with each a quarter inside its neighbours. They must part without being thrown.
+/// A pyramid of 36 boxes is made with each a quarter inside its neighbours. They must separate, and not fly apart.
 pub fn overlap() -> Scene {
     let boxes = pyramid(8, 0.0, 0.0).enumerate().map(|(i, unit)| {
         let position = [0.75 * unit.position[0], 0.75 * (unit.position[1] - 0.5) + 0.5];

@@ -17,12 +17,12 @@ pub fn settle(count: u32, seed: u32) -> Scene {
 /// Built in with 10,000, as `wide` and `tall`.
 pub fn corridor(upright: bool, count: u32) -> Scene {
     let mut random = Random::new(2);
-    let turn = |a: f64, b: f64| if upright { [b, a] } else { [a, b] };
+    let orient = |a: f64, b: f64| if upright { [b, a] } else { [a, b] };
     let tiles =
-        (0..count / 5).flat_map(|i| [-0.5, 10.5].map(|y| rectangle(1.0, 1.0).offset(turn(f64::from(i) + 0.5, y))));
+        (0..count / 5).flat_map(|i| [-0.5, 10.5].map(|y| rectangle(1.0, 1.0).offset(orient(f64::from(i) + 0.5, y))));
     let balls = (0..count).map(|i| {
-        let [x, y] = turn(f64::from(i / 5) + 0.5, f64::from(2 * (i % 5) + 1));
-        body(x, y, [circle(0.3)]).velocity(turn(random.uniform(-5.0, 5.0), random.uniform(-5.0, 5.0)))
+        let [x, y] = orient(f64::from(i / 5) + 0.5, f64::from(2 * (i % 5) + 1));
+        body(x, y, [circle(0.3)]).velocity(orient(random.uniform(-5.0, 5.0), random.uniform(-5.0, 5.0)))
     });
     scene(300, [fixed(0.0, 0.0, tiles)].into_iter().chain(balls).map(|b| b.material(0.9, 0.0))).gravity([0.0; 2])
 }
@@ -32,9 +32,9 @@ pub fn sleepers(count: u32) -> Scene {
     let rows = count / 1000;
     let top = f64::from(4 * rows);
     let shelves = (0..rows).map(|r| rectangle(2002.0, 1.0).offset([999.0, f64::from(4 * r) - 0.5]));
-    let stage = fixed(100.0, top + 10.0, [rectangle(220.0, 1.0).restitution(1.0)]);
+    let platform = fixed(100.0, top + 10.0, [rectangle(220.0, 1.0).restitution(1.0)]);
     let boxes = (0..count)
         .map(|i| body(f64::from(2 * (i % 1000)), f64::from(4 * (i / 1000)) + 0.5, [rectangle(1.0, 1.0)]).asleep(true));
     let balls = (0..100).map(f64::from).map(|i| body(2.0 * i, top + 15.0 + i / 50.0, [circle(0.5).restitution(1.0)]));
-    scene(600, [fixed(0.0, 0.0, shelves), stage].into_iter().chain(boxes).chain(balls))
+    scene(600, [fixed(0.0, 0.0, shelves), platform].into_iter().chain(boxes).chain(balls))
 }

@@ -1,4 +1,17 @@
-use super::{Body, BodyKind, Joint, Point, Shape, Spring};
+//! An action: its type, its keys in a scene file, and the conversion of its options to the engine's.
+
+use sweep2d::{self as engine, QueryFilter};
+
+use super::body::{Body, BodyKind};
+use super::convert::{Point, narrow, to_vec2};
+use super::joint::{Joint, Spring};
+use super::shape::Shape;
+use crate::json::keys::{OptionalKeys, Tagged, keyword, optional_keys, record, tagged_keys};
+use crate::json::node::{Node, ReadResult};
+use crate::json::output::{Json, write_object};
+use crate::json::values::{
+    boolean, direction, integer, limits, list, not_negative, nullable, number, point, positive, string, unsigned,
+};
 
 /// Something done to the world between two steps.
 #[derive(Clone, Debug, PartialEq)]
@@ -33,7 +46,7 @@ pub enum Verb {
         /// The new values.
         change: Change,
     },
-    /// Strikes a body.
+    /// Applies an impulse to a body.
     Impulse {
         /// The body.
         name: String,
@@ -53,7 +66,7 @@ pub enum Verb {
         from: Point,
         /// Where it ends.
         to: Point,
-        /// What it sees.
+        /// Which shapes it can find.
         sight: Sight,
     },
     /// Reports the first thing that a moving shape would touch.
@@ -64,14 +77,14 @@ pub enum Verb {
         from: Point,
         /// Where it ends.
         to: Point,
-        /// What it sees.
+        /// Which shapes it can find.
         sight: Sight,
     },
-    /// Reports the shapes that hold a point.
+    /// Reports the shapes that contain a point.
     Point {
         /// In the world.
         point: Point,
-        /// What it sees.
+        /// Which shapes it can find.
         sight: Sight,
     },
     /// Reports the shapes that a shape would touch.
@@ -80,16 +93,16 @@ pub enum Verb {
         shape: Box<Shape>,
         /// Where it is put.
         position: Point,
-        /// What it sees.
+        /// Which shapes it can find.
         sight: Sight,
     },
-    /// Reports the nearest place on any shape.
+    /// Reports the nearest point on any shape.
     Closest {
         /// In the world.
         point: Point,
         /// How far it looks, in metres. `None` has no limit.
         max_distance: Option<f64>,
-        /// What it sees.
+        /// Which shapes it can find.
         sight: Sight,
     },
     /// Sets off an [`Explosion`](sweep2d::Explosion).
@@ -98,7 +111,7 @@ pub enum Verb {
         center: Point,
         /// How far it reaches at full strength, in metres.
         radius: f64,
-        /// In newton seconds for each metre of width that a shape shows to it. A negative one pulls.
+        /// In newton seconds for each metre of a shape's width as seen from the centre. A negative one pulls.
         strength: f64,
         /// How far beyond the radius it fades to nothing, in metres.
         falloff: f64,
@@ -133,7 +146,7 @@ pub enum Verb {
     Walk {
         /// The body.
         name: String,
-        /// What it wants, in metres a second. Gravity adds nothing to it.
+        /// The desired velocity, in metres a second. Gravity adds nothing to it.
         velocity: Point,
         /// How long it lasts.
         steps: u64,
@@ -168,7 +181,7 @@ pub struct Sight {
     pub mask: u64,
     /// Whether it sees sensors as well as solid shapes.
     pub sensors: bool,
-    /// Whether it passes over the shapes that it starts in.
+    /// Whether it ignores the shapes that it starts in.
     pub skip_inside: bool,
 }
 
@@ -194,7 +207,7 @@ pub struct Character {
     pub snap_distance: Option<f64>,
     /// The gap that it keeps from everything, in metres.
     pub skin: Option<f64>,
-    /// The most force with which it pushes a dynamic body, in newtons.
+    /// The greatest force with which it pushes a dynamic body, in newtons.
     pub push_force: Option<f64>,
     /// The force on a dynamic body under it, in newtons.
     pub weight: f64,
@@ -218,20 +231,20 @@ impl Default for Character {
     }
 }
 
-/// The new state of a part that a joint can do without.
+/// The new state of an optional part of a joint: its limits or its spring.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Fitting<T> {
-    /// Taken off: `false` in a file.
+    /// Removed: `false` in a file.
     Off,
-    /// Put on, or changed.
+    /// Added, or changed.
     On(T),
 }
 
 impl<T> Fitting<T> {
-    pub(crate) fn part(self) -> Option<T> {
+    pub(crate) fn into_option(self) -> Option<T> {
         match self {
             Self::Off => None,
-            Self::On(part) => Some(part),
+            Self::On(value) => Some(value),
         }
     }
 }
@@ -254,7 +267,7 @@ pub struct Change {
     pub motor_speed: Option<f64>,
     /// How a body moves.
     pub kind: Option<BodyKind>,
-    /// Whether a body takes part.
+    /// Whether a body is simulated.
     pub enabled: Option<bool>,
     /// Whether a body stands still and solid, keeping its velocity for later.
     pub frozen: Option<bool>,
@@ -262,4 +275,140 @@ pub struct Change {
     pub limits: Option<Fitting<[f64; 2]>>,
     /// Of a joint.
     pub spring: Option<Fitting<Spring>>,
+}
+
+// In a scene file.
+
+tagged_keys!(Verb, tag = "do", description = "action",
+    "add" => Add { bodies: list(record) => default Vec::new(), joints: list(Joint::read) => default Vec::new() },
+    "remove" => Remove { name: string },
+    "set" => Set { name: string } flatten change: Change,
+    "impulse" => Impulse { name: string, impulse: point, point: nullable(point) => default None },
+    "gravity" => Gravity { gravity: point },
+    "ray" => Ray { from: point, to: point } flatten sight: Sight,
+    "cast" => Cast { shape: boxed_shape, from: point, to: point } flatten sight: Sight,
+    "point" => Point { point: point } flatten sight: Sight,
+    "overlap" => Overlap { shape: boxed_shape, position: point } flatten sight: Sight,
+    "closest" => Closest {
+        point: point,
+        max_distance: nullable(not_negative) => default None,
+    } flatten sight: Sight,
+    "explode" => Explode {
+        center: point,
+        radius: not_negative,
+        strength: number,
+        falloff: not_negative => default 0.0,
+        mask: unsigned => default u64::MAX,
+    },
+    "force" => Force {
+        name: string,
+        force: point => default [0.0; 2],
+        point: nullable(point) => default None,
+        torque: number => default 0.0,
+        steps: duration => default 1,
+    },
+    "target" => Target {
+        name: string,
+        position: nullable(point) => default None,
+        angle: nullable(number) => default None,
+        steps: duration => default 1,
+    },
+    "walk" => Walk { name: string, velocity: point, steps: duration => default 1 } flatten character: Character,
+    "drop" => Drop { name: string },
+    "shape" => Shape {
+        name: string,
+        index: nullable(integer(0..=u32::MAX)) => default None,
+        enabled: nullable(boolean) => default None,
+        scale: nullable(positive) => default None,
+        mirror: boolean => default false,
+    },
+);
+
+optional_keys!(Change {
+    position: nullable(point),
+    angle: nullable(number),
+    velocity: nullable(point),
+    spin: nullable(number),
+    mask: nullable(unsigned),
+    motor_speed: nullable(number),
+    kind: nullable(keyword),
+    enabled: nullable(boolean),
+    frozen: nullable(boolean),
+    limits: nullable(fitting(limits)),
+    spring: nullable(fitting(Spring::read)),
+});
+
+optional_keys!(Sight { mask: unsigned, sensors: boolean, skip_inside: boolean });
+
+optional_keys!(Character {
+    up: direction,
+    top_down: boolean,
+    max_slope: nullable(not_negative),
+    step_height: nullable(not_negative),
+    snap_distance: nullable(not_negative),
+    skin: nullable(positive),
+    push_force: nullable(not_negative),
+    weight: not_negative,
+    drop_through: boolean,
+});
+
+impl Action {
+    pub(super) fn read(node: Node) -> ReadResult<Self> {
+        let object = node.object()?;
+        let verb = Verb::read(&object, &[&["after"]])?;
+        Ok(Self { after: unsigned(object.require("after")?)?, verb })
+    }
+}
+
+impl Json for Action {
+    fn write(&self, out: &mut String) {
+        write_object(out, |writer| {
+            writer.put("after", &self.after);
+            self.verb.write_variant(writer);
+        });
+    }
+}
+
+fn boxed_shape(node: Node) -> ReadResult<Box<Shape>> {
+    Shape::read(node).map(Box::new)
+}
+
+/// A number of steps, at least 1.
+fn duration(node: Node) -> ReadResult<u64> {
+    integer(1..=u64::MAX)(node)
+}
+
+/// Reads `false` as [`Fitting::Off`], and anything else with `read`.
+fn fitting<T>(read: impl Fn(Node) -> ReadResult<T>) -> impl Fn(Node) -> ReadResult<Fitting<T>> {
+    move |node| if node.0 == "false" { Ok(Fitting::Off) } else { read(node).map(Fitting::On) }
+}
+
+impl<T: Json> Json for Fitting<T> {
+    fn write(&self, out: &mut String) {
+        match self {
+            Self::Off => false.write(out),
+            Self::On(value) => value.write(out),
+        }
+    }
+}
+
+// To the engine.
+
+impl Sight {
+    pub(crate) fn to_engine(self) -> QueryFilter<'static> {
+        QueryFilter::new().mask(self.mask).sensors(self.sensors).skip_inside(self.skip_inside)
+    }
+}
+
+impl Character {
+    pub(crate) fn to_engine(self) -> engine::Character {
+        let mut character =
+            if self.top_down { engine::Character::top_down() } else { engine::Character::new(to_vec2(self.up)) };
+        character.max_slope = self.max_slope.map_or(character.max_slope, narrow);
+        character.step_height = self.step_height.map_or(character.step_height, narrow);
+        character.snap_distance = self.snap_distance.map_or(character.snap_distance, narrow);
+        character.skin = self.skin.map_or(character.skin, narrow);
+        character.push_force = self.push_force.map(narrow);
+        character.weight(narrow(self.weight)).drop_through(self.drop_through)
+    }
 }

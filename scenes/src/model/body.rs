@@ -1,4 +1,16 @@
-use super::{Point, Shape};
+//! A body: its type, its keys in a scene file, and its conversion to and from the engine's definition.
+
+use sweep2d as engine;
+use sweep2d::limits::MAX_KEY;
+
+use super::convert::{
+    Point, explicit_key, from_position, from_vec2, narrow, to_position, to_vec2, unsupported_kind, widen,
+};
+use super::shape::Shape;
+use crate::error::Problem;
+use crate::json::keys::{Keyword, OptionalKeys, keyword, optional_keys};
+use crate::json::output::{Json, write_object};
+use crate::json::values::{boolean, integer, list, not_negative, nullable, number, point, positive, string, unsigned};
 
 /// How a body moves.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -17,7 +29,7 @@ pub enum BodyKind {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Body {
-    /// Unique among the living bodies and joints.
+    /// Unique among the bodies and joints that exist at one time.
     pub name: Option<String>,
     /// The engine's key. `None` takes an automatic one, in order of creation.
     pub key: Option<u64>,
@@ -45,17 +57,17 @@ pub struct Body {
     pub asleep: bool,
     /// Whether it may fall asleep.
     pub can_sleep: bool,
-    /// Whether it takes part.
+    /// Whether it is simulated.
     pub enabled: bool,
     /// Whether it stands still and solid, keeping its velocity for later.
     pub frozen: bool,
-    /// In kilograms, instead of what its shapes weigh.
+    /// In kilograms. It overrides the mass computed from the shapes.
     pub mass: Option<f64>,
-    /// About its centre of mass, in kilogram square metres, instead of that of its shapes.
+    /// About its centre of mass, in kilogram square metres. It overrides the inertia computed from the shapes.
     pub inertia: Option<f64>,
-    /// In its own frame, in metres, instead of that of its shapes.
+    /// In its own frame, in metres. It overrides the centre computed from the shapes.
     pub center_of_mass: Option<Point>,
-    /// A number that the engine only keeps.
+    /// The caller's own number, which the engine stores and does not use.
     pub user_data: u64,
     /// May be empty.
     pub shapes: Vec<Shape>,
@@ -85,6 +97,121 @@ impl Default for Body {
             center_of_mass: None,
             user_data: 0,
             shapes: Vec::new(),
+        }
+    }
+}
+
+// In a scene file.
+
+optional_keys!(Body {
+    name: nullable(string),
+    key: nullable(integer(0..=MAX_KEY)),
+    kind: keyword,
+    position: point,
+    angle: number,
+    velocity: point,
+    spin: number,
+    linear_damping: not_negative,
+    angular_damping: not_negative,
+    gravity_scale: number,
+    lock_rotation: boolean,
+    bullet: boolean,
+    asleep: boolean,
+    can_sleep: boolean,
+    enabled: boolean,
+    frozen: boolean,
+    mass: nullable(positive),
+    inertia: nullable(positive),
+    center_of_mass: nullable(point),
+    user_data: unsigned,
+    shapes: list(Shape::read),
+});
+
+impl Json for Body {
+    fn write(&self, out: &mut String) {
+        write_object(out, |writer| self.write_keys(&Self::default(), writer));
+    }
+}
+
+impl Keyword for BodyKind {
+    const DESCRIPTION: &str = "body kind";
+    const NAMES: &[&str] = &["dynamic", "static", "kinematic"];
+    const VALUES: &[Self] = &[Self::Dynamic, Self::Static, Self::Kinematic];
+}
+
+// To and from the engine.
+
+impl Body {
+    pub(crate) fn to_engine(&self) -> engine::Result<engine::Body> {
+        let mut body = engine::Body::new(self.kind.to_engine());
+        body.key = self.key;
+        body.position = to_position(self.position);
+        body.angle = self.angle;
+        body.velocity = to_vec2(self.velocity);
+        body.spin = narrow(self.spin);
+        body.linear_damping = narrow(self.linear_damping);
+        body.angular_damping = narrow(self.angular_damping);
+        body.gravity_scale = narrow(self.gravity_scale);
+        body.lock_rotation = self.lock_rotation;
+        body.bullet = self.bullet;
+        body.asleep = self.asleep;
+        body.can_sleep = self.can_sleep;
+        body.enabled = self.enabled;
+        body.frozen = self.frozen;
+        body.mass = self.mass.map(narrow);
+        body.inertia = self.inertia.map(narrow);
+        body.center_of_mass = self.center_of_mass.map(to_vec2);
+        body.user_data = self.user_data;
+        body.shapes.reserve_exact(self.shapes.len());
+        for shape in &self.shapes {
+            body.shapes.extend(shape.to_engine()?);
+        }
+        Ok(body)
+    }
+
+    /// The engine has no names, so the result has none.
+    pub(crate) fn from_engine(body: &engine::Body) -> Result<Self, Problem> {
+        Ok(Self {
+            name: None,
+            key: explicit_key(body.key),
+            kind: BodyKind::from_engine(body.kind)?,
+            position: from_position(body.position),
+            angle: body.angle,
+            velocity: from_vec2(body.velocity),
+            spin: widen(body.spin),
+            linear_damping: widen(body.linear_damping),
+            angular_damping: widen(body.angular_damping),
+            gravity_scale: widen(body.gravity_scale),
+            lock_rotation: body.lock_rotation,
+            bullet: body.bullet,
+            asleep: body.asleep,
+            can_sleep: body.can_sleep,
+            enabled: body.enabled,
+            frozen: body.frozen,
+            mass: body.mass.map(widen),
+            inertia: body.inertia.map(widen),
+            center_of_mass: body.center_of_mass.map(from_vec2),
+            user_data: body.user_data,
+            shapes: body.shapes.iter().map(Shape::from_engine).collect::<Result<_, _>>()?,
+        })
+    }
+}
+
+impl BodyKind {
+    pub(crate) fn to_engine(self) -> engine::BodyKind {
+        match self {
+            Self::Dynamic => engine::BodyKind::Dynamic,
+            Self::Static => engine::BodyKind::Static,
+            Self::Kinematic => engine::BodyKind::Kinematic,
+        }
+    }
+
+    fn from_engine(kind: engine::BodyKind) -> Result<Self, Problem> {
+        match kind {
+            engine::BodyKind::Dynamic => Ok(Self::Dynamic),
+            engine::BodyKind::Static => Ok(Self::Static),
+            engine::BodyKind::Kinematic => Ok(Self::Kinematic),
+            other => Err(unsupported_kind(other)),
         }
     }
 }

@@ -1,4 +1,18 @@
-use super::Point;
+//! A joint: its type, its keys in a scene file, and its conversion to and from the engine's definition.
+
+use sweep2d::limits::MAX_KEY;
+use sweep2d::{self as engine, BodyId};
+
+use super::convert::{
+    Point, explicit_key, from_position, from_vec2, narrow, to_position, to_vec2, unsupported_kind, widen,
+};
+use crate::error::Problem;
+use crate::json::keys::{OptionalKeys, Tagged, optional_keys, tagged_keys};
+use crate::json::node::{Node, ReadResult};
+use crate::json::output::{Json, write_object};
+use crate::json::values::{
+    boolean, direction, integer, limits, not_negative, nullable, number, point, positive, string, unsigned,
+};
 
 /// Drives a joint at a speed.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -35,7 +49,7 @@ pub enum JointKind {
         /// Pulls on the angle.
         spring: Option<Spring>,
     },
-    /// A slider. The travel is anchor b from anchor a along the axis.
+    /// A slider. The travel is the displacement from anchor a to anchor b along the axis.
     Prismatic {
         /// In a's frame.
         axis: Point,
@@ -45,7 +59,7 @@ pub enum JointKind {
         motor: Option<Motor>,
         /// Pulls on the travel.
         spring: Option<Spring>,
-        /// b's minus a's, in radians. `None` is what it is when the joint is made.
+        /// b's angle minus a's, in radians. `None` takes its value when the joint is made.
         angle: Option<f64>,
     },
     /// A slider on which b turns freely.
@@ -61,7 +75,7 @@ pub enum JointKind {
     },
     /// A rod or a spring; with limits and no length, a rope.
     Distance {
-        /// In metres. With no limits either, it is what it is when the joint is made.
+        /// In metres. With neither a length nor limits, the anchors' distance when the joint is made is kept.
         length: Option<f64>,
         /// Shortest and longest, in metres.
         limits: Option<[f64; 2]>,
@@ -72,22 +86,22 @@ pub enum JointKind {
     },
     /// Holds two bodies as one.
     Weld {
-        /// b's minus a's, in radians. `None` is what it is when the joint is made.
+        /// b's angle minus a's, in radians. `None` takes its value when the joint is made.
         angle: Option<f64>,
         /// Makes the angle soft.
         spring: Option<Spring>,
     },
     /// Drives b to a velocity relative to a, and with a spring to a pose.
     Motor {
-        /// Wanted of anchor b against anchor a, in metres a second in the world's frame.
+        /// The target velocity of anchor b relative to anchor a, in metres a second in the world's frame.
         velocity: Point,
-        /// Wanted of b against a, in radians a second.
+        /// The target spin of b relative to a, in radians a second.
         spin: f64,
         /// In newtons.
         max_force: f64,
         /// In newton metres.
         max_torque: f64,
-        /// Where the spring takes b's angle minus a's. `None` is what it is when the joint is made.
+        /// Where the spring takes b's angle minus a's. `None` takes its value when the joint is made.
         angle: Option<f64>,
         /// Pulls anchor b to anchor a, and b to the angle.
         spring: Option<Spring>,
@@ -96,7 +110,7 @@ pub enum JointKind {
     Gear {
         /// Turns of b for each opposite turn of a.
         ratio: f64,
-        /// The constant, in radians. `None` is what it is when the joint is made.
+        /// The constant, in radians. `None` takes its value when the joint is made.
         angle: Option<f64>,
         /// Makes the teeth soft.
         spring: Option<Spring>,
@@ -107,9 +121,9 @@ pub enum JointKind {
         ground_a: Point,
         /// The point in the world from which b hangs.
         ground_b: Point,
-        /// How many times b's run of rope counts.
+        /// The factor by which the length of rope on b's side is multiplied.
         ratio: f64,
-        /// The most that the runs add up to, in metres. `None` is what it is when the joint is made.
+        /// The greatest total of the two sides' lengths, in metres. `None` takes its value when the joint is made.
         length: Option<f64>,
     },
 }
@@ -118,9 +132,9 @@ pub enum JointKind {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Joint {
-    /// What it lets them do.
+    /// The motion that it allows.
     pub kind: JointKind,
-    /// Unique among the living bodies and joints.
+    /// Unique among the bodies and joints that exist at one time.
     pub name: Option<String>,
     /// The engine's key. `None` takes an automatic one, in order of creation.
     pub key: Option<u64>,
@@ -138,7 +152,7 @@ pub struct Joint {
     pub break_force: Option<f64>,
     /// The torque at which it breaks, in newton metres.
     pub break_torque: Option<f64>,
-    /// A number that the engine only keeps.
+    /// The caller's own number, which the engine stores and does not use.
     pub user_data: u64,
 }
 
@@ -171,5 +185,269 @@ impl JointKind {
             | Self::Distance { motor, .. } => motor,
             _ => None,
         }
+    }
+}
+
+// In a scene file.
+
+optional_keys!(Joint {
+    name: nullable(string),
+    key: nullable(integer(0..=MAX_KEY)),
+    anchor_a: point,
+    anchor_b: point,
+    collide: boolean,
+    break_force: nullable(not_negative),
+    break_torque: nullable(not_negative),
+    user_data: unsigned,
+});
+
+tagged_keys!(JointKind, tag = "kind", description = "joint kind",
+    "revolute" => Revolute {
+        limits: nullable(limits) => default None,
+        motor: nullable(Motor::read) => default None,
+        spring: nullable(Spring::read) => default None,
+    },
+    "prismatic" => Prismatic {
+        axis: direction,
+        limits: nullable(limits) => default None,
+        motor: nullable(Motor::read) => default None,
+        spring: nullable(Spring::read) => default None,
+        angle: nullable(number) => default None,
+    },
+    "wheel" => Wheel {
+        axis: direction,
+        limits: nullable(limits) => default None,
+        motor: nullable(Motor::read) => default None,
+        spring: nullable(Spring::read) => default None,
+    },
+    "distance" => Distance {
+        length: nullable(not_negative) => default None,
+        limits: nullable(limits) => default None,
+        motor: nullable(Motor::read) => default None,
+        spring: nullable(Spring::read) => default None,
+    },
+    "weld" => Weld { angle: nullable(number) => default None, spring: nullable(Spring::read) => default None },
+    "motor" => Motor {
+        velocity: point => default [0.0; 2],
+        spin: number => default 0.0,
+        max_force: not_negative,
+        max_torque: not_negative,
+        angle: nullable(number) => default None,
+        spring: nullable(Spring::read) => default None,
+    },
+    "gear" => Gear {
+        ratio: number,
+        angle: nullable(number) => default None,
+        spring: nullable(Spring::read) => default None,
+    },
+    "pulley" => Pulley {
+        ground_a: point,
+        ground_b: point,
+        ratio: positive => default 1.0,
+        length: nullable(not_negative) => default None,
+    },
+);
+
+impl Joint {
+    pub(super) fn read(node: Node) -> ReadResult<Self> {
+        let object = node.object()?;
+        let kind = JointKind::read(&object, &[Self::KEYS, &["a", "b"]])?;
+        let mut joint = Self::new(kind, string(object.require("a")?)?, string(object.require("b")?)?);
+        joint.read_keys(&object)?;
+        Ok(joint)
+    }
+}
+
+impl Json for Joint {
+    fn write(&self, out: &mut String) {
+        write_object(out, |writer| {
+            self.kind.write_variant(writer);
+            writer.put("a", &self.a);
+            writer.put("b", &self.b);
+            self.write_keys(&Self::new(self.kind.clone(), "", ""), writer);
+        });
+    }
+}
+
+impl Motor {
+    fn read(node: Node) -> ReadResult<Self> {
+        let object = node.object()?;
+        object.allow(&[&["speed", "max"]])?;
+        Ok(Self { speed: number(object.require("speed")?)?, max: not_negative(object.require("max")?)? })
+    }
+}
+
+impl Json for Motor {
+    fn write(&self, out: &mut String) {
+        write_object(out, |writer| {
+            writer.put("speed", &self.speed);
+            writer.put("max", &self.max);
+        });
+    }
+}
+
+impl Spring {
+    pub(super) fn read(node: Node) -> ReadResult<Self> {
+        let object = node.object()?;
+        object.allow(&[&["hertz", "damping", "target"]])?;
+        Ok(Self {
+            hertz: not_negative(object.require("hertz")?)?,
+            damping: not_negative(object.require("damping")?)?,
+            target: object.get("target").map_or(Ok(0.0), number)?,
+        })
+    }
+}
+
+impl Json for Spring {
+    fn write(&self, out: &mut String) {
+        write_object(out, |writer| {
+            writer.put("hertz", &self.hertz);
+            writer.put("damping", &self.damping);
+            writer.put_unless_default("target", &self.target, &0.0);
+        });
+    }
+}
+
+// To and from the engine.
+
+impl Joint {
+    /// `bodies` are the handles of the bodies that `a` and `b` name.
+    pub(crate) fn to_engine(&self, bodies: [BodyId; 2]) -> engine::Joint {
+        let mut joint = self.kind.to_engine(bodies);
+        joint.key = self.key;
+        joint.anchor_a = to_vec2(self.anchor_a);
+        joint.anchor_b = to_vec2(self.anchor_b);
+        joint.collide = self.collide;
+        joint.break_force = self.break_force.map(narrow);
+        joint.break_torque = self.break_torque.map(narrow);
+        joint.user_data = self.user_data;
+        joint
+    }
+
+    /// The engine has no names, so the caller gives those of the two bodies, and the joint itself has none.
+    pub(crate) fn from_engine(joint: &engine::Joint, [a, b]: [String; 2]) -> Result<Self, Problem> {
+        Ok(Self {
+            kind: JointKind::from_engine(joint)?,
+            name: None,
+            key: explicit_key(joint.key),
+            a,
+            b,
+            anchor_a: from_vec2(joint.anchor_a),
+            anchor_b: from_vec2(joint.anchor_b),
+            collide: joint.collide,
+            break_force: joint.break_force.map(widen),
+            break_torque: joint.break_torque.map(widen),
+            user_data: joint.user_data,
+        })
+    }
+}
+
+/// The options that a scene keeps in each kind of joint that has them, and the engine keeps beside the kind.
+#[derive(Default)]
+struct KindOptions {
+    angle: Option<f64>,
+    length: Option<f64>,
+    limits: Option<[f64; 2]>,
+    motor: Option<Motor>,
+    spring: Option<Spring>,
+}
+
+impl JointKind {
+    /// An engine joint of this kind, with the fields that all joints share at their defaults.
+    fn to_engine(&self, [a, b]: [BodyId; 2]) -> engine::Joint {
+        use engine::JointKind as Kind;
+        let none = KindOptions::default();
+        let (kind, options) = match *self {
+            Self::Revolute { limits, motor, spring } => (Kind::Revolute, KindOptions { limits, motor, spring, ..none }),
+            Self::Prismatic { axis, limits, motor, spring, angle } => {
+                (Kind::Prismatic { axis: to_vec2(axis) }, KindOptions { limits, motor, spring, angle, ..none })
+            }
+            Self::Wheel { axis, limits, motor, spring } => {
+                (Kind::Wheel { axis: to_vec2(axis) }, KindOptions { limits, motor, spring, ..none })
+            }
+            Self::Distance { length, limits, motor, spring } => {
+                (Kind::Distance, KindOptions { length, limits, motor, spring, ..none })
+            }
+            Self::Weld { angle, spring } => (Kind::Weld, KindOptions { angle, spring, ..none }),
+            Self::Motor { velocity, spin, max_force, max_torque, angle, spring } => {
+                let kind = Kind::Motor {
+                    velocity: to_vec2(velocity),
+                    spin: narrow(spin),
+                    max_force: narrow(max_force),
+                    max_torque: narrow(max_torque),
+                };
+                (kind, KindOptions { angle, spring, ..none })
+            }
+            Self::Gear { ratio, angle, spring } => {
+                (Kind::Gear { ratio: narrow(ratio) }, KindOptions { angle, spring, ..none })
+            }
+            Self::Pulley { ground_a, ground_b, ratio, length } => {
+                let kind = Kind::Pulley {
+                    ground_a: to_position(ground_a),
+                    ground_b: to_position(ground_b),
+                    ratio: narrow(ratio),
+                };
+                (kind, KindOptions { length, ..none })
+            }
+        };
+        let mut joint = engine::Joint::new(kind, a, b);
+        joint.angle = options.angle;
+        joint.length = options.length.map(narrow);
+        joint.limits = options.limits.map(|limits| limits.map(narrow));
+        joint.motor = options.motor.map(Motor::to_engine);
+        joint.spring = options.spring.map(Spring::to_engine);
+        joint
+    }
+
+    fn from_engine(joint: &engine::Joint) -> Result<Self, Problem> {
+        use engine::JointKind as Kind;
+        let angle = joint.angle;
+        let length = joint.length.map(widen);
+        let limits = joint.limits.map(|limits| limits.map(widen));
+        let motor = joint.motor.map(Motor::from_engine);
+        let spring = joint.spring.map(Spring::from_engine);
+        Ok(match joint.kind {
+            Kind::Revolute => Self::Revolute { limits, motor, spring },
+            Kind::Prismatic { axis } => Self::Prismatic { axis: from_vec2(axis), limits, motor, spring, angle },
+            Kind::Wheel { axis } => Self::Wheel { axis: from_vec2(axis), limits, motor, spring },
+            Kind::Distance => Self::Distance { length, limits, motor, spring },
+            Kind::Weld => Self::Weld { angle, spring },
+            Kind::Motor { velocity, spin, max_force, max_torque } => Self::Motor {
+                velocity: from_vec2(velocity),
+                spin: widen(spin),
+                max_force: widen(max_force),
+                max_torque: widen(max_torque),
+                angle,
+                spring,
+            },
+            Kind::Gear { ratio } => Self::Gear { ratio: widen(ratio), angle, spring },
+            Kind::Pulley { ground_a, ground_b, ratio } => Self::Pulley {
+                ground_a: from_position(ground_a),
+                ground_b: from_position(ground_b),
+                ratio: widen(ratio),
+                length,
+            },
+            other => return Err(unsupported_kind(other)),
+        })
+    }
+}
+
+impl Motor {
+    fn to_engine(self) -> engine::Motor {
+        engine::Motor::new(narrow(self.speed), narrow(self.max))
+    }
+
+    fn from_engine(motor: engine::Motor) -> Self {
+        Self { speed: widen(motor.speed), max: widen(motor.max) }
+    }
+}
+
+impl Spring {
+    pub(crate) fn to_engine(self) -> engine::Spring {
+        engine::Spring::new(narrow(self.hertz), narrow(self.damping)).target(narrow(self.target))
+    }
+
+    fn from_engine(spring: engine::Spring) -> Self {
+        Self { hertz: widen(spring.hertz), damping: widen(spring.damping), target: widen(spring.target) }
     }
 }

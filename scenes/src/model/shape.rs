@@ -1,4 +1,15 @@
-use super::Point;
+//! A shape: its type, its keys in a scene file, and its conversion to and from the engine's definition.
+
+use sweep2d::{self as engine, Chain, Vec2};
+
+use super::convert::{Point, from_vec2, narrow, to_vec2, unsupported_kind, widen};
+use crate::error::Problem;
+use crate::json::keys::{OptionalKeys, Tagged, optional_keys, record, tagged_keys};
+use crate::json::node::{Node, ReadResult};
+use crate::json::output::{Json, write_object};
+use crate::json::values::{
+    boolean, direction, integer, list, not_negative, nullable, number, pair, point, positive, two_points, unsigned,
+};
 
 /// A shape's outline, in metres, before its `offset` and `angle` place it in the body.
 #[derive(Clone, Debug, PartialEq)]
@@ -13,14 +24,14 @@ pub enum Geometry {
     Box {
         /// Full width and height.
         size: Point,
-        /// Rounds it outwards.
+        /// The radius of its rounded corners, in metres, which is added on every side.
         radius: f64,
     },
     /// The convex hull of some points.
     Polygon {
         /// In any order.
         points: Vec<Point>,
-        /// Rounds it outwards.
+        /// The radius of its rounded corners, in metres, which is added on every side.
         radius: f64,
     },
     /// Two discs and the band between them.
@@ -59,7 +70,7 @@ pub enum Geometry {
 pub struct Fluid {
     /// In kilograms a square metre.
     pub density: f64,
-    /// The rate at which a sunken body takes on the flow, per second.
+    /// The rate at which a submerged body's velocity approaches the flow, per second.
     pub drag: f64,
     /// In metres a second.
     pub flow: Point,
@@ -87,7 +98,7 @@ pub struct Shape {
     pub friction: f64,
     /// The share of approach speed that a bounce returns. A pair takes the larger.
     pub restitution: f64,
-    /// The bits that say what this shape is.
+    /// The collision categories that it belongs to, one bit each.
     pub category: u64,
     /// The categories that it collides with.
     pub mask: u64,
@@ -105,11 +116,11 @@ pub struct Shape {
     pub rolling_resistance: f64,
     /// What fills it. Only a sensor can hold a fluid.
     pub fluid: Option<Fluid>,
-    /// Whether its contacts are put to the hooks of a step.
+    /// Whether its contacts are passed to the hooks of a step.
     pub hooks: bool,
-    /// Whether it takes part.
+    /// Whether it is simulated.
     pub enabled: bool,
-    /// A number that the engine only keeps.
+    /// The caller's own number, which the engine stores and does not use.
     pub user_data: u64,
 }
 
@@ -136,5 +147,175 @@ impl Shape {
             enabled: true,
             user_data: 0,
         }
+    }
+}
+
+// In a scene file.
+
+optional_keys!(Shape {
+    offset: point,
+    angle: number,
+    density: not_negative,
+    friction: not_negative,
+    restitution: not_negative,
+    category: unsigned,
+    mask: unsigned,
+    group: integer(i32::MIN..=i32::MAX),
+    sensor: boolean,
+    events: boolean,
+    surface_speed: number,
+    one_way: nullable(direction),
+    rolling_resistance: not_negative,
+    fluid: nullable(record),
+    hooks: boolean,
+    enabled: boolean,
+    user_data: unsigned,
+});
+
+tagged_keys!(Geometry, tag = "kind", description = "shape kind",
+    "circle" => Circle { radius: positive },
+    "box" => Box { size: pair("two numbers, [width, height]", positive), radius: not_negative => default 0.0 },
+    "polygon" => Polygon { points: list(point), radius: not_negative => default 0.0 },
+    "capsule" => Capsule { points: two_points, radius: positive },
+    "segment" => Segment { points: two_points, one_sided: boolean => default false },
+    "chain" => Chain { points: list(point), closed: boolean => default false, one_sided: boolean => default false },
+    "concave" => Concave { points: list(point) },
+);
+
+optional_keys!(Fluid { density: not_negative, drag: not_negative, flow: point });
+
+impl Shape {
+    pub(super) fn read(node: Node) -> ReadResult<Self> {
+        let object = node.object()?;
+        let mut shape = Self::new(Geometry::read(&object, &[Self::KEYS])?);
+        shape.read_keys(&object)?;
+        Ok(shape)
+    }
+}
+
+impl Json for Shape {
+    fn write(&self, out: &mut String) {
+        // The optional keys have the same defaults for every geometry.
+        let default = Self::new(Geometry::Circle { radius: 1.0 });
+        write_object(out, |writer| {
+            self.geometry.write_variant(writer);
+            self.write_keys(&default, writer);
+        });
+    }
+}
+
+impl Json for Box<Shape> {
+    fn write(&self, out: &mut String) {
+        Shape::write(self, out);
+    }
+}
+
+impl Json for Fluid {
+    fn write(&self, out: &mut String) {
+        write_object(out, |writer| self.write_keys(&Self::default(), writer));
+    }
+}
+
+// To and from the engine.
+
+impl Shape {
+    /// One engine shape, or the several pieces that a chain or a concave outline is made of.
+    pub(crate) fn to_engine(&self) -> engine::Result<Vec<engine::Shape>> {
+        let mut pieces = self.geometry.to_engine()?;
+        for piece in &mut pieces {
+            piece.offset = to_vec2(self.offset);
+            piece.angle = narrow(self.angle);
+            piece.density = narrow(self.density);
+            piece.friction = narrow(self.friction);
+            piece.restitution = narrow(self.restitution);
+            piece.filter = engine::Filter::default().category(self.category).mask(self.mask).group(self.group);
+            piece.sensor = self.sensor;
+            piece.events = self.events;
+            piece.surface_speed = narrow(self.surface_speed);
+            piece.one_way = self.one_way.map(to_vec2);
+            piece.rolling_resistance = narrow(self.rolling_resistance);
+            piece.fluid = self.fluid.map(Fluid::to_engine);
+            piece.hooks = self.hooks;
+            piece.enabled = self.enabled;
+            piece.user_data = self.user_data;
+        }
+        Ok(pieces)
+    }
+
+    pub(super) fn from_engine(shape: &engine::Shape) -> Result<Self, Problem> {
+        Ok(Self {
+            geometry: Geometry::from_engine(&shape.geometry)?,
+            offset: from_vec2(shape.offset),
+            angle: widen(shape.angle),
+            density: widen(shape.density),
+            friction: widen(shape.friction),
+            restitution: widen(shape.restitution),
+            category: shape.filter.category,
+            mask: shape.filter.mask,
+            group: shape.filter.group,
+            sensor: shape.sensor,
+            events: shape.events,
+            surface_speed: widen(shape.surface_speed),
+            one_way: shape.one_way.map(from_vec2),
+            rolling_resistance: widen(shape.rolling_resistance),
+            fluid: shape.fluid.map(Fluid::from_engine),
+            hooks: shape.hooks,
+            enabled: shape.enabled,
+            user_data: shape.user_data,
+        })
+    }
+}
+
+impl Geometry {
+    /// The engine shapes that make up this outline, with every other field at its default.
+    fn to_engine(&self) -> engine::Result<Vec<engine::Shape>> {
+        let vertices = |points: &[Point]| -> Vec<Vec2> { points.iter().copied().map(to_vec2).collect() };
+        Ok(match *self {
+            Self::Circle { radius } => vec![engine::Shape::circle(narrow(radius))],
+            Self::Box { size: [width, height], radius } => {
+                vec![engine::Shape::rounded_rectangle(narrow(width), narrow(height), narrow(radius))]
+            }
+            Self::Polygon { ref points, radius } => {
+                vec![engine::Shape::rounded_polygon(vertices(points), narrow(radius))]
+            }
+            Self::Capsule { points: [a, b], radius } => {
+                vec![engine::Shape::capsule(to_vec2(a), to_vec2(b), narrow(radius))]
+            }
+            Self::Segment { points, one_sided } => {
+                vec![engine::Shape::new(engine::Geometry::Segment { points: points.map(to_vec2), one_sided })]
+            }
+            Self::Chain { ref points, closed, one_sided } => {
+                let chain = if closed { Chain::closed(vertices(points)) } else { Chain::open(vertices(points)) };
+                chain.one_sided(one_sided).segments()?
+            }
+            Self::Concave { ref points } => engine::Shape::concave(vertices(points))?,
+        })
+    }
+
+    fn from_engine(geometry: &engine::Geometry) -> Result<Self, Problem> {
+        Ok(match *geometry {
+            engine::Geometry::Circle { radius } => Self::Circle { radius: widen(radius) },
+            engine::Geometry::Rectangle { size, radius } => Self::Box { size: from_vec2(size), radius: widen(radius) },
+            engine::Geometry::Polygon { ref points, radius } => {
+                Self::Polygon { points: points.iter().copied().map(from_vec2).collect(), radius: widen(radius) }
+            }
+            engine::Geometry::Capsule { points, radius } => {
+                Self::Capsule { points: points.map(from_vec2), radius: widen(radius) }
+            }
+            engine::Geometry::Segment { points, one_sided } => {
+                Self::Segment { points: points.map(from_vec2), one_sided }
+            }
+            ref other => return Err(unsupported_kind(other)),
+        })
+    }
+}
+
+impl Fluid {
+    fn to_engine(self) -> engine::Fluid {
+        engine::Fluid::new(narrow(self.density)).drag(narrow(self.drag)).flow(to_vec2(self.flow))
+    }
+
+    fn from_engine(fluid: engine::Fluid) -> Self {
+        Self { density: widen(fluid.density), drag: widen(fluid.drag), flow: from_vec2(fluid.flow) }
     }
 }

@@ -1,12 +1,14 @@
-//! Goes on with a scene from a saved world.
+//! Resumes a scene from a saved world.
 
 use std::collections::HashMap;
 
 use sweep2d::World;
 
-use super::script::Edit;
-use super::{Numbered, Run, Stage};
-use crate::timeline::Target;
+use super::Run;
+use super::executor::Executor;
+use super::handles::Handles;
+use super::schedule::Command;
+use crate::timeline::Subject;
 use crate::{Error, Problem, Scene};
 
 /// A body's or a joint's name, and its key if it is still in the world.
@@ -38,9 +40,9 @@ impl Roster {
 }
 
 impl Run {
-    /// What it has made so far, leaving out this many of the first bodies and of the first joints.
+    /// The bodies and joints made so far. The two numbers say how many of the first of each to leave out.
     pub fn roster(&self, [bodies, joints]: [usize; 2]) -> Roster {
-        let Stage { world, bodies: all_bodies, joints: all_joints } = &self.stage;
+        let Executor { world, bodies: all_bodies, joints: all_joints } = &self.executor;
         Roster {
             bodies: members(&self.body_names, all_bodies, bodies, |id| Some(world.body(id).ok()?.key())),
             joints: members(&self.joint_names, all_joints, joints, |id| Some(world.joint(id).ok()?.key())),
@@ -53,82 +55,99 @@ impl Run {
     /// # Errors
     /// Those of [`Run::new`], and if one of those actions names a body that the world does not have.
     pub fn resume(scene: &Scene, world: World, roster: &Roster) -> Result<Self, Error> {
-        let Self { stage, mut cues, body_names, joint_names } = Self::new(scene)?;
-        let mut made = [stage.bodies.ids.len(), stage.joints.ids.len()];
-        while let Some(cue) = cues.pop_front_if(|cue| cue.after < world.step_count()) {
-            made[0] += usize::from(matches!(cue.edit, Edit::AddBody(_)));
-            made[1] += usize::from(matches!(cue.edit, Edit::AddJoint(..)));
-            cue.carry_over(world.step_count(), &mut cues);
+        let Self { executor, mut schedule, body_names, joint_names } = Self::new(scene)?;
+
+        // Skip the commands that ran before the world was saved, and count what they made.
+        let mut bodies_made = executor.bodies.ids.len();
+        let mut joints_made = executor.joints.ids.len();
+        while let Some(past) = schedule.pop_front_if(|entry| entry.after < world.step_count()) {
+            match past.command {
+                Command::AddBody(_) => bodies_made += 1,
+                Command::AddJoint(..) => joints_made += 1,
+                _ => {}
+            }
+            past.reschedule(world.step_count(), &mut schedule);
         }
-        let bodies = Merged::of(&roster.bodies, body_names, made[0], |key| world.find_body(key));
-        let joints = Merged::of(&roster.joints, joint_names, made[1], |key| world.find_joint(key));
-        for cue in &mut cues {
-            let named = match &mut cue.edit {
-                Edit::AddJoint(_, ends) => &mut ends[..],
-                Edit::Remove(Target::Body(body))
-                | Edit::Set(Target::Body(body), _)
-                | Edit::Impulse(body, ..)
-                | Edit::Deed(body, _) => std::slice::from_mut(body),
-                Edit::Remove(Target::Joint(joint)) | Edit::Set(Target::Joint(joint), _) => {
-                    *joint = joints.places[*joint];
+
+        // The remaining commands use the scene's indices. Change them to the indices of the resumed run.
+        let bodies = Reindexed::new(&roster.bodies, body_names, bodies_made, |key| world.find_body(key));
+        let joints = Reindexed::new(&roster.joints, joint_names, joints_made, |key| world.find_joint(key));
+        for entry in &mut schedule {
+            let body_indices = match &mut entry.command {
+                Command::AddJoint(_, joined) => &mut joined[..],
+                Command::Remove(Subject::Body(body))
+                | Command::Set(Subject::Body(body), _)
+                | Command::Impulse(body, ..)
+                | Command::BodyAction(body, _) => std::slice::from_mut(body),
+                Command::Remove(Subject::Joint(joint)) | Command::Set(Subject::Joint(joint), _) => {
+                    *joint = joints.new_indices[*joint];
                     continue;
                 }
-                Edit::AddBody(_) | Edit::Gravity(_) | Edit::Explode(_) | Edit::Ask(_) => continue,
+                Command::AddBody(_) | Command::Gravity(_) | Command::Explode(_) | Command::Query(_) => continue,
             };
-            for body in named {
-                *body = bodies.places[*body];
-                if bodies.made.ids.get(*body) == Some(&None) {
+            for body in body_indices {
+                *body = bodies.new_indices[*body];
+                // An index past the end is a body that is yet to be made. `None` is one that the saved world lacks.
+                if bodies.handles.ids.get(*body) == Some(&None) {
                     let name = bodies.names[*body].as_deref().unwrap_or_default().into();
-                    return Err(Error::at(cue.place, Problem::NotSaved(name)));
+                    return Err(Error::at(entry.path, Problem::NotSaved(name)));
                 }
             }
         }
-        let stage = Stage { world, bodies: bodies.made, joints: joints.made };
-        if !cues.is_empty() {
-            stage.clone().rehearse(scene, &cues)?;
-        }
-        Ok(Self { stage, cues, body_names: bodies.names, joint_names: joints.names })
+
+        let executor = Executor { world, bodies: bodies.handles, joints: joints.handles };
+        executor.dry_run(scene, &schedule)?;
+        Ok(Self { executor, schedule, body_names: bodies.names, joint_names: joints.names })
     }
 }
 
 fn members<Id: Copy>(
     names: &[Option<Box<str>>],
-    made: &Numbered<Id>,
-    first: usize,
+    handles: &Handles<Id>,
+    skipped: usize,
     key_of: impl Fn(Id) -> Option<u64>,
 ) -> Vec<Member> {
-    let all = names.iter().zip(&made.ids).skip(first);
-    all.map(|(name, id)| (name.as_deref().map(String::from), id.and_then(&key_of))).collect()
+    let named = names.iter().zip(&handles.ids).skip(skipped);
+    named.map(|(name, id)| (name.as_deref().map(String::from), id.and_then(&key_of))).collect()
 }
 
-/// The bodies, or the joints, of a roster and then those that the scene is yet to make.
-struct Merged<Id> {
-    made: Numbered<Id>,
+/// The bodies, or the joints, of a resumed run: first those of the roster, then those that the scene is yet to make.
+struct Reindexed<Id> {
+    handles: Handles<Id>,
     names: Vec<Option<Box<str>>>,
-    /// The new number for each of the scene's numbers. One that the roster lacks gets a place with no handle.
-    places: Vec<usize>,
+    /// The new index for each of the scene's indices. One that the roster lacks gets an index with no handle.
+    new_indices: Vec<usize>,
 }
 
-impl<Id: Copy + Eq + std::hash::Hash> Merged<Id> {
-    /// The first `past` of the scene's names were made before the world was saved.
-    fn of(saved: &[Member], mut scene: Vec<Option<Box<str>>>, past: usize, find: impl Fn(u64) -> Option<Id>) -> Self {
-        let (mut made, mut names, mut by_name) = (Numbered::default(), Vec::new(), HashMap::new());
-        for (number, (name, key)) in saved.iter().enumerate() {
-            made.push(key.and_then(&find));
+impl<Id: Copy + Eq + std::hash::Hash> Reindexed<Id> {
+    /// The first `made` of `scene_names` were made before the world was saved. `find` gives the handle for a key.
+    fn new(
+        roster: &[Member],
+        mut scene_names: Vec<Option<Box<str>>>,
+        made: usize,
+        find: impl Fn(u64) -> Option<Id>,
+    ) -> Self {
+        let mut handles = Handles::default();
+        let mut names = Vec::new();
+        let mut index_by_name = HashMap::new();
+        for (index, (name, key)) in roster.iter().enumerate() {
+            handles.push(key.and_then(&find));
             names.push(name.as_deref().map(Box::from));
-            by_name.insert(name.as_deref(), number);
+            index_by_name.insert(name.as_deref(), index);
         }
-        let future = scene.split_off(past);
-        let mut places = Vec::new();
-        for name in scene {
-            places.push(by_name.get(&name.as_deref()).copied().unwrap_or_else(|| {
-                made.push(None);
+        let future_names = scene_names.split_off(made);
+        let mut new_indices = Vec::new();
+        for name in scene_names {
+            if let Some(&index) = index_by_name.get(&name.as_deref()) {
+                new_indices.push(index);
+            } else {
+                new_indices.push(names.len());
+                handles.push(None);
                 names.push(name);
-                names.len() - 1
-            }));
+            }
         }
-        places.extend(names.len()..names.len() + future.len());
-        names.extend(future);
-        Self { made, names, places }
+        new_indices.extend(names.len()..names.len() + future_names.len());
+        names.extend(future_names);
+        Self { handles, names, new_indices }
     }
 }

@@ -2,11 +2,19 @@
 
 use std::borrow::Cow;
 
-use super::{MAX_FILE_BYTES, MAX_NESTING, MAX_OBJECTS};
+use encoding_rs::{DecoderResult, Encoding, UTF_8, UTF_16BE, UTF_16LE};
+
 use crate::error::{Error, Problem, excerpt};
 
+/// The largest file that is read, in bytes: 1 GiB. A million bodies take about 100 MB.
+pub const MAX_FILE_BYTES: usize = 1 << 30;
+/// The deepest that brackets may nest. The format needs 9 levels.
+pub const MAX_NESTING: usize = 64;
+/// The most `{ }` objects in a file, which bounds the memory that a small file can ask for.
+pub const MAX_OBJECTS: usize = 10_000_000;
+
 /// An error at a byte offset of the text.
-pub(super) fn error_at(text: &str, offset: usize, problem: Problem) -> Error {
+pub(crate) fn error_at(text: &str, offset: usize, problem: Problem) -> Error {
     let before = &text[..text.floor_char_boundary(offset)];
     let breaks = before.matches(['\n', '\r']).count() - before.matches("\r\n").count();
     let column = before.chars().rev().take_while(|c| !matches!(c, '\n' | '\r')).count();
@@ -14,42 +22,48 @@ pub(super) fn error_at(text: &str, offset: usize, problem: Problem) -> Error {
 }
 
 /// Decodes UTF-8 or UTF-16, and drops a byte order mark.
-pub(super) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, Error> {
+pub(crate) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, Error> {
     if bytes.len() > MAX_FILE_BYTES {
         return Err(Error::at("", Problem::Limit { what: "bytes", limit: MAX_FILE_BYTES }));
     }
-    // A scene starts with an ASCII character, so UTF-16 with no mark shows itself by a zero byte.
-    match bytes {
-        [0xFF, 0xFE, 0, 0, ..] | [0, 0, ..] | [_, 0, 0, 0, ..] => Err(Error::at("", Problem::Encoding)),
-        [0xFF, 0xFE, rest @ ..] => utf16(rest, u16::from_le_bytes),
-        [0xFE, 0xFF, rest @ ..] => utf16(rest, u16::from_be_bytes),
-        [_, 0, ..] => utf16(bytes, u16::from_le_bytes),
-        [0, _, ..] => utf16(bytes, u16::from_be_bytes),
-        [0xEF, 0xBB, 0xBF, rest @ ..] | rest => str::from_utf8(rest).map(Cow::Borrowed).map_err(|error| {
-            let valid = String::from_utf8_lossy(&rest[..error.valid_up_to()]);
-            let problem = if error.error_len().is_none() { Problem::CutOff("a character") } else { Problem::Encoding };
-            error_at(&valid, valid.len(), problem)
-        }),
-    }
+    // A scene starts with an ASCII character, so zero bytes show the wider encodings even with no mark.
+    let unmarked = match bytes {
+        // UTF-32, which would otherwise be read as UTF-16 and give a confusing syntax error.
+        [0xFF, 0xFE, 0, 0, ..] | [0, 0, ..] | [_, 0, 0, 0, ..] => return Err(Error::at("", Problem::Encoding)),
+        [_, 0, ..] => UTF_16LE,
+        [0, _, ..] => UTF_16BE,
+        _ => UTF_8,
+    };
+    let (encoding, mark_length) = Encoding::for_bom(bytes).unwrap_or((unmarked, 0));
+    let bytes = &bytes[mark_length..];
+    encoding.decode_without_bom_handling_and_without_replacement(bytes).ok_or_else(|| decoding_error(encoding, bytes))
 }
 
-fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<Cow<'static, str>, Error> {
-    let (pairs, odd) = bytes.as_chunks();
-    let mut text = String::with_capacity(pairs.len());
-    for character in char::decode_utf16(pairs.iter().copied().map(unit)) {
-        text.push(character.map_err(|_| error_at(&text, text.len(), Problem::Encoding))?);
-    }
-    if odd.is_empty() { Ok(text.into()) } else { Err(error_at(&text, text.len(), Problem::CutOff("a character"))) }
+/// Finds the line and column of the first bytes that are not valid in the encoding.
+fn decoding_error(encoding: &'static Encoding, bytes: &[u8]) -> Error {
+    let mut decoder = encoding.new_decoder_without_bom_handling();
+    let capacity = decoder.max_utf8_buffer_length_without_replacement(bytes.len()).unwrap_or_default();
+    let mut valid = String::with_capacity(capacity);
+    // The decoder is told that more input may follow, so it takes all of a file that only ends inside a character.
+    let problem = match decoder.decode_to_string_without_replacement(bytes, &mut valid, false) {
+        (DecoderResult::InputEmpty, _) => Problem::CutOff("a character"),
+        _ => Problem::Encoding,
+    };
+    error_at(&valid, valid.len(), problem)
 }
 
-/// Overwrites comments, trailing commas and unusual spaces with plain ones, so that every offset stays what it was.
-/// Also holds the text to the limits on nesting and objects, before anything is built from it.
-pub(super) fn strict_json(text: &str) -> Result<String, Error> {
+/// Overwrites comments, trailing commas and unusual spaces with plain spaces, so that every byte offset is kept.
+/// Also checks the limits on nesting and objects, before anything is built from it.
+pub(crate) fn strict_json(text: &str) -> Result<String, Error> {
     let bytes = text.as_bytes();
     let mut json = bytes.to_vec();
-    let (mut at, mut depth, mut objects) = (0, 0usize, 0);
-    // The last byte that was neither space nor comment, and its offset if it was a comma after a value.
-    let (mut last, mut comma) = (None, None);
+    let mut at = 0;
+    let mut depth = 0usize;
+    let mut objects = 0;
+    // The last byte that was neither space nor comment.
+    let mut last = None;
+    // The offset of that byte if it is a comma after a value. It is a trailing comma if a closing bracket comes next.
+    let mut comma = None;
     while let Some(&byte) = bytes.get(at) {
         let fail = |problem| error_at(text, at, problem);
         let rest = &bytes[at..];
@@ -115,13 +129,14 @@ fn string_length(bytes: &[u8]) -> Result<usize, Problem> {
     }
 }
 
-/// Rewords an error in the output of [`strict_json`]. That has no line breaks left, so its column is an offset.
-pub(super) fn syntax_error(text: &str, error: &serde_json::Error) -> Error {
+/// Rewords an error in the output of [`strict_json`]. That text has no line breaks left, so the parser's
+/// column is a byte offset.
+pub(crate) fn syntax_error(text: &str, error: &serde_json::Error) -> Error {
     let message = error.to_string();
     if error.is_eof() || (message.starts_with("invalid number") && error.column() >= text.len()) {
         return error_at(text, text.trim_end().len(), Problem::CutOff("a list or an object"));
     }
-    // The parser stops on the first wrong byte, but the reader wants to see the whole word.
+    // The parser stops on the first wrong byte, but the message should quote the whole word.
     let in_word = |c: char| c.is_alphanumeric() || "+-._'".contains(c);
     let stop = text.floor_char_boundary(error.column().saturating_sub(1));
     let start = if text[stop..].starts_with(in_word) { text[..stop].trim_end_matches(in_word).len() } else { stop };

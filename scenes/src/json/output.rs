@@ -3,17 +3,17 @@
 use std::fmt::Write;
 
 /// A value that has a form in a scene file.
-pub(super) trait Json {
+pub(crate) trait Json {
     fn write(&self, out: &mut String);
 }
 
 /// An object that is being written.
-pub(super) struct Fields<'a> {
+pub(crate) struct ObjectWriter<'a> {
     out: &'a mut String,
     empty: bool,
 }
 
-impl Fields<'_> {
+impl ObjectWriter<'_> {
     pub fn put(&mut self, key: &str, value: &(impl Json + ?Sized)) {
         let separator = if std::mem::take(&mut self.empty) { "\"" } else { ", \"" };
         self.out.extend([separator, key, "\": "]);
@@ -21,23 +21,24 @@ impl Fields<'_> {
     }
 
     /// Leaves the key out if it has its default. -0 equals 0 but hashes differently, so it is kept.
-    pub fn put_unless<T: Json + PartialEq>(&mut self, key: &str, value: &T, default: &T) {
-        let (start, empty) = (self.out.len(), self.empty);
+    pub fn put_unless_default<T: Json + PartialEq>(&mut self, key: &str, value: &T, default: &T) {
+        let start = self.out.len();
+        let was_empty = self.empty;
         self.put(key, value);
         if value == default && !self.out[start..].contains("-0") {
             self.out.truncate(start);
-            self.empty = empty;
+            self.empty = was_empty;
         }
     }
 }
 
-pub(super) fn object(out: &mut String, fill: impl FnOnce(&mut Fields)) {
+pub(crate) fn write_object(out: &mut String, fill: impl FnOnce(&mut ObjectWriter)) {
     out.push('{');
-    fill(&mut Fields { out, empty: true });
+    fill(&mut ObjectWriter { out, empty: true });
     out.push('}');
 }
 
-macro_rules! displayed {
+macro_rules! write_with_display {
     ($($value:ty),*) => {$(
         impl Json for $value {
             fn write(&self, out: &mut String) {
@@ -47,7 +48,7 @@ macro_rules! displayed {
     )*};
 }
 
-displayed!(bool, i32, u32, u64);
+write_with_display!(bool, i32, u32, u64);
 
 /// The shortest text that reads back as the same bits.
 impl Json for f64 {

@@ -1,30 +1,30 @@
-//! Pushing, steering and reshaping one body.
+//! The actions that push, drive or reshape one body.
 //!
-//! A deed that lasts keeps nothing from step to step, so a resumed run needs only the world.
+//! An action that lasts several steps keeps no state between them, so a resumed run needs only the world.
 
 use std::ops::Range;
 
 use sweep2d::{self as engine, BodyId, Character, Pose, Position, Vec2, World};
 
 #[derive(Clone)]
-pub(super) enum Deed {
+pub(super) enum BodyAction {
     Force {
         force: Vec2,
         point: Option<Position>,
         torque: f32,
     },
-    /// It arrives when the step counter reads `due`, unless it is cut short.
+    /// The body reaches the pose when the step counter reads `arrival`, unless the action is interrupted.
     Target {
         position: Option<Position>,
         angle: Option<f64>,
-        due: u64,
+        arrival: u64,
     },
     Walk {
         velocity: Vec2,
         character: Character,
     },
     Drop,
-    /// `pieces` counts the engine's shapes, of which a chain or a concave outline has several.
+    /// `pieces` indexes the engine's shapes of the body, of which a chain or a concave outline has several.
     Shape {
         pieces: Range<usize>,
         enabled: Option<bool>,
@@ -33,13 +33,13 @@ pub(super) enum Deed {
     },
 }
 
-impl Deed {
-    /// Whether it sets the motion of a kinematic body, which only one deed can do at a time.
-    pub fn steers(&self) -> bool {
+impl BodyAction {
+    /// Whether it sets the motion of a kinematic body, which only one action can do at a time.
+    pub fn drives_kinematic_body(&self) -> bool {
         matches!(self, Self::Target { .. } | Self::Walk { .. })
     }
 
-    /// Does one step's worth of it.
+    /// Applies the action for one step.
     pub fn apply(&self, world: &mut World, id: BodyId) -> engine::Result<()> {
         match *self {
             Self::Force { force, point, torque } => {
@@ -50,11 +50,11 @@ impl Deed {
                 }
                 body.apply_torque(torque)
             }
-            Self::Target { position, angle, due } => {
-                let steps_left = due.saturating_sub(world.step_count());
+            Self::Target { position, angle, arrival } => {
+                let steps_left = arrival.saturating_sub(world.step_count());
                 let now = world.body(id)?.pose();
                 let goal = Pose::new(position.unwrap_or(now.position), angle.unwrap_or(now.angle));
-                // The whole way first, so that a goal which the engine refuses is refused at the start.
+                // The final goal is set first and then replaced, so that a bad goal is refused at the first step.
                 world.body_mut(id)?.set_target(goal)?;
                 if steps_left <= 1 {
                     return Ok(());
@@ -71,8 +71,12 @@ impl Deed {
             Self::Shape { ref pieces, enabled, scale, mirror } => {
                 for piece in world.body(id)?.shapes().take(pieces.end).skip(pieces.start).collect::<Vec<_>>() {
                     let mut shape = world.shape_mut(piece)?;
-                    enabled.map_or(Ok(()), |enabled| shape.set_enabled(enabled))?;
-                    scale.map_or(Ok(()), |factor| shape.scale(factor))?;
+                    if let Some(enabled) = enabled {
+                        shape.set_enabled(enabled)?;
+                    }
+                    if let Some(factor) = scale {
+                        shape.scale(factor)?;
+                    }
                     if mirror {
                         shape.mirror()?;
                     }

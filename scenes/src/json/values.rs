@@ -2,12 +2,11 @@
 
 use std::ops::RangeInclusive;
 
-use super::node::{Node, Read};
-use crate::Point;
+use super::node::{Node, ReadResult};
 use crate::error::Problem;
 
 /// A number, correctly rounded, that also fits the engine's single precision.
-pub(super) fn number(node: Node) -> Read<f64> {
+pub(crate) fn number(node: Node) -> ReadResult<f64> {
     match node.0.parse::<f64>() {
         Ok(number) if (number as f32).is_finite() => Ok(number),
         Ok(_) => Err(node.expected("a number from -3.4e38 to 3.4e38")),
@@ -15,12 +14,15 @@ pub(super) fn number(node: Node) -> Read<f64> {
     }
 }
 
-pub(super) fn positive(node: Node) -> Read<f64> {
-    Some(number(node)?).filter(|&n| n as f32 > 0.0).ok_or_else(|| node.expected("a number above 0"))
+pub(crate) fn positive(node: Node) -> ReadResult<f64> {
+    let value = number(node)?;
+    // Compared in single precision, so that a tiny number which the engine would round to 0 is refused.
+    if value as f32 > 0.0 { Ok(value) } else { Err(node.expected("a number above 0")) }
 }
 
-pub(super) fn not_negative(node: Node) -> Read<f64> {
-    Some(number(node)?).filter(|&n| n >= 0.0).ok_or_else(|| node.expected("a number of 0 or more"))
+pub(crate) fn not_negative(node: Node) -> ReadResult<f64> {
+    let value = number(node)?;
+    if value >= 0.0 { Ok(value) } else { Err(node.expected("a number of 0 or more")) }
 }
 
 /// The exact value of a JSON number, if it is whole and not huge. It never passes through a float, so `30.0` and
@@ -37,7 +39,7 @@ fn exact_integer(text: &str) -> Option<i128> {
     significant.parse::<i128>().ok()?.checked_mul(10i128.checked_pow(power.try_into().ok()?)?)
 }
 
-pub(super) fn whole<T>(range: RangeInclusive<T>) -> impl Fn(Node) -> Read<T>
+pub(crate) fn integer<T>(range: RangeInclusive<T>) -> impl Fn(Node) -> ReadResult<T>
 where
     T: TryFrom<i128> + PartialOrd + std::fmt::Display,
 {
@@ -47,45 +49,50 @@ where
     }
 }
 
-pub(super) fn unsigned(node: Node) -> Read<u64> {
-    whole(0..=u64::MAX)(node)
+pub(crate) fn unsigned(node: Node) -> ReadResult<u64> {
+    integer(0..=u64::MAX)(node)
 }
 
-pub(super) fn flag(node: Node) -> Read<bool> {
+pub(crate) fn boolean(node: Node) -> ReadResult<bool> {
     node.0.parse().map_err(|_| node.expected("true or false"))
 }
 
-pub(super) fn text(node: Node) -> Read<String> {
+pub(crate) fn string(node: Node) -> ReadResult<String> {
     node.string().map(String::from)
 }
 
 /// The index of a word among `choices`, in any case.
-pub(super) fn word(node: Node, what: &'static str, choices: &[&'static str]) -> Read<usize> {
+pub(crate) fn word(node: Node, what: &'static str, choices: &[&'static str]) -> ReadResult<usize> {
     let found = node.string()?;
     let index = choices.iter().position(|choice| choice.eq_ignore_ascii_case(&found));
-    index.ok_or_else(|| node.fault(Problem::unknown(what, &found, choices.to_vec())))
+    index.ok_or_else(|| node.error(Problem::unknown(what, &found, choices.to_vec())))
 }
 
-/// Also takes `null`, for a key whose default is to have no value. Other keys refuse `null`, since JavaScript writes
-/// NaN that way.
-pub(super) fn maybe<T>(read: impl Fn(Node) -> Read<T>) -> impl Fn(Node) -> Read<Option<T>> {
+/// Extends a reader to take `null`, for a key whose default is to have no value. Other keys refuse `null`, since
+/// JavaScript writes NaN that way.
+pub(crate) fn nullable<T>(read: impl Fn(Node) -> ReadResult<T>) -> impl Fn(Node) -> ReadResult<Option<T>> {
     move |node| if node.0 == "null" { Ok(None) } else { read(node).map(Some) }
 }
 
-pub(super) fn list<T>(read: impl Fn(Node) -> Read<T>) -> impl Fn(Node) -> Read<Vec<T>> {
+pub(crate) fn list<T>(read: impl Fn(Node) -> ReadResult<T>) -> impl Fn(Node) -> ReadResult<Vec<T>> {
     move |node| {
-        // Most lists are a body's one shape.
+        // Most lists hold the single shape of a body, and a growing `Vec` would reserve room for four.
         let mut items = Vec::with_capacity(1);
-        node.items(|item| read(item).map(|item| items.push(item))).map(|()| items)
+        node.items(|item| {
+            items.push(read(item)?);
+            Ok(())
+        })?;
+        Ok(items)
     }
 }
 
-pub(super) fn pair<T: Copy + Default>(
+pub(crate) fn pair<T: Copy + Default>(
     expected: &'static str,
-    read: impl Fn(Node) -> Read<T>,
-) -> impl Fn(Node) -> Read<[T; 2]> {
+    read: impl Fn(Node) -> ReadResult<T>,
+) -> impl Fn(Node) -> ReadResult<[T; 2]> {
     move |node| {
-        let (mut pair, mut count) = ([T::default(); 2], 0);
+        let mut pair = [T::default(); 2];
+        let mut count = 0;
         if node.0.starts_with('[') {
             node.items(|item| {
                 *pair.get_mut(count).ok_or_else(|| node.expected(expected))? = read(item)?;
@@ -97,19 +104,20 @@ pub(super) fn pair<T: Copy + Default>(
     }
 }
 
-pub(super) fn point(node: Node) -> Read<Point> {
+pub(crate) fn point(node: Node) -> ReadResult<[f64; 2]> {
     pair("two numbers, [x, y]", number)(node)
 }
 
-pub(super) fn two_points(node: Node) -> Read<[Point; 2]> {
+pub(crate) fn two_points(node: Node) -> ReadResult<[[f64; 2]; 2]> {
     pair("two points, [[x, y], [x, y]]", point)(node)
 }
 
-pub(super) fn direction(node: Node) -> Read<Point> {
-    Some(point(node)?).filter(|&p| p != [0.0; 2]).ok_or_else(|| node.expected("a direction that is not zero"))
+pub(crate) fn direction(node: Node) -> ReadResult<[f64; 2]> {
+    let vector = point(node)?;
+    if vector != [0.0; 2] { Ok(vector) } else { Err(node.expected("a direction that is not zero")) }
 }
 
-pub(super) fn limits(node: Node) -> Read<[f64; 2]> {
+pub(crate) fn limits(node: Node) -> ReadResult<[f64; 2]> {
     let [low, high] = pair("two numbers, [low, high]", number)(node)?;
     if low <= high { Ok([low, high]) } else { Err(node.expected("the lower limit first")) }
 }

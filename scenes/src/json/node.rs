@@ -1,5 +1,5 @@
 //! A lazy view of valid JSON. No tree is built, so memory stays near the size of the file, and every value keeps its
-//! own text: numbers are read exactly, and an error finds its line and path from where that text lies.
+//! own text: numbers are read exactly, and an error finds its line and path from that text's address.
 
 use std::borrow::Cow;
 use std::fmt;
@@ -11,30 +11,32 @@ use crate::error::{Problem, excerpt};
 
 /// The text of one value.
 #[derive(Clone, Copy)]
-pub(super) struct Node<'a>(pub &'a str);
+pub(crate) struct Node<'a>(pub &'a str);
 
-/// A problem, with the address of the text that has it.
-pub(super) struct Fault {
+/// A problem, with the memory address of the text at fault. The line and the path of keys are found from the address.
+pub(crate) struct ReadError {
     pub address: usize,
     pub problem: Box<Problem>,
 }
 
-pub(super) type Read<T> = Result<T, Fault>;
+pub(crate) type ReadResult<T> = Result<T, ReadError>;
 
-/// No object of the format has this many keys, so one of the first that many is unknown or repeated.
+/// Only this many entries of an object are kept, which bounds memory. No object of the format has so many keys, so a
+/// longer object is sure to be refused for an unknown or repeated key among those that are kept.
 const MAX_ENTRIES: usize = 64;
 
 impl<'a> Node<'a> {
-    pub fn fault(self, problem: Problem) -> Fault {
-        Fault { address: self.0.as_ptr().addr(), problem: Box::new(problem) }
+    pub fn error(self, problem: Problem) -> ReadError {
+        ReadError { address: self.0.as_ptr().addr(), problem: Box::new(problem) }
     }
 
-    pub fn expected(self, expected: impl Into<String>) -> Fault {
+    /// The error for a value of the wrong type or range. It quotes the start of the value.
+    pub fn expected(self, expected: impl Into<String>) -> ReadError {
         let words: Vec<_> = self.0.split_ascii_whitespace().take(40).collect();
-        self.fault(Problem::Value { expected: expected.into(), found: excerpt(&words.join(" ")) })
+        self.error(Problem::Value { expected: expected.into(), found: excerpt(&words.join(" ")) })
     }
 
-    pub fn string(self) -> Read<Cow<'a, str>> {
+    pub fn string(self) -> ReadResult<Cow<'a, str>> {
         match self.0.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) {
             Some(plain) if !plain.contains('\\') => Ok(plain.into()),
             Some(_) => serde_json::from_str(self.0).map(Cow::Owned).map_err(|_| self.expected("whole characters")),
@@ -43,23 +45,25 @@ impl<'a> Node<'a> {
     }
 
     /// Calls `each` on the items of a list, until it fails.
-    pub fn items(self, each: impl FnMut(Node<'a>) -> Read<()>) -> Read<()> {
-        let mut fault = None;
-        let visited = serde_json::Deserializer::from_str(self.0).deserialize_seq(Items { each, fault: &mut fault });
-        visited.map_err(|_| fault.unwrap_or_else(|| self.expected("a list in [ ]")))
+    pub fn items(self, each: impl FnMut(Node<'a>) -> ReadResult<()>) -> ReadResult<()> {
+        let mut first_error = None;
+        let visited = serde_json::Deserializer::from_str(self.0)
+            .deserialize_seq(ItemVisitor { each, first_error: &mut first_error });
+        visited.map_err(|_| first_error.unwrap_or_else(|| self.expected("a list in [ ]")))
     }
 
-    pub fn object(self) -> Read<Object<'a>> {
-        let pairs = serde_json::Deserializer::from_str(self.0).deserialize_map(Entries);
+    pub fn object(self) -> ReadResult<Object<'a>> {
+        let pairs = serde_json::Deserializer::from_str(self.0).deserialize_map(EntryVisitor);
         let pairs = pairs.map_err(|_| self.expected("an object in { }"))?;
-        let entries = pairs.into_iter().map(|(label, value)| Ok(Entry { key: label.string()?, label, value }));
-        Ok(Object { node: self, entries: entries.collect::<Read<_>>()? })
+        let entries = pairs.into_iter().map(|(key_node, value)| Ok(Entry { key: key_node.string()?, key_node, value }));
+        Ok(Object { node: self, entries: entries.collect::<ReadResult<_>>()? })
     }
 
     /// The path of keys from this value down to the innermost one that covers an address.
     pub fn path_to(self, address: usize) -> String {
         let covers = |node: Node| node.0.as_bytes().as_ptr_range().contains(&self.0.as_ptr().with_addr(address));
-        let (mut path, mut inner) = (String::new(), Some(self));
+        let mut path = String::new();
+        let mut inner = Some(self);
         while let Some(node) = inner.take() {
             if let Ok(object) = node.object() {
                 if let Some(entry) = object.entries.iter().find(|entry| covers(entry.value)) {
@@ -86,27 +90,27 @@ impl<'a> Node<'a> {
 
 struct Entry<'a> {
     key: Cow<'a, str>,
-    label: Node<'a>,
+    key_node: Node<'a>,
     value: Node<'a>,
 }
 
-pub(super) struct Object<'a> {
+pub(crate) struct Object<'a> {
     pub node: Node<'a>,
     entries: Vec<Entry<'a>>,
 }
 
 impl<'a> Object<'a> {
     /// Refuses a key that is in none of these lists, or that is repeated.
-    pub fn allow(&self, lists: &[&[&'static str]]) -> Read<()> {
-        for (index, Entry { key, label, .. }) in self.entries.iter().enumerate() {
+    pub fn allow(&self, lists: &[&[&'static str]]) -> ReadResult<()> {
+        for (index, Entry { key, key_node, .. }) in self.entries.iter().enumerate() {
             if !lists.iter().any(|list| list.contains(&key.as_ref())) {
                 let mut choices = lists.concat();
                 choices.sort_unstable();
                 choices.dedup();
-                return Err(label.fault(Problem::unknown("key", key, choices)));
+                return Err(key_node.error(Problem::unknown("key", key, choices)));
             }
             if self.entries[..index].iter().any(|earlier| earlier.key == *key) {
-                return Err(label.fault(Problem::RepeatedKey(excerpt(key))));
+                return Err(key_node.error(Problem::RepeatedKey(excerpt(key))));
             }
         }
         Ok(())
@@ -116,17 +120,17 @@ impl<'a> Object<'a> {
         self.entries.iter().find(|entry| entry.key == key).map(|entry| entry.value)
     }
 
-    pub fn require(&self, key: &'static str) -> Read<Node<'a>> {
-        self.get(key).ok_or_else(|| self.node.fault(Problem::MissingKey(key)))
+    pub fn require(&self, key: &'static str) -> ReadResult<Node<'a>> {
+        self.get(key).ok_or_else(|| self.node.error(Problem::MissingKey(key)))
     }
 }
 
-struct Items<'f, F> {
+struct ItemVisitor<'f, F> {
     each: F,
-    fault: &'f mut Option<Fault>,
+    first_error: &'f mut Option<ReadError>,
 }
 
-impl<'a, F: FnMut(Node<'a>) -> Read<()>> Visitor<'a> for Items<'_, F> {
+impl<'a, F: FnMut(Node<'a>) -> ReadResult<()>> Visitor<'a> for ItemVisitor<'_, F> {
     type Value = ();
 
     fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
@@ -135,8 +139,8 @@ impl<'a, F: FnMut(Node<'a>) -> Read<()>> Visitor<'a> for Items<'_, F> {
 
     fn visit_seq<A: SeqAccess<'a>>(mut self, mut list: A) -> Result<(), A::Error> {
         while let Some(item) = list.next_element::<&RawValue>()? {
-            if let Err(fault) = (self.each)(Node(item.get())) {
-                *self.fault = Some(fault);
+            if let Err(error) = (self.each)(Node(item.get())) {
+                *self.first_error = Some(error);
                 return Err(de::Error::custom("a bad item"));
             }
         }
@@ -144,9 +148,9 @@ impl<'a, F: FnMut(Node<'a>) -> Read<()>> Visitor<'a> for Items<'_, F> {
     }
 }
 
-struct Entries;
+struct EntryVisitor;
 
-impl<'a> Visitor<'a> for Entries {
+impl<'a> Visitor<'a> for EntryVisitor {
     type Value = Vec<(Node<'a>, Node<'a>)>;
 
     fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {

@@ -1,0 +1,7 @@
+//! The JSON dialect of scene files: how it is decoded, read and written. The keys themselves are in `model`.
+
+pub(crate) mod keys;
+pub(crate) mod node;
+pub(crate) mod output;
+pub(crate) mod text;
+pub(crate) mod values;

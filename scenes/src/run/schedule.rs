@@ -1,0 +1,203 @@
+//! Compiles a scene's actions to commands. A command has its names resolved and its values already in the engine's
+//! form, so that executing it costs little more than the engine's own calls.
+
+use std::collections::{HashMap, VecDeque};
+use std::ops::Range;
+
+use sweep2d::{self as engine, Explosion, Position, Vec2, World};
+
+use super::body_action::BodyAction;
+use crate::model::convert::{narrow, to_position, to_vec2};
+use crate::timeline::{KeyPath, Subject, Timeline};
+use crate::{Body, BodyKind, Change, Error, Joint, Scene, Shape, Verb};
+
+/// One edit or query of the world. Each `usize` is a body's index in the order of creation.
+#[derive(Clone)]
+pub(super) enum Command {
+    AddBody(Box<engine::Body>),
+    AddJoint(Box<Joint>, [usize; 2]),
+    Remove(Subject),
+    Set(Subject, Box<Change>),
+    Impulse(usize, Vec2, Option<Position>),
+    Gravity(Vec2),
+    Explode(Explosion),
+    BodyAction(usize, Box<BodyAction>),
+    Query(Box<Verb>),
+}
+
+#[derive(Clone)]
+pub(super) struct ScheduledCommand {
+    /// The step count at which it next runs.
+    pub after: u64,
+    /// Where it is written in the scene, for error messages.
+    pub path: KeyPath,
+    pub command: Command,
+    /// It runs again at each step count below this one.
+    until: u64,
+    /// Keeps the commands of one step and phase in the order in which they are written.
+    sequence: usize,
+}
+
+/// The order of the commands within one step.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Phase {
+    /// Commands that run once.
+    Instant,
+    /// Forces and targets, which can last several steps.
+    Continuous,
+    /// Walks come last, since a character rides on platforms whose motion a target may have just set.
+    Walk,
+}
+
+impl ScheduledCommand {
+    fn sort_key(&self) -> (u64, Phase, usize) {
+        let phase = match &self.command {
+            Command::BodyAction(_, action) => match **action {
+                BodyAction::Walk { .. } => Phase::Walk,
+                BodyAction::Force { .. } | BodyAction::Target { .. } => Phase::Continuous,
+                BodyAction::Drop | BodyAction::Shape { .. } => Phase::Instant,
+            },
+            _ => Phase::Instant,
+        };
+        (self.after, phase, self.sequence)
+    }
+
+    /// Schedules a copy for `step`, unless the command has ended by then.
+    pub fn reschedule(&self, step: u64, schedule: &mut VecDeque<Self>) {
+        if step < self.until {
+            let next = Self { after: step, ..self.clone() };
+            schedule.insert(schedule.partition_point(|other| other.sort_key() < next.sort_key()), next);
+        }
+    }
+}
+
+/// The scene's commands, in the order in which they run.
+pub(super) fn compile(scene: &Scene, timeline: &Timeline) -> Result<VecDeque<ScheduledCommand>, Error> {
+    let mut schedule = Vec::new();
+    let mut all_bodies: Vec<&Body> = scene.bodies.iter().collect();
+    let mut joint_bodies = timeline.joint_bodies[scene.joints.len()..].iter();
+    for &(action, subject) in &timeline.actions {
+        let after = scene.actions[action].after;
+        let verb = &scene.actions[action].verb;
+        let duration = match *verb {
+            Verb::Force { steps, .. } | Verb::Target { steps, .. } | Verb::Walk { steps, .. } => steps,
+            _ => 1,
+        };
+        let until = after.saturating_add(duration);
+        let mut push = |path: KeyPath, command: Command| {
+            schedule.push(ScheduledCommand { after, path, command, until, sequence: schedule.len() });
+        };
+        if let Verb::Add { bodies, joints } = verb {
+            all_bodies.extend(bodies);
+            for (index, body) in bodies.iter().enumerate() {
+                let path = KeyPath { action: Some(action), list: "bodies", index };
+                let definition = body.to_engine().map_err(|error| locate_body_error(path, body, error))?;
+                push(path, Command::AddBody(Box::new(definition)));
+            }
+            for (index, (joint, &bodies)) in joints.iter().zip(&mut joint_bodies).enumerate() {
+                let path = KeyPath { action: Some(action), list: "joints", index };
+                let unnamed = Joint { name: None, a: String::new(), b: String::new(), ..joint.clone() };
+                push(path, Command::AddJoint(Box::new(unnamed), bodies));
+            }
+        } else {
+            let path = KeyPath { action: None, list: "actions", index: action };
+            push(path, compile_verb(verb, subject, until, &all_bodies));
+        }
+    }
+    end_interrupted_actions(&mut schedule);
+    // A body action that is interrupted in the step in which it starts never runs.
+    schedule.retain(|entry| entry.after < entry.until || !matches!(entry.command, Command::BodyAction(..)));
+    schedule.sort_by_key(ScheduledCommand::sort_key);
+    Ok(schedule.into())
+}
+
+/// The one command for any verb but `Add`. `all_bodies` are those made so far, in order of creation.
+fn compile_verb(verb: &Verb, subject: Option<Subject>, until: u64, all_bodies: &[&Body]) -> Command {
+    let on_body = |body: usize, action: BodyAction| Command::BodyAction(body, Box::new(action));
+    match (verb, subject) {
+        (Verb::Remove { .. }, Some(subject)) => Command::Remove(subject),
+        (Verb::Set { change, .. }, Some(subject)) => Command::Set(subject, Box::new(*change)),
+        (&Verb::Impulse { impulse, point, .. }, Some(Subject::Body(body))) => {
+            Command::Impulse(body, to_vec2(impulse), point.map(to_position))
+        }
+        (&Verb::Gravity { gravity }, _) => Command::Gravity(to_vec2(gravity)),
+        (&Verb::Explode { center, radius, strength, falloff, mask }, _) => {
+            let explosion = Explosion::new(to_position(center), narrow(radius), narrow(strength));
+            Command::Explode(explosion.falloff(narrow(falloff)).mask(mask))
+        }
+        (&Verb::Force { force, point, torque, .. }, Some(Subject::Body(body))) => {
+            let point = point.map(to_position);
+            on_body(body, BodyAction::Force { force: to_vec2(force), point, torque: narrow(torque) })
+        }
+        (&Verb::Target { position, angle, .. }, Some(Subject::Body(body))) => {
+            on_body(body, BodyAction::Target { position: position.map(to_position), angle, arrival: until })
+        }
+        (&Verb::Walk { velocity, character, .. }, Some(Subject::Body(body))) => {
+            on_body(body, BodyAction::Walk { velocity: to_vec2(velocity), character: character.to_engine() })
+        }
+        (Verb::Drop { .. }, Some(Subject::Body(body))) => on_body(body, BodyAction::Drop),
+        (&Verb::Shape { index, enabled, scale, mirror, .. }, Some(Subject::Body(body))) => {
+            let pieces = index.map_or(0..usize::MAX, |index| piece_range(all_bodies[body], index as usize));
+            on_body(body, BodyAction::Shape { pieces, enabled, scale: scale.map(narrow), mirror })
+        }
+        (
+            Verb::Ray { .. } | Verb::Cast { .. } | Verb::Point { .. } | Verb::Overlap { .. } | Verb::Closest { .. },
+            _,
+        ) => Command::Query(Box::new(verb.clone())),
+        _ => unreachable!("the timeline gives each named action a subject that it applies to"),
+    }
+}
+
+/// Ends a force, a target or a walk early when its body is removed. A target or a walk also ends when its body is
+/// given another, or stops being kinematic.
+fn end_interrupted_actions(schedule: &mut [ScheduledCommand]) {
+    // For each body, where in the schedule its forces are, and where its latest target or walk is.
+    let mut forces: HashMap<usize, Vec<usize>> = HashMap::new();
+    let mut drivers: HashMap<usize, usize> = HashMap::new();
+    for index in 0..schedule.len() {
+        let mut interrupted = Vec::new();
+        match &schedule[index].command {
+            Command::BodyAction(body, action) if action.drives_kinematic_body() => {
+                interrupted.extend(drivers.insert(*body, index));
+            }
+            Command::BodyAction(body, action) if matches!(**action, BodyAction::Force { .. }) => {
+                forces.entry(*body).or_default().push(index);
+            }
+            Command::Remove(Subject::Body(body)) => {
+                interrupted.extend(forces.remove(body).unwrap_or_default());
+                interrupted.extend(drivers.remove(body));
+            }
+            Command::Set(Subject::Body(body), change)
+                if change.kind.is_some_and(|kind| kind != BodyKind::Kinematic) =>
+            {
+                interrupted.extend(drivers.remove(body));
+            }
+            _ => {}
+        }
+        for earlier in interrupted {
+            schedule[earlier].until = schedule[earlier].until.min(schedule[index].after);
+        }
+    }
+}
+
+/// The indices, among the engine's shapes of a body, of the pieces of the scene's shape at `index`. The body has
+/// already been converted once, so no shape fails here.
+fn piece_range(body: &Body, index: usize) -> Range<usize> {
+    let piece_count = |shape: &Shape| shape.to_engine().map_or(0, |pieces| pieces.len());
+    let start: usize = body.shapes[..index].iter().map(piece_count).sum();
+    start..start + piece_count(&body.shapes[index])
+}
+
+/// The engine refuses a body as a whole. This tries each shape alone, so that the error can name the shape at fault if
+/// there is one.
+pub(super) fn locate_body_error(path: KeyPath, body: &Body, error: engine::Error) -> Error {
+    let mut scratch = World::new();
+    let bad_shape = body.shapes.iter().position(|shape| {
+        let inserted = shape.to_engine().and_then(|pieces| scratch.insert(engine::Body::fixed().shapes(pieces)));
+        inserted.is_err_and(|shape_error| shape_error == error)
+    });
+    match bad_shape {
+        Some(index) => Error::at(format!("{path}.shapes[{index}]"), error),
+        None => Error::at(path, error),
+    }
+}
