@@ -6,29 +6,29 @@ use bevy_transform::components::Transform;
 use sweep2d::{Body, BodyMut, BodyRef, Pose};
 
 use crate::events::Reporter;
-use crate::frame::{Frame, lineage};
-use crate::physics::sort;
-use crate::transforms::{Planar, Track};
+use crate::physics::sort_and_dedup;
+use crate::transform2d::{Transform2d, self_and_ancestors};
+use crate::transforms::{PlanarPose, SyncState};
 use crate::{
     Collider, CollisionEvents, CollisionFilter, Physics, PhysicsMaterial, Problem, RigidBody, Sensor, Velocity,
 };
 
 /// Entities whose bodies or shapes, or those of their descendants, may be out of date.
 #[derive(Resource, Default)]
-pub(crate) struct Touched(pub Vec<Entity>);
+pub(crate) struct DirtyEntities(pub Vec<Entity>);
 
 type Watched = (RigidBody, Collider, PhysicsMaterial, CollisionFilter, Sensor, CollisionEvents, ChildOf);
 
-pub(crate) fn note_insertion(event: On<Insert, Watched>, mut touched: ResMut<Touched>) {
-    touched.note(event.entity);
+pub(crate) fn mark_on_insert(event: On<Insert, Watched>, mut dirty: ResMut<DirtyEntities>) {
+    dirty.mark(event.entity);
 }
 
-pub(crate) fn note_removal(event: On<Remove, Watched>, mut touched: ResMut<Touched>) {
-    touched.note(event.entity);
+pub(crate) fn mark_on_remove(event: On<Remove, Watched>, mut dirty: ResMut<DirtyEntities>) {
+    dirty.mark(event.entity);
 }
 
-impl Touched {
-    fn note(&mut self, entity: Entity) {
+impl DirtyEntities {
+    fn mark(&mut self, entity: Entity) {
         if self.0.last() != Some(&entity) {
             self.0.push(entity);
         }
@@ -38,117 +38,144 @@ impl Touched {
 pub(crate) fn remove_body(
     event: On<Remove, RigidBody>,
     mut physics: ResMut<Physics>,
-    mut tracks: Query<(&mut Track, &mut Transform)>,
+    mut sync_states: Query<(&mut SyncState, &mut Transform)>,
 ) {
     let Some((body, _)) = physics.bodies.remove(&event.entity) else { return };
-    // It fails only if the game has taken the body out of the world itself.
+    // Removal fails only if the game has already removed the body through `Physics::world_mut`.
     physics.world.remove(body).ok();
-    physics.riders.remove(&event.entity);
+    physics.nested_bodies.remove(&event.entity);
     physics.bodies_changed = true;
-    if let Ok((mut track, mut transform)) = tracks.get_mut(event.entity) {
-        let pose = track.settled;
-        track.show(pose, &mut transform);
-        track.body = None;
+    if let Ok((mut sync, mut transform)) = sync_states.get_mut(event.entity) {
+        let pose = sync.current;
+        sync.write_unedited(pose, &mut transform);
+        sync.body = None;
     }
 }
 
-/// Brings the touched bodies up to date, and leaves the list with their descendants in it for the shapes.
+/// Brings the bodies of dirty entities up to date. It adds their descendants to the list, which `read_shapes` then
+/// drains.
 pub(crate) fn read_bodies(
     mut physics: ResMut<Physics>,
-    mut touched: ResMut<Touched>,
-    mut bodies: Query<(&RigidBody, &mut Track, &mut Velocity)>,
+    mut dirty: ResMut<DirtyEntities>,
+    mut bodies: Query<(&RigidBody, &mut SyncState, &mut Velocity)>,
     mut transforms: Query<&mut Transform>,
     (parents, children): (Query<&ChildOf>, Query<&Children>),
     mut reporter: Reporter,
 ) {
-    sort(&mut touched.0);
-    let below: Vec<Entity> = touched.0.iter().flat_map(|&entity| children.iter_descendants(entity)).collect();
-    touched.0.extend(below);
-    sort(&mut touched.0);
+    sort_and_dedup(&mut dirty.0);
+    let descendants: Vec<Entity> = dirty.0.iter().flat_map(|&entity| children.iter_descendants(entity)).collect();
+    dirty.0.extend(descendants);
+    sort_and_dedup(&mut dirty.0);
 
-    for &entity in &touched.0 {
-        let (true, Ok(&transform)) = (bodies.contains(entity), transforms.get(entity)) else { continue };
-        let rides = lineage(&parents, entity).skip(1).any(|ancestor| bodies.contains(ancestor));
-        let Ok((&given, mut track, mut velocity)) = bodies.get_mut(entity) else { continue };
-        let chain = lineage(&parents, entity).skip(1).map_while(|entity| transforms.get(entity).ok().copied());
-        let frames = Frame::IDENTITY.through(chain).and_then(|parent| Ok((parent, parent.then(&transform)?)));
+    for &entity in &dirty.0 {
+        if !bodies.contains(entity) {
+            continue;
+        }
+        let Ok(&transform) = transforms.get(entity) else { continue };
+        let is_nested = self_and_ancestors(&parents, entity).skip(1).any(|ancestor| bodies.contains(ancestor));
+        let Ok((&component, mut sync, mut velocity)) = bodies.get_mut(entity) else { continue };
+        let chain =
+            self_and_ancestors(&parents, entity).skip(1).map_while(|entity| transforms.get(entity).ok().copied());
+        let composed =
+            Transform2d::IDENTITY.compose_chain(chain).and_then(|parent| Ok((parent, parent.compose(&transform)?)));
 
-        let placed = frames.and_then(|(parent, frame)| {
-            let parent = (parent != Frame::IDENTITY).then(|| Box::new(parent));
+        let result = composed.and_then(|(parent, global)| {
+            let parent = (parent != Transform2d::IDENTITY).then(|| Box::new(parent));
             match physics.body_mut(entity) {
-                Some(body) => teleport(body, &frame, Planar::of(&transform), track.settled, parent != track.parent)?,
-                None => match insert(&mut physics, entity, &frame, given) {
-                    Ok(body) => (track.body, track.velocity) = (Some(body), Velocity::default()),
+                Some(body) => teleport(body, &global, PlanarPose::of(&transform), sync.current, parent != sync.parent)?,
+                None => match insert(&mut physics, entity, &global, component) {
+                    Ok(body) => {
+                        sync.body = Some(body);
+                        sync.velocity = Velocity::default();
+                    }
                     Err(error) => reporter.report(entity, "RigidBody", error),
                 },
             }
-            track.parent = parent;
-            track.adopt(&transform);
+            sync.parent = parent;
+            sync.reset_to(&transform);
             Ok::<(), Problem>(())
         });
-        if let Err(problem) = placed {
+        if let Err(problem) = result {
             reporter.report(entity, "Transform", problem);
-            if let (Some(_), Ok(mut transform)) = (track.body, transforms.get_mut(entity)) {
-                track.settled.write(&mut transform);
-                transform.scale = track.scale.extend(transform.scale.z);
-                track.adopt(&transform);
+            // An existing body stays where it is, and its last good pose and scale replace the bad transform.
+            if let (Some(_), Ok(mut transform)) = (sync.body, transforms.get_mut(entity)) {
+                sync.current.write(&mut transform);
+                transform.scale = sync.scale.extend(transform.scale.z);
+                sync.reset_to(&transform);
             }
         }
 
-        let Physics { world, bodies, riders, .. } = &mut *physics;
+        let Physics { world, bodies, nested_bodies, .. } = &mut *physics;
         let Some((Ok(mut body), last)) = bodies.get_mut(&entity).map(|(id, last)| (world.body_mut(*id), last)) else {
             continue;
         };
-        let _ = if rides { riders.insert(entity) } else { riders.remove(&entity) };
-        if std::mem::replace(last, given) != given {
-            set_options(&mut body, given).unwrap_or_else(|error| reporter.report(entity, "RigidBody", error));
+        if is_nested {
+            nested_bodies.insert(entity);
+        } else {
+            nested_bodies.remove(&entity);
         }
-        exchange_velocity(body, &mut velocity, &mut track)
+        if std::mem::replace(last, component) != component {
+            set_options(&mut body, component).unwrap_or_else(|error| reporter.report(entity, "RigidBody", error));
+        }
+        sync_velocity(body, &mut velocity, &mut sync)
             .unwrap_or_else(|error| reporter.report(entity, "Velocity", error));
     }
 }
 
-fn insert(physics: &mut Physics, entity: Entity, frame: &Frame, given: RigidBody) -> sweep2d::Result<sweep2d::BodyId> {
-    let mut body = Body::new(given.kind)
-        .at(frame.origin.to_array())
-        .angle(frame.angle)
+fn insert(
+    physics: &mut Physics,
+    entity: Entity,
+    global: &Transform2d,
+    component: RigidBody,
+) -> sweep2d::Result<sweep2d::BodyId> {
+    let mut body = Body::new(component.kind)
+        .at(global.origin.to_array())
+        .angle(global.angle)
         .user_data(entity.to_bits())
-        .linear_damping(given.linear_damping)
-        .angular_damping(given.angular_damping)
-        .gravity_scale(given.gravity_scale)
-        .lock_rotation(given.lock_rotation)
-        .bullet(given.bullet)
-        .can_sleep(given.can_sleep)
-        .asleep(given.asleep);
-    (body.key, body.mass) = (given.key, given.mass);
+        .linear_damping(component.linear_damping)
+        .angular_damping(component.angular_damping)
+        .gravity_scale(component.gravity_scale)
+        .lock_rotation(component.lock_rotation)
+        .bullet(component.bullet)
+        .can_sleep(component.can_sleep)
+        .asleep(component.asleep);
+    body.key = component.key;
+    body.mass = component.mass;
     let id = physics.world.insert(body)?;
-    physics.bodies.insert(entity, (id, given));
+    physics.bodies.insert(entity, (id, component));
     physics.bodies_changed = true;
     Ok(id)
 }
 
-/// What the game has not changed keeps its full precision.
-fn teleport(mut body: BodyMut, frame: &Frame, now: Planar, settled: Planar, carried: bool) -> sweep2d::Result<()> {
+/// Moves a body to where its `Transform` now is. A position or angle that the game has not changed is left alone, so it
+/// keeps the engine's double precision.
+fn teleport(
+    mut body: BodyMut,
+    global: &Transform2d,
+    now: PlanarPose,
+    current: PlanarPose,
+    parent_changed: bool,
+) -> sweep2d::Result<()> {
     let Pose { mut position, mut angle } = body.get().pose();
-    if carried || now.position != settled.position {
-        position = frame.origin.to_array().into();
+    if parent_changed || now.position != current.position {
+        position = global.origin.to_array().into();
     }
-    if carried || now.turn != settled.turn {
-        angle = frame.angle_near(angle);
+    if parent_changed || now.rotation != current.rotation {
+        angle = global.angle_near(angle);
     }
     body.set_pose(Pose { position, angle })
 }
 
-/// Sets every option that is in range, and returns the first refusal.
-fn set_options(body: &mut BodyMut, given: RigidBody) -> sweep2d::Result<()> {
-    body.set_kind(given.kind)
-        .and(body.set_linear_damping(given.linear_damping))
-        .and(body.set_angular_damping(given.angular_damping))
-        .and(body.set_gravity_scale(given.gravity_scale))
-        .and(body.set_lock_rotation(given.lock_rotation))
-        .and(body.set_bullet(given.bullet))
-        .and(body.set_can_sleep(given.can_sleep))
-        .and(body.set_mass(given.mass))
+/// Sets every option that is in range, and returns the first error.
+fn set_options(body: &mut BodyMut, component: RigidBody) -> sweep2d::Result<()> {
+    body.set_kind(component.kind)
+        .and(body.set_linear_damping(component.linear_damping))
+        .and(body.set_angular_damping(component.angular_damping))
+        .and(body.set_gravity_scale(component.gravity_scale))
+        .and(body.set_lock_rotation(component.lock_rotation))
+        .and(body.set_bullet(component.bullet))
+        .and(body.set_can_sleep(component.can_sleep))
+        .and(body.set_mass(component.mass))
 }
 
 #[inline]
@@ -157,30 +184,30 @@ pub(crate) fn velocity_of(body: BodyRef) -> Velocity {
     Velocity { linear: Vec2::new(linear.x, linear.y), angular: body.spin() }
 }
 
-/// Gives a body the velocity that the game wrote, if any, and then shows the one that it has.
-fn exchange_velocity(mut body: BodyMut, velocity: &mut Mut<Velocity>, track: &mut Track) -> sweep2d::Result<()> {
+/// Gives a body the velocity that the game wrote, if any, and then writes the body's velocity to the component.
+fn sync_velocity(mut body: BodyMut, velocity: &mut Mut<Velocity>, sync: &mut SyncState) -> sweep2d::Result<()> {
     let mut result = Ok(());
-    if velocity.linear != track.velocity.linear {
+    if velocity.linear != sync.velocity.linear {
         result = body.set_velocity(velocity.linear.to_array());
     }
-    if velocity.angular != track.velocity.angular {
+    if velocity.angular != sync.velocity.angular {
         result = result.and(body.set_spin(velocity.angular));
     }
-    track.velocity = velocity_of(body.get());
-    velocity.set_if_neq(track.velocity);
+    sync.velocity = velocity_of(body.get());
+    velocity.set_if_neq(sync.velocity);
     result
 }
 
 pub(crate) fn read_velocities(
     mut physics: ResMut<Physics>,
-    mut bodies: Query<(Entity, &mut Velocity, &mut Track), Changed<Velocity>>,
+    mut bodies: Query<(Entity, &mut Velocity, &mut SyncState), Changed<Velocity>>,
     mut reporter: Reporter,
 ) {
-    bodies.iter_mut().for_each(|(entity, mut velocity, mut track)| {
-        if *velocity != track.velocity
-            && let Some(Ok(body)) = track.body.map(|body| physics.world.body_mut(body))
+    bodies.iter_mut().for_each(|(entity, mut velocity, mut sync)| {
+        if *velocity != sync.velocity
+            && let Some(Ok(body)) = sync.body.map(|body| physics.world.body_mut(body))
         {
-            exchange_velocity(body, &mut velocity, &mut track)
+            sync_velocity(body, &mut velocity, &mut sync)
                 .unwrap_or_else(|error| reporter.report(entity, "Velocity", error));
         }
     });

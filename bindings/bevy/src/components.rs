@@ -1,20 +1,21 @@
 //! What a game puts on its entities.
 //!
-//! Those that seldom change are immutable, so that no step has to look through them. Insert them again to change them.
+//! Components that seldom change are immutable, so that no step has to scan them for changes. To change one, insert it
+//! again.
 
 use bevy_ecs::prelude::*;
 use bevy_math::Vec2;
 use bevy_transform::components::Transform;
 use sweep2d::{BodyKind, Character, Filter, Movement, Shape};
 
-use crate::transforms::{Moving, Track};
+use crate::transforms::{Moved, SyncState};
 
 /// Makes an entity take part in physics, for as long as it has this. Insert it again to change it.
 ///
 /// The fields mean what those of [`sweep2d::Body`] do.
 #[derive(Component, Clone, Copy, Debug, PartialEq)]
 #[component(immutable)]
-#[require(Transform, Velocity, Track, Moving)]
+#[require(Transform, Velocity, SyncState, Moved)]
 #[non_exhaustive]
 pub struct RigidBody {
     /// What moves it.
@@ -35,7 +36,7 @@ pub struct RigidBody {
     pub can_sleep: bool,
     /// Whether it starts asleep.
     pub asleep: bool,
-    /// Its mass in kilograms, instead of what its shapes weigh.
+    /// Its mass in kilograms, instead of the mass computed from its shapes.
     pub mass: Option<f32>,
 }
 
@@ -87,7 +88,7 @@ impl RigidBody {
 /// Shapes of this entity's body, or of its nearest ancestor's. They follow the entity's `Transform`, scale included.
 ///
 /// It holds any of the engine's shapes, with densities in kilograms a square metre. A [`PhysicsMaterial`],
-/// [`CollisionFilter`], [`Sensor`] or [`CollisionEvents`] on the same entity overrides what they say.
+/// [`CollisionFilter`], [`Sensor`] or [`CollisionEvents`] on the same entity overrides the shapes' own fields.
 #[derive(Component, Clone, Debug, PartialEq)]
 #[component(immutable)]
 #[require(Transform)]
@@ -149,12 +150,12 @@ impl PhysicsMaterial {
     }
 }
 
-/// Which shapes a [`Collider`] meets.
+/// Which shapes a [`Collider`] collides with.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[component(immutable)]
 pub struct CollisionFilter(pub Filter);
 
-/// Makes a [`Collider`] weigh and stop nothing, and report [what enters it](crate::SensorEntered).
+/// Makes a [`Collider`] a sensor: it has no mass, stops nothing, and reports [what enters it](crate::SensorEntered).
 #[derive(Component, Clone, Copy, Debug, Default)]
 #[component(immutable)]
 pub struct Sensor;
@@ -194,9 +195,9 @@ pub struct Force {
 pub struct Grabbed {
     /// Where in the world the held point is drawn to.
     pub target: Vec2,
-    /// The most force that it uses, as in [`sweep2d::Grab`].
+    /// The greatest force that it uses, as in [`sweep2d::Grab`].
     pub max_force: Option<f32>,
-    /// Where to take hold, until that has been done.
+    /// The point at which to grab the body. It is `None` once the grab has been made.
     pub(crate) start: Option<Vec2>,
 }
 
@@ -213,9 +214,9 @@ impl Grabbed {
 pub struct CharacterController {
     /// How it moves. The lengths in here are in metres.
     pub settings: Character,
-    /// The velocity that it tries to have, in pixels a second. Gravity is the game's to add.
+    /// The velocity that it tries to have, in pixels a second. The game must add gravity itself.
     pub desired_velocity: Vec2,
-    /// What came of the last step.
+    /// The result of its move in the last step.
     pub movement: Movement,
 }
 
@@ -234,6 +235,6 @@ impl CharacterController {
 
     /// The collider that it stands on.
     pub fn ground(&self) -> Option<Entity> {
-        self.movement.ground.map(|hit| crate::physics::entity(hit.target.user_data))
+        self.movement.ground.map(|hit| crate::physics::entity_of(hit.target.user_data))
     }
 }

@@ -5,7 +5,7 @@ use bevy_time::{Fixed, Time};
 
 use crate::bodies::velocity_of;
 use crate::events::Reporter;
-use crate::transforms::Track;
+use crate::transforms::SyncState;
 use crate::{CharacterController, Force, Grabbed, Physics, Velocity};
 
 pub(crate) fn apply_forces(mut physics: ResMut<Physics>, forces: Query<(Entity, Ref<Force>)>, mut reporter: Reporter) {
@@ -32,8 +32,10 @@ pub(crate) fn read_grabs(
     mut reporter: Reporter,
 ) {
     for (entity, mut grabbed) in &mut grabs {
-        let (body, world) = (physics.body_id(entity), &mut physics.world);
+        let body = physics.body_id(entity);
+        let world = &mut physics.world;
         let Some(body) = body.filter(|&body| grabbed.start.is_some() || world.grab_of(body).is_some()) else {
+            // Either the grab is waiting for its body to be made, or the engine has ended it.
             if grabbed.start.is_none() {
                 commands.entity(entity).try_remove::<Grabbed>();
             }
@@ -56,11 +58,11 @@ pub(crate) fn move_characters(
     time: Res<Time<Fixed>>,
     mut reporter: Reporter,
 ) {
-    // A character sees where the characters before it are going.
+    // Each character sees the moves of those before it, so the order affects the result. Key order is deterministic.
     let keyed =
         characters.iter().filter_map(|(entity, _)| physics.body(entity).map(|body| (body.key(), entity, body.id())));
     let mut keyed: Vec<_> = keyed.collect();
-    keyed.sort_unstable_by_key(|character| character.0);
+    keyed.sort_unstable_by_key(|&(key, ..)| key);
     for (_, entity, body) in keyed {
         let Ok((_, mut character)) = characters.get_mut(entity) else { continue };
         let desired = character.desired_velocity * time.timestep().as_secs_f32();
@@ -72,15 +74,15 @@ pub(crate) fn move_characters(
     }
 }
 
-/// A character that has stopped is not among what moved, but its velocity has changed.
+/// Writes every character's velocity. `write_moved` misses a character that has just stopped, since it did not move.
 pub(crate) fn write_characters(
     physics: Res<Physics>,
-    mut characters: Query<(&mut Track, &mut Velocity), With<CharacterController>>,
+    mut characters: Query<(&mut SyncState, &mut Velocity), With<CharacterController>>,
 ) {
-    for (mut track, mut velocity) in &mut characters {
-        if let Some(Ok(body)) = track.body.map(|body| physics.world.body(body)) {
-            track.velocity = velocity_of(body);
-            velocity.set_if_neq(track.velocity);
+    for (mut sync, mut velocity) in &mut characters {
+        if let Some(Ok(body)) = sync.body.map(|body| physics.world.body(body)) {
+            sync.velocity = velocity_of(body);
+            velocity.set_if_neq(sync.velocity);
         }
     }
 }

@@ -7,7 +7,7 @@ use bevy_ecs::system::SystemParam;
 use bevy_math::Vec2;
 use sweep2d::ShapePair;
 
-use crate::physics::entity;
+use crate::physics::entity_of;
 use crate::{Joint, Physics};
 
 /// What is wrong with a component.
@@ -68,7 +68,7 @@ macro_rules! pair_events {
         #[derive(Message, EntityEvent, Clone, Copy, Debug, PartialEq, Eq)]
         #[non_exhaustive]
         pub struct $name {
-            /// The collider whose observers are told.
+            /// The collider whose observers are triggered.
             pub entity: Entity,
             /// The entity of its body.
             pub body: Entity,
@@ -79,7 +79,7 @@ macro_rules! pair_events {
         }
 
         impl $name {
-            fn new([[entity, body], [other, other_body]]: Sides) -> Self {
+            fn new([[entity, body], [other, other_body]]: ColliderPair) -> Self {
                 Self { entity, body, other, other_body }
             }
         }
@@ -98,12 +98,12 @@ pair_events! {
     SensorExited;
 }
 
-/// Two colliders met hard, one of which has [`CollisionEvents`](crate::CollisionEvents). There is one message, and an
-/// event for each collider.
+/// Two colliders hit each other at speed, one of which has [`CollisionEvents`](crate::CollisionEvents). There is one
+/// message, and an event for each collider.
 #[derive(Message, EntityEvent, Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Impact {
-    /// The collider whose observers are told.
+    /// The collider whose observers are triggered.
     pub entity: Entity,
     /// The other collider.
     pub other: Entity,
@@ -117,7 +117,7 @@ pub struct Impact {
     pub impulse: f32,
 }
 
-/// A joint bore more than it could. Its component is removed.
+/// A joint's force or torque passed its breaking limit. Its component is removed.
 #[derive(Message, EntityEvent, Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct JointBroken {
@@ -129,45 +129,60 @@ pub struct JointBroken {
     pub torque: f32,
 }
 
-/// Collider and body of each of two shapes.
-type Sides = [[Entity; 2]; 2];
+/// For each of two shapes, the entities of its collider and of its body.
+type ColliderPair = [[Entity; 2]; 2];
 
 /// How many pairs of shapes touch for each pair of colliders, so that a collider of many shapes reports as one.
 #[derive(Default)]
-pub(crate) struct Touching(HashMap<Sides, u32>);
+pub(crate) struct TouchCounts(HashMap<ColliderPair, u32>);
 
-impl Touching {
-    /// The pairs of colliders that began to touch, and those that ceased to.
-    fn update(&mut self, begins: &[ShapePair], ends: &[ShapePair]) -> [Vec<Sides>; 2] {
-        let sides = |pair: &ShapePair| [pair.a, pair.b].map(|tag| [entity(tag.user_data), entity(tag.body_data)]);
-        let mut count = |sides: &Sides, change: i32| {
-            let count = self.0.entry(*sides).or_default();
-            *count = count.saturating_add_signed(change);
-            if *count == 0 { self.0.remove(sides).is_some() } else { *count == 1 && change > 0 }
-        };
-        [(begins, 1), (ends, -1)].map(|(pairs, change)| pairs.iter().map(sides).filter(|s| count(s, change)).collect())
+impl TouchCounts {
+    /// Counts the pairs of shapes that began and ceased to touch. Returns the pairs of colliders that did each.
+    fn update(&mut self, begins: &[ShapePair], ends: &[ShapePair]) -> [Vec<ColliderPair>; 2] {
+        let colliders =
+            |pair: &ShapePair| [pair.a, pair.b].map(|tag| [entity_of(tag.user_data), entity_of(tag.body_data)]);
+        let mut began = Vec::new();
+        for pair in begins.iter().map(colliders) {
+            let count = self.0.entry(pair).or_default();
+            *count += 1;
+            if *count == 1 {
+                began.push(pair);
+            }
+        }
+        let mut ended = Vec::new();
+        for pair in ends.iter().map(colliders) {
+            let count = self.0.entry(pair).or_default();
+            *count = count.saturating_sub(1);
+            if *count == 0 {
+                self.0.remove(&pair);
+                ended.push(pair);
+            }
+        }
+        [began, ended]
     }
 }
 
 pub(crate) fn send(
     physics: Res<Physics>,
-    mut touching: Local<[Touching; 2]>,
+    (mut contacts, mut sensor_overlaps): (Local<TouchCounts>, Local<TouchCounts>),
     mut commands: Commands,
     (mut started, mut ended): (MessageWriter<CollisionStarted>, MessageWriter<CollisionEnded>),
     (mut entered, mut exited): (MessageWriter<SensorEntered>, MessageWriter<SensorExited>),
     (mut impacts, mut broken): (MessageWriter<Impact>, MessageWriter<JointBroken>),
 ) {
     let events = physics.world.events();
-    let [begins, ends] = touching[0].update(events.contact_begins(), events.contact_ends());
+    let [begins, ends] = contacts.update(events.contact_begins(), events.contact_ends());
     for [a, b] in begins {
         started.write(CollisionStarted::new([a, b]));
-        [[a, b], [b, a]].into_iter().for_each(|sides| commands.trigger(CollisionStarted::new(sides)));
+        commands.trigger(CollisionStarted::new([a, b]));
+        commands.trigger(CollisionStarted::new([b, a]));
     }
     for [a, b] in ends {
         ended.write(CollisionEnded::new([a, b]));
-        [[a, b], [b, a]].into_iter().for_each(|sides| commands.trigger(CollisionEnded::new(sides)));
+        commands.trigger(CollisionEnded::new([a, b]));
+        commands.trigger(CollisionEnded::new([b, a]));
     }
-    let [begins, ends] = touching[1].update(events.sensor_begins(), events.sensor_ends());
+    let [begins, ends] = sensor_overlaps.update(events.sensor_begins(), events.sensor_ends());
     for event in begins.into_iter().map(SensorEntered::new) {
         entered.write(event);
         commands.trigger(event);
@@ -178,8 +193,8 @@ pub(crate) fn send(
     }
     for hit in events.hits() {
         let impact = Impact {
-            entity: entity(hit.a.user_data),
-            other: entity(hit.b.user_data),
+            entity: entity_of(hit.a.user_data),
+            other: entity_of(hit.b.user_data),
             point: Vec2::from_array(hit.point.to_vec2().into()),
             normal: Vec2::from_array(hit.normal.into()),
             speed: hit.speed,
@@ -190,7 +205,7 @@ pub(crate) fn send(
         commands.trigger(Impact { entity: impact.other, other: impact.entity, normal: -impact.normal, ..impact });
     }
     for joint in events.broken_joints() {
-        let event = JointBroken { entity: entity(joint.user_data), force: joint.force, torque: joint.torque };
+        let event = JointBroken { entity: entity_of(joint.user_data), force: joint.force, torque: joint.torque };
         if let Ok(mut entity) = commands.get_entity(event.entity) {
             entity.try_remove::<Joint>();
         }

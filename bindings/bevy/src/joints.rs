@@ -9,7 +9,7 @@ use sweep2d::{BodyId, JointKind, Motor, Spring};
 
 use crate::components::setters;
 use crate::events::Reporter;
-use crate::physics::sort;
+use crate::physics::sort_and_dedup;
 use crate::{Physics, Problem};
 
 /// Joins the bodies of two entities, while both have one. It can be on any entity, and is removed when it breaks or
@@ -33,9 +33,9 @@ pub struct Joint {
     pub key: Option<u64>,
     /// Whether the two bodies still collide with each other.
     pub collide: bool,
-    /// The angle that it keeps, if its kind keeps one. By default, what it is when the joint is made.
+    /// The angle that it keeps, if its kind keeps one. By default, its value when the joint is made.
     pub angle: Option<f64>,
-    /// The length that it keeps, if its kind keeps one. By default, what it is when the joint is made.
+    /// The length that it keeps, if its kind keeps one. By default, its value when the joint is made.
     pub length: Option<f32>,
     /// The lowest and highest angle or travel.
     pub limits: Option<[f32; 2]>,
@@ -110,30 +110,42 @@ impl Joint {
     fn definition(&self, entity: Entity, [a, b]: [BodyId; 2]) -> sweep2d::Joint {
         let [anchor_a, anchor_b] = self.anchors.map(|anchor| anchor.to_array());
         let mut joint = sweep2d::Joint::new(self.kind, a, b).anchors(anchor_a, anchor_b).user_data(entity.to_bits());
-        (joint.key, joint.collide, joint.angle, joint.length) = (self.key, self.collide, self.angle, self.length);
-        (joint.limits, joint.motor, joint.spring) = (self.limits, self.motor, self.spring);
-        (joint.break_force, joint.break_torque) = (self.break_force, self.break_torque);
+        joint.key = self.key;
+        joint.collide = self.collide;
+        joint.angle = self.angle;
+        joint.length = self.length;
+        joint.limits = self.limits;
+        joint.motor = self.motor;
+        joint.spring = self.spring;
+        joint.break_force = self.break_force;
+        joint.break_torque = self.break_torque;
         joint
     }
 
-    /// Whether the angle or length that was found for another still suits this.
-    fn rests_like(&self, other: &Self) -> bool {
-        let parts = |joint: &Self| [joint.limits.is_some(), joint.motor.is_some(), joint.spring.is_some()];
+    /// Whether the rest angle and length that the engine measured for `previous` still apply after an edit. If not,
+    /// they are measured again from the bodies' present poses.
+    fn keeps_rest_pose_of(&self, previous: &Self) -> bool {
+        let options = |joint: &Self| [joint.limits.is_some(), joint.motor.is_some(), joint.spring.is_some()];
         match self.kind {
-            JointKind::Gear { .. } | JointKind::Pulley { .. } => self.kind == other.kind,
-            JointKind::Distance => self.kind == other.kind && parts(self) == parts(other),
-            _ => discriminant(&self.kind) == discriminant(&other.kind),
+            // The rest angle of these kinds does not depend on their parameters: an axis, or a target velocity.
+            JointKind::Prismatic { .. } | JointKind::Wheel { .. } | JointKind::Motor { .. } => {
+                discriminant(&self.kind) == discriminant(&previous.kind)
+            }
+            // The options decide whether it is a rod, a rope or a winch, and so whether it has a rest length.
+            JointKind::Distance => self.kind == previous.kind && options(self) == options(previous),
+            // For any other kind, a changed parameter such as a ratio may change the rest pose.
+            _ => self.kind == previous.kind,
         }
     }
 }
 
 pub(crate) fn remove_joint(event: On<Remove, Joint>, mut physics: ResMut<Physics>) {
-    unjoin(&mut physics, event.entity);
+    destroy_joint(&mut physics, event.entity);
 }
 
-fn unjoin(physics: &mut Physics, entity: Entity) {
+fn destroy_joint(physics: &mut Physics, entity: Entity) {
     if let Some((joint, _)) = physics.joints.remove(&entity) {
-        // It fails only if the joint has broken, or has gone with a body.
+        // Removal fails only if the joint has already broken, or was removed with one of its bodies.
         physics.world.remove_joint(joint).ok();
     }
 }
@@ -142,21 +154,27 @@ pub(crate) fn read_joints(
     mut physics: ResMut<Physics>,
     joints: Query<(Entity, Ref<Joint>)>,
     entities: Query<()>,
-    mut refused: Local<EntityHashSet>,
+    mut reported: Local<EntityHashSet>,
     mut commands: Commands,
     mut reporter: Reporter,
 ) {
-    let all = std::mem::take(&mut physics.bodies_changed);
-    let due = joints.iter().filter(|(entity, joint)| joint.is_changed() || (all && physics.joint(*entity).is_none()));
-    let mut due: Vec<Entity> = due.map(|(entity, _)| entity).collect();
-    sort(&mut due);
-    refused.retain(|&entity| joints.get(entity).is_ok_and(|(_, joint)| !joint.is_changed()));
-    for (entity, joint) in joints.iter_many(due) {
+    // A joint that is waiting for its bodies is tried again whenever bodies are added or removed.
+    let bodies_changed = std::mem::take(&mut physics.bodies_changed);
+    let pending = joints
+        .iter()
+        .filter(|(entity, joint)| joint.is_changed() || (bodies_changed && physics.joint(*entity).is_none()));
+    let mut pending: Vec<Entity> = pending.map(|(entity, _)| entity).collect();
+    sort_and_dedup(&mut pending);
+    // A bad joint is reported once, and again only after the game has changed it.
+    reported.retain(|&entity| joints.get(entity).is_ok_and(|(_, joint)| !joint.is_changed()));
+    for (entity, joint) in joints.iter_many(pending) {
         let missing = [joint.a, joint.b].into_iter().find(|&end| !entities.contains(end));
         let result = match (physics.body_id(joint.a), physics.body_id(joint.b), missing) {
-            (Some(a), Some(b), _) => join(&mut physics, entity, &joint, [a, b]).map_err(Problem::from),
+            (Some(a), Some(b), _) => {
+                create_or_update_joint(&mut physics, entity, &joint, [a, b]).map_err(Problem::from)
+            }
             (.., None) => {
-                unjoin(&mut physics, entity);
+                destroy_joint(&mut physics, entity);
                 Ok(())
             }
             (.., Some(missing)) => {
@@ -165,26 +183,33 @@ pub(crate) fn read_joints(
             }
         };
         if let Err(problem) = result
-            && refused.insert(entity)
+            && reported.insert(entity)
         {
             reporter.report(entity, "Joint", problem);
         }
     }
 }
 
-fn join(physics: &mut Physics, entity: Entity, joint: &Joint, bodies: [BodyId; 2]) -> sweep2d::Result<()> {
+/// Edits the joint in place if its bodies and key are unchanged. Otherwise it is destroyed and made again.
+fn create_or_update_joint(
+    physics: &mut Physics,
+    entity: Entity,
+    joint: &Joint,
+    bodies: [BodyId; 2],
+) -> sweep2d::Result<()> {
     let mut new = joint.definition(entity, bodies);
     let old = physics.joint(entity).map(|old| old.definition());
     match (old, physics.joints.get_mut(&entity)) {
-        (Some(old), Some((id, last))) if ([old.a, old.b], last.key) == (bodies, joint.key) => {
-            if joint.rests_like(last) {
-                (new.angle, new.length) = (new.angle.or(old.angle), new.length.or(old.length));
+        (Some(old), Some((id, previous))) if ([old.a, old.b], previous.key) == (bodies, joint.key) => {
+            if joint.keeps_rest_pose_of(previous) {
+                new.angle = new.angle.or(old.angle);
+                new.length = new.length.or(old.length);
             }
             physics.world.joint_mut(*id)?.replace(new)?;
-            last.clone_from(joint);
+            previous.clone_from(joint);
         }
         _ => {
-            unjoin(physics, entity);
+            destroy_joint(physics, entity);
             let id = physics.world.insert_joint(new)?;
             physics.joints.insert(entity, (id, joint.clone()));
         }

@@ -21,11 +21,11 @@ mod bodies;
 mod components;
 mod controls;
 mod events;
-mod frame;
 mod joints;
 mod physics;
 mod query;
 mod shapes;
+mod transform2d;
 mod transforms;
 
 use bevy_app::{App, FixedFirst, FixedPostUpdate, Plugin, RunFixedMainLoop, RunFixedMainLoopSystems};
@@ -58,7 +58,7 @@ impl PhysicsPlugin {
         Self::with_settings(Settings::default().length_unit(pixels))
     }
 
-    /// Any settings. Their `length_unit` is the pixels in a metre, and their `dt` gives way to Bevy's timestep.
+    /// Any settings. Their `length_unit` is the pixels in a metre, and their `dt` is replaced by Bevy's timestep.
     ///
     /// # Errors
     /// If one is not finite or is out of range.
@@ -84,7 +84,7 @@ impl Plugin for PhysicsPlugin {
         use PhysicsSystems::{Read, Step, Write};
         let read = (
             physics::read_timestep,
-            transforms::find_moved,
+            transforms::mark_moved_by_game,
             bodies::read_bodies,
             shapes::read_shapes,
             joints::read_joints,
@@ -95,7 +95,7 @@ impl Plugin for PhysicsPlugin {
         );
         let write = (transforms::write_moved, controls::write_characters, events::send);
         app.insert_resource(Physics::new(self.0.clone()))
-            .init_resource::<bodies::Touched>()
+            .init_resource::<bodies::DirtyEntities>()
             .add_message::<BadComponent>()
             .add_message::<CollisionStarted>()
             .add_message::<CollisionEnded>()
@@ -103,14 +103,14 @@ impl Plugin for PhysicsPlugin {
             .add_message::<SensorEntered>()
             .add_message::<SensorExited>()
             .add_message::<JointBroken>()
-            .add_observer(bodies::note_insertion)
-            .add_observer(bodies::note_removal)
+            .add_observer(bodies::mark_on_insert)
+            .add_observer(bodies::mark_on_remove)
             .add_observer(bodies::remove_body)
             .add_observer(shapes::remove_shapes)
             .add_observer(joints::remove_joint)
             .add_observer(controls::release)
             .configure_sets(FixedPostUpdate, (Read, Step, Write).chain())
-            .add_systems(FixedFirst, transforms::rewind)
+            .add_systems(FixedFirst, transforms::restore_true_poses)
             .add_systems(
                 FixedPostUpdate,
                 (read.chain().in_set(Read), physics::step.in_set(Step), write.chain().in_set(Write)),

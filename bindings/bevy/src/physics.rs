@@ -13,16 +13,18 @@ pub struct Physics {
     /// How `Transform`s are drawn between steps. In the fixed schedules they always hold the true pose.
     pub smoothing: Smoothing,
     pub(crate) world: sweep2d::World,
-    /// Each body, with the component that it was last given.
+    /// Each body, with the component as it was last read, to detect changes.
     pub(crate) bodies: EntityHashMap<(BodyId, RigidBody)>,
+    /// Each collider's shapes, with the body that they are on.
     pub(crate) shapes: EntityHashMap<(BodyId, Vec<ShapeId>)>,
+    /// Each joint, with the component as it was last read.
     pub(crate) joints: EntityHashMap<(JointId, Joint)>,
-    /// Whether bodies have come or gone since the joints were last read.
+    /// Whether bodies have been added or removed since the joints were last read.
     pub(crate) bodies_changed: bool,
     /// Bodies with another body among their ancestors.
-    pub(crate) riders: EntityHashSet,
+    pub(crate) nested_bodies: EntityHashSet,
     /// Whether the last step moved any entity.
-    pub(crate) any_moving: bool,
+    pub(crate) any_moved: bool,
 }
 
 impl Physics {
@@ -34,8 +36,8 @@ impl Physics {
             shapes: EntityHashMap::default(),
             joints: EntityHashMap::default(),
             bodies_changed: false,
-            riders: EntityHashSet::default(),
-            any_moving: false,
+            nested_bodies: EntityHashSet::default(),
+            any_moved: false,
         }
     }
 
@@ -44,7 +46,8 @@ impl Physics {
         &self.world
     }
 
-    /// The world, for its settings and whatever has no component. Leave to components what they describe.
+    /// The world, for its settings and whatever has no component. Change what has a component through that
+    /// component.
     pub fn world_mut(&mut self) -> &mut sweep2d::World {
         &mut self.world
     }
@@ -69,22 +72,24 @@ impl Physics {
     }
 }
 
-/// The entity in some user data. What the game put straight into the world has none.
+/// The entity that is stored in user data. A body or shape that the game inserted into the engine's world itself has
+/// no entity, and gives the placeholder.
 #[inline]
-pub(crate) fn entity(user_data: u64) -> Entity {
+pub(crate) fn entity_of(user_data: u64) -> Entity {
     Entity::try_from_bits(user_data).unwrap_or(Entity::PLACEHOLDER)
 }
 
 /// Puts entities in an order that does not depend on how Bevy stores them.
-pub(crate) fn sort(entities: &mut Vec<Entity>) {
+pub(crate) fn sort_and_dedup(entities: &mut Vec<Entity>) {
     entities.sort_unstable_by_key(|entity| (entity.index_u32(), entity.to_bits()));
     entities.dedup();
 }
 
-/// This comes before the bodies are read, since a change of settings wakes them all.
+/// Runs before the bodies are read. A change of settings wakes every body, and would wake those that start asleep.
 pub(crate) fn read_timestep(mut physics: ResMut<Physics>, time: Res<Time<Fixed>>) {
     let settings = physics.world.settings().dt(time.timestep().as_secs_f64());
-    // A timestep that cannot be the world's own is taken as a step of any length.
+    // If the engine refuses this `dt`, the world keeps its old one. `step` still advances by Bevy's timestep, since
+    // `step_by` takes a length other than `dt`.
     physics.world.set_settings(settings).ok();
 }
 

@@ -6,9 +6,9 @@ use bevy_math::{Isometry2d, Vec2};
 use sweep2d::{Pose, QueryFilter, QueryHit, Ray, Shape, ShapeTag};
 
 use crate::Physics;
-use crate::physics::{entity, sort};
+use crate::physics::{entity_of, sort_and_dedup};
 
-/// What a ray or a cast shape met.
+/// What a ray or a cast shape hit.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct EntityHit {
@@ -16,7 +16,7 @@ pub struct EntityHit {
     pub entity: Entity,
     /// The entity of its body.
     pub body: Entity,
-    /// The place on its surface.
+    /// The point on its surface.
     pub point: Vec2,
     /// The unit normal out of its surface there.
     pub normal: Vec2,
@@ -27,8 +27,8 @@ pub struct EntityHit {
 impl From<QueryHit> for EntityHit {
     fn from(hit: QueryHit) -> Self {
         Self {
-            entity: entity(hit.target.user_data),
-            body: entity(hit.target.body_data),
+            entity: entity_of(hit.target.user_data),
+            body: entity_of(hit.target.body_data),
             point: Vec2::from_array(hit.point.to_vec2().into()),
             normal: Vec2::from_array(hit.normal.into()),
             distance: hit.distance,
@@ -36,7 +36,7 @@ impl From<QueryHit> for EntityHit {
     }
 }
 
-/// Asks about the world as the last step left it. Every query refuses numbers that are not finite or are out of range.
+/// Queries the world as the last step left it. Every query refuses numbers that are not finite or are out of range.
 #[derive(SystemParam)]
 pub struct PhysicsQuery<'w> {
     physics: Res<'w, Physics>,
@@ -59,7 +59,7 @@ impl PhysicsQuery<'_> {
         Ok(hits.into_iter().map(Into::into).collect())
     }
 
-    /// The first collider that a shape meets as it moves by `translation`.
+    /// The first collider that a shape hits as it moves by `translation`.
     pub fn cast_shape(
         &self,
         shape: &Shape,
@@ -75,7 +75,7 @@ impl PhysicsQuery<'_> {
         Ok(self.physics.world.closest_point(point.to_array(), within, filter)?.map(Into::into))
     }
 
-    /// The colliders that hold a point.
+    /// The colliders that contain a point.
     pub fn overlap_point(&self, point: Vec2, filter: QueryFilter) -> sweep2d::Result<Vec<Entity>> {
         self.physics.world.overlap_point(point.to_array(), filter).map(colliders)
     }
@@ -102,7 +102,7 @@ fn pose(at: Isometry2d) -> Pose {
 }
 
 fn colliders(tags: Vec<ShapeTag>) -> Vec<Entity> {
-    let mut entities = tags.into_iter().map(|tag| entity(tag.user_data)).collect();
-    sort(&mut entities);
+    let mut entities = tags.into_iter().map(|tag| entity_of(tag.user_data)).collect();
+    sort_and_dedup(&mut entities);
     entities
 }
