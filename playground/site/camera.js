@@ -1,6 +1,6 @@
 /** @import { Point } from "./engine.js" */
 
-/** The pixels at the top and bottom of the canvas that the title and the transport cover. */
+/** The pixels at the top and bottom of the canvas that the title and the playback controls cover. */
 const COVERED = { top: 60, bottom: 90 };
 
 /** How far one can zoom out from and in on the framed scene. */
@@ -27,8 +27,9 @@ export class Camera {
   /** @param {[Point, Point]} view The lowest and highest corners to show. */
   fit([[left, bottom], [right, top]]) {
     const [width, height] = this.size;
-    const room = Math.max(height - COVERED.top - COVERED.bottom, 1);
-    this.scale = this.#framedScale = Math.min(Math.max(width, 1) / (right - left), room / (top - bottom));
+    const freeHeight = Math.max(height - COVERED.top - COVERED.bottom, 1);
+    this.#framedScale = Math.min(Math.max(width, 1) / (right - left), freeHeight / (top - bottom));
+    this.scale = this.#framedScale;
     this.center = [(left + right) / 2, (bottom + top + (COVERED.top - COVERED.bottom) / this.scale) / 2];
   }
 
@@ -42,7 +43,7 @@ export class Camera {
   }
 
   /**
-   * Zooms by a factor, and brings what was under one pixel of the window under another.
+   * Zooms by a factor, and pans so that the world point that was under the pixel `from` is under `to`.
    * @param {Point} from
    * @param {Point} to
    * @param {number} factor

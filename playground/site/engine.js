@@ -5,13 +5,13 @@
 /** @typedef {{ view: [Point, Point] }} Opened */
 /** @typedef {{ scenes: { name: string, group: string, about: string }[], max_file_bytes: number }} Catalog */
 /** @typedef {{ gravity: Point, substeps: number, contact_hertz: number, sleep: boolean, continuous: boolean }} Settings */
-/** @typedef {{ center: Point, scale: number, size: Point, layers: string[], coloring: string }} Sight */
-/** @typedef {{ marks: number, width: number, texels: Float32Array }} Frame */
+/** @typedef {{ center: Point, scale: number, size: Point, layers: string[], coloring: string }} DrawOptions */
+/** @typedef {{ quads: number, width: number, texels: Float32Array }} DrawList */
 
 /**
  * @typedef {object} Status
  * @property {number} step
- * @property {number} first The earliest step that can be sought.
+ * @property {number} first The earliest step that `seek` can go to.
  * @property {number} last The latest.
  * @property {string} hash
  * @property {boolean} edited Whether the user has changed the world before this moment.
@@ -29,11 +29,11 @@
  * @property {[object, Status]} status
  * @property {[object, Stages]} step
  * @property {[{ step: number }, null]} seek
- * @property {[{ at: Point, reach: number }, boolean]} grab
+ * @property {[{ at: Point, max_distance: number }, boolean]} grab
  * @property {[{ to: Point }, boolean]} drag
  * @property {[object, boolean]} release
  * @property {[Settings, boolean]} set
- * @property {[Sight, { marks: number, address: number, texels: number, width: number }]} draw
+ * @property {[DrawOptions, { quads: number, address: number, texels: number, width: number }]} draw
  */
 
 /**
@@ -41,7 +41,7 @@
  * @property {WebAssembly.Memory} memory
  * @property {(length: number) => number} reserve
  * @property {() => number} open
- * @property {() => number} ask
+ * @property {() => number} execute
  * @property {() => number} reply
  */
 
@@ -65,14 +65,14 @@ export class Engine {
   }
 
   /**
-   * Throws what the engine refuses, in its words.
-   * @param {"open" | "ask"} entry
+   * Sends a request and returns the reply. If the engine refuses it, throws an error with the engine's message.
+   * @param {"open" | "execute"} entry
    * @param {Uint8Array} bytes
    * @returns {unknown}
    */
   #send(entry, bytes) {
     const wasm = this.#exports;
-    // Addresses arrive signed, and any call may move the memory.
+    // Addresses arrive as signed integers, hence `>>> 0`. Any call may grow the memory, so no view of it is kept.
     const address = wasm.reserve(bytes.length) >>> 0;
     new Uint8Array(wasm.memory.buffer, address, bytes.length).set(bytes);
     const length = wasm[entry]();
@@ -95,17 +95,17 @@ export class Engine {
    * @param {Commands[K][0]} fields
    * @returns {Commands[K][1]}
    */
-  ask(command, fields) {
+  execute(command, fields) {
     const request = encoder.encode(JSON.stringify({ do: command, ...fields }));
-    return /** @type {Commands[K][1]} */ (this.#send("ask", request));
+    return /** @type {Commands[K][1]} */ (this.#send("execute", request));
   }
 
   /**
-   * @param {Sight} sight
-   * @returns {Frame} A view of the engine's memory, good until the next call.
+   * @param {DrawOptions} options
+   * @returns {DrawList} A view of the engine's memory, valid until the next call.
    */
-  draw(sight) {
-    const { marks, address, texels, width } = this.ask("draw", sight);
-    return { marks, width, texels: new Float32Array(this.#exports.memory.buffer, address, 4 * texels) };
+  draw(options) {
+    const { quads, address, texels, width } = this.execute("draw", options);
+    return { quads, width, texels: new Float32Array(this.#exports.memory.buffer, address, 4 * texels) };
   }
 }

@@ -4,29 +4,29 @@
 /** @import { Point } from "./engine.js" */
 
 /**
- * What a pointer does to the world. `grab` returns whether it caught a body.
- * @typedef {{ grab(at: Point, reach: number): boolean, drag(to: Point): void, release(): void }} Hand
+ * What a pointer does to the world. `grab` returns whether it found a body.
+ * @typedef {{ grab(at: Point, radius: number): boolean, drag(to: Point): void, release(): void }} DragHandlers
  */
 
-/** How many pixels from a body still count as on it. */
-const REACH = { mouse: 4, touch: 16 };
+/** How many pixels a pointer can be from a body and still grab it. */
+const PICK_RADIUS = { mouse: 4, touch: 16 };
 
 /**
  * @param {HTMLCanvasElement} canvas
  * @param {Camera} camera
- * @param {Hand} hand
+ * @param {DragHandlers} handlers
  */
-export function watchGestures(canvas, camera, hand) {
+export function watchGestures(canvas, camera, handlers) {
   /** @type {Map<number, Point>} */
   const pointers = new Map();
-  let holding = false;
+  let dragging = false;
   /** @type {(event: MouseEvent) => Point} */
   const pixel = (event) => [event.clientX, event.clientY];
-  const letGo = () => {
-    if (holding) hand.release();
-    holding = false;
+  const endDrag = () => {
+    if (dragging) handlers.release();
+    dragging = false;
   };
-  const grip = () => {
+  const measurePointers = () => {
     const [a = [0, 0], b = a] = pointers.values();
     const middle = /** @type {Point} */ ([(a[0] + b[0]) / 2, (a[1] + b[1]) / 2]);
     return { middle, span: Math.max(Math.hypot(a[0] - b[0], a[1] - b[1]), 1) };
@@ -35,24 +35,24 @@ export function watchGestures(canvas, camera, hand) {
   canvas.addEventListener("pointerdown", (event) => {
     canvas.setPointerCapture(event.pointerId);
     pointers.set(event.pointerId, pixel(event));
-    letGo();
+    endDrag();
     if (pointers.size === 1 && event.button === 0) {
-      const reach = event.pointerType === "touch" ? REACH.touch : REACH.mouse;
-      holding = hand.grab(camera.toWorld(pixel(event)), reach / camera.scale);
+      const radius = event.pointerType === "touch" ? PICK_RADIUS.touch : PICK_RADIUS.mouse;
+      dragging = handlers.grab(camera.toWorld(pixel(event)), radius / camera.scale);
     }
   });
   canvas.addEventListener("pointermove", (event) => {
     if (!pointers.has(event.pointerId)) return;
-    const before = grip();
+    const before = measurePointers();
     pointers.set(event.pointerId, pixel(event));
-    const after = grip();
-    if (holding) hand.drag(camera.toWorld(after.middle));
+    const after = measurePointers();
+    if (dragging) handlers.drag(camera.toWorld(after.middle));
     else camera.move(before.middle, after.middle, after.span / before.span);
   });
   for (const ending of /** @type {const} */ (["pointerup", "pointercancel"])) {
     canvas.addEventListener(ending, (event) => {
       pointers.delete(event.pointerId);
-      letGo();
+      endDrag();
     });
   }
   canvas.addEventListener("contextmenu", (event) => event.preventDefault());

@@ -7,10 +7,10 @@ import { find, make, write } from "./dom.js";
 const STAGE_COLORS = ["#8a9bb8", "#3fd9c4", "#5cb8ff", "#b197fc", "#ffb454", "#ff7a6b", "#9be06d"];
 
 /** Steps in the chart. */
-const CHARTED = 126;
+const CHART_STEPS = 126;
 
-/** Steps in a mean, which also evens out a browser's coarse clock. */
-const AVERAGED = 30;
+/** Steps over which times are averaged, which also evens out a browser's coarse clock. */
+const AVERAGE_STEPS = 30;
 
 /** @param {string} id */
 const input = (id) => find(id, HTMLInputElement);
@@ -43,7 +43,7 @@ export class Inspector {
 
   /** @param {Stages} stages */
   record(stages) {
-    if (this.#history.push(stages) > CHARTED) this.#history.shift();
+    if (this.#history.push(stages) > CHART_STEPS) this.#history.shift();
   }
 
   get layers() {
@@ -62,7 +62,7 @@ export class Inspector {
    * @param {HTMLInputElement} control
    * @returns {Settings | undefined} Nothing if the control is not one of the engine's.
    */
-  changed({ settings, length_unit }, { id, valueAsNumber: number, checked }) {
+  settingsWith({ settings, length_unit }, { id, valueAsNumber: number, checked }) {
     /** @type {Record<string, Partial<Settings>>} */
     const changes = {
       "gravity-x": { gravity: [number * length_unit, settings.gravity[1]] },
@@ -100,7 +100,7 @@ export class Inspector {
   }
 
   #showTimes() {
-    const recent = this.#history.slice(-AVERAGED);
+    const recent = this.#history.slice(-AVERAGE_STEPS);
     const means = (recent[0] ?? []).map(([name], stage) => ({
       name,
       time: sum(recent.map((stages) => stages[stage]?.[1] ?? 0)) / recent.length,
@@ -109,20 +109,20 @@ export class Inspector {
     list("stages", means.map(({ name, time }) => [name, `${time.toFixed(3)} ms`]));
 
     const chart = find("chart", HTMLCanvasElement);
-    const pen = chart.getContext("2d");
-    if (!pen) return;
+    const context = chart.getContext("2d");
+    if (!context) return;
     const totals = this.#history.map((stages) => sum(stages.map(([, time]) => time))).sort((a, b) => a - b);
     // The slowest few steps go off the top, so that they do not flatten the rest.
     const ceiling = Math.max(1.25 * (totals[Math.floor(0.9 * totals.length)] ?? 0), 0.5);
-    const width = chart.width / CHARTED;
-    pen.clearRect(0, 0, chart.width, chart.height);
+    const width = chart.width / CHART_STEPS;
+    context.clearRect(0, 0, chart.width, chart.height);
     this.#history.forEach((stages, column) => {
       let top = chart.height;
       stages.forEach(([, time], stage) => {
         const height = (time / ceiling) * chart.height;
         top -= height;
-        pen.fillStyle = STAGE_COLORS[stage] ?? "white";
-        pen.fillRect(column * width, top, width, height);
+        context.fillStyle = STAGE_COLORS[stage] ?? "white";
+        context.fillRect(column * width, top, width, height);
       });
     });
   }

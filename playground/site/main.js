@@ -17,14 +17,14 @@ const errorBox = find("error", HTMLElement);
 
 /**
  * @param {unknown} error
- * @param {string} subject What it is about.
+ * @param {string} subject The scene that the error is about, if any.
  */
-function report(error, subject = "") {
-  let words = error instanceof Error ? error.message : String(error);
+function showError(error, subject = "") {
+  let message = error instanceof Error ? error.message : String(error);
   if (error instanceof WebAssembly.RuntimeError) {
-    words = `The engine has stopped, perhaps for lack of memory (${words}). Reload the page.`;
+    message = `The engine has stopped, perhaps for lack of memory (${message}). Reload the page.`;
   }
-  write("error-text", subject ? `${subject}: ${words}` : words);
+  write("error-text", subject ? `${subject}: ${message}` : message);
   errorBox.hidden = false;
 }
 
@@ -41,7 +41,7 @@ function open(player, source) {
   try {
     player.open(source);
   } catch (error) {
-    report(error, source.name);
+    showError(error, source.name);
     return;
   }
   errorBox.hidden = true;
@@ -55,7 +55,7 @@ function open(player, source) {
  * @param {Player} player
  * @param {Catalog} catalog
  */
-function offerScenes(player, { scenes, max_file_bytes }) {
+function bindSceneMenu(player, { scenes, max_file_bytes }) {
   const menu = find("scenes", HTMLElement);
   scenes.forEach((scene, index) => {
     if (scene.group !== scenes[index - 1]?.group) menu.append(make("h3", GROUP_TITLES[scene.group] ?? scene.group));
@@ -87,23 +87,24 @@ function offerScenes(player, { scenes, max_file_bytes }) {
 }
 
 /** @param {Player} player */
-function offerTransport(player) {
+function bindPlaybackControls(player) {
   const actions = [
     { id: "play", key: " ", act: () => (player.playing = !player.playing) },
-    { id: "back", key: "ArrowLeft", act: () => player.nudge(-1) },
-    { id: "forward", key: "ArrowRight", act: () => player.nudge(1) },
+    { id: "back", key: "ArrowLeft", act: () => player.stepOnce(-1) },
+    { id: "forward", key: "ArrowRight", act: () => player.stepOnce(1) },
     { id: "restart", key: "r", act: () => player.source && open(player, player.source) },
     { id: "fit", key: "f", act: () => player.fit() },
   ];
   for (const { id, act } of actions) find(id, HTMLElement).addEventListener("click", act);
   addEventListener("keydown", (event) => {
     const action = actions.find(({ key }) => key === event.key);
-    // A control that was reached by the keyboard keeps its own keys.
-    const isTaken = event.target !== document.body && !/^[a-z]$/.test(event.key);
-    if (!action || isTaken || event.ctrlKey || event.metaKey || event.altKey) return;
+    // A focused control keeps the space bar and the arrow keys for itself. Letters are always shortcuts.
+    const isForControl = event.target !== document.body && !/^[a-z]$/.test(event.key);
+    if (!action || isForControl || event.ctrlKey || event.metaKey || event.altKey) return;
     event.preventDefault();
     action.act();
   });
+  // A control that was clicked with a pointer gives up the focus, so that the shortcuts go on working.
   addEventListener("click", ({ detail }) => {
     if (detail > 0 && document.activeElement instanceof HTMLElement) document.activeElement.blur();
   });
@@ -117,29 +118,30 @@ function offerTransport(player) {
  * @param {Engine} engine
  * @param {HTMLCanvasElement} canvas
  */
-function offerEdits(player, engine, canvas) {
+function bindWorldEdits(player, engine, canvas) {
   watchGestures(canvas, player.camera, {
-    grab(at, reach) {
+    grab(at, radius) {
       hidePanels();
-      const caught = engine.ask("grab", { at, reach });
-      if (caught) player.playing = true;
-      return caught;
+      const grabbed = engine.execute("grab", { at, max_distance: radius });
+      if (grabbed) player.playing = true;
+      return grabbed;
     },
-    drag: (to) => engine.ask("drag", { to }),
+    drag: (to) => engine.execute("drag", { to }),
     release() {
-      engine.ask("release", {});
+      engine.execute("release", {});
       player.invalidate();
     },
   });
   find("settings", HTMLElement).addEventListener("input", ({ target }) => {
     player.invalidate();
-    const settings = target instanceof HTMLInputElement && player.inspector.changed(engine.ask("status", {}), target);
-    if (settings) engine.ask("set", settings);
+    if (!(target instanceof HTMLInputElement)) return;
+    const settings = player.inspector.settingsWith(engine.execute("status", {}), target);
+    if (settings) engine.execute("set", settings);
   });
 }
 
-addEventListener("error", (event) => report(event.error ?? event.message));
-addEventListener("unhandledrejection", (event) => report(event.reason));
+addEventListener("error", (event) => showError(event.error ?? event.message));
+addEventListener("unhandledrejection", (event) => showError(event.reason));
 find("dismiss", HTMLElement).addEventListener("click", () => (errorBox.hidden = true));
 for (const button of document.querySelectorAll("button")) {
   const { panel } = button.dataset;
@@ -149,10 +151,10 @@ for (const button of document.querySelectorAll("button")) {
 const engine = await Engine.load();
 const canvas = find("canvas", HTMLCanvasElement);
 const player = new Player(engine, canvas);
-const catalog = engine.ask("catalog", {});
-offerScenes(player, catalog);
-offerTransport(player);
-offerEdits(player, engine, canvas);
+const catalog = engine.execute("catalog", {});
+bindSceneMenu(player, catalog);
+bindPlaybackControls(player);
+bindWorldEdits(player, engine, canvas);
 
 const query = new URLSearchParams(location.search);
 const name = query.get("scene") ?? FIRST_SCENE;
@@ -165,6 +167,6 @@ requestAnimationFrame(function tick(now) {
     player.frame(now);
   } catch (error) {
     player.playing = false;
-    report(error);
+    showError(error);
   }
 });

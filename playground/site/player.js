@@ -1,4 +1,4 @@
-// Keeps the world, the picture and the panels in time with each other.
+// Keeps the world, the picture and the panels in sync.
 
 import { Camera } from "./camera.js";
 import { find, write } from "./dom.js";
@@ -8,11 +8,11 @@ import { Renderer } from "./renderer.js";
 /** @import { Engine, Point } from "./engine.js" */
 /** @typedef {{ name: string, about: string, file?: Uint8Array }} Source */
 
-/** Milliseconds of a frame after which no more steps are begun. A heavy scene slows down, and the page stays live. */
+/** Milliseconds of a frame after which no more steps are begun. A heavy scene runs slowly, but the page responds. */
 const STEP_BUDGET = 8;
 
 /** Milliseconds between updates of the inspector during play. */
-const REFRESH = 100;
+const REFRESH_INTERVAL = 100;
 
 export class Player {
   inspector = new Inspector();
@@ -24,14 +24,14 @@ export class Player {
   /** @type {[Point, Point] | undefined} */
   #view;
   #playing = true;
-  /** Steps that the clock has called for and that have not been taken. */
-  #owed = 0;
+  /** The time accumulator, in steps: those that are due and have not been taken. */
+  #pendingSteps = 0;
   #lastFrame = 0;
   #lastRefresh = 0;
   #frameTime = 1000 / 60;
   /** @type {number | undefined} A step to go to before the next frame. */
-  #sought;
-  /** What the last picture and the inspector showed, so that a still world costs nothing. */
+  #pendingSeek;
+  /** What the last picture and the inspector showed, so that neither is redrawn while nothing changes. */
   #shown = { picture: "", panel: "" };
 
   /**
@@ -54,7 +54,7 @@ export class Player {
     find("play", HTMLElement).ariaPressed = String(playing);
   }
 
-  /** Has the next frame drawn afresh. */
+  /** Forces the next frame to be redrawn. */
   invalidate() {
     this.#shown = { picture: "", panel: "" };
   }
@@ -65,10 +65,10 @@ export class Player {
    */
   open(source) {
     const { name, file } = source;
-    this.#view = (file ? this.#engine.open(file) : this.#engine.ask("builtin", { name })).view;
+    this.#view = (file ? this.#engine.open(file) : this.#engine.execute("builtin", { name })).view;
     if (source !== this.source) this.fit();
     this.source = source;
-    this.#sought = undefined;
+    this.#pendingSeek = undefined;
     this.inspector.clear();
     this.invalidate();
     write("title", name.replaceAll("_", file ? "_" : " "));
@@ -80,29 +80,29 @@ export class Player {
   }
 
   /**
-   * Pauses at a step. Of the many that a slider asks for in one frame, only the last is sought.
+   * Pauses at a step. Of the many that a slider asks for in one frame, only the last is carried out.
    * @param {number} step
    */
   seek(step) {
     this.playing = false;
-    this.#sought = Math.max(step, 0);
+    this.#pendingSeek = Math.max(step, 0);
   }
 
   /**
-   * Pauses one step on or back.
+   * Pauses, and goes one step forward or back.
    * @param {1 | -1} direction
    */
-  nudge(direction) {
+  stepOnce(direction) {
     this.playing = false;
-    this.#settle();
-    if (direction < 0) this.seek(this.#engine.ask("status", {}).step - 1);
-    else this.inspector.record(this.#engine.ask("step", {}));
+    this.#applyPendingSeek();
+    if (direction < 0) this.seek(this.#engine.execute("status", {}).step - 1);
+    else this.inspector.record(this.#engine.execute("step", {}));
   }
 
-  #settle() {
-    const step = this.#sought;
-    this.#sought = undefined;
-    if (step !== undefined) this.#engine.ask("seek", { step });
+  #applyPendingSeek() {
+    const step = this.#pendingSeek;
+    this.#pendingSeek = undefined;
+    if (step !== undefined) this.#engine.execute("seek", { step });
   }
 
   /** @param {number} now The frame's time in milliseconds. */
@@ -111,18 +111,18 @@ export class Player {
     this.#lastFrame = now;
     this.#frameTime += 0.1 * (elapsed - this.#frameTime);
     if (!this.source) return;
-    this.#settle();
+    this.#applyPendingSeek();
     if (this.playing) this.#advance(elapsed);
 
-    const status = this.#engine.ask("status", {});
+    const status = this.#engine.execute("status", {});
     const { center, scale, size } = this.camera;
-    const sight = { center, scale, size, ...this.inspector.layers };
-    const picture = JSON.stringify([status.step, sight]);
-    if (picture !== this.#shown.picture) this.#renderer.draw(this.#engine.draw(sight));
+    const drawOptions = { center, scale, size, ...this.inspector.layers };
+    const picture = JSON.stringify([status.step, drawOptions]);
+    if (picture !== this.#shown.picture) this.#renderer.draw(this.#engine.draw(drawOptions));
     this.#shown.picture = picture;
 
     const panel = JSON.stringify(status);
-    if (panel === this.#shown.panel || (this.playing && now - this.#lastRefresh < REFRESH)) return;
+    if (panel === this.#shown.panel || (this.playing && now - this.#lastRefresh < REFRESH_INTERVAL)) return;
     this.#shown.panel = panel;
     this.#lastRefresh = now;
     this.inspector.show(status, this.source.name);
@@ -134,11 +134,11 @@ export class Player {
   /** @param {number} elapsed Milliseconds. */
   #advance(elapsed) {
     const deadline = performance.now() + STEP_BUDGET;
-    this.#owed += (this.inspector.speed * elapsed) / 1000 / this.#engine.ask("status", {}).dt;
+    this.#pendingSteps += (this.inspector.speed * elapsed) / 1000 / this.#engine.execute("status", {}).dt;
     // Rounding, not flooring, keeps a display at the step rate from jittering between no steps and two.
-    for (; this.#owed > 0.5; this.#owed -= 1) {
-      this.inspector.record(this.#engine.ask("step", {}));
-      if (performance.now() > deadline) this.#owed = Math.min(this.#owed, 1);
+    for (; this.#pendingSteps > 0.5; this.#pendingSteps -= 1) {
+      this.inspector.record(this.#engine.execute("step", {}));
+      if (performance.now() > deadline) this.#pendingSteps = Math.min(this.#pendingSteps, 1);
     }
   }
 }

@@ -2,12 +2,12 @@
 
 import { fragment, vertex } from "./shaders.js";
 
-/** @import { Frame } from "./engine.js" */
+/** @import { DrawList } from "./engine.js" */
 
 export class Renderer {
   #canvas;
   #gl;
-  #program;
+  #uniforms;
 
   /** @param {HTMLCanvasElement} canvas */
   constructor(canvas) {
@@ -15,24 +15,27 @@ export class Renderer {
     if (!gl) throw new Error("The playground needs WebGL 2, which this browser does not offer.");
     this.#canvas = canvas;
     this.#gl = gl;
-    this.#program = prepare(gl);
+    this.#uniforms = prepare(gl);
     canvas.addEventListener("webglcontextlost", (event) => event.preventDefault());
-    canvas.addEventListener("webglcontextrestored", () => (this.#program = prepare(gl)));
+    canvas.addEventListener("webglcontextrestored", () => (this.#uniforms = prepare(gl)));
   }
 
-  /** @param {Frame} frame */
-  draw({ marks, width, texels }) {
-    const [canvas, gl, density] = [this.#canvas, this.#gl, Math.min(devicePixelRatio, 2)];
-    const [across, down] = [Math.round(canvas.clientWidth * density), Math.round(canvas.clientHeight * density)];
+  /** @param {DrawList} drawList */
+  draw({ quads, width, texels }) {
+    const canvas = this.#canvas;
+    const gl = this.#gl;
+    const pixelRatio = Math.min(devicePixelRatio, 2);
+    const across = Math.round(canvas.clientWidth * pixelRatio);
+    const down = Math.round(canvas.clientHeight * pixelRatio);
     if (canvas.width !== across || canvas.height !== down) [canvas.width, canvas.height] = [across, down];
     gl.viewport(0, 0, across, down);
     gl.clear(gl.COLOR_BUFFER_BIT);
-    if (marks === 0) return;
+    if (quads === 0) return;
     gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA32F, width, texels.length / 4 / width, 0, gl.RGBA, gl.FLOAT, texels);
-    gl.uniform2f(this.#program.screen, canvas.clientWidth, canvas.clientHeight);
-    gl.uniform1i(this.#program.marks, marks);
-    gl.uniform1f(this.#program.density, density);
-    gl.drawArrays(gl.TRIANGLES, 0, 6 * marks);
+    gl.uniform2f(this.#uniforms.screen, canvas.clientWidth, canvas.clientHeight);
+    gl.uniform1i(this.#uniforms.quads, quads);
+    gl.uniform1f(this.#uniforms.pixelRatio, pixelRatio);
+    gl.drawArrays(gl.TRIANGLES, 0, 6 * quads);
   }
 }
 
@@ -64,7 +67,7 @@ function prepare(gl) {
   gl.clearColor(14 / 255, 19 / 255, 31 / 255, 1);
   return {
     screen: gl.getUniformLocation(program, "screen"),
-    marks: gl.getUniformLocation(program, "marks"),
-    density: gl.getUniformLocation(program, "density"),
+    quads: gl.getUniformLocation(program, "quads"),
+    pixelRatio: gl.getUniformLocation(program, "pixelRatio"),
   };
 }

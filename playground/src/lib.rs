@@ -1,12 +1,12 @@
 //! The engine behind the playground, as a WebAssembly module with a plain C interface.
 //!
-//! The page writes bytes to [`reserve`], then calls [`open`] or [`ask`], and reads JSON from [`reply`].
-// Naming an export or an import counts as unsafe. Nothing here dereferences a pointer.
+//! The page writes bytes to [`reserve`], then calls [`open`] or [`execute`], and reads JSON from [`reply`].
+// The `no_mangle` exports and the imported clock count as unsafe code. Nothing here dereferences a pointer.
 #![allow(unsafe_code)]
 
-mod frame;
+mod draw_list;
+mod history;
 mod protocol;
-mod tape;
 
 use std::cell::RefCell;
 use std::time::Duration;
@@ -14,20 +14,21 @@ use std::time::Duration;
 use protocol::Server;
 use serde_json::{Value, json};
 
+/// All the module's state: the server, and the buffers through which the page talks to it.
 #[derive(Default)]
-struct Mailbox {
+struct Module {
     server: Server,
     request: Vec<u8>,
     reply: String,
 }
 
 thread_local! {
-    static MAILBOX: RefCell<Mailbox> = RefCell::default();
+    static MODULE: RefCell<Module> = RefCell::default();
 }
 
-fn serve(handle: fn(&mut Server, &[u8]) -> protocol::Outcome<Value>) -> usize {
-    MAILBOX.with_borrow_mut(|Mailbox { server, request, reply }| {
-        *reply = handle(server, request).unwrap_or_else(|error| json!({"error": error.to_string()})).to_string();
+fn serve(handler: fn(&mut Server, &[u8]) -> history::Result<Value>) -> usize {
+    MODULE.with_borrow_mut(|Module { server, request, reply }| {
+        *reply = handler(server, request).unwrap_or_else(|error| json!({"error": error.to_string()})).to_string();
         reply.len()
     })
 }
@@ -35,9 +36,9 @@ fn serve(handle: fn(&mut Server, &[u8]) -> protocol::Outcome<Value>) -> usize {
 /// Makes room for a request of this many bytes, and returns its address.
 #[unsafe(no_mangle)]
 pub extern "C" fn reserve(length: usize) -> *mut u8 {
-    MAILBOX.with_borrow_mut(|mailbox| {
-        mailbox.request = vec![0; length];
-        mailbox.request.as_mut_ptr()
+    MODULE.with_borrow_mut(|module| {
+        module.request = vec![0; length];
+        module.request.as_mut_ptr()
     })
 }
 
@@ -49,14 +50,14 @@ pub extern "C" fn open() -> usize {
 
 /// Carries out the JSON command in the request. Returns the length of the reply in bytes.
 #[unsafe(no_mangle)]
-pub extern "C" fn ask() -> usize {
-    serve(Server::ask)
+pub extern "C" fn execute() -> usize {
+    serve(Server::execute)
 }
 
 /// The address of the last reply.
 #[unsafe(no_mangle)]
 pub extern "C" fn reply() -> *const u8 {
-    MAILBOX.with_borrow(|mailbox| mailbox.reply.as_ptr())
+    MODULE.with_borrow(|module| module.reply.as_ptr())
 }
 
 #[cfg(target_family = "wasm")]

@@ -5,14 +5,14 @@ use serde_json::{Value, json};
 use sweep2d::{Coloring, DrawOptions, Position};
 use sweep2d_scenes::{Framing, MAX_FILE_BYTES, Scene, builtin};
 
-use crate::frame::{self, Frame};
-use crate::tape::{Input, Tape};
+use crate::draw_list::{self, DrawList};
+use crate::history::{History, Input, Result};
 
-/// A scene is played ahead for framing, for as many steps as come to this many steps of one body.
-const FORESIGHT: u64 = 200_000;
+/// A new scene is simulated ahead to choose the camera's view. This bounds that work, in bodies times steps.
+const LOOKAHEAD_BUDGET: u64 = 200_000;
 
-/// The page only ever shows an error's words.
-pub type Outcome<T> = Result<T, Box<dyn std::error::Error>>;
+/// The fixed cost of a step, counted as this many bodies.
+const STEP_OVERHEAD: u64 = 10;
 
 #[derive(Deserialize)]
 #[serde(tag = "do", rename_all = "snake_case")]
@@ -22,7 +22,7 @@ enum Command {
     Status,
     Step,
     Seek { step: u64 },
-    Grab { at: [f64; 2], reach: f32 },
+    Grab { at: [f64; 2], max_distance: f32 },
     Drag { to: [f64; 2] },
     Release,
     Set { gravity: [f32; 2], substeps: u32, contact_hertz: f32, sleep: bool, continuous: bool },
@@ -31,70 +31,77 @@ enum Command {
 
 #[derive(Default)]
 pub struct Server {
-    tape: Option<Tape>,
-    frame: Frame,
+    history: Option<History>,
+    draw_list: DrawList,
 }
 
 impl Server {
-    pub fn open(&mut self, file: &[u8]) -> Outcome<Value> {
+    pub fn open(&mut self, file: &[u8]) -> Result<Value> {
         self.start(&Scene::read(file)?)
     }
 
-    /// A scene that is refused leaves the old one in play.
-    fn start(&mut self, scene: &Scene) -> Outcome<Value> {
-        let tape = Tape::new(scene)?;
-        let (mut framing, mut ahead) = (Framing::new(tape.world()), tape.run().clone());
+    /// Starts a scene. If it is refused, the previous scene stays open.
+    fn start(&mut self, scene: &Scene) -> Result<Value> {
+        let history = History::new(scene)?;
+        let mut framing = Framing::new(history.world());
+        let mut ahead = history.run().clone();
         let mut work = 0;
-        while work < FORESIGHT && ahead.world().step_count() <= scene.steps {
+        while work < LOOKAHEAD_BUDGET && ahead.world().step_count() <= scene.steps {
             framing.include(ahead.world());
             ahead.step()?;
-            work += 10 + ahead.world().body_count() as u64;
+            work += STEP_OVERHEAD + ahead.world().body_count() as u64;
         }
-        self.tape = Some(tape);
+        self.history = Some(history);
         Ok(json!({"view": framing.view().map(|corner| [corner.x, corner.y])}))
     }
 
-    pub fn ask(&mut self, request: &[u8]) -> Outcome<Value> {
-        let tape = self.tape.as_mut().ok_or("no scene is open");
+    pub fn execute(&mut self, request: &[u8]) -> Result<Value> {
+        let history = self.history.as_mut().ok_or("no scene is open");
         Ok(match serde_json::from_slice(request)? {
             Command::Catalog => catalog(),
             Command::Builtin { name } => {
                 self.start(&builtin::find(&name).ok_or("there is no built-in scene of this name")?)?
             }
-            Command::Status => status(tape?),
+            Command::Status => status(history?),
             Command::Step => {
-                let tape = tape?;
-                tape.step()?;
-                tape.world().stats().stages().map(|(name, time)| json!([name, time.as_secs_f64() * 1e3])).collect()
+                let history = history?;
+                history.step()?;
+                history.world().stats().stages().map(|(name, time)| json!([name, time.as_secs_f64() * 1e3])).collect()
             }
-            Command::Seek { step } => tape?.seek(step).map(|()| Value::Null)?,
-            Command::Grab { at, reach } => tape?.input(Input::Grab(at.into(), reach))?.into(),
-            Command::Drag { to } => tape?.input(Input::Drag(to.into()))?.into(),
-            Command::Release => tape?.input(Input::Release)?.into(),
+            Command::Seek { step } => history?.seek(step).map(|()| Value::Null)?,
+            Command::Grab { at, max_distance } => history?.input(Input::Grab(at.into(), max_distance))?.into(),
+            Command::Drag { to } => history?.input(Input::Drag(to.into()))?.into(),
+            Command::Release => history?.input(Input::Release)?.into(),
             Command::Set { gravity, substeps, contact_hertz, sleep, continuous } => {
-                let tape = tape?;
-                let settings = tape.world().settings().gravity(gravity).substeps(substeps).contact_hertz(contact_hertz);
-                tape.input(Input::Settings(settings.sleep(sleep).continuous(continuous)))?.into()
+                let history = history?;
+                let settings =
+                    history.world().settings().gravity(gravity).substeps(substeps).contact_hertz(contact_hertz);
+                history.input(Input::Settings(settings.sleep(sleep).continuous(continuous)))?.into()
             }
             Command::Draw { center, scale, size, layers, coloring } => {
-                let (tape, center) = (tape?, Position::from(center));
+                let history = history?;
+                let center = Position::from(center);
                 let [x, y] = size.map(|side| 0.5 * side / scale);
                 let options =
                     options(&layers, &coloring).view([center.x - x, center.y - y], [center.x + x, center.y + y]);
-                self.frame.begin(center, scale);
-                tape.world().draw(&options, &mut self.frame);
-                if let Some(hand) = tape.hand() {
-                    self.frame.hand(hand);
+                self.draw_list.begin(center, scale);
+                history.world().draw(&options, &mut self.draw_list);
+                if let Some(points) = history.grab_points() {
+                    self.draw_list.grab(points);
                 }
-                let (marks, texels) = self.frame.finish();
-                json!({"marks": marks, "address": texels.as_ptr().addr(), "texels": texels.len(), "width": frame::WIDTH})
+                let (quads, texels) = self.draw_list.finish();
+                let address = texels.as_ptr().addr();
+                json!({"quads": quads, "address": address, "texels": texels.len(), "width": draw_list::WIDTH})
             }
         })
     }
 }
 
 fn catalog() -> Value {
-    let entry = |scene: &builtin::Builtin| json!({"name": scene.name, "group": format!("{:?}", scene.group), "about": scene.about});
+    let entry = |scene: &builtin::Builtin| {
+        let group = format!("{:?}", scene.group);
+        json!({"name": scene.name, "group": group, "about": scene.about})
+    };
     json!({"scenes": builtin::ALL.iter().map(entry).collect::<Value>(), "max_file_bytes": MAX_FILE_BYTES})
 }
 
@@ -113,15 +120,17 @@ fn options(layers: &[String], coloring: &str) -> DrawOptions {
         })
 }
 
-fn status(tape: &Tape) -> Value {
-    let world = tape.world();
-    let (stats, settings, gravity) = (world.stats(), world.settings(), world.gravity());
+fn status(history: &History) -> Value {
+    let world = history.world();
+    let stats = world.stats();
+    let settings = world.settings();
+    let gravity = world.gravity();
     json!({
         "step": world.step_count(),
-        "first": tape.range().start(),
-        "last": tape.range().end(),
+        "first": history.range().start(),
+        "last": history.range().end(),
         "hash": format!("{:016x}", world.hash()),
-        "edited": tape.is_edited(),
+        "edited": history.is_edited(),
         "dt": settings.dt,
         "length_unit": settings.length_unit,
         "counts": {

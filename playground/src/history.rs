@@ -1,4 +1,4 @@
-//! A run that can go back. It keeps checkpoints and the user's inputs, and since steps are deterministic, any moment
+//! A run that can be rewound. It keeps checkpoints and the user's inputs, and since steps are deterministic, any moment
 //! between two checkpoints is found by playing on from the earlier.
 
 use std::collections::VecDeque;
@@ -7,21 +7,22 @@ use std::ops::RangeInclusive;
 use sweep2d::{BodyKind, Position, QueryFilter, Settings, World};
 use sweep2d_scenes::{Run, Scene, Verb};
 
-use crate::protocol::Outcome;
+/// The page only ever shows an error's message, so errors need no type of their own.
+pub type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 /// Steps from one checkpoint to the next, which bounds the work of a seek.
-const INTERVAL: u64 = 15;
+const CHECKPOINT_INTERVAL: u64 = 15;
 
 /// How many bodies all checkpoints hold together, at about a kilobyte each.
-const BUDGET: usize = 200_000;
+const BODY_BUDGET: usize = 200_000;
 
 /// The fewest and the most checkpoints to keep.
-const KEPT: RangeInclusive<usize> = 8..=480;
+const CHECKPOINT_COUNT: RangeInclusive<usize> = 8..=480;
 
 /// What the user does to the world.
 #[derive(Clone, Copy)]
 pub enum Input {
-    /// Takes hold of the nearest dynamic body within a distance of a point.
+    /// Grabs the nearest dynamic body within a distance of a point.
     Grab(Position, f32),
     Drag(Position),
     Release,
@@ -29,27 +30,27 @@ pub enum Input {
 }
 
 #[derive(Clone)]
-struct Moment {
+struct State {
     run: Run,
-    /// Whether an input has come before it.
+    /// Whether the user has changed the world at any earlier step, or at this one.
     edited: bool,
 }
 
-impl Moment {
+impl State {
     fn step(&self) -> u64 {
         self.run.world().step_count()
     }
 
     /// Returns whether the input had anything to act on. If not, or if it is refused, nothing has changed.
-    fn apply(&mut self, input: Input) -> Outcome<bool> {
+    fn apply(&mut self, input: Input) -> Result<bool> {
         let world = self.run.world_mut();
-        let held = world.grabs().next().map(|(body, _)| body);
-        match (input, held) {
+        let grabbed = world.grabs().next().map(|(body, _)| body);
+        match (input, grabbed) {
             (Input::Grab(point, reach), _) => {
                 let filter = QueryFilter::new().kinds(&[BodyKind::Dynamic]).sensors(true);
                 let Some(hit) = world.closest_point(point, reach, filter)? else { return Ok(false) };
                 world.grab(hit.target.body, point)?;
-                if let Some(other) = held.filter(|&body| body != hit.target.body) {
+                if let Some(other) = grabbed.filter(|&body| body != hit.target.body) {
                     world.release(other);
                 }
             }
@@ -63,27 +64,29 @@ impl Moment {
     }
 }
 
-pub struct Tape {
-    now: Moment,
-    /// Each is from before the inputs of its step. There is always one.
-    checkpoints: VecDeque<Moment>,
-    kept: usize,
+pub struct History {
+    now: State,
+    /// Each is taken before the inputs of its step are applied. There is always at least one.
+    checkpoints: VecDeque<State>,
+    max_checkpoints: usize,
     /// Each with the step count at which it came, in order.
     inputs: Vec<(u64, Input)>,
+    /// The latest step that has been recorded.
     end: u64,
 }
 
-impl Tape {
-    pub fn new(scene: &Scene) -> Outcome<Self> {
+impl History {
+    pub fn new(scene: &Scene) -> Result<Self> {
         let mut run = Run::new(scene)?;
         run.world_mut().set_stats_clock(crate::clock);
         let added = scene.actions.iter().map(|action| match &action.verb {
             Verb::Add { bodies, .. } => bodies.len(),
             _ => 1,
         });
-        let kept = (BUDGET / (1 + scene.bodies.len() + added.sum::<usize>())).clamp(*KEPT.start(), *KEPT.end());
-        let now = Moment { run, edited: false };
-        Ok(Self { checkpoints: [now.clone()].into(), now, kept, inputs: Vec::new(), end: 0 })
+        let max_checkpoints = (BODY_BUDGET / (1 + scene.bodies.len() + added.sum::<usize>()))
+            .clamp(*CHECKPOINT_COUNT.start(), *CHECKPOINT_COUNT.end());
+        let now = State { run, edited: false };
+        Ok(Self { checkpoints: [now.clone()].into(), now, max_checkpoints, inputs: Vec::new(), end: 0 })
     }
 
     pub fn run(&self) -> &Run {
@@ -98,8 +101,8 @@ impl Tape {
         self.now.edited
     }
 
-    /// The point that is held, and where it is being pulled to.
-    pub fn hand(&self) -> Option<[Position; 2]> {
+    /// The point that is grabbed, and where it is being pulled to.
+    pub fn grab_points(&self) -> Option<[Position; 2]> {
         let (body, grab) = self.world().grabs().next()?;
         Some([self.world().body(body).ok()?.pose().to_world(grab.anchor), grab.target])
     }
@@ -110,7 +113,7 @@ impl Tape {
     }
 
     /// Acts on the world now, which discards the recorded future. Returns whether there was anything to act on.
-    pub fn input(&mut self, input: Input) -> Outcome<bool> {
+    pub fn input(&mut self, input: Input) -> Result<bool> {
         let step = self.now.step();
         if !self.now.apply(input)? {
             return Ok(false);
@@ -118,7 +121,8 @@ impl Tape {
         self.inputs.truncate(self.inputs.partition_point(|&(at, _)| at <= step));
         self.checkpoints.retain(|checkpoint| checkpoint.step() <= step);
         self.inputs.push((step, input));
-        // A hand from the recording would now never let go.
+        // If a change of settings cuts the recording during a recorded grab, that grab's release has just been
+        // discarded. Release it now, or the body would stay grabbed for good.
         if std::mem::replace(&mut self.end, step) > step && matches!(input, Input::Settings(_)) {
             self.input(Input::Release)?;
         }
@@ -126,11 +130,11 @@ impl Tape {
     }
 
     /// Takes one step: along the recording if there is more of it, and else a new one.
-    pub fn step(&mut self) -> Outcome<()> {
+    pub fn step(&mut self) -> Result<()> {
         self.now.run.step()?;
         let step = self.now.step();
-        if step > self.end && step.is_multiple_of(INTERVAL) {
-            if self.checkpoints.len() == self.kept {
+        if step > self.end && step.is_multiple_of(CHECKPOINT_INTERVAL) {
+            if self.checkpoints.len() == self.max_checkpoints {
                 self.checkpoints.pop_front();
                 let oldest = self.checkpoints[0].step();
                 self.inputs.retain(|&(at, _)| at >= oldest);
@@ -138,21 +142,21 @@ impl Tape {
             self.checkpoints.push_back(self.now.clone());
         }
         self.end = self.end.max(step);
-        self.repeat_inputs()
+        self.replay_inputs()
     }
 
     /// Goes to the step of its range that is nearest this one.
-    pub fn seek(&mut self, step: u64) -> Outcome<()> {
+    pub fn seek(&mut self, step: u64) -> Result<()> {
         let step = step.clamp(*self.range().start(), self.end);
-        let checkpoint = &self.checkpoints[self.checkpoints.partition_point(|moment| moment.step() <= step) - 1];
+        let checkpoint = &self.checkpoints[self.checkpoints.partition_point(|state| state.step() <= step) - 1];
         if !(checkpoint.step()..=step).contains(&self.now.step()) {
             self.now = checkpoint.clone();
-            self.repeat_inputs()?;
+            self.replay_inputs()?;
         }
         (self.now.step()..step).try_for_each(|_| self.step())
     }
 
-    fn repeat_inputs(&mut self) -> Outcome<()> {
+    fn replay_inputs(&mut self) -> Result<()> {
         let step = self.now.step();
         let due = &self.inputs[self.inputs.partition_point(|&(at, _)| at < step)..];
         due.iter().take_while(|&&(at, _)| at == step).try_for_each(|&(_, input)| self.now.apply(input).map(drop))
