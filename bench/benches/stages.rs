@@ -8,7 +8,7 @@ use std::time::Duration;
 use sweep2d::World;
 use sweep2d_scenes::{Run, builtin};
 
-/// Each scene, with the number of steps after which it is in full swing.
+/// Each scene, with the number of steps after which it is under its typical load.
 const SCENES: [(&str, u64); 7] = [
     ("large_pyramid", 30),
     ("many_pyramids", 30),
@@ -19,7 +19,7 @@ const SCENES: [(&str, u64); 7] = [
     ("elastic", 60),
 ];
 
-/// Every iteration times the same this many steps, so that all do the same work.
+/// The number of steps that an iteration times. Each starts from a copy of one world, so all do the same work.
 const WINDOW: u32 = 8;
 
 fn warmed_up(scene: &str, steps: u64) -> Run {

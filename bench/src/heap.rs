@@ -1,4 +1,4 @@
-//! Weighs a value by the heap that dropping it gives back.
+//! Measures a value's heap by counting the bytes that dropping it frees.
 //!
 //! Nothing is counted at other times, so an engine that allocates often is not slowed by the count.
 
@@ -64,7 +64,7 @@ mod tests {
     static HEAP: Counting = Counting;
 
     #[test]
-    fn a_value_weighs_its_capacity_and_nothing_that_it_shares() {
+    fn a_value_counts_its_capacity_and_nothing_that_it_shares() {
         let shared = Arc::new([0u8; 4096]);
         assert_eq!(freed_by(black_box((Vec::<u32>::with_capacity(100), shared.clone()))), 400);
     }

@@ -1,32 +1,26 @@
 //! What `race` asks of a runner, as JSON in its one argument, and what the runner answers on standard output.
 
-use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
-use std::{collections::BTreeMap, path::PathBuf, process::ExitCode};
+use std::collections::BTreeMap;
 
 /// A question for a runner.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Request {
-    /// Lists the built-in scenes of each group, as [`Groups`]. Only sweep2d's runner answers this.
+    /// Lists the built-in scenes of each group, as [`Groups`].
     Groups,
-    /// Writes a scene's plan to a file and answers with a `u64` digest of it. Only sweep2d's runner answers this.
-    Export {
-        /// The scene's name or file.
-        scene: String,
-        /// Where the plan goes.
-        to: PathBuf,
-    },
+    /// Checks that the scene with this name or file can be raced, and answers with a `u64` digest of its contents.
+    Digest(String),
     /// Answers with a [`Measurement`].
-    Measure(Trial),
+    Measure(Round),
 }
 
 /// The names of the scenes in each group.
 pub type Groups = BTreeMap<String, Vec<String>>;
 
-/// One run of one engine.
+/// One run of one engine on one scene.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Trial {
-    /// For sweep2d, the scene's name or file. For a peer, the file that holds its plan.
+pub struct Round {
+    /// The scene's name or file.
     pub scene: String,
     /// What to do with the scene.
     pub job: Job,
@@ -36,7 +30,7 @@ pub struct Trial {
     pub portable: bool,
 }
 
-/// What a trial times.
+/// What a round times.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Job {
     /// Every step, with the actions before it.
@@ -54,13 +48,13 @@ pub enum Job {
     Rollback,
 }
 
-/// Something that is timed again and again in a trial.
+/// Something that is timed again and again in a round.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Timed {
     /// A step, with the actions before it.
     Step,
-    /// The part of a step that one thread took alone, where others shared the rest.
+    /// The part of a multithreaded step in which only one thread worked.
     Serial,
     /// A batch of rays.
     Rays,
@@ -74,20 +68,20 @@ pub enum Timed {
     StepAfterRestore,
 }
 
-/// What a trial found.
+/// What a round found.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Measurement {
     /// Every time taken, in order, in seconds.
     pub seconds: BTreeMap<Timed, Vec<f64>>,
     /// Each of sweep2d's stages with its time in every step, in seconds.
     pub stages: Vec<(String, Vec<f64>)>,
-    /// The loops that sweep2d's threads shared, in all steps together.
+    /// The number of sweep2d's parallel loops, each of which ends in a barrier, over all steps.
     pub barriers: usize,
     /// The number of bodies at the end, in one world.
     pub bodies: usize,
     /// The heap that one world holds at the end, or for [`Job::Rollback`] one checkpoint, in bytes.
     pub bytes: usize,
-    /// How right the last poses are.
+    /// The errors in the last poses.
     pub quality: Quality,
     /// The share of the rays that hit something, from 0 to 1.
     pub hit_share: f64,
@@ -119,21 +113,6 @@ impl Measurement {
             if time < *best {
                 *best = time;
             }
-        }
-    }
-}
-
-/// A runner's `main`: prints the JSON that `answer` gives for the request in the first argument, or why it failed.
-pub fn serve(answer: impl FnOnce(Request) -> Result<serde_json::Value>) -> ExitCode {
-    let request = std::env::args().nth(1).and_then(|text| serde_json::from_str(&text).ok());
-    match request.context("this program expects a request from `cargo race`").and_then(answer) {
-        Ok(reply) => {
-            println!("{reply}");
-            ExitCode::SUCCESS
-        }
-        Err(error) => {
-            eprintln!("{error:#}");
-            ExitCode::from(2)
         }
     }
 }

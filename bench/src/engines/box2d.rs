@@ -4,23 +4,26 @@
 #![allow(unsafe_code, reason = "every call to Box2D is a foreign one")]
 
 use super::peer::Peer;
+use crate::math::{Pose, Vector, angle_of, chain_segments, to_f32};
 use crate::measure::Rollback;
-use crate::plan::{Body, BodyKind, Edit, Geometry, Joint, JointKind, Pose, Settings, Shape, Vector, links};
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use boxdd_sys::ffi::*;
+use sweep2d_scenes::{Body, BodyKind, Change, Geometry, Joint, JointKind, Point, Settings, Shape};
 
-/// The most corners that a Box2D polygon can have.
-const MAX_CORNERS: usize = 8;
+/// The most vertices that a Box2D polygon can have.
+const MAX_VERTICES: usize = 8;
 
 /// A Box2D world.
 pub struct Box2d {
     id: b2WorldId,
-    settings: Settings,
+    dt: f32,
+    substeps: i32,
     snapshot: Vec<u8>,
     snapshot_size: i32,
 }
 
-fn vector([x, y]: Vector) -> b2Vec2 {
+fn vector(point: Point) -> b2Vec2 {
+    let [x, y] = to_f32(point);
     b2Vec2 { x, y }
 }
 
@@ -31,58 +34,66 @@ fn rotation(angle: f32) -> b2Rot {
 /// # Safety
 /// `body` must be live.
 unsafe fn add_shape(body: b2BodyId, shape: &Shape) -> Result<()> {
-    let place = |point: Vector| vector(shape.pose.apply(point.map(f64::from)).map(|c| c as f32));
-    let centre = vector(shape.pose.narrow());
+    let pose = Pose::new(shape.offset, shape.angle);
+    let in_body = |local: Vector| vector(pose.transform(local.map(f64::from)));
+    let centre = vector(shape.offset);
     // SAFETY: the body is live, and Box2D copies what each pointer refers to, of the given length, before it returns.
     unsafe {
         let mut def = b2DefaultShapeDef();
-        def.density = shape.density;
-        def.material.friction = shape.friction;
-        def.material.restitution = shape.restitution;
-        def.filter.categoryBits = shape.filter.category;
-        def.filter.maskBits = shape.filter.mask;
-        def.filter.groupIndex = shape.filter.group;
+        def.density = shape.density as f32;
+        def.material.friction = shape.friction as f32;
+        def.material.restitution = shape.restitution as f32;
+        def.filter.categoryBits = shape.category;
+        def.filter.maskBits = shape.mask;
+        def.filter.groupIndex = shape.group;
         def.isSensor = shape.sensor;
         def.updateBodyMass = false;
-        let segment = |[a, b]: [Vector; 2]| {
-            b2CreateSegmentShape(body, &def, &b2Segment { point1: place(a), point2: place(b) });
+        let segment = |ends: [Point; 2]| {
+            let [point1, point2] = ends.map(to_f32).map(in_body);
+            b2CreateSegmentShape(body, &def, &b2Segment { point1, point2 });
         };
         match shape.geometry {
             Geometry::Circle { radius } => {
-                b2CreateCircleShape(body, &def, &b2Circle { center: centre, radius });
+                b2CreateCircleShape(body, &def, &b2Circle { center: centre, radius: radius as f32 });
             }
-            Geometry::Box { half_size: [x, y], radius } => {
-                let polygon = b2MakeOffsetRoundedBox(x, y, centre, rotation(shape.pose.angle), radius);
+            Geometry::Box { size, radius } => {
+                let [x, y] = to_f32(size).map(|side| side / 2.0);
+                let polygon = b2MakeOffsetRoundedBox(x, y, centre, rotation(pose.angle), radius as f32);
                 b2CreatePolygonShape(body, &def, &polygon);
             }
             Geometry::Polygon { ref points, radius } => {
-                ensure!(points.len() <= MAX_CORNERS, "Box2D has no polygons of over {MAX_CORNERS} points");
-                let points: Vec<_> = points.iter().copied().map(place).collect();
+                ensure!(points.len() <= MAX_VERTICES, "Box2D has no polygons of over {MAX_VERTICES} points");
+                let points: Vec<_> = points.iter().copied().map(to_f32).map(in_body).collect();
                 let hull = b2ComputeHull(points.as_ptr(), points.len() as i32);
                 ensure!(hull.count >= 3, "a polygon is too thin for Box2D");
-                b2CreatePolygonShape(body, &def, &b2MakePolygon(&hull, radius));
+                b2CreatePolygonShape(body, &def, &b2MakePolygon(&hull, radius as f32));
             }
-            Geometry::Capsule { points: [a, b], radius } => {
-                b2CreateCapsuleShape(body, &def, &b2Capsule { center1: place(a), center2: place(b), radius });
+            Geometry::Capsule { points, radius } => {
+                let [center1, center2] = points.map(to_f32).map(in_body);
+                b2CreateCapsuleShape(body, &def, &b2Capsule { center1, center2, radius: radius as f32 });
             }
-            Geometry::Segment { points } => segment(points),
+            Geometry::Segment { points, one_sided: false } => segment(points),
             Geometry::Chain { ref points, closed, one_sided: false } => {
-                links(points.len(), closed).for_each(|ends| segment(ends.map(|end| points[end])));
+                chain_segments(points.len(), closed).for_each(|ends| segment(ends.map(|end| points[end])));
             }
             Geometry::Chain { ref points, closed, one_sided: true } => {
-                let mut points = points.clone();
+                let mut points: Vec<_> = points.iter().copied().map(to_f32).collect();
                 if !closed && let ([first, second, ..], [.., before, last]) = (&points[..], &points[..]) {
-                    // The first and last links of an open chain do not collide, so it gets one more at each end.
+                    // Box2D takes the ends of an open chain as ghost vertices, so extend the chain at each end.
                     let beyond = |end: &Vector, inner: &Vector| [0, 1].map(|axis| 2.0 * end[axis] - inner[axis]);
                     points = [&[beyond(first, second)], &points[..], &[beyond(last, before)]].concat();
                 }
                 ensure!(points.len() >= 4, "Box2D has no chains of under 4 points");
-                let points: Vec<_> = points.into_iter().map(place).collect();
+                let points: Vec<_> = points.into_iter().map(in_body).collect();
                 let mut chain = b2DefaultChainDef();
-                (chain.points, chain.count) = (points.as_ptr(), points.len().try_into()?);
-                (chain.materials, chain.filter, chain.isLoop) = (&def.material, def.filter, closed);
+                chain.points = points.as_ptr();
+                chain.count = points.len().try_into()?;
+                chain.materials = &def.material;
+                chain.filter = def.filter;
+                chain.isLoop = closed;
                 b2CreateChain(body, &chain);
             }
+            ref other => bail!("Box2D's adapter has no such shape: {other:?}"),
         }
     }
     Ok(())
@@ -92,18 +103,26 @@ impl Peer for Box2d {
     type Body = b2BodyId;
     type Joint = b2JointId;
 
-    fn new(settings: Settings, threads: usize) -> Result<Self> {
+    fn new(settings: &Settings, threads: usize) -> Result<Self> {
         // SAFETY: the definition starts from Box2D's default, and worlds are made on one thread.
         let id = unsafe {
             let mut def = b2DefaultWorldDef();
-            def.gravity = vector(settings.gravity);
+            def.gravity = vector(settings.effective_gravity());
             def.enableSleep = settings.sleep;
-            def.restitutionThreshold = settings.bounce_threshold.unwrap_or(def.restitutionThreshold);
+            if let Some(speed) = settings.bounce_threshold {
+                def.restitutionThreshold = speed as f32;
+            }
             def.workerCount = threads.try_into()?;
             b2CreateWorld(&def)
         };
         ensure!(id.index1 != 0, "Box2D has no room for another world");
-        Ok(Self { id, settings, snapshot: Vec::new(), snapshot_size: 0 })
+        Ok(Self {
+            id,
+            dt: settings.dt as f32,
+            substeps: settings.substeps.cast_signed(),
+            snapshot: Vec::new(),
+            snapshot_size: 0,
+        })
     }
 
     fn add_body(&mut self, body: &Body) -> Result<b2BodyId> {
@@ -114,85 +133,99 @@ impl Peer for Box2d {
                 BodyKind::Dynamic => b2BodyType_b2_dynamicBody,
                 BodyKind::Kinematic => b2BodyType_b2_kinematicBody,
                 BodyKind::Static => b2BodyType_b2_staticBody,
+                other => bail!("Box2D's adapter has no such body: {other:?}"),
             };
-            (def.position, def.rotation) = (vector(body.pose.narrow()), rotation(body.pose.angle));
-            (def.linearDamping, def.angularDamping) = (body.linear_damping, body.angular_damping);
-            def.gravityScale = body.gravity_scale;
+            def.position = vector(body.position);
+            def.rotation = rotation(body.angle as f32);
+            def.linearDamping = body.linear_damping as f32;
+            def.angularDamping = body.angular_damping as f32;
+            def.gravityScale = body.gravity_scale as f32;
             def.motionLocks.angularZ = body.lock_rotation;
-            (def.isBullet, def.isAwake) = (body.bullet, !body.asleep);
-            def.angularVelocity = body.spin;
+            def.isBullet = body.bullet;
+            def.isAwake = !body.asleep;
+            def.angularVelocity = body.spin as f32;
             let id = b2CreateBody(self.id, &def);
             for shape in &body.shapes {
                 add_shape(id, shape)?;
             }
             b2Body_ApplyMassFromShapes(id);
-            // Only now is there a centre of mass for the velocity to belong to.
+            // The scene's velocity is that of the centre of mass, which is only known once the mass is computed.
             b2Body_SetLinearVelocity(id, vector(body.velocity));
             Ok(id)
         }
     }
 
     fn add_joint(&mut self, joint: &Joint, [a, b]: [b2BodyId; 2]) -> Result<b2JointId> {
-        let base = |defaults: b2JointDef, turn_a: f32, turn_b: f32| b2JointDef {
+        let base = |defaults: b2JointDef, angle_a: f32, angle_b: f32| b2JointDef {
             bodyIdA: a,
             bodyIdB: b,
-            localFrameA: b2Transform { p: vector(joint.anchors[0]), q: rotation(turn_a) },
-            localFrameB: b2Transform { p: vector(joint.anchors[1]), q: rotation(turn_b) },
+            localFrameA: b2Transform { p: vector(joint.anchor_a), q: rotation(angle_a) },
+            localFrameB: b2Transform { p: vector(joint.anchor_b), q: rotation(angle_b) },
             collideConnected: joint.collide,
             ..defaults
         };
-        let angle_now = || self.pose(b).angle - self.pose(a).angle;
-        let (spring, motor) = (joint.spring.unwrap_or_default(), joint.motor.unwrap_or_default());
-        let [low, high] = joint.limits.unwrap_or_default();
-        // Box2D's definitions give these fields the same names but share no type.
-        macro_rules! driven {
-            ($default:ident) => {{
+        let relative_angle = || self.pose(b).angle - self.pose(a).angle;
+        // Box2D's joint definitions give these fields the same names but share no type.
+        macro_rules! common_def {
+            ($default:ident, $limits:expr, $motor:expr, $spring:expr) => {{
                 let mut def = $default();
-                (def.enableSpring, def.hertz, def.dampingRatio) =
-                    (joint.spring.is_some(), spring.hertz, spring.damping);
-                (def.enableMotor, def.motorSpeed) = (joint.motor.is_some(), motor.speed);
-                def.enableLimit = joint.limits.is_some();
+                def.enableLimit = $limits.is_some();
+                def.enableMotor = $motor.is_some();
+                def.motorSpeed = $motor.map_or(0.0, |motor| motor.speed as f32);
+                def.enableSpring = $spring.is_some();
+                def.hertz = $spring.map_or(0.0, |spring| spring.hertz as f32);
+                def.dampingRatio = $spring.map_or(0.0, |spring| spring.damping as f32);
                 def
             }};
         }
+        let motor_max = joint.kind.motor().map_or(0.0, |motor| motor.max as f32);
         // SAFETY: the world and both bodies are live, and each definition starts from Box2D's default.
         Ok(unsafe {
             match joint.kind {
-                JointKind::Revolute => {
-                    let mut def = driven!(b2DefaultRevoluteJointDef);
+                JointKind::Revolute { limits, motor, spring } => {
+                    let mut def = common_def!(b2DefaultRevoluteJointDef, limits, motor, spring);
                     def.base = base(def.base, 0.0, 0.0);
-                    (def.lowerAngle, def.upperAngle) = (low, high);
-                    (def.targetAngle, def.maxMotorTorque) = (spring.target, motor.max);
+                    [def.lowerAngle, def.upperAngle] = to_f32(limits.unwrap_or_default());
+                    def.targetAngle = spring.map_or(0.0, |spring| spring.target as f32);
+                    def.maxMotorTorque = motor_max;
                     b2CreateRevoluteJoint(self.id, &def)
                 }
-                JointKind::Prismatic { axis: [x, y] } => {
-                    let mut def = driven!(b2DefaultPrismaticJointDef);
-                    def.base = base(def.base, y.atan2(x), y.atan2(x) - angle_now());
-                    (def.lowerTranslation, def.upperTranslation) = (low, high);
-                    (def.targetTranslation, def.maxMotorForce) = (spring.target, motor.max);
+                JointKind::Prismatic { axis, limits, motor, spring, angle: None } => {
+                    let mut def = common_def!(b2DefaultPrismaticJointDef, limits, motor, spring);
+                    def.base = base(def.base, angle_of(axis), angle_of(axis) - relative_angle());
+                    [def.lowerTranslation, def.upperTranslation] = to_f32(limits.unwrap_or_default());
+                    def.targetTranslation = spring.map_or(0.0, |spring| spring.target as f32);
+                    def.maxMotorForce = motor_max;
                     b2CreatePrismaticJoint(self.id, &def)
                 }
-                JointKind::Wheel { axis: [x, y] } => {
-                    ensure!(spring.target == 0.0, "Box2D's wheel joint has no spring target");
-                    let mut def = driven!(b2DefaultWheelJointDef);
-                    def.base = base(def.base, y.atan2(x), 0.0);
-                    (def.lowerTranslation, def.upperTranslation, def.maxMotorTorque) = (low, high, motor.max);
+                JointKind::Wheel { axis, limits, motor, spring } => {
+                    let has_target = spring.is_some_and(|spring| spring.target != 0.0);
+                    ensure!(!has_target, "Box2D's wheel joint has no spring target");
+                    let mut def = common_def!(b2DefaultWheelJointDef, limits, motor, spring);
+                    def.base = base(def.base, angle_of(axis), 0.0);
+                    [def.lowerTranslation, def.upperTranslation] = to_f32(limits.unwrap_or_default());
+                    def.maxMotorTorque = motor_max;
                     b2CreateWheelJoint(self.id, &def)
                 }
-                JointKind::Distance { length } => {
-                    let mut def = driven!(b2DefaultDistanceJointDef);
+                JointKind::Distance { length, limits, motor, spring } => {
+                    let mut def = common_def!(b2DefaultDistanceJointDef, limits, motor, spring);
                     def.base = base(def.base, 0.0, 0.0);
-                    // A rope is a spring of no stiffness between limits.
+                    // With no length the joint is a rope, which in Box2D is a spring of no stiffness between limits.
                     def.enableSpring |= length.is_none();
-                    (def.length, def.maxMotorForce) = (length.unwrap_or(high), motor.max);
-                    [def.minLength, def.maxLength] = joint.limits.unwrap_or([def.minLength, def.maxLength]);
+                    let [_, longest] = limits.unwrap_or_default();
+                    def.length = length.unwrap_or(longest) as f32;
+                    def.maxMotorForce = motor_max;
+                    if let Some(limits) = limits {
+                        [def.minLength, def.maxLength] = to_f32(limits);
+                    }
                     b2CreateDistanceJoint(self.id, &def)
                 }
-                JointKind::Weld { angle } => {
+                JointKind::Weld { angle, spring: None } => {
                     let mut def = b2DefaultWeldJointDef();
-                    def.base = base(def.base, angle.unwrap_or_else(angle_now), 0.0);
+                    def.base = base(def.base, angle.map_or_else(relative_angle, |angle| angle as f32), 0.0);
                     b2CreateWeldJoint(self.id, &def)
                 }
+                ref other => bail!("Box2D's adapter has no such joint: {other:?}"),
             }
         })
     }
@@ -207,40 +240,51 @@ impl Peer for Box2d {
         unsafe { b2DestroyJoint(joint, true) }
     }
 
-    fn edit(&mut self, body: b2BodyId, edit: Edit) {
+    fn set_body(&mut self, body: b2BodyId, change: &Change) {
         // SAFETY: the body is live.
         unsafe {
             b2Body_SetAwake(body, true);
-            match edit {
-                Edit::Position(position) => b2Body_SetTransform(body, vector(position), b2Body_GetRotation(body)),
-                Edit::Angle(angle) => b2Body_SetTransform(body, b2Body_GetPosition(body), rotation(angle)),
-                Edit::Velocity(velocity) => b2Body_SetLinearVelocity(body, vector(velocity)),
-                Edit::Spin(spin) => b2Body_SetAngularVelocity(body, spin),
-                Edit::Impulse { impulse, point: None } => {
-                    b2Body_ApplyLinearImpulseToCenter(body, vector(impulse), true)
-                }
-                Edit::Impulse { impulse, point: Some(point) } => {
-                    b2Body_ApplyLinearImpulse(body, vector(impulse), vector(point), true);
-                }
+            if let Some(position) = change.position {
+                b2Body_SetTransform(body, vector(position), b2Body_GetRotation(body));
+            }
+            if let Some(angle) = change.angle {
+                b2Body_SetTransform(body, b2Body_GetPosition(body), rotation(angle as f32));
+            }
+            if let Some(velocity) = change.velocity {
+                b2Body_SetLinearVelocity(body, vector(velocity));
+            }
+            if let Some(spin) = change.spin {
+                b2Body_SetAngularVelocity(body, spin as f32);
             }
         }
     }
 
-    fn set_motor_speed(&mut self, joint: b2JointId, made_from: &Joint, speed: f32) {
-        // SAFETY: the joint is live, and of the kind that made it.
+    fn apply_impulse(&mut self, body: b2BodyId, impulse: Point, at: Option<Point>) {
+        // SAFETY: the body is live.
+        unsafe {
+            b2Body_SetAwake(body, true);
+            match at {
+                Some(at) => b2Body_ApplyLinearImpulse(body, vector(impulse), vector(at), true),
+                None => b2Body_ApplyLinearImpulseToCenter(body, vector(impulse), true),
+            }
+        }
+    }
+
+    fn set_motor_speed(&mut self, joint: b2JointId, definition: &Joint, speed: f32) {
+        // SAFETY: the joint is live, and of its definition's kind.
         unsafe {
             b2Joint_WakeBodies(joint);
-            match made_from.kind {
-                JointKind::Revolute => b2RevoluteJoint_SetMotorSpeed(joint, speed),
+            match definition.kind {
+                JointKind::Revolute { .. } => b2RevoluteJoint_SetMotorSpeed(joint, speed),
                 JointKind::Prismatic { .. } => b2PrismaticJoint_SetMotorSpeed(joint, speed),
                 JointKind::Wheel { .. } => b2WheelJoint_SetMotorSpeed(joint, speed),
                 JointKind::Distance { .. } => b2DistanceJoint_SetMotorSpeed(joint, speed),
-                JointKind::Weld { .. } => {}
+                _ => {}
             }
         }
     }
 
-    fn set_gravity(&mut self, gravity: Vector, bodies: impl Iterator<Item = b2BodyId>) {
+    fn set_gravity(&mut self, gravity: Point, bodies: impl Iterator<Item = b2BodyId>) {
         // SAFETY: the world and the bodies are live.
         unsafe {
             b2World_SetGravity(self.id, vector(gravity));
@@ -250,7 +294,7 @@ impl Peer for Box2d {
 
     fn step(&mut self) {
         // SAFETY: the world is live.
-        unsafe { b2World_Step(self.id, self.settings.dt, self.settings.substeps.cast_signed()) }
+        unsafe { b2World_Step(self.id, self.dt, self.substeps) }
     }
 
     fn pose(&self, body: b2BodyId) -> Pose {
@@ -260,9 +304,10 @@ impl Peer for Box2d {
     }
 
     fn cast_ray(&self, from: Vector, to: Vector) -> bool {
-        let travel = vector([to[0] - from[0], to[1] - from[1]]);
+        let origin = b2Vec2 { x: from[0], y: from[1] };
+        let translation = b2Vec2 { x: to[0] - from[0], y: to[1] - from[1] };
         // SAFETY: the world is live.
-        unsafe { b2World_CastRayClosest(self.id, vector(from), travel, b2DefaultQueryFilter()).hit }
+        unsafe { b2World_CastRayClosest(self.id, origin, translation, b2DefaultQueryFilter()).hit }
     }
 
     fn into_heap(self) -> usize {
@@ -289,10 +334,10 @@ impl Rollback for Box2d {
 
     fn save(&mut self) -> Result<()> {
         loop {
-            let room = self.snapshot.len().try_into()?;
-            // SAFETY: the world is live, and Box2D writes nothing unless it fits in `room` bytes.
-            self.snapshot_size = unsafe { b2World_Snapshot(self.id, self.snapshot.as_mut_ptr(), room) };
-            if self.snapshot_size <= room {
+            let capacity = self.snapshot.len().try_into()?;
+            // SAFETY: the world is live, and Box2D writes nothing unless it fits in `capacity` bytes.
+            self.snapshot_size = unsafe { b2World_Snapshot(self.id, self.snapshot.as_mut_ptr(), capacity) };
+            if self.snapshot_size <= capacity {
                 return Ok(());
             }
             self.snapshot.resize(2 * self.snapshot_size as usize, 0);

@@ -1,12 +1,14 @@
-//! Plays a plan on a peer.
+//! Runs a scene on a peer: Box2D or Rapier.
 
+use crate::math::{Pose, Vector};
 use crate::measure::{self, Rollback, Simulation};
-use crate::plan::{Action, Body, Edit, Joint, Plan, Pose, Settings, Vector};
-use crate::protocol::{self, Request};
-use anyhow::{Context, Result, bail};
+use crate::runner;
+use crate::timeline::{Action, Timeline};
+use anyhow::{Context, Result};
 use std::{ops::Range, process::ExitCode};
+use sweep2d_scenes::{Body, Change, Joint, Point, Settings};
 
-/// Another engine's world. The handles that it is given are always live ones.
+/// Another engine's world. It is only given live handles, and definitions that [`Timeline::new`] has accepted.
 pub trait Peer: Send + Sized {
     /// A body's handle.
     type Body: Copy + Send;
@@ -14,21 +16,23 @@ pub trait Peer: Send + Sized {
     type Joint: Copy + Send;
 
     /// Makes an empty world, inside a rayon pool of `threads` threads.
-    fn new(settings: Settings, threads: usize) -> Result<Self>;
-    /// Adds a body with its shapes, or says what about it the peer cannot do.
+    fn new(settings: &Settings, threads: usize) -> Result<Self>;
+    /// Adds a body with its shapes, or fails with what the peer does not support.
     fn add_body(&mut self, body: &Body) -> Result<Self::Body>;
-    /// Adds a joint, or says what about it the peer cannot do.
+    /// Adds a joint, or fails with what the peer does not support.
     fn add_joint(&mut self, joint: &Joint, bodies: [Self::Body; 2]) -> Result<Self::Joint>;
     /// Removes a body and its joints.
     fn remove_body(&mut self, body: Self::Body);
     /// Removes a joint and wakes its bodies.
     fn remove_joint(&mut self, joint: Self::Joint);
-    /// Changes a body and wakes it.
-    fn edit(&mut self, body: Self::Body, edit: Edit);
-    /// Sets the speed of the motor of the joint that `made_from` made, and wakes its bodies.
-    fn set_motor_speed(&mut self, joint: Self::Joint, made_from: &Joint, speed: f32);
-    /// Sets gravity and wakes `bodies`, which are all that there are.
-    fn set_gravity(&mut self, gravity: Vector, bodies: impl Iterator<Item = Self::Body>);
+    /// Sets whichever of a body's position, angle, velocity and spin the change has, and wakes the body.
+    fn set_body(&mut self, body: Self::Body, change: &Change);
+    /// Applies an impulse at a world point, or else at the centre of mass, and wakes the body.
+    fn apply_impulse(&mut self, body: Self::Body, impulse: Point, point: Option<Point>);
+    /// Sets the speed of a joint's motor, and wakes its bodies. `definition` is what the joint was made from.
+    fn set_motor_speed(&mut self, joint: Self::Joint, definition: &Joint, speed: f32);
+    /// Sets gravity and wakes `bodies`, which are all the bodies in the world.
+    fn set_gravity(&mut self, gravity: Point, bodies: impl Iterator<Item = Self::Body>);
     /// Takes one step.
     fn step(&mut self);
     /// Where a body is.
@@ -45,31 +49,34 @@ pub trait Peer: Send + Sized {
 
 /// The `main` of a peer's runner.
 pub fn serve<P: Peer>() -> ExitCode {
-    protocol::serve(|request| {
-        let Request::Measure(trial) = request else { bail!("only sweep2d's runner knows the scenes") };
-        let text = std::fs::read(&trial.scene).with_context(|| format!("cannot read the plan {}", trial.scene))?;
-        let plan: Plan = serde_json::from_slice(&text)?;
-        Ok(serde_json::to_value(measure::run(&trial, &plan, || Player::<P>::new(&plan, trial.threads))?)?)
-    })
+    runner::serve(|round, timeline| measure::run(round, timeline, || PeerSimulation::<P>::new(timeline, round.threads)))
 }
 
-struct Player<'a, P: Peer> {
-    plan: &'a Plan,
+/// A peer's world, and how far along the timeline it is.
+struct PeerSimulation<'a, P: Peer> {
+    timeline: &'a Timeline<'a>,
     world: P,
-    /// The handle of each of the plan's bodies so far, until it is removed.
+    /// The handle of each body made so far, by its index in the timeline. A removed body has `None`.
     bodies: Vec<Option<P::Body>>,
     joints: Vec<P::Joint>,
-    steps: usize,
-    pending: &'a [(usize, Action)],
+    steps: u64,
+    /// The actions that are still to be applied.
+    pending: &'a [(u64, Action<'a>)],
 }
 
-impl<'a, P: Peer> Player<'a, P> {
-    fn new(plan: &'a Plan, threads: usize) -> Result<Self> {
-        let world = P::new(plan.settings, threads)?;
-        let (bodies, joints) = (Vec::with_capacity(plan.bodies.len()), Vec::with_capacity(plan.joints.len()));
-        let mut player = Self { plan, world, bodies, joints, steps: 0, pending: &plan.actions };
-        player.add(0..plan.first_bodies, 0..plan.first_joints)?;
-        Ok(player)
+impl<'a, P: Peer> PeerSimulation<'a, P> {
+    fn new(timeline: &'a Timeline<'a>, threads: usize) -> Result<Self> {
+        let scene = timeline.scene;
+        let mut simulation = Self {
+            timeline,
+            world: P::new(&scene.world, threads)?,
+            bodies: Vec::with_capacity(timeline.bodies.len()),
+            joints: Vec::with_capacity(timeline.joints.len()),
+            steps: 0,
+            pending: &timeline.actions,
+        };
+        simulation.add(0..scene.bodies.len(), 0..scene.joints.len())?;
+        Ok(simulation)
     }
 
     fn body(&self, index: usize) -> Result<P::Body> {
@@ -77,11 +84,11 @@ impl<'a, P: Peer> Player<'a, P> {
     }
 
     fn add(&mut self, bodies: Range<usize>, joints: Range<usize>) -> Result<()> {
-        for body in &self.plan.bodies[bodies] {
+        for body in &self.timeline.bodies[bodies] {
             self.bodies.push(Some(self.world.add_body(body)?));
         }
-        for joint in &self.plan.joints[joints] {
-            let ends = [self.body(joint.bodies[0])?, self.body(joint.bodies[1])?];
+        for &(joint, [a, b]) in &self.timeline.joints[joints] {
+            let ends = [self.body(a)?, self.body(b)?];
             self.joints.push(self.world.add_joint(joint, ends)?);
         }
         Ok(())
@@ -95,15 +102,19 @@ impl<'a, P: Peer> Player<'a, P> {
                 self.bodies[body] = None;
             }
             Action::RemoveJoint(joint) => self.world.remove_joint(self.joints[joint]),
-            Action::Edit(body, edit) => self.world.edit(self.body(body)?, edit),
-            Action::MotorSpeed(i, speed) => self.world.set_motor_speed(self.joints[i], &self.plan.joints[i], speed),
+            Action::SetBody { body, change } => self.world.set_body(self.body(body)?, change),
+            Action::SetMotorSpeed { joint, speed } => {
+                let (definition, _) = self.timeline.joints[joint];
+                self.world.set_motor_speed(self.joints[joint], definition, speed as f32);
+            }
+            Action::Impulse { body, impulse, point } => self.world.apply_impulse(self.body(body)?, impulse, point),
             Action::Gravity(gravity) => self.world.set_gravity(gravity, self.bodies.iter().copied().flatten()),
         }
         Ok(())
     }
 }
 
-impl<P: Peer> Simulation for Player<'_, P> {
+impl<P: Peer> Simulation for PeerSimulation<'_, P> {
     fn advance(&mut self) -> Result<()> {
         while let [(after, action), later @ ..] = self.pending
             && *after == self.steps

@@ -1,8 +1,8 @@
-//! sweep2d, on its default settings, playing a scene as the `sweep2d` command does.
+//! sweep2d, on its default settings, running a scene as the `sweep2d` command does.
 
 use crate::heap;
+use crate::math::{Pose, Vector};
 use crate::measure::{Rollback, Simulation};
-use crate::plan::{Pose, Vector};
 use anyhow::{Context, Result};
 use std::time::Duration;
 use sweep2d::{Checkpoint, Position, Ray, Simd};
@@ -35,7 +35,7 @@ impl Simulation for Sweep2d {
     }
 
     fn poses(&self) -> Result<Vec<Pose>> {
-        let pose = |Position { x, y }, angle: f64| Pose { position: [x, y], angle: angle as f32 };
+        let pose = |Position { x, y }, angle: f64| Pose::new([x, y], angle);
         Ok(self.run.bodies().map(|(_, body)| pose(body.position(), body.angle())).collect())
     }
 
@@ -52,7 +52,7 @@ impl Simulation for Sweep2d {
         self.run.world().stats().stages().collect()
     }
 
-    fn sharing(&self) -> Option<(Duration, usize)> {
+    fn parallel_stats(&self) -> Option<(Duration, usize)> {
         let stats = self.run.world().stats();
         Some((stats.total().saturating_sub(stats.shared), stats.barriers))
     }

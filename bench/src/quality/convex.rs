@@ -1,14 +1,15 @@
 //! The overlap of rounded convex shapes, by brute force in `f64` and with no engine's code.
 
-use crate::plan::{Geometry, Pose, Shape, Vector, links};
+use crate::math::{Pose, chain_segments};
+use anyhow::{Result, bail};
+use sweep2d_scenes::{Geometry, Point, Shape};
 
-pub type Point = [f64; 2];
-
-pub fn wide(vector: Vector) -> Point {
-    vector.map(f64::from)
+/// A number of the scene as the engines hold it: rounded to single precision.
+pub fn rounded(value: f64) -> f64 {
+    f64::from(value as f32)
 }
 
-pub fn minus(a: Point, b: Point) -> Point {
+pub fn sub(a: Point, b: Point) -> Point {
     [a[0] - b[0], a[1] - b[1]]
 }
 
@@ -32,35 +33,40 @@ pub struct Convex {
 
 impl Convex {
     /// The convex pieces of a shape whose body is at `body`.
-    pub fn pieces(shape: &Shape, body: &Pose) -> Vec<Self> {
-        let piece = |points: &[Vector], radius: f32| Self {
-            points: points.iter().map(|&point| body.apply(shape.pose.apply(wide(point)))).collect(),
-            radius: radius.into(),
+    pub fn pieces(shape: &Shape, body: &Pose) -> Result<Vec<Self>> {
+        let in_body = Pose::new(shape.offset, shape.angle);
+        let piece = |points: &[Point], radius: f64| Self {
+            points: points.iter().map(|point| body.transform(in_body.transform(point.map(rounded)))).collect(),
+            radius: rounded(radius),
         };
-        match shape.geometry {
+        Ok(match shape.geometry {
             Geometry::Circle { radius } => vec![piece(&[[0.0; 2]], radius)],
-            Geometry::Box { half_size: [x, y], radius } => vec![piece(&[[-x, -y], [x, -y], [x, y], [-x, y]], radius)],
+            Geometry::Box { size, radius } => {
+                let [x, y] = size.map(|side| side / 2.0);
+                vec![piece(&[[-x, -y], [x, -y], [x, y], [-x, y]], radius)]
+            }
             Geometry::Polygon { ref points, radius } => vec![piece(points, radius)],
             Geometry::Capsule { points, radius } => vec![piece(&points, radius)],
-            Geometry::Segment { points } => vec![piece(&points, 0.0)],
+            Geometry::Segment { points, .. } => vec![piece(&points, 0.0)],
             Geometry::Chain { ref points, closed, .. } => {
-                links(points.len(), closed).map(|ends| piece(&ends.map(|end| points[end]), 0.0)).collect()
+                chain_segments(points.len(), closed).map(|ends| piece(&ends.map(|end| points[end]), 0.0)).collect()
             }
-        }
+            ref other => bail!("the penetration of this kind of shape cannot be measured: {other:?}"),
+        })
     }
 
-    /// The lowest and highest that the shape reaches along a unit direction.
+    /// The interval that the shape covers when projected onto a unit direction.
     pub fn extent(&self, direction: Point) -> [f64; 2] {
-        let reach = |[low, high]: [f64; 2], &point| {
+        let extend = |[low, high]: [f64; 2], &point| {
             let along = dot(point, direction);
             [low.min(along - self.radius), high.max(along + self.radius)]
         };
-        self.points.iter().fold([f64::INFINITY, f64::NEG_INFINITY], reach)
+        self.points.iter().fold([f64::INFINITY, f64::NEG_INFINITY], extend)
     }
 
-    /// The length of the shortest move that parts the two shapes; the gap between them, negated, if they are apart.
+    /// The length of the shortest translation that separates the two shapes, or minus their distance if they are apart.
     ///
-    /// That move is along the normal of an edge or along the line between two corners, so all of those are tried.
+    /// The separating axis is the normal of an edge or the line between two vertices, so every such axis is tried.
     pub fn penetration(&self, other: &Self) -> f64 {
         let normals = [self, other].into_iter().flat_map(|shape| lines(shape, shape)).map(|[x, y]| [-y, x]);
         let overlap = |direction: Point| {
@@ -75,5 +81,5 @@ impl Convex {
 
 /// The vectors from each point of one shape to each point of another.
 fn lines<'a>(from: &'a Convex, to: &'a Convex) -> impl Iterator<Item = Point> + 'a {
-    from.points.iter().flat_map(|&a| to.points.iter().map(move |&b| minus(b, a)))
+    from.points.iter().flat_map(|&a| to.points.iter().map(move |&b| sub(b, a)))
 }

@@ -1,19 +1,19 @@
 //! `cargo race`: builds a runner for each engine, runs them in turn, and reports.
 
 mod chart;
-mod heats;
 mod runners;
 mod scoreboard;
 mod studies;
 mod table;
+mod trials;
 
 use anyhow::{Context, Result};
 use clap::{Parser, ValueEnum};
-use heats::Track;
 use runners::{Engine, RapierBuild};
 use std::num::NonZeroUsize;
 use std::{path::PathBuf, process::ExitCode};
 use studies::Study;
+use trials::Race;
 
 /// Races sweep2d against Box2D and Rapier, each built at its best, on the same scenes.
 ///
@@ -68,10 +68,11 @@ impl Options {
 }
 
 /// Returns whether every engine finished every scene.
-fn race(options: &Options) -> Result<bool> {
-    let mut track = Track::new(options)?;
-    let groups = track.groups()?;
-    let (mut scenes, mut chosen) = (Vec::new(), Vec::new());
+fn run(options: &Options) -> Result<bool> {
+    let mut race = Race::new(options)?;
+    let groups = race.groups()?;
+    let mut scenes = Vec::new();
+    let mut chosen = Vec::new();
     for name in &options.scenes {
         match Study::from_str(name, false) {
             Ok(study) => chosen.push(study),
@@ -82,16 +83,16 @@ fn race(options: &Options) -> Result<bool> {
     let mut seen = std::collections::HashSet::new();
     scenes.retain(|scene| seen.insert(scene.clone()));
 
-    let outcomes = scenes.iter().map(|scene| track.run(track.heat(scene))).collect::<Result<Vec<_>>>()?;
+    let outcomes = scenes.iter().map(|scene| race.run(race.trial(scene))).collect::<Result<Vec<_>>>()?;
     let mut tables = scoreboard::tables(&outcomes, &groups["hard"]);
     for study in chosen {
-        tables.push(study.run(&mut track)?);
+        tables.push(study.run(&mut race)?);
     }
 
     let mut report = format!("{}. A ratio is the faster peer's time over sweep2d's.\n", options.method());
     report.extend(tables.iter().filter(|table| !table.is_empty()).map(|table| format!("\n{table}")));
-    report.extend(track.notes().iter().map(|note| format!("\n{note}\n")));
-    let text = if options.json { serde_json::to_string(track.outcomes())? + "\n" } else { report.clone() };
+    report.extend(race.notes().iter().map(|note| format!("\n{note}\n")));
+    let text = if options.json { serde_json::to_string(race.outcomes())? + "\n" } else { report.clone() };
     let printed = std::io::Write::write_all(&mut std::io::stdout(), text.as_bytes());
     let write = |path: &PathBuf, text| std::fs::write(path, text).with_context(|| format!("cannot write {path:?}"));
     if let Some(path) = &options.markdown {
@@ -102,12 +103,12 @@ fn race(options: &Options) -> Result<bool> {
     }
     match printed {
         Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => Err(error.into()),
-        _ => Ok(track.outcomes().iter().all(|outcome| outcome.failures.is_empty())),
+        _ => Ok(race.outcomes().iter().all(|outcome| outcome.failures.is_empty())),
     }
 }
 
 fn main() -> ExitCode {
-    match race(&Options::parse()) {
+    match run(&Options::parse()) {
         Ok(true) => ExitCode::SUCCESS,
         Ok(false) => ExitCode::FAILURE,
         Err(error) => {

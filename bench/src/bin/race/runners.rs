@@ -1,4 +1,4 @@
-//! Builds each engine's runner with the flags that suit it, and puts questions to it.
+//! Builds each engine's runner with the flags that suit it, and sends it requests.
 
 use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
@@ -39,8 +39,8 @@ pub enum RapierBuild {
 
 /// How one runner is built.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Recipe {
-    /// The feature of this package that it needs, which no other recipe has.
+pub struct BuildConfig {
+    /// The feature of this package that it needs, which also identifies the configuration.
     pub feature: &'static str,
     /// Names its program and its target directory.
     engine: &'static str,
@@ -49,17 +49,17 @@ pub struct Recipe {
 }
 
 /// The release profile as a user gets it.
-pub const SWEEP2D: Recipe = Recipe { feature: "engine", engine: "sweep2d", rustflags: "", environment: &[] };
+pub const SWEEP2D: BuildConfig = BuildConfig { feature: "engine", engine: "sweep2d", rustflags: "", environment: &[] };
 
 /// Without these flags `boxdd-sys` compiles Box2D at -O2 with its assertions on.
-const BOX2D: Recipe = Recipe {
+const BOX2D: BuildConfig = BuildConfig {
     feature: "box2d",
     engine: "box2d",
     rustflags: "",
     environment: &[("CFLAGS", "-O3 -DNDEBUG"), NO_DEBUG_INFO],
 };
 
-const RAPIER: Recipe = Recipe {
+const RAPIER: BuildConfig = BuildConfig {
     feature: "rapier",
     engine: "rapier",
     rustflags: if cfg!(target_arch = "x86_64") { "-Ctarget-feature=+avx2,+fma" } else { "" },
@@ -74,11 +74,11 @@ fn workspace() -> &'static Path {
 }
 
 /// Where the race keeps its builds and the peers' results, whatever `CARGO_TARGET_DIR` says.
-pub fn home() -> PathBuf {
+pub fn race_directory() -> PathBuf {
     workspace().join("target").join("race")
 }
 
-impl Recipe {
+impl BuildConfig {
     pub fn of(engine: Engine, rapier: RapierBuild) -> Self {
         match (engine, rapier) {
             (Engine::Sweep2d, _) => SWEEP2D,
@@ -91,7 +91,8 @@ impl Recipe {
     /// Builds the runner and copies it into `folder`, where no later build replaces it.
     pub fn build(self, folder: &Path) -> Result<Runner> {
         eprintln!("building the runner with the feature {}", self.feature);
-        let (target, program) = (home().join(self.engine), format!("run-{}", self.engine));
+        let target = race_directory().join(self.engine);
+        let program = format!("run-{}", self.engine);
         let status = Command::new(env!("CARGO"))
             .args(["build", "--quiet", "--release", "--package", env!("CARGO_PKG_NAME"), "--bin", &program])
             .args(["--no-default-features", "--features", self.feature, "--target-dir"])
@@ -103,8 +104,8 @@ impl Recipe {
             .status()
             .context("cannot start cargo")?;
         ensure!(status.success(), "{program} did not build");
-        let (built, copy) = (target.join("release").join(program + EXE_SUFFIX), self.feature.to_owned() + EXE_SUFFIX);
-        let copy = folder.join(copy);
+        let built = target.join("release").join(program + EXE_SUFFIX);
+        let copy = folder.join(self.feature.to_owned() + EXE_SUFFIX);
         std::fs::copy(&built, &copy).with_context(|| format!("cannot copy {built:?} to {copy:?}"))?;
         Ok(Runner(copy))
     }
@@ -114,12 +115,12 @@ impl Recipe {
 pub struct Runner(PathBuf);
 
 impl Runner {
-    pub fn ask<T: DeserializeOwned>(&self, request: &Request) -> Result<T> {
+    pub fn request<T: DeserializeOwned>(&self, request: &Request) -> Result<T> {
         let output = Command::new(&self.0).arg(serde_json::to_string(request)?).output();
         let output = output.with_context(|| format!("cannot start {:?}", self.0))?;
-        let complaint = String::from_utf8_lossy(&output.stderr);
-        ensure!(output.status.code() != Some(2), "{}", complaint.trim());
-        ensure!(output.status.success(), "the runner crashed ({}): {}", output.status, complaint.trim());
+        let stderr = String::from_utf8_lossy(&output.stderr);
+        ensure!(output.status.code() != Some(2), "{}", stderr.trim());
+        ensure!(output.status.success(), "the runner crashed ({}): {}", output.status, stderr.trim());
         serde_json::from_slice(&output.stdout).context("the runner's answer is garbled")
     }
 }

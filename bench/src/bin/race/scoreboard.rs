@@ -1,8 +1,8 @@
 //! The tables for a list of scenes.
 
-use crate::heats::{Outcome, Statistic};
 use crate::runners::Engine;
-use crate::table::{Table, milli, number, times};
+use crate::table::{Table, format_ratio, milli, number};
+use crate::trials::{Outcome, Statistic};
 use sweep2d_bench::protocol::{Measurement, Timed};
 
 pub fn mean(series: &[f64]) -> f64 {
@@ -38,7 +38,7 @@ const STEP_STATISTICS: [Statistic; 3] = [mean, worst, first];
 
 /// The ratio of mean step times on each scene that has one, then their geometric mean.
 pub fn ratios(outcomes: &[Outcome]) -> Vec<(&str, f64)> {
-    let each = outcomes.iter().map(|outcome| (outcome.heat.scene.as_str(), outcome.ratio(Timed::Step, mean)));
+    let each = outcomes.iter().map(|outcome| (outcome.trial.scene.as_str(), outcome.ratio(Timed::Step, mean)));
     let overall = geometric_mean(each.clone().map(|(_, ratio)| ratio));
     each.chain([(GEOMETRIC_MEAN, overall)]).filter_map(|(scene, ratio)| Some((scene, ratio?))).collect()
 }
@@ -53,11 +53,12 @@ fn summary(outcomes: &[Outcome]) -> Table {
     let mut table = Table::new("Mean step (ms)", headings);
     let mut row = |label: &str, of: &[Outcome]| {
         let time = |engine| milli(geometric_mean(of.iter().map(|outcome| outcome.time(engine, Timed::Step, mean))));
-        let ratio = |statistic| times(geometric_mean(of.iter().map(|outcome| outcome.ratio(Timed::Step, statistic))));
+        let ratio =
+            |statistic| format_ratio(geometric_mean(of.iter().map(|outcome| outcome.ratio(Timed::Step, statistic))));
         table.row(label, Engine::ALL.map(time).into_iter().chain(STEP_STATISTICS.map(ratio)));
     };
     for outcome in outcomes {
-        row(&outcome.heat.scene, std::slice::from_ref(outcome));
+        row(&outcome.trial.scene, std::slice::from_ref(outcome));
     }
     if outcomes.len() > 1 {
         row(GEOMETRIC_MEAN, outcomes);
@@ -66,7 +67,7 @@ fn summary(outcomes: &[Outcome]) -> Table {
 }
 
 fn details(outcomes: &[Outcome], hard: &[String]) -> Table {
-    let is_hard = |outcome: &Outcome| hard.contains(&outcome.heat.scene);
+    let is_hard = |outcome: &Outcome| hard.contains(&outcome.trial.scene);
     let mut headings = vec!["scene", "engine", "mean step", "worst", "first", "heap (B a body)"];
     headings.extend(["mean penetration", "worst", "mean joint gap"]);
     if outcomes.iter().any(is_hard) {
@@ -83,7 +84,7 @@ fn details(outcomes: &[Outcome], hard: &[String]) -> Table {
             if is_hard(outcome) {
                 cells.extend([quality.mean_drift, quality.worst_drift].map(milli));
             }
-            table.row(&outcome.heat.scene, cells);
+            table.row(&outcome.trial.scene, cells);
         }
     }
     table
@@ -98,7 +99,7 @@ fn stages(outcomes: &[Outcome]) -> Table {
     for (outcome, result) in ours {
         let means: Vec<f64> = result.stages.iter().map(|(_, series)| mean(series)).collect();
         let other = outcome.time(Engine::Sweep2d, Timed::Step, mean).map(|step| step - means.iter().sum::<f64>());
-        table.row(&outcome.heat.scene, means.into_iter().map(Some).chain([other]).map(milli));
+        table.row(&outcome.trial.scene, means.into_iter().map(Some).chain([other]).map(milli));
     }
     table
 }
@@ -106,13 +107,13 @@ fn stages(outcomes: &[Outcome]) -> Table {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::heats::Heat;
+    use crate::trials::Trial;
     use sweep2d_bench::protocol::Job;
 
     fn outcome(scene: &str, steps: &[f64]) -> Outcome {
         let result = |&step| Measurement { seconds: [(Timed::Step, vec![step])].into(), ..Default::default() };
         Outcome {
-            heat: Heat { scene: scene.into(), job: Job::Steps, threads: 1, engines: &Engine::ALL },
+            trial: Trial { scene: scene.into(), job: Job::Steps, threads: 1, engines: &Engine::ALL },
             results: Engine::ALL.into_iter().zip(steps.iter().map(result)).collect(),
             reused: Vec::new(),
             failures: Default::default(),
@@ -122,7 +123,7 @@ mod tests {
     #[test]
     fn a_ratio_is_against_whichever_peer_is_faster_on_that_scene() {
         let outcomes = [outcome("a", &[1.0, 2.0, 5.0]), outcome("b", &[1.0, 9.0, 8.0])];
-        let rounded: Vec<_> = ratios(&outcomes).into_iter().map(|(_, ratio)| times(Some(ratio))).collect();
+        let rounded: Vec<_> = ratios(&outcomes).into_iter().map(|(_, ratio)| format_ratio(Some(ratio))).collect();
         assert_eq!(rounded, ["2.00x", "8.00x", "4.00x"]);
     }
 

@@ -1,9 +1,9 @@
 //! Races that each answer one question, with a table of their own.
 
-use crate::heats::{Heat, Outcome, Statistic, Track};
 use crate::runners::Engine::{self, Box2d, Rapier, Sweep2d};
 use crate::scoreboard::{bytes_per_body, mean, median};
-use crate::table::{Table, milli, number, times};
+use crate::table::{Table, format_ratio, milli, number};
+use crate::trials::{Outcome, Race, Statistic, Trial};
 use anyhow::Result;
 use clap::ValueEnum;
 use sweep2d_bench::protocol::{Job, Timed};
@@ -45,19 +45,19 @@ pub fn help() -> String {
 }
 
 impl Study {
-    pub fn run(self, track: &mut Track) -> Result<Table> {
+    pub fn run(self, race: &mut Race) -> Result<Table> {
         match self {
-            Self::Small => small(track),
-            Self::Worlds => worlds(track),
+            Self::Small => small(race),
+            Self::Worlds => worlds(race),
             Self::Scaling => {
-                sizes(track, &[&["many_pyramids:20", "many_pyramids:63"], &["elastic:10000", "elastic:100000"]])
+                sizes(race, &[&["many_pyramids:20", "many_pyramids:63"], &["elastic:10000", "elastic:100000"]])
             }
-            Self::Million => sizes(track, &[&["many_pyramids:135@60"], &["elastic:1000000@60"]]),
-            Self::Cores => cores(track),
-            Self::Sleep => sleep(track),
-            Self::Corridor => corridor(track),
-            Self::Rays => rays(track),
-            Self::Rollback => rollback(track),
+            Self::Million => sizes(race, &[&["many_pyramids:135@60"], &["elastic:1000000@60"]]),
+            Self::Cores => cores(race),
+            Self::Sleep => sleep(race),
+            Self::Corridor => corridor(race),
+            Self::Rays => rays(race),
+            Self::Rollback => rollback(race),
         }
     }
 }
@@ -69,13 +69,13 @@ fn by_engine(title: &str) -> Table {
 /// A row of a [`by_engine`] table.
 fn step_times(outcome: &Outcome, statistic: Statistic) -> impl Iterator<Item = String> {
     let each = Engine::ALL.map(|engine| milli(outcome.time(engine, Timed::Step, statistic)));
-    each.into_iter().chain([times(outcome.ratio(Timed::Step, statistic))])
+    each.into_iter().chain([format_ratio(outcome.ratio(Timed::Step, statistic))])
 }
 
-/// A row of a [`by_engine`] table: each engine's step in one heat over its step in another.
+/// A row of a [`by_engine`] table: each engine's step in one trial over its step in another.
 fn step_growth(over: &Outcome, under: &Outcome, statistic: Statistic) -> [String; 3] {
     let step = |outcome: &Outcome, engine| outcome.time(engine, Timed::Step, statistic);
-    Engine::ALL.map(|engine| times(quotient(step(over, engine), step(under, engine))))
+    Engine::ALL.map(|engine| format_ratio(quotient(step(over, engine), step(under, engine))))
 }
 
 fn quotient(over: Option<f64>, under: Option<f64>) -> Option<f64> {
@@ -86,19 +86,19 @@ fn kibibytes(outcome: &Outcome, engine: Engine) -> String {
     number(outcome.results.get(&engine).map(|result| result.bytes as f64), 1.0 / 1024.0)
 }
 
-fn small(track: &mut Track) -> Result<Table> {
+fn small(race: &mut Race) -> Result<Table> {
     let mut table = by_engine("A busy world of 100 bodies: mean step (ms)");
     for threads in [1, std::thread::available_parallelism()?.get()] {
-        let outcome = track.run(Heat { threads, ..track.heat("busy") })?;
+        let outcome = race.run(Trial { threads, ..race.trial("busy") })?;
         table.row(&format!("threads: {threads}"), step_times(&outcome, mean));
     }
     Ok(table)
 }
 
-/// Box2D sits this out, as it can have only 128 worlds.
-fn worlds(track: &mut Track) -> Result<Table> {
-    let heat = Heat { job: Job::Worlds(10_000), engines: &[Sweep2d, Rapier], ..track.heat("busy:10@120") };
-    let outcome = track.run(heat)?;
+/// Box2D is left out, as it can have only 128 worlds.
+fn worlds(race: &mut Race) -> Result<Table> {
+    let trial = Trial { job: Job::Worlds(10_000), engines: &[Sweep2d, Rapier], ..race.trial("busy:10@120") };
+    let outcome = race.run(trial)?;
     let mut table = by_engine("10,000 worlds of 10 bodies");
     table.row("mean step of all (ms)", step_times(&outcome, mean));
     table.row("heap (KiB a world)", Engine::ALL.map(|engine| kibibytes(&outcome, engine)));
@@ -106,17 +106,17 @@ fn worlds(track: &mut Track) -> Result<Table> {
 }
 
 /// Each family is one scene at growing sizes.
-fn sizes(track: &mut Track, families: &[&[&str]]) -> Result<Table> {
+fn sizes(race: &mut Race, families: &[&[&str]]) -> Result<Table> {
     let headings = ["scene", "bodies", "mean step (ms)", "ns a body", "over the smallest", "heap (B a body)", "MiB"];
     let mut table = Table::new("sweep2d on large worlds", headings);
     for family in families {
         let mut smallest = None;
         for scene in *family {
-            let outcome = track.run(Heat { engines: &[Sweep2d], ..track.heat(scene) })?;
+            let outcome = race.run(Trial { engines: &[Sweep2d], ..race.trial(scene) })?;
             let Some(result) = outcome.results.get(&Sweep2d) else { continue };
             let step = outcome.time(Sweep2d, Timed::Step, mean);
             let per_body = quotient(step, Some(result.bodies as f64));
-            let growth = times(quotient(per_body, smallest));
+            let growth = format_ratio(quotient(per_body, smallest));
             let heap = [number(bytes_per_body(result), 1.0), number(Some(result.bytes as f64), 0.5f64.powi(20))];
             let speed = [result.bodies.to_string(), milli(step), number(per_body, 1e9), growth];
             table.row(scene, speed.into_iter().chain(heap));
@@ -127,31 +127,34 @@ fn sizes(track: &mut Track, families: &[&[&str]]) -> Result<Table> {
 }
 
 /// What a barrier is taken to cost on many cores, in seconds: a few round trips of a cache line between them.
-const BARRIER: f64 = 1e-6;
+const BARRIER_SECONDS: f64 = 1e-6;
 
 /// Amdahl's law, with the serial time measured on two threads. A scene's actions are not part of the engine's step.
-fn cores(track: &mut Track) -> Result<Table> {
+fn cores(race: &mut Race) -> Result<Table> {
     let headings = ["scene", "1 thread (ms)", "2 threads", "serial", "serial share (%)", "barriers"];
     let mut table = Table::new("Threads", headings.into_iter().chain(["8 cores (projected)", "16 cores (projected)"]));
-    for scene in &track.groups()?["suite"] {
-        let [one, two] = [1, 2].map(|threads| Heat { threads, engines: &[Sweep2d], ..track.heat(scene) });
-        let (one, two) = (track.run(one)?, track.run(two)?);
-        let (Some(alone), Some(shared)) = (one.results.get(&Sweep2d), two.results.get(&Sweep2d)) else { continue };
-        let [whole, halved] = [alone, shared].map(|result| result.stages.iter().map(|stage| mean(&stage.1)).sum());
-        let serial = &shared.seconds[&Timed::Serial];
-        let (serial, barriers) = (mean(serial), shared.barriers as f64 / serial.len() as f64);
-        let speedup = |cores: f64| times(Some(whole / (serial + (whole - serial) / cores + barriers * BARRIER)));
-        let mut cells = [whole, halved, serial].map(Some).map(milli).to_vec();
-        cells.extend([number(Some(serial / whole), 100.0), format!("{barriers:.0}"), speedup(8.0), speedup(16.0)]);
+    for scene in &race.groups()?["suite"] {
+        let [one, two] = [1, 2].map(|threads| Trial { threads, engines: &[Sweep2d], ..race.trial(scene) });
+        let (one, two) = (race.run(one)?, race.run(two)?);
+        let (Some(one), Some(two)) = (one.results.get(&Sweep2d), two.results.get(&Sweep2d)) else { continue };
+        let [one_thread, two_threads] = [one, two].map(|result| result.stages.iter().map(|stage| mean(&stage.1)).sum());
+        let serial = &two.seconds[&Timed::Serial];
+        let barriers = two.barriers as f64 / serial.len() as f64;
+        let serial = mean(serial);
+        let speedup = |cores: f64| {
+            format_ratio(Some(one_thread / (serial + (one_thread - serial) / cores + barriers * BARRIER_SECONDS)))
+        };
+        let mut cells = [one_thread, two_threads, serial].map(Some).map(milli).to_vec();
+        cells.extend([number(Some(serial / one_thread), 100.0), format!("{barriers:.0}"), speedup(8.0), speedup(16.0)]);
         table.row(scene, cells);
     }
     Ok(table)
 }
 
-fn sleep(track: &mut Track) -> Result<Table> {
-    let few = track.run(track.heat("sleepers:1000"))?;
-    let many = track.run(track.heat("sleepers:100000"))?;
-    let settle = track.run(track.heat("settle"))?;
+fn sleep(race: &mut Race) -> Result<Table> {
+    let few = race.run(race.trial("sleepers:1000"))?;
+    let many = race.run(race.trial("sleepers:100000"))?;
+    let settle = race.run(race.trial("settle"))?;
     let mut table = by_engine("Sleep: median step (ms)");
     table.row("1,000 sleepers", step_times(&few, median));
     table.row("100,000 sleepers", step_times(&many, median));
@@ -161,8 +164,8 @@ fn sleep(track: &mut Track) -> Result<Table> {
     Ok(table)
 }
 
-fn corridor(track: &mut Track) -> Result<Table> {
-    let (wide, tall) = (track.run(track.heat("wide"))?, track.run(track.heat("tall"))?);
+fn corridor(race: &mut Race) -> Result<Table> {
+    let (wide, tall) = (race.run(race.trial("wide"))?, race.run(race.trial("tall"))?);
     let mut table = by_engine("Wide against tall: mean step (ms)");
     table.row("wide", step_times(&wide, mean));
     table.row("tall", step_times(&tall, mean));
@@ -171,15 +174,15 @@ fn corridor(track: &mut Track) -> Result<Table> {
 }
 
 /// A step comes before each batch, so the time of a ray includes any index that the batch has to bring up to date.
-fn rays(track: &mut Track) -> Result<Table> {
+fn rays(race: &mut Race) -> Result<Table> {
     let engines = &[Sweep2d, Box2d];
     let headings = ["rays a step", "sweep2d (ns a ray)", "Box2D", "ratio", "sweep2d (% hit)", "Box2D"];
     let headings = headings.into_iter().chain(["sweep2d (ms a step)", "Box2D"]);
     let mut table = Table::new("Rays among 10,000 static and 10,000 moving shapes", headings);
     for (length, batch) in [(2, 1_000), (2, 10_000), (100, 1_000), (100, 10_000)] {
-        let outcome = track.run(Heat { job: Job::Rays { batch, length }, engines, ..track.heat("scatter:10000") })?;
+        let outcome = race.run(Trial { job: Job::Rays { batch, length }, engines, ..race.trial("scatter:10000") })?;
         let mut cells = engines.map(|e| number(outcome.time(e, Timed::Rays, mean), 1e9 / batch as f64)).to_vec();
-        cells.push(times(outcome.ratio(Timed::Rays, mean)));
+        cells.push(format_ratio(outcome.ratio(Timed::Rays, mean)));
         cells.extend(engines.map(|e| number(outcome.results.get(&e).map(|result| result.hit_share), 100.0)));
         cells.extend(engines.map(|e| milli(outcome.time(e, Timed::Step, mean))));
         table.row(&format!("{batch} of {length} m"), cells);
@@ -187,12 +190,12 @@ fn rays(track: &mut Track) -> Result<Table> {
     Ok(table)
 }
 
-fn rollback(track: &mut Track) -> Result<Table> {
+fn rollback(race: &mut Race) -> Result<Table> {
     let headings = ["tiles", "engine", "step", "hash", "save", "restore", "step after restore", "checkpoint (KiB)"];
     let mut table = Table::new("Rollback of 1,000 awake bodies: mean time (ms, and share of a step)", headings);
     for tiles in [1_000, 100_000] {
-        let heat = Heat { job: Job::Rollback, engines: &[Sweep2d, Box2d], ..track.heat(&format!("tiles:{tiles}")) };
-        let outcome = track.run(heat)?;
+        let trial = Trial { job: Job::Rollback, engines: &[Sweep2d, Box2d], ..race.trial(&format!("tiles:{tiles}")) };
+        let outcome = race.run(trial)?;
         for &engine in outcome.results.keys() {
             let step = outcome.time(engine, Timed::Step, mean);
             let cost = |what| match outcome.time(engine, what, mean) {

@@ -65,7 +65,7 @@ pub fn milli(value: Option<f64>) -> String {
 }
 
 /// A ratio.
-pub fn times(value: Option<f64>) -> String {
+pub fn format_ratio(value: Option<f64>) -> String {
     value.map_or(BLANK.into(), |value| format!("{value:.2}x"))
 }
 

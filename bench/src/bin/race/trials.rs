@@ -1,38 +1,38 @@
-//! Runs the engines on one scene, interleaved round by round, and remembers the peers' results.
+//! Runs the engines on one scene, interleaved round by round, and caches the peers' results.
 
-use crate::runners::{self, Engine, RapierBuild, Recipe, Runner, SWEEP2D};
+use crate::runners::{self, BuildConfig, Engine, RapierBuild, Runner, SWEEP2D};
 use crate::{Options, Simd};
 use anyhow::{Context, Result};
 use serde::Serialize;
 use std::collections::{BTreeMap, HashMap, hash_map::Entry};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::{fs, path::PathBuf};
-use sweep2d_bench::protocol::{Groups, Job, Measurement, Request, Timed, Trial};
+use sweep2d_bench::protocol::{Groups, Job, Measurement, Request, Round, Timed};
 use tempfile::TempDir;
 
-/// One job on one scene.
+/// One job on one scene, which each engine runs for several rounds.
 #[derive(Clone, Serialize)]
-pub struct Heat {
+pub struct Trial {
     pub scene: String,
     pub job: Job,
     pub threads: usize,
-    /// The engines that can take part. Only those that the user also chose do.
+    /// The engines that support the trial. Of these, only the ones in `--engines` run it.
     #[serde(skip)]
     pub engines: &'static [Engine],
 }
 
-/// What came of a heat.
+/// The results of a trial.
 #[derive(Clone, Serialize)]
 pub struct Outcome {
     #[serde(flatten)]
-    pub heat: Heat,
+    pub trial: Trial,
     pub results: BTreeMap<Engine, Measurement>,
     /// The peers whose results are from an earlier race.
     pub reused: Vec<Engine>,
     pub failures: BTreeMap<Engine, String>,
 }
 
-/// Boils a series of times down to one.
+/// Reduces a series of times to one.
 pub type Statistic = fn(&[f64]) -> f64;
 
 impl Outcome {
@@ -49,31 +49,36 @@ impl Outcome {
 }
 
 /// The runners that are built so far, and every outcome.
-pub struct Track<'a> {
+pub struct Race<'a> {
     options: &'a Options,
     scratch: TempDir,
-    runners: HashMap<Recipe, Runner>,
+    runners: HashMap<BuildConfig, Runner>,
     outcomes: Vec<Outcome>,
 }
 
-impl<'a> Track<'a> {
+impl<'a> Race<'a> {
     pub fn new(options: &'a Options) -> Result<Self> {
-        let results = runners::home().join("results");
+        let results = runners::race_directory().join("results");
         fs::create_dir_all(&results).with_context(|| format!("cannot make {results:?}"))?;
-        Ok(Self { options, scratch: TempDir::new_in(runners::home())?, runners: HashMap::new(), outcomes: Vec::new() })
+        Ok(Self {
+            options,
+            scratch: TempDir::new_in(runners::race_directory())?,
+            runners: HashMap::new(),
+            outcomes: Vec::new(),
+        })
     }
 
     pub fn groups(&mut self) -> Result<Groups> {
-        self.runner(SWEEP2D)?.ask(&Request::Groups)
+        self.runner(SWEEP2D)?.request(&Request::Groups)
     }
 
     pub fn outcomes(&self) -> &[Outcome] {
         &self.outcomes
     }
 
-    /// Every engine steps through a scene, on the threads that the user chose.
-    pub fn heat(&self, scene: &str) -> Heat {
-        Heat { scene: scene.into(), job: Job::Steps, threads: self.options.threads.get(), engines: &Engine::ALL }
+    /// The usual trial: every engine steps through a scene, on the threads that the user chose.
+    pub fn trial(&self, scene: &str) -> Trial {
+        Trial { scene: scene.into(), job: Job::Steps, threads: self.options.threads.get(), engines: &Engine::ALL }
     }
 
     /// What a reader of the tables must know: which times are old, and which runs failed.
@@ -81,39 +86,41 @@ impl<'a> Track<'a> {
         let mut notes = Vec::new();
         for peer in Engine::PEERS {
             let reused = self.outcomes.iter().filter(|outcome| outcome.reused.contains(&peer));
-            let scenes: Vec<_> = reused.map(|outcome| outcome.heat.scene.as_str()).collect();
+            let scenes: Vec<_> = reused.map(|outcome| outcome.trial.scene.as_str()).collect();
             if !scenes.is_empty() {
                 notes.push(format!("{peer}'s times are reused from an earlier race on: {}.", scenes.join(", ")));
             }
         }
-        for Outcome { heat, failures, .. } in &self.outcomes {
-            notes.extend(failures.iter().map(|(engine, why)| format!("{engine} failed on {}: {why}", heat.scene)));
+        for Outcome { trial, failures, .. } in &self.outcomes {
+            notes.extend(failures.iter().map(|(engine, why)| format!("{engine} failed on {}: {why}", trial.scene)));
         }
         notes
     }
 
-    fn runner(&mut self, recipe: Recipe) -> Result<&Runner> {
-        Ok(match self.runners.entry(recipe) {
+    fn runner(&mut self, config: BuildConfig) -> Result<&Runner> {
+        Ok(match self.runners.entry(config) {
             Entry::Occupied(built) => built.into_mut(),
-            Entry::Vacant(missing) => missing.insert(recipe.build(self.scratch.path())?),
+            Entry::Vacant(missing) => missing.insert(config.build(self.scratch.path())?),
         })
     }
 
-    /// An engine's failure is part of the outcome. A failed build, or a scene that cannot be planned, is an error.
-    pub fn run(&mut self, heat: Heat) -> Result<Outcome> {
+    /// An engine's failure is part of the outcome. A failed build, or a scene that cannot be raced, is an error.
+    pub fn run(&mut self, trial: Trial) -> Result<Outcome> {
         let options = self.options;
-        let engines = heat.engines.iter().copied().filter(|engine| options.engines.contains(engine));
+        let engines = trial.engines.iter().copied().filter(|engine| options.engines.contains(engine));
         // Rapier's parallel build is the slower one on a single thread.
-        let alone = heat.threads == 1 || matches!(heat.job, Job::Worlds(_));
-        let rapier = options.rapier.unwrap_or(if alone { RapierBuild::Serial } else { RapierBuild::Parallel });
-        let plan = self.scratch.path().join("plan.json");
+        let single_threaded = trial.threads == 1 || matches!(trial.job, Job::Worlds(_));
+        let rapier =
+            options.rapier.unwrap_or(if single_threaded { RapierBuild::Serial } else { RapierBuild::Parallel });
         let mut digest = 0u64;
         if engines.clone().any(|engine| engine != Engine::Sweep2d) {
-            digest = self.runner(SWEEP2D)?.ask(&Request::Export { scene: heat.scene.clone(), to: plan.clone() })?;
+            digest = self.runner(SWEEP2D)?.request(&Request::Digest(trial.scene.clone()))?;
         }
-        let stored = |engine| result_file(Recipe::of(engine, rapier), digest, &heat);
+        let stored = |engine| result_file(BuildConfig::of(engine, rapier), digest, &trial);
 
-        let (mut results, mut reused, mut failures) = (BTreeMap::new(), Vec::new(), BTreeMap::new());
+        let mut results = BTreeMap::new();
+        let mut reused = Vec::new();
+        let mut failures = BTreeMap::new();
         let mut running = Vec::new();
         for engine in engines {
             let text = (options.reuse_peers && engine != Engine::Sweep2d).then(|| fs::read(stored(engine)).ok());
@@ -121,18 +128,21 @@ impl<'a> Track<'a> {
                 results.insert(engine, result);
                 reused.push(engine);
             } else {
-                self.runner(Recipe::of(engine, rapier))?;
+                self.runner(BuildConfig::of(engine, rapier))?;
                 running.push(engine);
             }
         }
 
-        eprintln!("racing {}", heat.scene);
+        eprintln!("racing {}", trial.scene);
+        let request = Request::Measure(Round {
+            scene: trial.scene.clone(),
+            job: trial.job,
+            threads: trial.threads,
+            portable: options.simd == Simd::Portable,
+        });
         for _ in 0..options.rounds.get() {
             for &engine in &running {
-                let scene = if engine == Engine::Sweep2d { heat.scene.clone() } else { plan.display().to_string() };
-                let (job, threads, portable) = (heat.job, heat.threads, options.simd == Simd::Portable);
-                let request = Request::Measure(Trial { scene, job, threads, portable });
-                match self.runner(Recipe::of(engine, rapier))?.ask(&request) {
+                match self.runner(BuildConfig::of(engine, rapier))?.request(&request) {
                     Ok(round) => _ = results.entry(engine).and_modify(|best| best.keep_best(&round)).or_insert(round),
                     Err(error) => {
                         results.remove(&engine);
@@ -147,15 +157,15 @@ impl<'a> Track<'a> {
             fs::write(&file, serde_json::to_vec(&results[&peer])?).with_context(|| format!("cannot write {file:?}"))?;
         }
 
-        let outcome = Outcome { heat, results, reused, failures };
+        let outcome = Outcome { trial, results, reused, failures };
         self.outcomes.push(outcome.clone());
         Ok(outcome)
     }
 }
 
-/// The file for a peer's result. Its name depends on the plan's digest, so a scene that has changed is run anew.
-fn result_file(recipe: Recipe, plan_digest: u64, heat: &Heat) -> PathBuf {
+/// The file for a peer's result. Its name depends on the scene's digest, so a scene that has changed is run anew.
+fn result_file(config: BuildConfig, scene_digest: u64, trial: &Trial) -> PathBuf {
     let mut key = DefaultHasher::new();
-    (recipe, plan_digest, heat.job, heat.threads).hash(&mut key);
-    runners::home().join("results").join(format!("{}-{:016x}.json", recipe.feature, key.finish()))
+    (config, scene_digest, trial.job, trial.threads).hash(&mut key);
+    runners::race_directory().join("results").join(format!("{}-{:016x}.json", config.feature, key.finish()))
 }

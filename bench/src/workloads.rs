@@ -1,9 +1,5 @@
 //! The scenes that can be raced: the built-in ones, some of those at other sizes, and a few that only benchmarks use.
 
-mod planner;
-
-pub use planner::plan;
-
 use crate::protocol::Groups;
 use anyhow::{Context, Result, bail};
 use sweep2d_scenes::Scene;
@@ -24,7 +20,7 @@ pub fn groups() -> Groups {
 }
 
 /// Makes the scene called `NAME`, or `NAME:SIZE` for one that comes in sizes, or reads a scene file.
-/// `@STEPS` after any of them sets its length.
+/// `@STEPS` after any of them sets the number of steps.
 ///
 /// # Errors
 /// If there is no such scene, the file is bad, or a number is not a whole one.
