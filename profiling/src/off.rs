@@ -6,7 +6,7 @@ macro_rules! zone {
     ($name:literal) => {};
 }
 
-/// Marks the end of a frame in the set with this literal name.
+/// Marks the end of a frame in the frame set with this literal name.
 #[macro_export]
 macro_rules! frame {
     ($name:literal) => {};
@@ -20,7 +20,7 @@ macro_rules! plot {
     };
 }
 
-/// Names the calling thread after its worker number, unless it has a name.
+/// Names the calling thread after its worker number, unless the thread already has a name.
 #[macro_export]
 macro_rules! thread {
     ($worker:expr) => {

@@ -26,7 +26,7 @@ macro_rules! zone {
     };
 }
 
-/// Marks the end of a frame in the set with this literal name.
+/// Marks the end of a frame in the frame set with this literal name.
 #[macro_export]
 macro_rules! frame {
     ($name:literal) => {
@@ -42,7 +42,7 @@ macro_rules! plot {
     };
 }
 
-/// Names the calling thread after its worker number, unless it has a name.
+/// Names the calling thread after its worker number, unless the thread already has a name.
 #[macro_export]
 macro_rules! thread {
     ($worker:expr) => {

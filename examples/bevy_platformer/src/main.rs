@@ -9,7 +9,7 @@ const PIXELS_PER_METRE: f32 = 50.0;
 const WALK_SPEED: f32 = 260.0;
 const JUMP_SPEED: f32 = 620.0;
 /// In pixels a second squared. It is stronger than the world's, for a brisk jump.
-const HERO_GRAVITY: f32 = 1400.0;
+const PLAYER_GRAVITY: f32 = 1400.0;
 
 #[derive(Component)]
 struct Lift;
@@ -62,16 +62,16 @@ fn build_level(mut commands: Commands) {
     ));
 }
 
-fn walk(keys: Res<ButtonInput<KeyCode>>, time: Res<Time>, mut hero: Single<&mut CharacterController>) {
+fn walk(keys: Res<ButtonInput<KeyCode>>, time: Res<Time>, mut player: Single<&mut CharacterController>) {
     let held = |codes: [KeyCode; 2]| f32::from(keys.any_pressed(codes));
     let direction = held([KeyCode::ArrowRight, KeyCode::KeyD]) - held([KeyCode::ArrowLeft, KeyCode::KeyA]);
-    let rise = match (hero.ground(), hero.movement.ceiling) {
+    let vertical_speed = match (player.ground(), player.movement.ceiling) {
         (Some(_), _) if keys.pressed(KeyCode::Space) => JUMP_SPEED,
-        (None, None) => hero.desired_velocity.y,
+        (None, None) => player.desired_velocity.y,
         _ => 0.0,
     };
-    hero.desired_velocity = vec2(direction * WALK_SPEED, rise - HERO_GRAVITY * time.delta_secs());
-    hero.settings.drop_through = keys.any_pressed([KeyCode::ArrowDown, KeyCode::KeyS]);
+    player.desired_velocity = vec2(direction * WALK_SPEED, vertical_speed - PLAYER_GRAVITY * time.delta_secs());
+    player.settings.drop_through = keys.any_pressed([KeyCode::ArrowDown, KeyCode::KeyS]);
 }
 
 fn run_lift(time: Res<Time>, mut lift: Single<&mut Velocity, With<Lift>>) {
@@ -81,10 +81,10 @@ fn run_lift(time: Res<Time>, mut lift: Single<&mut Velocity, With<Lift>>) {
 fn collect_coin(
     event: On<SensorEntered>,
     coins: Query<(), With<Coin>>,
-    heroes: Query<(), With<CharacterController>>,
+    players: Query<(), With<CharacterController>>,
     mut commands: Commands,
 ) {
-    if coins.contains(event.entity) && heroes.contains(event.other_body) {
+    if coins.contains(event.entity) && players.contains(event.other_body) {
         commands.entity(event.entity).despawn();
     }
 }

@@ -21,18 +21,18 @@ pub struct Input {
 
 /// A game whose shapes hold their colours, as `0xRRGGBB`, in their user data.
 pub trait Game: AsMut<World> {
-    /// The keys, in words.
+    /// A line of help on the keys.
     const HELP: &str;
 
     /// The lower left corner of what is shown, and its width and height.
     fn view(&self) -> sweep2d::Result<([f64; 2], [f64; 2])>;
     /// Takes one step.
     fn step(&mut self, input: Input) -> sweep2d::Result<()>;
-    /// What a fair player would do now.
+    /// The input that a competent player would give now.
     fn autopilot(&self) -> sweep2d::Result<Input>;
-    /// The score, in words.
+    /// The score, as a line of text.
     fn status(&self) -> String;
-    /// Whether it is won or lost.
+    /// Whether the game is won or lost.
     fn is_over(&self) -> bool;
 }
 
@@ -57,7 +57,9 @@ pub fn play_itself(game: &mut impl Game) -> sweep2d::Result<()> {
 
 fn play<G: Game>(game: &mut G) -> Result<(), Box<dyn Error>> {
     let _screen = Screen::open()?;
-    let (mut clock, mut input, mut last) = (Clock::new(), Input::default(), Instant::now());
+    let mut clock = Clock::new();
+    let mut input = Input::default();
+    let mut last = Instant::now();
     while !game.is_over() && read_keys(&mut input)? {
         let elapsed = last.elapsed();
         last += elapsed;
@@ -67,7 +69,8 @@ fn play<G: Game>(game: &mut G) -> Result<(), Box<dyn Error>> {
     Ok(())
 }
 
-/// Waits a frame for keys, and returns whether to go on. Terminals do not report releases, so steering is kept.
+/// Waits a frame for keys, and returns whether to go on. Terminals do not report releases, so steering lasts until
+/// another key changes it.
 fn read_keys(input: &mut Input) -> io::Result<bool> {
     let end = Instant::now() + Duration::from_millis(16);
     while event::poll(end.saturating_duration_since(Instant::now()))? {
@@ -88,7 +91,8 @@ fn read_keys(input: &mut Input) -> io::Result<bool> {
 
 /// Draws two square pixels a character, each in the colour of the shape at its centre.
 fn draw<G: Game>(game: &mut G) -> Result<(), Box<dyn Error>> {
-    let (([left, bottom], [width, height]), status) = (game.view()?, game.status());
+    let ([left, bottom], [width, height]) = game.view()?;
+    let status = game.status();
     let (columns, rows) = terminal::size()?;
     let scale = f64::min(f64::from(columns) / width, 2.0 * f64::from(rows.saturating_sub(1)) / height);
     let world = game.as_mut();
@@ -102,10 +106,10 @@ fn draw<G: Game>(game: &mut G) -> Result<(), Box<dyn Error>> {
     let lines = (height * scale / 2.0).round() as u16;
     for line in 0..lines {
         queue!(frame, cursor::MoveTo(0, line))?;
-        let mut pen = None;
+        let mut last_colors = None;
         for x in 0..(width * scale) as u16 {
             let colors = Colors::new(pixel(x, 2 * line)?, pixel(x, 2 * line + 1)?);
-            if pen.replace(colors) != Some(colors) {
+            if last_colors.replace(colors) != Some(colors) {
                 queue!(frame, SetColors(colors))?;
             }
             queue!(frame, Print('▀'))?;
@@ -118,7 +122,7 @@ fn draw<G: Game>(game: &mut G) -> Result<(), Box<dyn Error>> {
     Ok(io::stdout().flush()?)
 }
 
-/// Holds the terminal, and gives it back however the game ends.
+/// Puts the terminal in raw mode on the alternate screen, and restores it when dropped, however the game ends.
 struct Screen;
 
 impl Screen {

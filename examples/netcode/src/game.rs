@@ -20,29 +20,29 @@ const LEVEL: [&str; 5] = [
 ];
 
 /// User data that marks a breakable tile.
-const BRITTLE: u64 = 1;
+const BREAKABLE: u64 = 1;
 
 pub struct Protocol;
 
 impl ggrs::Config for Protocol {
     type Input = Buttons;
     type InputPredictor = PredictRepeatLast;
-    type State = Saved;
+    type State = SavedState;
     type Address = usize;
 }
 
 /// A rollback must restore the game's own state together with the world's.
 #[derive(Clone)]
-pub struct Saved {
+pub struct SavedState {
     world: Checkpoint,
     players: [Player; 2],
 }
 
 #[derive(Clone, Copy)]
 struct Player {
-    /// It was made before any checkpoint, so no rollback spoils the handle.
+    /// The body is made before any checkpoint, so this handle stays valid through every rollback.
     body: BodyId,
-    climb: f32,
+    vertical_speed: f32,
     facing: f32,
     held: Buttons,
 }
@@ -59,28 +59,29 @@ impl Game {
         world.keep_hashes(64);
         for (y, row) in (0u8..).zip(LEVEL.iter().rev()) {
             for (x, tile) in (0u8..).zip(row.chars()).filter(|&(_, tile)| tile != ' ') {
-                let shape = Shape::rectangle(1.0, 1.0).user_data(if tile == '%' { BRITTLE } else { 0 });
+                let shape = Shape::rectangle(1.0, 1.0).user_data(if tile == '%' { BREAKABLE } else { 0 });
                 world.insert(Body::fixed().at([f32::from(x), f32::from(y)]).shape(shape.events(tile == '%')))?;
             }
         }
         let mut player = |x: f32, facing| {
             let body = Body::kinematic().at([x, 1.5]).shape(Shape::capsule([0.0, -0.4], [0.0, 0.4], 0.4));
-            world.insert(body).map(|body| Player { body, climb: 0.0, facing, held: 0 })
+            world.insert(body).map(|body| Player { body, vertical_speed: 0.0, facing, held: 0 })
         };
         let players = [player(7.0, 1.0)?, player(16.0, -1.0)?];
         Ok(Self { world, players, rollbacks: 0 })
     }
 
     pub fn advance(&mut self, buttons: [Buttons; 2]) -> Result<()> {
-        let (world, dt) = (&mut self.world, 1.0 / 60.0);
+        let world = &mut self.world;
+        let dt = 1.0 / 60.0;
         for (player, held) in self.players.iter_mut().zip(buttons) {
             let run = f32::from(held & RIGHT != 0) - f32::from(held & LEFT != 0);
             player.facing = if run == 0.0 { player.facing } else { run };
-            player.climb -= 20.0 * dt;
-            let wish = Vec2::new(5.0 * run, player.climb) * dt;
-            let movement = world.move_character(player.body, &Character::new([0.0, 1.0]), wish)?;
+            player.vertical_speed -= 20.0 * dt;
+            let translation = Vec2::new(5.0 * run, player.vertical_speed) * dt;
+            let movement = world.move_character(player.body, &Character::new([0.0, 1.0]), translation)?;
             if movement.ground.is_some() {
-                player.climb = if held & JUMP == 0 { 0.0 } else { 8.0 };
+                player.vertical_speed = if held & JUMP == 0 { 0.0 } else { 8.0 };
             }
             if held & !player.held & THROW != 0 {
                 let hand = world.body(player.body)?.position() + Vec2::new(0.8 * player.facing, 0.5);
@@ -92,8 +93,8 @@ impl Game {
         world.step();
 
         // Events are in key order, so both peers break the same tiles.
-        let struck = world.events().hits().iter().flat_map(|hit| [hit.a, hit.b]);
-        for tile in struck.filter(|shape| shape.user_data == BRITTLE).collect::<Vec<_>>() {
+        let hit_shapes = world.events().hits().iter().flat_map(|hit| [hit.a, hit.b]);
+        for tile in hit_shapes.filter(|shape| shape.user_data == BREAKABLE).collect::<Vec<_>>() {
             if world.body(tile.body).is_ok() {
                 world.remove(tile.body)?;
             }
@@ -101,12 +102,12 @@ impl Game {
         Ok(())
     }
 
-    /// All that ggrs needs of a game.
-    pub fn obey(&mut self, requests: Vec<GgrsRequest<Protocol>>) -> Result<()> {
+    /// Saves, loads and advances the game as ggrs asks, which is all that ggrs needs of a game.
+    pub fn handle_requests(&mut self, requests: Vec<GgrsRequest<Protocol>>) -> Result<()> {
         for request in requests {
             match request {
                 GgrsRequest::SaveGameState { cell, frame } => {
-                    let saved = Saved { world: self.world.checkpoint(), players: self.players };
+                    let saved = SavedState { world: self.world.checkpoint(), players: self.players };
                     cell.save(frame, Some(saved), Some(self.world.hash().into()));
                 }
                 GgrsRequest::LoadGameState { cell, .. } => {
@@ -122,10 +123,10 @@ impl Game {
     }
 }
 
-/// Stands in for a person at the buttons.
+/// Scripted input, which stands in for a human player.
 pub fn buttons(player: usize, frame: i32) -> Buttons {
-    let beat = frame + 7 * player as i32;
+    let phase = frame + 7 * player as i32;
     let (inwards, outwards) = if player == 0 { (RIGHT, LEFT) } else { (LEFT, RIGHT) };
-    let run = if beat % 100 < 65 { inwards } else { outwards };
-    run | if beat % 47 < 3 { JUMP } else { 0 } | if beat % 19 == 0 { THROW } else { 0 }
+    let run = if phase % 100 < 65 { inwards } else { outwards };
+    run | if phase % 47 < 3 { JUMP } else { 0 } | if phase % 19 == 0 { THROW } else { 0 }
 }

@@ -1,7 +1,7 @@
 //! Two peers play one game through ggrs over a slow network, and end on one hash.
 
 mod game;
-mod wire;
+mod network;
 
 use std::cell::RefCell;
 use std::error::Error;
@@ -10,11 +10,11 @@ use std::time::Duration;
 
 use game::{Game, Protocol, buttons};
 use ggrs::{DesyncDetection, GgrsEvent, P2PSession, PlayerType, SessionBuilder, SessionState};
-use wire::{Network, Socket};
+use network::{Network, Socket};
 
 const FRAMES: i32 = 600;
 
-/// How many frames a player's own buttons are held back.
+/// How many frames a player's own input is delayed.
 const INPUT_DELAY: i32 = 2;
 
 type Outcome<T> = Result<T, Box<dyn Error>>;
@@ -29,11 +29,11 @@ fn session(network: &Rc<RefCell<Network>>, own: usize, latency: u32) -> Outcome<
     Ok(builder.start_p2p_session(Socket { network: Rc::clone(network), address: own, latency })?)
 }
 
-/// Plays until both peers know every button up to [`FRAMES`].
+/// Plays until both peers have confirmed all input up to [`FRAMES`].
 fn play_online() -> Outcome<[Game; 2]> {
     let network = Rc::<RefCell<Network>>::default();
-    let (mut sessions, mut games) =
-        ([session(&network, 0, 5)?, session(&network, 1, 7)?], [Game::new()?, Game::new()?]);
+    let mut sessions = [session(&network, 0, 5)?, session(&network, 1, 7)?];
+    let mut games = [Game::new()?, Game::new()?];
     while sessions.iter().any(|session| session.confirmed_frame() <= FRAMES) {
         network.borrow_mut().tick += 1;
         if network.borrow().tick > 100 * FRAMES as u32 {
@@ -43,7 +43,7 @@ fn play_online() -> Outcome<[Game; 2]> {
         for (player, (session, game)) in sessions.iter_mut().zip(&mut games).enumerate() {
             if session.current_state() == SessionState::Running {
                 session.add_local_input(player, buttons(player, session.current_frame()))?;
-                game.obey(session.advance_frame()?)?;
+                game.handle_requests(session.advance_frame()?)?;
             } else {
                 session.poll_remote_clients();
             }
@@ -53,7 +53,7 @@ fn play_online() -> Outcome<[Game; 2]> {
                 }
             }
         }
-        // ggrs sends again by the wall clock, so peers that wait for each other must let real time pass.
+        // ggrs times its resends by the wall clock, so peers that wait for each other must let real time pass.
         if frames == sessions.each_ref().map(P2PSession::current_frame) {
             std::thread::sleep(Duration::from_millis(1));
         }
@@ -102,10 +102,11 @@ mod tests {
     #[test]
     fn the_sync_test_of_ggrs_finds_no_mismatch() {
         let builder = SessionBuilder::<Protocol>::new().with_check_distance(7).with_input_delay(INPUT_DELAY as usize);
-        let (mut session, mut game) = (builder.start_synctest_session().unwrap(), Game::new().unwrap());
+        let mut session = builder.start_synctest_session().unwrap();
+        let mut game = Game::new().unwrap();
         for frame in 0..FRAMES {
             (0..2).for_each(|player| session.add_local_input(player, buttons(player, frame)).unwrap());
-            game.obey(session.advance_frame().unwrap()).unwrap();
+            game.handle_requests(session.advance_frame().unwrap()).unwrap();
         }
         assert!(game.rollbacks > 500);
         assert_eq!(game.world.difference(&play_offline().world), None);

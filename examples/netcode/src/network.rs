@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use ggrs::{Message, NonBlockingSocket};
 
-/// The messages on their way to each of two peers, each after the tick at which it arrives.
+/// The messages on their way to each of two peers, each with the tick at which it arrives.
 #[derive(Default)]
 pub struct Network {
     pub tick: u32,
@@ -16,7 +16,7 @@ pub struct Network {
 pub struct Socket {
     pub network: Rc<RefCell<Network>>,
     pub address: usize,
-    /// How many ticks its messages take.
+    /// How many ticks a message from this socket takes to arrive.
     pub latency: u32,
 }
 

@@ -6,7 +6,7 @@ use sweep2d_games::{Game, Input};
 const BALL_SPEED: f32 = 12.0;
 const PADDLE_SPEED: f32 = 15.0;
 /// How far the paddle's centre can go from the middle.
-const REACH: f64 = 8.0;
+const PADDLE_RANGE: f64 = 8.0;
 const ROW_COLORS: [u64; 4] = [0x61afef, 0x98c379, 0xe5c07b, 0xe06c75];
 const SERVE_FROM: [f64; 2] = [0.0, 6.0];
 
@@ -30,19 +30,21 @@ impl Breakout {
         let mut bricks = Vec::new();
         for (row, color) in (0..).zip(ROW_COLORS) {
             for column in 0..8 {
-                let place = [2.4 * (f64::from(column) - 3.5), 9.0 + 1.2 * f64::from(row)];
-                bricks.push(world.insert(Body::fixed().at(place).shape(Shape::rectangle(2.0, 0.8).user_data(color)))?);
+                let position = [2.4 * (f64::from(column) - 3.5), 9.0 + 1.2 * f64::from(row)];
+                bricks
+                    .push(world.insert(Body::fixed().at(position).shape(Shape::rectangle(2.0, 0.8).user_data(color)))?);
             }
         }
 
-        let bat = Shape::capsule([-1.6, 0.0], [1.6, 0.0], 0.3).user_data(0xabb2bf);
-        let paddle = world.insert(Body::kinematic().at([0.0, 1.0]).shape(bat))?;
-        let rubber = Shape::circle(0.35).restitution(1.0).friction(0.0).events(true).user_data(0xffffff);
-        let ball = world.insert(Body::dynamic().at(SERVE_FROM).bullet(true).shape(rubber))?;
+        let paddle_shape = Shape::capsule([-1.6, 0.0], [1.6, 0.0], 0.3).user_data(0xabb2bf);
+        let paddle = world.insert(Body::kinematic().at([0.0, 1.0]).shape(paddle_shape))?;
+        let ball_shape = Shape::circle(0.35).restitution(1.0).friction(0.0).events(true).user_data(0xffffff);
+        let ball = world.insert(Body::dynamic().at(SERVE_FROM).bullet(true).shape(ball_shape))?;
         Ok(Self { world, ball, paddle, pit, bricks, lives: 3 })
     }
 
-    /// Sends the ball off at its one speed, and never so flat that it would take long to come back.
+    /// Sends the ball off at [`BALL_SPEED`]. A nearly horizontal direction is steepened, or the ball would take long to
+    /// come back.
     fn launch(&mut self, direction: Vec2) -> Result<()> {
         let Some(mut direction) = direction.normalized() else { return Ok(()) };
         if direction.y.abs() < 0.3 {
@@ -51,7 +53,7 @@ impl Breakout {
         self.world.body_mut(self.ball)?.set_velocity(direction * (BALL_SPEED / direction.length()))
     }
 
-    /// Where the ball is, seen from the paddle.
+    /// The ball's position relative to the paddle.
     fn ball_offset(&self) -> Result<Vec2> {
         Ok(self.world.body(self.ball)?.position() - self.world.body(self.paddle)?.position())
     }
@@ -66,7 +68,7 @@ impl Game for Breakout {
 
     fn step(&mut self, input: Input) -> Result<()> {
         let travel = f64::from(input.steer * PADDLE_SPEED) * self.world.settings().dt;
-        let x = (self.world.body(self.paddle)?.position().x + travel).clamp(-REACH, REACH);
+        let x = (self.world.body(self.paddle)?.position().x + travel).clamp(-PADDLE_RANGE, PADDLE_RANGE);
         self.world.body_mut(self.paddle)?.set_target(Pose::new([x, 1.0], 0.0))?;
         self.world.step();
 
@@ -94,7 +96,7 @@ impl Game for Breakout {
     }
 
     fn autopilot(&self) -> Result<Input> {
-        // It keeps changing its aim, so that the ball finds every brick.
+        // The autopilot keeps changing its aim, so that the ball finds every brick.
         let aim = (self.world.step_count() / 200 % 7) as f32 * 0.4 - 1.2;
         Ok(Input { steer: (3.0 * (self.ball_offset()?.x - aim)).clamp(-1.0, 1.0), action: true })
     }

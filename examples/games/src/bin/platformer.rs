@@ -19,7 +19,7 @@ const RUN_SPEED: f32 = 6.0;
 const JUMP_SPEED: f32 = 11.0;
 const GRAVITY: f32 = 25.0;
 
-/// What a sensor's body is, as its user data.
+/// The user data of a sensor's body, which tells a coin from the goal.
 const COIN: u64 = 1;
 const GOAL: u64 = 2;
 
@@ -27,7 +27,7 @@ struct Platformer {
     world: World,
     player: BodyId,
     /// The player's upward speed.
-    rise: f32,
+    vertical_speed: f32,
     movement: Movement,
     coins: u32,
     falls: u32,
@@ -61,9 +61,9 @@ impl Platformer {
                 }
             }
         }
-        let figure = Shape::capsule([0.0, -0.35], [0.0, 0.35], 0.35).user_data(0xe06c75);
-        let player = world.insert(Body::kinematic().at(START).shape(figure))?;
-        Ok(Self { world, player, rise: 0.0, movement: Movement::default(), coins: 0, falls: 0, won: false })
+        let capsule = Shape::capsule([0.0, -0.35], [0.0, 0.35], 0.35).user_data(0xe06c75);
+        let player = world.insert(Body::kinematic().at(START).shape(capsule))?;
+        Ok(Self { world, player, vertical_speed: 0.0, movement: Movement::default(), coins: 0, falls: 0, won: false })
     }
 
     fn position(&self) -> Result<Position> {
@@ -81,18 +81,18 @@ impl Game for Platformer {
     fn step(&mut self, input: Input) -> Result<()> {
         let dt = self.world.settings().dt as f32;
         if self.movement.ground.is_some() {
-            self.rise = if input.action { JUMP_SPEED } else { 0.0 };
+            self.vertical_speed = if input.action { JUMP_SPEED } else { 0.0 };
         } else if self.movement.ceiling.is_some() {
-            self.rise = 0.0;
+            self.vertical_speed = 0.0;
         }
-        self.rise -= GRAVITY * dt;
-        let wish = Vec2::new(input.steer * RUN_SPEED, self.rise) * dt;
-        self.movement = self.world.move_character(self.player, &Character::new(Vec2::Y), wish)?;
+        self.vertical_speed -= GRAVITY * dt;
+        let translation = Vec2::new(input.steer * RUN_SPEED, self.vertical_speed) * dt;
+        self.movement = self.world.move_character(self.player, &Character::new(Vec2::Y), translation)?;
         self.world.step();
 
-        let met: Vec<_> =
+        let entered: Vec<_> =
             self.world.events().sensor_begins().iter().filter_map(|pair| pair.other(self.player)).collect();
-        for sensor in met {
+        for sensor in entered {
             if sensor.body_data == COIN {
                 self.world.remove(sensor.body)?;
                 self.coins += 1;
@@ -101,7 +101,7 @@ impl Game for Platformer {
         }
         if self.position()?.y < -3.0 {
             self.world.body_mut(self.player)?.set_position(START)?;
-            self.rise = 0.0;
+            self.vertical_speed = 0.0;
             self.falls += 1;
         }
         Ok(())
