@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::math::{Bounds, clamp, max};
-use crate::storage::{Proxies, ProxyFlags, provide, refill, take_place};
+use crate::storage::{Proxies, ProxyFlags, next_index, reserve_usual, resize_scratch};
 
 /// The width of a strip, in typical boxes.
 const BOXES_ACROSS: f32 = 6.0;
@@ -41,7 +41,7 @@ impl Layout {
         for sample in 1..=SAMPLES as u64 {
             // Steps of the golden ratio fall in with no lattice of bodies.
             let row = ((((sample * 0x9e37_79b9) & 0xffff_ffff) * proxies.len() as u64) >> 32) as usize;
-            let swept = (row..proxies.len()).find(|&row| !proxies.link[row].flags.intersects(ProxyFlags::UNSWEPT));
+            let swept = (row..proxies.len()).find(|&row| !proxies.header[row].flags.intersects(ProxyFlags::NOT_SWEPT));
             let Some(bounds) = swept.map(|row| proxies.bounds[row].row()) else { continue };
             for axis in 0..2 {
                 (centers[axis][count], sizes[axis][count]) = (bounds[axis], bounds[axis + 2] - bounds[axis]);
@@ -119,18 +119,18 @@ impl Bins {
     pub fn fill(&mut self, layout: &Layout, proxies: &Proxies, rows: Range<usize>) {
         let Self { starts, moved, spans, .. } = self;
         let most_strips = 2 * proxies.len() / FEW;
-        provide(starts, most_strips + 2);
-        provide(moved, most_strips);
-        provide(&mut self.rows, 2 * rows.len() + 1);
-        refill(starts, layout.strips() + 2, 0);
-        refill(moved, layout.strips(), false);
-        refill(spans, rows.len(), [0; 2]);
+        reserve_usual(starts, most_strips + 2);
+        reserve_usual(moved, most_strips);
+        reserve_usual(&mut self.rows, 2 * rows.len() + 1);
+        resize_scratch(starts, layout.strips() + 2, 0);
+        resize_scratch(moved, layout.strips(), false);
+        resize_scratch(spans, rows.len(), [0; 2]);
         starts.fill(0);
         moved.fill(false);
-        let (layout, now, before) = (*layout, &proxies.bounds[rows.clone()], &proxies.before[rows.clone()]);
+        let (layout, now, before) = (*layout, &proxies.bounds[rows.clone()], &proxies.previous_bounds[rows.clone()]);
         spans.iter_mut().zip(now).for_each(|(span, bounds)| *span = layout.span(bounds));
-        let all = spans.iter().zip(&proxies.link[rows.clone()]).enumerate();
-        let swept = all.filter(|(_, (_, link))| !link.flags.intersects(ProxyFlags::UNSWEPT));
+        let all = spans.iter().zip(&proxies.header[rows.clone()]).enumerate();
+        let swept = all.filter(|(_, (_, link))| !link.flags.intersects(ProxyFlags::NOT_SWEPT));
         let (swept, mask) = (swept.map(|(index, (span, _))| (index, span.map(usize::from))), layout.mask as usize);
         let (starts, moved) = (&mut starts[..mask + 3], &mut moved[..=mask]);
         for (index, [first, more]) in swept.clone() {
@@ -148,16 +148,16 @@ impl Bins {
         self.any_moved = moved.contains(&true);
         (1..starts.len()).for_each(|bin| starts[bin] += starts[bin - 1]);
         let spare = starts[mask + 2];
-        refill(&mut self.rows, spare as usize + 1, 0);
+        resize_scratch(&mut self.rows, spare as usize + 1, 0);
         let sorted = self.rows.as_mut_slice();
         for (index, [first, more]) in swept {
-            let (row, own) = ((rows.start + index) as u32, take_place(&mut starts[(first & mask) + 1]));
+            let (row, own) = ((rows.start + index) as u32, next_index(&mut starts[(first & mask) + 1]));
             let next = &mut starts[((first + 1) & mask) + 1];
             let second = std::hint::select_unpredictable(more > 0, *next, spare) as usize;
             *next += u32::from(more > 0);
             (sorted[own], sorted[second]) = (row, row);
             for step in 2..more + 1 {
-                sorted[take_place(&mut starts[((first + step) & mask) + 1])] = row;
+                sorted[next_index(&mut starts[((first + step) & mask) + 1])] = row;
             }
         }
     }

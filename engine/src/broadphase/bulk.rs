@@ -30,7 +30,7 @@ impl Tree {
     }
 
     /// Builds it afresh once a third of it has been inserted one by one, which leaves loose nodes.
-    pub fn tidy(&mut self) {
+    pub fn rebuild_if_degraded(&mut self) {
         if self.inserted > self.len / 3 + 8 * WIDTH as u32 {
             let mut entries = Vec::with_capacity(self.len());
             let everywhere = Bounds { low: Bounds::EMPTY.high, high: Bounds::EMPTY.low };

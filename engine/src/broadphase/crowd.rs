@@ -5,7 +5,7 @@
 
 use std::ops::{ControlFlow, Range};
 
-use super::{Entry, Node, Scene, Tree};
+use super::{BroadphaseInput, Entry, Node, Tree};
 use crate::definition::limits::{MAX_NEIGHBOURS, PAIRS_PER_SHAPE, SPARE_PAIRS};
 use crate::geometry::{Placed, separation};
 use crate::math::{Bounds, min};
@@ -24,28 +24,33 @@ pub(crate) fn budget(shapes: usize) -> usize {
 
 /// The crowded ones among some rows, each with the flags that it is to get. With `fixed_only`, they are compared with
 /// fixed shapes alone.
-pub(crate) fn find(scene: Scene, rows: Range<usize>, fixed_only: bool, margin: f32) -> Vec<(u32, ProxyFlags)> {
+pub(crate) fn find(
+    scene: BroadphaseInput,
+    rows: Range<usize>,
+    fixed_only: bool,
+    margin: f32,
+) -> Vec<(u32, ProxyFlags)> {
     sweep2d_profiling::zone!("crowds");
     let (census, proxies) = (Census { scene, margin }, scene.proxies);
-    let without = |row: &usize, flags| !proxies.link[*row].flags.intersects(flags);
+    let without = |row: &usize, flags| !proxies.header[*row].flags.intersects(flags);
     let mut awake = Tree::default();
     if !fixed_only {
-        let swept = (0..proxies.len()).filter(|row| without(row, ProxyFlags::UNSWEPT));
+        let swept = (0..proxies.len()).filter(|row| without(row, ProxyFlags::NOT_SWEPT));
         awake.build(&mut swept.map(|row| Entry::new(census.tight(row), row as u32)).collect::<Vec<_>>());
     }
     let sleeping = if fixed_only { &Tree::default() } else { &scene.resting.sleeping };
-    let shapes = (0..proxies.len()).filter(|row| without(row, ProxyFlags::DEAD | ProxyFlags::GUEST)).count();
+    let shapes = (0..proxies.len()).filter(|row| without(row, ProxyFlags::DEAD | ProxyFlags::STATIC)).count();
 
     // A pair can be counted from both its sides.
     let (mut crowd, mut unproven) = (Vec::new(), 2 * budget(shapes) + 1);
-    for row in rows.filter(|row| without(row, ProxyFlags::UNSWEPT) && !without(row, ProxyFlags::DYNAMIC)) {
+    for row in rows.filter(|row| without(row, ProxyFlags::NOT_SWEPT) && !without(row, ProxyFlags::DYNAMIC)) {
         let trees = [(&awake, true), (sleeping, false), (&scene.resting.fixed, false)];
         if census.is_crowded(row, &trees) {
             unproven -= census.count(row, &trees, unproven);
             let buried = census.count(row, &trees[2..], MAX_NEIGHBOURS / OVERLAP) == MAX_NEIGHBOURS / OVERLAP;
             crowd.push((
                 row as u32,
-                if buried { ProxyFlags::CROWDED | ProxyFlags::BURIED } else { ProxyFlags::CROWDED },
+                if buried { ProxyFlags::CROWDED | ProxyFlags::CROWDED_BY_FIXED } else { ProxyFlags::CROWDED },
             ));
         }
     }
@@ -54,31 +59,32 @@ pub(crate) fn find(scene: Scene, rows: Range<usize>, fixed_only: bool, margin: f
 
 /// Whether a crowd keeps two proxies from colliding.
 pub(crate) fn excludes(proxies: &Proxies, rows: [u32; 2]) -> bool {
-    let [a, b] = rows.map(|row| proxies.link[row as usize].flags);
-    let is_fixed = |flags: ProxyFlags| flags & (ProxyFlags::GUEST | ProxyFlags::DYNAMIC) == ProxyFlags::GUEST;
-    (a | b).contains(ProxyFlags::CROWDED) && ((a | b).contains(ProxyFlags::BURIED) || !(is_fixed(a) || is_fixed(b)))
+    let [a, b] = rows.map(|row| proxies.header[row as usize].flags);
+    let is_fixed = |flags: ProxyFlags| flags & (ProxyFlags::STATIC | ProxyFlags::DYNAMIC) == ProxyFlags::STATIC;
+    (a | b).contains(ProxyFlags::CROWDED)
+        && ((a | b).contains(ProxyFlags::CROWDED_BY_FIXED) || !(is_fixed(a) || is_fixed(b)))
 }
 
 /// Trees, each with whether its items are proxies' rows and not shapes' slots.
 type Trees<'a> = [(&'a Tree, bool)];
 
 struct Census<'a> {
-    scene: Scene<'a>,
+    scene: BroadphaseInput<'a>,
     margin: f32,
 }
 
 impl Census<'_> {
     fn tight(&self, row: usize) -> Bounds {
-        self.scene.proxies.frame[row].bounds(&self.scene.proxies.corners, Proxies::pad(self.margin))
+        self.scene.proxies.placement[row].bounds(&self.scene.proxies.corners, Proxies::padding(self.margin))
     }
 
     fn placed(&self, item: u32, is_row: bool) -> Placed<'_> {
-        let Scene { proxies, registry, .. } = self.scene;
+        let BroadphaseInput { proxies, registry, .. } = self.scene;
         if !is_row {
-            return registry.resting(item);
+            return registry.placed_at_rest(item);
         }
-        let (frame, shape) = (&proxies.frame[item as usize], proxies.link[item as usize].shape);
-        Placed { solid: &registry.shapes[shape].spec().solid, center: frame.center(), rotation: frame.rotation() }
+        let (frame, shape) = (&proxies.placement[item as usize], proxies.header[item as usize].shape);
+        Placed { convex: registry.shapes[shape].convex(), center: frame.center(), rotation: frame.rotation() }
     }
 
     /// Sums `weight` over the shapes that a proxy can collide with and whose boxes overlap its own, up to `most`.
@@ -103,14 +109,15 @@ impl Census<'_> {
 
     /// Far smaller neighbours do not count, so that a plank can bear any number of grains.
     fn is_crowded(&self, row: usize, trees: &Trees) -> bool {
-        let (own, size) = (self.placed(row as u32, true), |shape: &Placed| shape.solid.reach + shape.solid.radius);
+        let (own, size) =
+            (self.placed(row as u32, true), |shape: &Placed| shape.convex.core_extent + shape.convex.radius);
         let weight = |item, is_row| {
             let other = self.placed(item, is_row);
             if 4.0 * size(&other) < size(&own) {
                 return 0;
             }
             match separation(&own, &other).distance {
-                gap if gap < -0.5 * min(own.solid.inner, other.solid.inner) => OVERLAP,
+                gap if gap < -0.5 * min(own.convex.min_extent, other.convex.min_extent) => OVERLAP,
                 gap if gap < self.margin => TOUCH,
                 _ => 1,
             }

@@ -7,7 +7,7 @@
 mod bins;
 mod bulk;
 pub(crate) mod crowd;
-mod known;
+mod rebound;
 mod strip;
 mod tree;
 
@@ -17,7 +17,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use bins::{Bins, Layout};
 pub(crate) use bulk::Entry;
-pub(crate) use known::Known;
+pub(crate) use rebound::ReboundPairs;
 use strip::Strip;
 pub(crate) use strip::overlap;
 pub(crate) use tree::{Node, Tree};
@@ -25,7 +25,7 @@ pub(crate) use tree::{Node, Tree};
 use crate::math::Bounds;
 use crate::parallel::Team;
 use crate::simd::{Path, kernel};
-use crate::storage::{Bodies, BodyFlags, Pair, Proxies, ProxyFlags, Registry, grow, provide};
+use crate::storage::{Bodies, BodyFlags, Pair, Proxies, ProxyFlags, Registry, grow, reserve_usual};
 
 /// Proxies that are worth a task.
 const GRAIN: usize = 256;
@@ -35,7 +35,7 @@ const HANDFUL: usize = 24;
 
 /// The shapes whose bodies are not awake, by slot.
 #[derive(Clone, Default)]
-pub(crate) struct Resting {
+pub(crate) struct RestingTrees {
     /// The solid shapes of bodies that do not yield.
     pub fixed: Tree,
     /// The solid shapes of sleeping bodies.
@@ -43,19 +43,19 @@ pub(crate) struct Resting {
     /// The sensors of both.
     pub sensors: Tree,
     /// A box around the shapes that entered a tree since the last pass.
-    pub arrivals: Bounds,
+    pub new_bounds: Bounds,
     /// Whether a shape with restitution has ever been in `fixed`. It only saves work.
     pub any_bouncy: bool,
 }
 
 /// What the broadphase reads.
 #[derive(Clone, Copy)]
-pub(crate) struct Scene<'a> {
+pub(crate) struct BroadphaseInput<'a> {
     pub proxies: &'a Proxies,
     pub bodies: &'a Bodies,
     pub registry: &'a Registry,
-    pub resting: &'a Resting,
-    pub known: &'a Known,
+    pub resting: &'a RestingTrees,
+    pub rebound_pairs: &'a ReboundPairs,
     /// A task gives up once it has found more pairs than this.
     pub limit: usize,
 }
@@ -84,17 +84,17 @@ struct Strips {
 
 impl Broadphase {
     /// The axis that its last pass cut into strips, and their width.
-    pub fn cut(&self) -> Option<(usize, f32)> {
+    pub fn strip_axis_and_width(&self) -> Option<(usize, f32)> {
         self.strips.as_ref()?.layout.cut()
     }
 
     /// Makes room for what a step usually finds among this many proxies.
-    pub fn provide(&mut self, team: Team, proxies: usize, resting: &Resting) {
+    pub fn reserve(&mut self, team: Team, proxies: usize, resting: &RestingTrees) {
         let share = proxies.min(proxies / team.tasks(usize::MAX, 1) + GRAIN);
         if proxies > HANDFUL {
             for Sweeper { strip, pairs } in team.outputs(&mut self.strips.get_or_insert_default().sweepers) {
-                strip.provide(share.min(share / 4 + GRAIN));
-                provide(pairs, share);
+                strip.reserve_usual(share.min(share / 4 + GRAIN));
+                reserve_usual(pairs, share);
             }
         }
         if !(resting.fixed.is_empty() && resting.sleeping.is_empty()) {
@@ -106,7 +106,7 @@ impl Broadphase {
 
     /// Sweeps the awake proxies, and hands `take` lists of new pairs, in no order that may reach a result. Returns
     /// whether any box has changed.
-    pub fn sweep(&mut self, team: Team, path: Path, scene: Scene, mut take: impl FnMut(&[Pair])) -> bool {
+    pub fn sweep(&mut self, team: Team, path: Path, scene: BroadphaseInput, mut take: impl FnMut(&[Pair])) -> bool {
         let (proxies, moved) = (scene.proxies, AtomicBool::new(false));
         self.strips.iter_mut().for_each(|strips| strips.layout.adapt(proxies));
         team.ranges(0..proxies.len(), 16 * GRAIN, |rows| {
@@ -132,7 +132,13 @@ impl Broadphase {
 
     /// Looks some awake proxies up in the trees, of which the first is the fixed one. Returns lists of new pairs of a
     /// proxy's row and a shape's slot.
-    pub fn look_up(&mut self, team: Team, scene: Scene, rows: Range<usize>, trees: &[&Tree]) -> &mut [Vec<[u32; 2]>] {
+    pub fn query_trees(
+        &mut self,
+        team: Team,
+        scene: BroadphaseInput,
+        rows: Range<usize>,
+        trees: &[&Tree],
+    ) -> &mut [Vec<[u32; 2]>] {
         let count = if trees.iter().all(|tree| tree.is_empty()) { 0 } else { rows.len() };
         team.collect(count, GRAIN, &mut self.lookups, |piece, found| {
             found.clear();
@@ -148,7 +154,7 @@ impl Strips {
         strips
     }
 
-    fn sweep(&mut self, team: Team, path: Path, scene: Scene) -> &mut [Sweeper] {
+    fn sweep(&mut self, team: Team, path: Path, scene: BroadphaseInput) -> &mut [Sweeper] {
         let (proxies, layout) = (scene.proxies, self.layout);
         let bins = &*team.collect(proxies.len(), 2 * GRAIN, &mut self.bins, |rows, bins| {
             kernel!(path, _L => bins.fill(&layout, proxies, rows));
@@ -172,12 +178,13 @@ impl Strips {
     }
 }
 
-impl Scene<'_> {
+impl BroadphaseInput<'_> {
     fn each_new_pair(&self, mut visit: impl FnMut(Pair)) {
-        let Proxies { bounds, before, link, .. } = self.proxies;
+        let Proxies { bounds, previous_bounds: before, header: link, .. } = self.proxies;
         for b in 1..link.len() {
             for a in (0..b).filter(|&a| bounds[a].overlaps(&bounds[b]) & !before[a].overlaps(&before[b])) {
-                if !(link[a].flags | link[b].flags).intersects(ProxyFlags::UNSWEPT) && self.may_pair(a as u32, b as u32)
+                if !(link[a].flags | link[b].flags).intersects(ProxyFlags::NOT_SWEPT)
+                    && self.may_pair(a as u32, b as u32)
                 {
                     visit(Pair::new(self.proxies, a as u32, b as u32));
                 }
@@ -187,30 +194,30 @@ impl Scene<'_> {
 
     #[inline]
     fn may_pair(&self, a: u32, b: u32) -> bool {
-        let (p, q) = (&self.proxies.link[a as usize], &self.proxies.link[b as usize]);
-        let filter = |row: u32| self.proxies.identity[row as usize].filter();
+        let (p, q) = (&self.proxies.header[a as usize], &self.proxies.header[b as usize]);
+        let filter = |row: u32| self.proxies.info[row as usize].filter();
         if p.body == q.body || !(p.flags | q.flags).contains(ProxyFlags::DYNAMIC) || !filter(a).meets(&filter(b)) {
             return false;
         }
         let (shapes, p, q) = ([p.shape, q.shape], p.body as usize, q.body as usize);
         let jointed = (self.bodies.flags[p] & self.bodies.flags[q]).contains(BodyFlags::JOINTED)
-            && self.registry.jointed(self.bodies.slot[p], self.bodies.slot[q]);
-        !jointed && !self.known.has(shapes)
+            && self.registry.joint_prevents_collision(self.bodies.slot[p], self.bodies.slot[q]);
+        !jointed && !self.rebound_pairs.has(shapes)
     }
 
     fn look_up(&self, rows: Range<usize>, trees: &[&Tree], found: &mut Vec<[u32; 2]>) {
         let Self { proxies, registry, resting, .. } = *self;
         for row in rows {
-            let (link, now, before) = (&proxies.link[row], &proxies.bounds[row], &proxies.before[row]);
-            let arrivals = now.overlaps(&resting.arrivals);
-            let left_out = (ProxyFlags::UNSWEPT - ProxyFlags::CROWDED) | ProxyFlags::BURIED;
+            let (link, now, before) = (&proxies.header[row], &proxies.bounds[row], &proxies.previous_bounds[row]);
+            let arrivals = now.overlaps(&resting.new_bounds);
+            let left_out = (ProxyFlags::NOT_SWEPT - ProxyFlags::CROWDED) | ProxyFlags::CROWDED_BY_FIXED;
             if link.flags.intersects(left_out) || !(proxies.has_moved(row) || arrivals) || found.len() > self.limit {
                 continue;
             }
             for tree in if link.flags.contains(ProxyFlags::CROWDED) { &trees[..1] } else { trees } {
                 tree.overlapping(now, |node, lane| {
                     let shape = node.item(lane);
-                    let arrived = arrivals && registry.shapes[shape].rested == registry.epoch;
+                    let arrived = arrivals && registry.shapes[shape].tree_epoch == registry.epoch;
                     if (arrived || !node.bounds(lane).overlaps(before)) && self.may_meet(row, shape) {
                         grow(found).push([row as u32, shape]);
                     }
@@ -220,12 +227,12 @@ impl Scene<'_> {
     }
 
     fn may_meet(&self, row: usize, shape: u32) -> bool {
-        let (link, record) = (&self.proxies.link[row], &self.registry.shapes[shape]);
+        let (link, record) = (&self.proxies.header[row], &self.registry.shapes[shape]);
         let body = link.body as usize;
-        (link.flags.contains(ProxyFlags::DYNAMIC) || self.registry.bodies[record.body].options.yields())
-            && self.proxies.identity[row].filter().meets(&record.spec().shape.filter)
-            && !self.known.has([link.shape, shape])
+        (link.flags.contains(ProxyFlags::DYNAMIC) || self.registry.bodies[record.body].options.is_dynamic())
+            && self.proxies.info[row].filter().meets(&record.def().filter)
+            && !self.rebound_pairs.has([link.shape, shape])
             && !(self.bodies.flags[body].contains(BodyFlags::JOINTED)
-                && self.registry.jointed(self.bodies.slot[body], record.body))
+                && self.registry.joint_prevents_collision(self.bodies.slot[body], record.body))
     }
 }

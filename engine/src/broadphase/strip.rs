@@ -3,7 +3,7 @@
 use super::bins::Layout;
 use crate::math::{Bounds, max, min};
 use crate::simd::{Lanes, WIDTH, each, ones};
-use crate::storage::{Proxies, grow, refill, take_place};
+use crate::storage::{Proxies, grow, next_index, resize_scratch};
 
 /// When more boxes than this fall in one bucket, they are bunched up, and are sorted by comparison instead.
 const CROWDED: u32 = 48;
@@ -28,7 +28,7 @@ pub(super) struct Strip {
 
 impl Strip {
     /// Makes room for a strip of this many boxes.
-    pub fn provide(&mut self, boxes: usize) {
+    pub fn reserve_usual(&mut self, boxes: usize) {
         for column in [&mut self.rows, &mut self.sorted, &mut self.ends, &mut self.buckets] {
             column.reserve(boxes.saturating_sub(column.len()));
         }
@@ -39,10 +39,10 @@ impl Strip {
     /// Lays the boxes out for a sweep.
     #[inline(always)]
     fn load<L: Lanes>(&mut self, layout: &Layout, proxies: &Proxies, stride: usize) {
-        refill(&mut self.sides, 8 * stride, 0.0);
+        resize_scratch(&mut self.sides, 8 * stride, 0.0);
         self.sort(layout.along & 1, &proxies.bounds);
         for start in (0..stride).step_by(WIDTH) {
-            for (first, boxes) in [(0, &proxies.bounds), (4, &proxies.before)] {
+            for (first, boxes) in [(0, &proxies.bounds), (4, &proxies.previous_bounds)] {
                 let at = |lane| self.sorted.get(start + lane).map_or(&Bounds::EMPTY, |&row| &boxes[row as usize]).row();
                 for (side, values) in L::from_rows(each(at)).into_iter().enumerate() {
                     self.sides[(first + side) * stride + start..][..WIDTH].copy_from_slice(&values.wide().0);
@@ -107,9 +107,9 @@ impl Strip {
         spans.as_flattened_mut().iter_mut().for_each(|at| *at = min((*at - first) * scale, min(top, 4e6)) + ROUNDER);
         let bucket = |rounded: f32| (rounded.to_bits() & 0x7f_ffff) as usize;
 
-        refill(buckets, count, 0);
-        refill(sorted, count, 0);
-        refill(ends, count, 0);
+        resize_scratch(buckets, count, 0);
+        resize_scratch(sorted, count, 0);
+        resize_scratch(ends, count, 0);
         let (buckets, sorted, ends) = (&mut buckets[..], &mut sorted[..count], &mut ends[..count]);
         buckets.fill(0);
         spans.iter().for_each(|span| buckets[bucket(span[0])] += 1);
@@ -127,7 +127,7 @@ impl Strip {
             return;
         }
         for (&[low, high], &row) in spans.iter().zip(rows.iter()) {
-            let place = take_place(&mut buckets[bucket(low)]);
+            let place = next_index(&mut buckets[bucket(low)]);
             (sorted[place], ends[place]) = (row, bucket(high) as u32);
         }
         ends.iter_mut().for_each(|end| *end = buckets[*end as usize]);

@@ -5,6 +5,6 @@ mod settings;
 mod surroundings;
 
 pub(crate) use mover::Mover;
-pub(crate) use settings::Rules;
+pub(crate) use settings::CharacterParams;
 pub use settings::{Character, Movement};
 pub(crate) use surroundings::{Obstacle, Surroundings};

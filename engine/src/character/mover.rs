@@ -1,7 +1,7 @@
 //! Walking, stepping and sliding among fixed surroundings.
 
 use super::surroundings::TOUCHING;
-use super::{Movement, Obstacle, Rules, Surroundings};
+use super::{CharacterParams, Movement, Obstacle, Surroundings};
 use crate::definition::BodyId;
 use crate::math::{Vec2, max, min};
 use crate::query::QueryHit;
@@ -12,7 +12,7 @@ const MAX_TURNS: usize = 16;
 /// A move in progress. `movement.translation` is where the character has got to.
 pub(crate) struct Mover<'a> {
     around: &'a Surroundings<'a>,
-    rules: Rules,
+    rules: CharacterParams,
     movement: Movement,
     blockers: Vec<QueryHit>,
 }
@@ -68,7 +68,7 @@ impl<'a> Mover<'a> {
 
     /// Backs out of what it is too near, deepest first, without passing through anything else.
     fn get_clear(&mut self) {
-        let (around, Rules { up, level, skin, .. }) = (self.around, self.rules);
+        let (around, CharacterParams { up, level, skin, .. }) = (self.around, self.rules);
         let deepest = |at| {
             let firm = around.within(at, 0.95 * skin).filter(|(obstacle, _)| !obstacle.yields);
             firm.map(|(_, hit)| hit).reduce(|a, b| if b.distance < a.distance { b } else { a })
@@ -87,7 +87,7 @@ impl<'a> Mover<'a> {
 
     /// Follows the ground for the level part of `desired`, and returns whether it is still on it.
     fn walk(&mut self, mut ground: QueryHit, desired: Vec2) -> bool {
-        let Rules { up, level, snap, skin, .. } = self.rules;
+        let CharacterParams { up, level, snap, skin, .. } = self.rules;
         let across = desired.cross(up);
         let (mut left, way) = (across.abs(), if across < 0.0 { 1.0 } else { -1.0 });
         let mut climbed = 0.0;
@@ -114,7 +114,7 @@ impl<'a> Mover<'a> {
 
     /// Tries going up, forward and down again. Returns the distance left and the new ground, or stays where it was.
     fn step_up(&mut self, ground: &QueryHit, forward: Vec2, left: f32) -> Option<(f32, QueryHit)> {
-        let (start, Rules { up, step, skin, .. }) = (self.at(), self.rules);
+        let (start, CharacterParams { up, step, skin, .. }) = (self.at(), self.rules);
         let highest = max(self.around.height(start, ground.point), -skin) + step + 0.1 * skin;
         self.advance(up, highest + skin, |_| true);
         // Far enough to get a foothold however slowly it walks, and no farther than one stair.
@@ -142,7 +142,7 @@ impl<'a> Mover<'a> {
 
     /// Moves through the air, sliding along what it meets, and walks on if it lands.
     fn fly(&mut self, mut rest: Vec2) {
-        let Rules { up, level, .. } = self.rules;
+        let CharacterParams { up, level, .. } = self.rules;
         let (falling, mut previous) = (rest.dot(up) <= 0.0, Vec2::ZERO);
         let wanted = rest;
         for _ in 0..MAX_TURNS {

@@ -59,14 +59,14 @@ impl Character {
     }
 
     /// Checks the settings, and puts them in world units.
-    pub(crate) fn rules(&self, unit: f32) -> Result<Rules> {
+    pub(crate) fn rules(&self, unit: f32) -> Result<CharacterParams> {
         check::range("max_slope", self.max_slope, 0.0, std::f32::consts::FRAC_PI_2)?;
         check::range("step_height", self.step_height, 0.0, MAX_SIZE / unit)?;
         check::range("snap_distance", self.snap_distance, 0.0, MAX_SIZE / unit)?;
         check::range("skin", self.skin, 1e-4, 10.0)?;
         check::strength("push_force", self.push_force.unwrap_or(0.0))?;
         check::amount("weight", self.weight)?;
-        Ok(Rules {
+        Ok(CharacterParams {
             up: self.up.map_or(Ok(Vec2::ZERO), |up| check::direction("up", up))?,
             // A slope of just the limit is walkable however it rounds, and a wall never is.
             level: crate::math::max(Vec2::from_angle(self.max_slope.into()).x - 1e-4, 0.02),
@@ -80,7 +80,7 @@ impl Character {
 
 /// A character's settings in world units.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Rules {
+pub(crate) struct CharacterParams {
     /// A unit vector, or zero.
     pub up: Vec2,
     /// The least upward part of a walkable normal.

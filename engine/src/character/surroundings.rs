@@ -1,6 +1,6 @@
 //! The shapes near a character, and what it would touch if it were somewhere among them.
 
-use super::Rules;
+use super::CharacterParams;
 use crate::definition::ShapeTag;
 use crate::geometry::{Entry, Line, Placed, Separation, separation, sweep};
 use crate::math::{Position, Vec2, max, min};
@@ -43,7 +43,7 @@ impl Obstacle<'_> {
 pub(crate) struct Surroundings<'a> {
     /// In key order.
     pub obstacles: Vec<Obstacle<'a>>,
-    pub rules: Rules,
+    pub rules: CharacterParams,
     /// A point level with the bottom of the character where it starts.
     pub feet: Position,
 }
@@ -62,7 +62,7 @@ impl<'a> Surroundings<'a> {
         for obstacle in self.obstacles.iter().filter(|obstacle| counts(obstacle)) {
             let Obstacle { own, other, .. } = obstacle;
             let heading_wide = [heading.x.into(), heading.y.into()];
-            let line = Line { from: own.center + at, heading: heading_wide, length: length + skin };
+            let line = Line { from: own.center + at, unit: heading_wide, length: length + skin };
             let Some((reached, near)) = sweep(other, own, &line, BLOCKING * skin) else { continue };
             if near.normal.dot(heading) > -1e-4 || !obstacle.is_solid_along(near.normal) {
                 continue;
@@ -117,7 +117,7 @@ impl<'a> Surroundings<'a> {
     ///
     /// A round foot meets the edge of a step at a steep angle, so a short ray looks at what lies just past the edge.
     pub fn footing(&self, at: Vec2, hit: QueryHit) -> Option<QueryHit> {
-        let Rules { up, level, skin, step, .. } = self.rules;
+        let CharacterParams { up, level, skin, step, .. } = self.rules;
         if hit.normal.dot(up) >= level {
             return Some(hit);
         }

@@ -1,6 +1,6 @@
 //! Stops bullets at moving and sleeping bodies, and at each other.
 
-use super::{GRAIN, Obstacles, Stop, Sweep, cut, shift};
+use super::{ContinuousInput, GRAIN, Stop, Sweep, cut, shift};
 use crate::broadphase::{Entry, Tree};
 use crate::definition::Hooks;
 use crate::math::{Rotation, Vec2, max, min};
@@ -26,7 +26,7 @@ impl Bullets {
     pub fn stop(
         &mut self,
         team: Team,
-        obstacles: Obstacles,
+        obstacles: ContinuousInput,
         awake: &mut Awake,
         stops: &mut Vec<Stop>,
         hooks: &mut dyn Hooks,
@@ -49,9 +49,9 @@ impl Bullets {
                 round == ROUNDS
             });
             self.answer(obstacles, bodies, stops);
-            stops.drain(..).for_each(|stop| cut(bodies, stop.row as usize, stop.time, obstacles.tuning));
+            stops.drain(..).for_each(|stop| cut(bodies, stop.row as usize, stop.time, obstacles.params));
             for (row, by) in self.carried.drain(..) {
-                shift(bodies, row as usize, by, obstacles.tuning);
+                shift(bodies, row as usize, by, obstacles.params);
                 obstacles.sweep_fixed(bodies, row as usize, stops);
             }
             obstacles.cut_short(bodies, stops, hooks);
@@ -60,7 +60,7 @@ impl Bullets {
 
     /// Decides what becomes of the awake bodies that were hit. A bullet has a stop of its own, and a light body gets one.
     /// Any other goes on, and takes the bullet along so that it stays in front.
-    fn answer(&mut self, obstacles: Obstacles, bodies: &Bodies, stops: &mut Vec<Stop>) {
+    fn answer(&mut self, obstacles: ContinuousInput, bodies: &Bodies, stops: &mut Vec<Stop>) {
         for index in 0..stops.len() {
             let stop @ Stop { shapes: [own, other], time, .. } = stops[index];
             let hit = obstacles.obstacle_row(&stop).filter(|&row| !bodies.flags[row].contains(BodyFlags::BULLET));
@@ -80,13 +80,12 @@ impl Bullets {
     }
 
     /// Bullets are few, so the tree is of their paths, and every awake shape looks itself up in it.
-    fn find(&mut self, team: Team, obstacles: Obstacles, awake: &Awake, stops: &mut Vec<Stop>) {
+    fn find(&mut self, team: Team, obstacles: ContinuousInput, awake: &Awake, stops: &mut Vec<Stop>) {
         let (Awake { bodies, proxies, .. }, registry) = (awake, obstacles.registry);
         self.entries.clear();
         for &row in &self.rows {
-            for shape in registry
-                .shapes_of(bodies.slot[row as usize])
-                .filter(|&shape| registry.shapes[shape].spec().shape.enabled)
+            for shape in
+                registry.shapes_of(bodies.slot[row as usize]).filter(|&shape| registry.shapes[shape].def().enabled)
             {
                 let mover = Sweep::ahead(&registry.shapes[shape], bodies, row as usize);
                 grow(&mut self.entries).push(Entry::new(mover.bounds(), registry.shapes[shape].proxy));
@@ -99,7 +98,7 @@ impl Bullets {
         self.paths.build(&mut self.entries);
         let paths = &self.paths;
         let found = team.list(proxies.len(), GRAIN, &mut self.found, |rows, found| {
-            for row in rows.filter(|&row| !proxies.link[row].flags.intersects(ProxyFlags::UNSWEPT)) {
+            for row in rows.filter(|&row| !proxies.header[row].flags.intersects(ProxyFlags::NOT_SWEPT)) {
                 sweep_proxy(obstacles, bodies, proxies, paths, row, found);
             }
         });
@@ -108,20 +107,20 @@ impl Bullets {
 }
 
 fn sweep_proxy(
-    obstacles: Obstacles,
+    obstacles: ContinuousInput,
     bodies: &Bodies,
     proxies: &Proxies,
     paths: &Tree,
     row: usize,
     found: &mut Vec<Stop>,
 ) {
-    let (link, frame, mut path) = (&proxies.link[row], &proxies.frame[row], proxies.bounds[row]);
+    let (link, frame, mut path) = (&proxies.header[row], &proxies.placement[row], proxies.bounds[row]);
     let [x, y, turn, _] = bodies.travel[link.body as usize];
     let swing = turn.abs() * (Vec2::new(frame.turn[2], frame.turn[3]).length() + path.size().length());
     path.low += Vec2::new(min(x, 0.0), min(y, 0.0));
     path.high += Vec2::new(max(x, 0.0), max(y, 0.0));
-    paths.overlapping(&path.grown(swing + obstacles.tuning.slop), |node, lane| {
-        let bullet = &proxies.link[node.item(lane) as usize];
+    paths.overlapping(&path.grown(swing + obstacles.params.slop), |node, lane| {
+        let bullet = &proxies.header[node.item(lane) as usize];
         if bullet.body != link.body {
             let [mover, obstacle] = [bullet, link]
                 .map(|link| Sweep::ahead(&obstacles.registry.shapes[link.shape], bodies, link.body as usize));

@@ -1,6 +1,6 @@
 //! The ground that a fast shape is already on.
 
-use super::Obstacles;
+use super::ContinuousInput;
 use crate::geometry::{Placed, Separation, separation};
 use crate::math::{Vec2, max};
 
@@ -12,14 +12,18 @@ pub(super) struct Footing {
 }
 
 impl Footing {
-    pub fn of(Obstacles { registry, resting, tuning }: &Obstacles, shape: u32, placed: &Placed) -> Option<Self> {
+    pub fn of(
+        ContinuousInput { registry, resting, params }: &ContinuousInput,
+        shape: u32,
+        placed: &Placed,
+    ) -> Option<Self> {
         let mut deepest = None;
-        resting.fixed.overlapping(&placed.bounds(tuning.margin), |node, lane| {
+        resting.fixed.overlapping(&placed.bounds(params.margin), |node, lane| {
             let ground = node.item(lane);
-            let Separation { distance: gap, normal, .. } = separation(&registry.resting(ground), placed);
+            let Separation { distance: gap, normal, .. } = separation(&registry.placed_at_rest(ground), placed);
             // The tag settles ties, since the tree's order must not reach a result.
-            let own = (gap, registry.tag(ground).order());
-            if gap <= tuning.margin && deepest.is_none_or(|(best, _)| own < best) && registry.may_collide(shape, ground)
+            let own = (gap, registry.tag(ground).sort_key());
+            if gap <= params.margin && deepest.is_none_or(|(best, _)| own < best) && registry.may_collide(shape, ground)
             {
                 deepest = Some((own, normal));
             }
@@ -29,8 +33,8 @@ impl Footing {
 
     /// Whether an obstacle that the shape has come to touch is more of the same ground, with the shape on top of it.
     pub fn goes_on_to(&self, obstacle: &Placed, shape: &Placed) -> bool {
-        let top = obstacle.edge_facing(self.up).map(|edge| obstacle.rotation.apply(obstacle.solid.normal(edge)));
-        let is_below = |up: Vec2| (shape.center - obstacle.farthest(up)).dot(up) > 0.5 * shape.solid.inner;
+        let top = obstacle.edge_facing(self.up).map(|edge| obstacle.rotation.apply(obstacle.convex.normal(edge)));
+        let is_below = |up: Vec2| (shape.center - obstacle.support(up)).dot(up) > 0.5 * shape.convex.min_extent;
         is_below(self.up) || top.is_some_and(is_below)
     }
 }

@@ -3,18 +3,18 @@
 //! Its contact has let it in this far, and cannot be counted on. Held still, it would stay there for good, so the centre
 //! takes a blow of its own and is led aside.
 
-use super::{Obstacles, Stop, Sweep, shift};
+use super::{ContinuousInput, Stop, Sweep, shift};
 use crate::math::{Vec2, clamp, inverse, max, min};
-use crate::storage::{Bodies, Place};
+use crate::storage::{Bodies, BodySet};
 
 /// It is also moved out by this share of its thickness, so that rounding does not stop it again.
 const NUDGE: f32 = 0.02;
 
-impl Obstacles<'_> {
+impl ContinuousInput<'_> {
     /// The row of the body that a stop is at, if that is awake.
     pub(super) fn obstacle_row(&self, stop: &Stop) -> Option<usize> {
         let body = &self.registry.bodies[self.registry.shapes[stop.shapes[1]].body];
-        if let Place::Awake(row) = body.place { Some(row as usize) } else { None }
+        if let BodySet::Awake(row) = body.set { Some(row as usize) } else { None }
     }
 
     /// Bounces the centre off the obstacle.
@@ -33,14 +33,14 @@ impl Obstacles<'_> {
             parting += Vec2::new(x, y).dot(away) + spin * lever;
             response += mass + inertia * lever * lever;
         }
-        let [a, b] = records.map(|record| record.spec().shape.restitution);
-        let bounce = min(self.tuning.settings.restitution_mixing.mix(a, b), 1.0);
-        let (change, most_spin) = ((1.0 + bounce) * max(-parting, 0.0), self.tuning.settings.max_spin);
+        let [a, b] = records.map(|record| record.def().restitution);
+        let bounce = min(self.params.settings.restitution_mixing.mix(a, b), 1.0);
+        let (change, most_spin) = ((1.0 + bounce) * max(-parting, 0.0), self.params.settings.max_spin);
         for (row, away, lever) in sides.into_iter().flatten() {
             if bodies.is_dynamic(row) {
                 let ([x, y, spin, _], [mass, inertia, ..]) = (bodies.velocity[row], bodies.response[row]);
                 let [mass, inertia] = [mass, inertia].map(|own| own * inverse(response));
-                let velocity = (Vec2::new(x, y) + away * (mass * change)).capped(self.tuning.max_speed);
+                let velocity = (Vec2::new(x, y) + away * (mass * change)).capped(self.params.max_speed);
                 let spin = clamp(spin + inertia * lever * change, -most_spin, most_spin);
                 bodies.velocity[row] = [velocity.x, velocity.y, spin, 0.0];
             }
@@ -55,8 +55,8 @@ impl Obstacles<'_> {
         };
         let row = stop.row as usize;
         let carried = self.obstacle_row(stop).map_or(Vec2::ZERO, |other| rest(stop.shapes[1], other));
-        let by =
-            normal * (NUDGE * bodies.extent[row].inner + max((carried - rest(stop.shapes[0], row)).dot(normal), 0.0));
-        shift(bodies, row, by, self.tuning);
+        let by = normal
+            * (NUDGE * bodies.extent[row].min_extent + max((carried - rest(stop.shapes[0], row)).dot(normal), 0.0));
+        shift(bodies, row, by, self.params);
     }
 }

@@ -1,8 +1,8 @@
 //! When two moving solids first meet, by conservative advancement.
 
 use super::footing::Footing;
-use crate::definition::Tuning;
-use crate::geometry::{Placed, Separation, Solid, separation};
+use crate::definition::StepParams;
+use crate::geometry::{Convex, Placed, Separation, separation};
 use crate::math::{Bounds, Position, Rotation, Transform, Vec2, max, min};
 use crate::storage::{Bodies, Registry, ShapeRecord};
 
@@ -12,7 +12,7 @@ const MOST_ADVANCES: usize = 64;
 /// A shape through one step, moving and turning evenly about its body's centre of mass.
 #[derive(Clone, Copy)]
 pub(crate) struct Sweep<'a> {
-    pub solid: &'a Solid,
+    pub solid: &'a Convex,
     /// The frame of its core, from the centre of mass.
     local: Transform,
     center: Position,
@@ -28,8 +28,8 @@ impl<'a> Sweep<'a> {
     pub fn ahead(shape: &'a ShapeRecord, bodies: &Bodies, row: usize) -> Self {
         let [x, y, turn, _] = bodies.travel[row];
         Self {
-            solid: &shape.spec().solid,
-            local: Transform { offset: shape.local.offset - bodies.center[row], ..shape.local },
+            solid: shape.convex(),
+            local: Transform { offset: shape.local.offset - bodies.local_center[row], ..shape.local },
             center: bodies.center_of_mass(row),
             angle: bodies.pose[row].angle,
             rotation: bodies.rotation[row],
@@ -40,7 +40,7 @@ impl<'a> Sweep<'a> {
 
     /// A shape of a body that is not awake.
     pub fn resting(shape: &'a ShapeRecord, registry: &Registry) -> Self {
-        let (pose, solid) = (registry.bodies[shape.body].pose, &shape.spec().solid);
+        let (pose, solid) = (registry.bodies[shape.body].pose, shape.convex());
         let (center, angle, rotation) = (pose.position, pose.angle, pose.rotation());
         Self { solid, local: shape.local, center, angle, rotation, shift: Vec2::ZERO, turn: 0.0 }
     }
@@ -49,12 +49,12 @@ impl<'a> Sweep<'a> {
     pub fn at(&self, time: f32) -> Placed<'a> {
         let turn = self.turn * time;
         let rotation = if turn == 0.0 { self.rotation } else { Rotation::new(self.angle + f64::from(turn)) };
-        Placed::on(self.solid, self.local, self.center + self.shift * time, rotation)
+        Placed::on_body(self.solid, self.local, self.center + self.shift * time, rotation)
     }
 
     /// The most that turning moves its outline.
     fn swing(&self) -> f32 {
-        if self.turn == 0.0 { 0.0 } else { self.turn.abs() * (self.local.offset.length() + self.solid.reach) }
+        if self.turn == 0.0 { 0.0 } else { self.turn.abs() * (self.local.offset.length() + self.solid.core_extent) }
     }
 
     /// The most that its outline moves against another's.
@@ -112,10 +112,10 @@ pub(super) fn impact(
     bouncy: bool,
     pressed: bool,
     footing: impl FnOnce() -> Option<Footing>,
-    tuning: &Tuning,
+    params: &StepParams,
 ) -> Option<Impact> {
-    let (motion, inner, slop) = (mover.motion(obstacle), mover.solid.inner, tuning.slop);
-    let fast = motion > max(0.5 * slop, if bouncy { min(0.5 * inner, tuning.margin) } else { 0.5 * inner });
+    let (motion, inner, slop) = (mover.motion(obstacle), mover.solid.min_extent, params.slop);
+    let fast = motion > max(0.5 * slop, if bouncy { min(0.5 * inner, params.margin) } else { 0.5 * inner });
     if !fast {
         return pressed.then(|| heart_stop(obstacle, mover)).flatten();
     }
@@ -124,17 +124,17 @@ pub(super) fn impact(
     let (distance, normal) = placed.distance_to(from.center);
     let approach =
         obstacle.swing() + mover.turn.abs() * mover.local.offset.length() - normal.dot(mover.shift - obstacle.shift);
-    if distance - max(approach, 0.0) > mover.solid.reach + mover.solid.radius {
+    if distance - max(approach, 0.0) > mover.solid.core_extent + mover.solid.radius {
         return None;
     }
     // Its contact sees to a stout shape. A long one can swing an end through that the contact has no point on.
-    let long = mover.solid.reach + mover.solid.radius > 2.1 * inner;
+    let long = mover.solid.core_extent + mover.solid.radius > 2.1 * inner;
     // The disc within the mover often shows that there is a contact, again for far less.
-    if !long && distance - inner < 0.5 * tuning.margin {
+    if !long && distance - inner < 0.5 * params.margin {
         return heart_stop(obstacle, mover);
     }
     let start = separation(&placed, &from);
-    if start.distance <= tuning.margin {
+    if start.distance <= params.margin {
         let depth = max(0.25 * inner, 0.5 * slop);
         let target = min(start.distance, 0.0) - depth;
         let swung = long.then(|| closes_to(obstacle, mover, target, 0.25 * depth, (0.0, start))).flatten();
@@ -143,7 +143,7 @@ pub(super) fn impact(
     }
     let (time, gap) = closes_to(obstacle, mover, 0.25 * slop, 0.25 * slop, (0.0, start))?;
     let depth = if bouncy { slop } else { max(0.25 * inner, slop) };
-    let depth = min(depth, 0.5 * (inner + obstacle.solid.inner));
+    let depth = min(depth, 0.5 * (inner + obstacle.solid.min_extent));
     let sinks = |depth: f32| closes_to(obstacle, mover, -depth, max(0.25 * depth, 0.01 * slop), (time, gap));
     sinks(depth)?;
     // A mover that slides round a curve, or is sunk in a floor, would otherwise be stopped at every piece of it.
@@ -155,7 +155,7 @@ pub(super) fn impact(
 
 /// Keeps a mover's centre out of an obstacle, whatever crushes it, so that its contact always pushes it back.
 pub(super) fn heart_stop(obstacle: &Sweep, mover: &Sweep) -> Option<Impact> {
-    let (heart, mut time) = (0.15 * mover.solid.inner, 0.0);
+    let (heart, mut time) = (0.15 * mover.solid.min_extent, 0.0);
     let swing = obstacle.swing() + mover.turn.abs() * mover.local.offset.length();
     for _ in 0..MOST_ADVANCES {
         let (distance, normal) = obstacle.at(time).distance_to(mover.at(time).center);

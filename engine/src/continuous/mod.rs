@@ -16,8 +16,8 @@ use footing::Footing;
 pub(crate) use impact::Sweep;
 use travel::{cut, shift};
 
-use crate::broadphase::Resting;
-use crate::definition::{Hooks, Tuning};
+use crate::broadphase::RestingTrees;
+use crate::definition::{Hooks, StepParams};
 use crate::math::{Bounds, Vec2, max, min};
 use crate::narrowphase::lands;
 use crate::parallel::Team;
@@ -34,10 +34,10 @@ const LIGHT: f32 = 2.0;
 
 /// What the sweeps read, beside the awake bodies.
 #[derive(Clone, Copy)]
-pub(crate) struct Obstacles<'a> {
+pub(crate) struct ContinuousInput<'a> {
     pub registry: &'a Registry,
-    pub resting: &'a Resting,
-    pub tuning: &'a Tuning,
+    pub resting: &'a RestingTrees,
+    pub params: &'a StepParams,
 }
 
 /// A shape that would hit another.
@@ -68,7 +68,13 @@ struct Found {
 }
 
 impl Continuous {
-    pub fn stop_fast_bodies(&mut self, team: Team, obstacles: Obstacles, awake: &mut Awake, hooks: &mut dyn Hooks) {
+    pub fn stop_fast_bodies(
+        &mut self,
+        team: Team,
+        obstacles: ContinuousInput,
+        awake: &mut Awake,
+        hooks: &mut dyn Hooks,
+    ) {
         let Self { found, bullets } = self;
         let bodies = &awake.bodies;
         let found = team.collect(bodies.len(), GRAIN, found, |rows, found| {
@@ -95,22 +101,23 @@ impl Continuous {
     }
 }
 
-impl Obstacles<'_> {
+impl ContinuousInput<'_> {
     /// Lists the fixed shapes that a body would hit.
     #[inline(always)]
     fn sweep_fixed(&self, bodies: &Bodies, row: usize, stops: &mut Vec<Stop>) {
         let ([x, y, turn, _], extent) = (bodies.travel[row], bodies.extent[row]);
         let may_bounce = self.resting.any_bouncy || bodies.flags[row].contains(BodyFlags::BOUNCY);
-        let slow = if may_bounce { min(0.5 * extent.inner, self.tuning.margin) } else { 0.5 * extent.inner };
+        let slow = if may_bounce { min(0.5 * extent.min_extent, self.params.margin) } else { 0.5 * extent.min_extent };
         // It errs towards sweeping, so that the test of each pair alone decides.
-        let (room, pressed) = (0.99 * slow - turn.abs() * extent.swing, bodies.flags[row].contains(BodyFlags::PRESSED));
+        let (room, pressed) =
+            (0.99 * slow - turn.abs() * extent.core_extent, bodies.flags[row].contains(BodyFlags::DEEP_OVERLAP));
         if self.resting.fixed.is_empty()
-            || bodies.flags[row].contains(BodyFlags::BURIED)
+            || bodies.flags[row].contains(BodyFlags::CROWDED_BY_FIXED)
             || (x * x + y * y < room * room.abs() && !pressed)
         {
             return;
         }
-        let reach = extent.reach + self.tuning.slop;
+        let reach = extent.max_extent + self.params.slop;
         let (low, high) =
             (Vec2::new(min(x, 0.0) - reach, min(y, 0.0) - reach), Vec2::new(max(x, 0.0) + reach, max(y, 0.0) + reach));
         let mut near = false;
@@ -121,7 +128,7 @@ impl Obstacles<'_> {
     }
 
     fn sweep_shapes(&self, bodies: &Bodies, row: usize, stops: &mut Vec<Stop>) {
-        let pressed = bodies.flags[row].contains(BodyFlags::PRESSED);
+        let pressed = bodies.flags[row].contains(BodyFlags::DEEP_OVERLAP);
         for shape in self.registry.shapes_of(bodies.slot[row]) {
             let mover = Sweep::ahead(&self.registry.shapes[shape], bodies, row);
             let footing = LazyCell::new(|| Footing::of(self, shape, &mover.at(0.0)));
@@ -148,27 +155,27 @@ impl Obstacles<'_> {
             return None;
         }
         let records = shapes.map(|shape| &self.registry.shapes[shape]);
-        let [a, b] = records.map(|record| &record.spec().shape);
-        let bouncy = self.tuning.settings.restitution_mixing.mix(a.restitution, b.restitution) > 0.0;
+        let [a, b] = records.map(|record| record.def());
+        let bouncy = self.params.settings.restitution_mixing.mix(a.restitution, b.restitution) > 0.0;
         let hooked = a.hooks || b.hooks;
         let counts = |hit: &impact::Impact| {
             // Whether such a pair holds is up to its contact, once it has one. Two that both stop would stay stopped.
             let is_bullet = |record: &&ShapeRecord| {
                 let options = &self.registry.bodies[record.body].options;
-                options.bullet && options.yields()
+                options.bullet && options.is_dynamic()
             };
             let both_stop = || records.iter().all(is_bullet) || (!hit.at_heart && self.gives_way(shapes));
             if hit.had_contact && (hooked || a.one_way.is_some() || b.one_way.is_some() || both_stop()) {
                 return false;
             }
-            records.iter().all(|record| !record.spec().is_one_way()) || {
+            records.iter().all(|record| !record.shared().is_one_way()) || {
                 let (own, other) = (mover.at(if hit.had_contact { 0.0 } else { hit.time }), obstacle.at(hit.time));
                 let apart = own.center - other.center;
                 lands(records[1], other.rotation, hit.normal, apart)
                     && lands(records[0], own.rotation, -hit.normal, -apart)
             }
         };
-        let hit = impact::impact([obstacle, mover], bouncy, pressed, footing, self.tuning)?;
+        let hit = impact::impact([obstacle, mover], bouncy, pressed, footing, self.params)?;
         // A body that is sunk in one line of a chain first meets the next from behind.
         let hit = Some(hit).filter(counts).or_else(|| impact::heart_stop(obstacle, mover).filter(counts))?;
         Some(Stop { row, time: hit.time, shapes, hooked, heart: hit.at_heart.then_some(hit.normal) })
@@ -178,12 +185,12 @@ impl Obstacles<'_> {
     /// far from where that belongs.
     fn gives_way(&self, shapes: [u32; 2]) -> bool {
         let [own, other] = shapes.map(|shape| &self.registry.bodies[self.registry.shapes[shape].body]);
-        other.options.yields() && other.mass.mass <= LIGHT * own.mass.mass
+        other.options.is_dynamic() && other.mass.mass <= LIGHT * own.mass.mass
     }
 
     /// Keeps each body's first stop that the hooks allow, in key order.
     fn keep_first(&self, bodies: &Bodies, stops: &mut Vec<Stop>, hooks: &mut dyn Hooks) {
-        let tags = |stop: &Stop| stop.shapes.map(|shape| self.registry.tag(shape).order());
+        let tags = |stop: &Stop| stop.shapes.map(|shape| self.registry.tag(shape).sort_key());
         stops.sort_unstable_by(|a, b| {
             let by_body = bodies.key[a.row as usize].cmp(&bodies.key[b.row as usize]);
             by_body.then(a.time.total_cmp(&b.time)).then_with(|| tags(a).cmp(&tags(b)))
@@ -217,7 +224,7 @@ impl Obstacles<'_> {
                     self.lead_aside(bodies, &stop, normal);
                     self.sweep_fixed(bodies, stop.row as usize, stops);
                 } else {
-                    cut(bodies, stop.row as usize, stop.time, self.tuning);
+                    cut(bodies, stop.row as usize, stop.time, self.params);
                 }
             }
             stops.drain(..count);

@@ -3,24 +3,24 @@
 //! A body that ends higher than it would have gives back the speed that gravity and forces gave it for the difference.
 //! That goes by energy and not by time, since the travel is a chord of the true arc.
 
-use crate::definition::Tuning;
+use crate::definition::StepParams;
 use crate::math::{Vec2, clamp, max, min};
 use crate::storage::Bodies;
 
 /// Ends a body's travel at a share of it.
-pub(super) fn cut(bodies: &mut Bodies, row: usize, time: f32, tuning: &Tuning) {
+pub(super) fn cut(bodies: &mut Bodies, row: usize, time: f32, params: &StepParams) {
     let [x, y, turn, capped] = bodies.travel[row];
     bodies.travel[row] = [x * time, y * time, turn * time, capped];
-    let Some(fall) = Fall::of(bodies, row, Vec2::new(x, y) * (time - 1.0), tuning) else { return };
+    let Some(fall) = Fall::of(bodies, row, Vec2::new(x, y) * (time - 1.0), params) else { return };
     let in_flight = bodies.colours[row] == [0; 2];
     add_velocity(bodies, row, if in_flight { fall.rewound(1.0 - time) } else { fall.scaled() });
 }
 
 /// Moves the end of a body's travel.
-pub(super) fn shift(bodies: &mut Bodies, row: usize, by: Vec2, tuning: &Tuning) {
+pub(super) fn shift(bodies: &mut Bodies, row: usize, by: Vec2, params: &StepParams) {
     let travel = &mut bodies.travel[row];
     (travel[0], travel[1]) = (travel[0] + by.x, travel[1] + by.y);
-    if let Some(fall) = Fall::of(bodies, row, by, tuning) {
+    if let Some(fall) = Fall::of(bodies, row, by, params) {
         add_velocity(bodies, row, fall.scaled());
     }
 }
@@ -42,13 +42,13 @@ struct Fall {
 }
 
 impl Fall {
-    fn of(bodies: &Bodies, row: usize, by: Vec2, tuning: &Tuning) -> Option<Self> {
+    fn of(bodies: &Bodies, row: usize, by: Vec2, params: &StepParams) -> Option<Self> {
         let ([force_x, force_y, _, gravity_scale], [u, v, ..]) = (bodies.load[row], bodies.velocity[row]);
-        let acceleration = tuning.gravity * gravity_scale + Vec2::new(force_x, force_y) * bodies.response[row][0];
+        let acceleration = params.gravity * gravity_scale + Vec2::new(force_x, force_y) * bodies.response[row][0];
         let down = acceleration.normalized().filter(|_| bodies.travel[row][3] == 0.0)?;
         let size = acceleration.dot(down);
-        let velocity = Vec2::new(u, v) + down * (0.5 * size * tuning.h);
-        Some(Self { down, gain: size * tuning.dt, velocity, work: 2.0 * size * by.dot(down) })
+        let velocity = Vec2::new(u, v) + down * (0.5 * size * params.h);
+        Some(Self { down, gain: size * params.dt, velocity, work: 2.0 * size * by.dot(down) })
     }
 
     fn after_move(&self, speed: f32) -> f32 {

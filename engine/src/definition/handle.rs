@@ -57,7 +57,7 @@ pub struct ShapeTag {
 
 impl ShapeTag {
     /// What shapes are sorted by wherever order reaches a result.
-    pub(crate) fn order(&self) -> (u64, u32) {
+    pub(crate) fn sort_key(&self) -> (u64, u32) {
         (self.key, self.number)
     }
 }

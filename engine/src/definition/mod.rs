@@ -20,7 +20,7 @@ pub(crate) use handle::Handle;
 pub use handle::{BodyId, BodyTag, JointId, ShapeId, ShapeTag};
 pub use hooks::{ContactEdit, Hooks};
 pub use joint::{Joint, JointKind, Motor, Spring};
-pub(crate) use settings::Tuning;
+pub(crate) use settings::StepParams;
 pub use settings::{Mixing, Settings};
 pub use shape::{Filter, Fluid, Geometry, Shape};
 

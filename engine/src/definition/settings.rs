@@ -167,7 +167,7 @@ impl Settings {
 
 /// The settings in world units, for a step of one length.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Tuning {
+pub(crate) struct StepParams {
     pub settings: Settings,
     pub dt: f32,
     /// The length of a substep.
@@ -182,7 +182,7 @@ pub(crate) struct Tuning {
     pub max_speed: f32,
 }
 
-impl Tuning {
+impl StepParams {
     pub fn new(settings: &Settings, dt: f64) -> Self {
         let (unit, gravity) = (settings.length_unit, settings.effective_gravity());
         Self {

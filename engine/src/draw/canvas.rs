@@ -5,7 +5,7 @@ use std::fmt;
 
 use super::Color;
 use crate::definition::ShapeTag;
-use crate::geometry::{Class, Placed};
+use crate::geometry::{ConvexClass, Placed};
 use crate::math::{Position, Rotation, Vec2};
 
 /// A renderer for [`World::draw`](crate::World::draw). Places are in the world, and the canvas maps them to its screen.
@@ -59,27 +59,27 @@ impl<'a> DrawnShape<'a> {
 
     /// How far its surface is from its core, in world units.
     pub fn radius(&self) -> f32 {
-        self.placed.solid.radius
+        self.placed.convex.radius
     }
 
     /// Half the size of its core along its own axes, in world units, unless it is a polygon. A capsule's or a segment's
     /// has no height, and a circle's is zero.
     pub fn half_size(&self) -> Option<Vec2> {
-        (self.placed.solid.class != Class::Hull).then_some(self.placed.solid.half)
+        (self.placed.convex.class != ConvexClass::Hull).then_some(self.placed.convex.half_size)
     }
 
     /// The corners of its core, counter-clockwise, from its centre and along the world's axes. A circle has one, and a
     /// capsule or a segment has two.
     pub fn corners(&self) -> impl ExactSizeIterator<Item = Vec2> + Clone + use<'a> {
-        let Placed { solid, rotation, .. } = self.placed;
-        let is_line = solid.class == Class::Rectangle && solid.half.y == 0.0;
+        let Placed { convex: solid, rotation, .. } = self.placed;
+        let is_line = solid.class == ConvexClass::Rectangle && solid.half_size.y == 0.0;
         (0..if is_line { 2 } else { solid.corners.len() }).map(move |index| rotation.apply(solid.point(index)))
     }
 
     /// Points on its surface in the world, counter-clockwise. Curves are cut so that a circle has this many `sides`, or
     /// three if that is more.
     pub fn outline(&self, sides: u32) -> impl Iterator<Item = Position> + use<'a> {
-        let Placed { solid, center, rotation } = self.placed;
+        let Placed { convex: solid, center, rotation } = self.placed;
         let (count, stride) = (self.corners().len(), TAU / f64::from(sides.max(3)));
         let normal = move |edge: usize| solid.normal(if count == 2 { 2 * edge } else { edge });
         (0..count).flat_map(move |index| {

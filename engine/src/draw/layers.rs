@@ -3,7 +3,7 @@
 use super::{Canvas, Color, Coloring, DrawnShape};
 use crate::definition::{BodyKind, JointKind};
 use crate::math::{Bounds, Position, Vec2, max, min};
-use crate::storage::{ContactFlags, NONE, ParkedContact, Place, ProxyFlags};
+use crate::storage::{BodySet, ContactFlags, ContactRecord, NONE, ProxyFlags};
 use crate::world::State;
 
 /// The length of a contact's normal, as a share of the thickness of the thinner shape that moves.
@@ -36,8 +36,8 @@ impl<'a> Painter<'a> {
 
     fn awake_boxes(&self) -> impl Iterator<Item = (u32, Bounds)> {
         let proxies = &self.state.awake.proxies;
-        let rows = proxies.link.iter().zip(proxies.bounds.iter());
-        rows.filter(|(link, _)| !link.flags.intersects(ProxyFlags::DEAD | ProxyFlags::GUEST))
+        let rows = proxies.header.iter().zip(proxies.bounds.iter());
+        rows.filter(|(link, _)| !link.flags.intersects(ProxyFlags::DEAD | ProxyFlags::STATIC))
             .map(|(link, &bounds)| (link.shape, bounds))
     }
 
@@ -51,7 +51,7 @@ impl<'a> Painter<'a> {
         shapes.sort_by_cached_key(|&(shape, _)| {
             let record = &registry.shapes[shape];
             let body = &registry.bodies[record.body];
-            (record.spec().shape.sensor, body.options.kind != BodyKind::Static, body.key, record.number)
+            (record.def().sensor, body.options.kind != BodyKind::Static, body.key, record.number)
         });
         shapes
     }
@@ -60,7 +60,7 @@ impl<'a> Painter<'a> {
         let state = self.state;
         for &(shape, _) in shapes {
             let record = &state.registry.shapes[shape];
-            let sensor = record.spec().shape.sensor;
+            let sensor = record.def().sensor;
             let color = if sensor { Color::SENSOR } else { self.color(record.body, coloring) };
             self.canvas.shape(&DrawnShape {
                 tag: state.registry.tag(shape),
@@ -76,7 +76,7 @@ impl<'a> Painter<'a> {
         let varied = |key| Color::of_key(key).towards(Color::BACKGROUND, if asleep { SLEEPER_FADE } else { 0.0 });
         match coloring {
             _ if record.options.kind == BodyKind::Kinematic && !record.options.frozen => Color::KINEMATIC,
-            _ if !record.options.yields() => Color::STATIC,
+            _ if !record.options.is_dynamic() => Color::STATIC,
             Coloring::State if asleep => Color::ASLEEP,
             Coloring::State if record.options.bullet => Color::BULLET,
             Coloring::State => Color::AWAKE,
@@ -88,14 +88,16 @@ impl<'a> Painter<'a> {
     /// The key of the body that stands for this one's island.
     fn island_key(&self, body: u32) -> u64 {
         let (registry, bodies) = (&self.state.registry, &self.state.awake.bodies);
-        match registry.bodies[body].place {
-            Place::Awake(mut row) => {
+        match registry.bodies[body].set {
+            BodySet::Awake(mut row) => {
                 while bodies.parent[row as usize] != row {
                     row = bodies.parent[row as usize];
                 }
                 bodies.key[row as usize]
             }
-            Place::Asleep(island) if island != NONE => registry.bodies[registry.sleepers[island].bodies[0]].key,
+            BodySet::Asleep(island) if island != NONE => {
+                registry.bodies[registry.sleeping_islands[island].bodies[0]].key
+            }
             _ => registry.bodies[body].key,
         }
     }
@@ -145,14 +147,14 @@ impl<'a> Painter<'a> {
         let state = self.state;
         for slot in state.registry.joints.slots() {
             let record = &state.registry.joints[slot];
-            let (joint, bodies) = (record.joint(), record.bodies);
-            if bodies.iter().any(|&body| state.registry.bodies[body].place == Place::Off) {
+            let (joint, bodies) = (record.def(), record.bodies);
+            if bodies.iter().any(|&body| state.registry.bodies[body].set == BodySet::Disabled) {
                 continue;
             }
             let [a, b] = [(bodies[0], joint.anchor_a), (bodies[1], joint.anchor_b)].map(|(body, anchor)| {
                 let anchor = state.motion(body).pose.to_world(anchor);
                 // The centre of a piece of scenery is nowhere in particular.
-                if state.registry.bodies[body].options.yields() {
+                if state.registry.bodies[body].options.is_dynamic() {
                     self.path(&[state.center_of_mass(body), anchor], Color::JOINT_ARM);
                 }
                 anchor
@@ -172,33 +174,33 @@ impl<'a> Painter<'a> {
 
     pub fn contacts(&mut self, shapes: &[(u32, Bounds)]) {
         let State { registry, awake, pending, .. } = self.state;
-        let island = |&(shape, _): &(u32, Bounds)| match registry.bodies[registry.shapes[shape].body].place {
-            Place::Asleep(island) if island != NONE => Some(island),
+        let island = |&(shape, _): &(u32, Bounds)| match registry.bodies[registry.shapes[shape].body].set {
+            BodySet::Asleep(island) if island != NONE => Some(island),
             _ => None,
         };
         let mut islands: Vec<u32> = shapes.iter().filter_map(island).collect();
         islands.sort_unstable();
         islands.dedup();
-        let parked = islands.iter().flat_map(|&island| registry.sleepers[island].contacts.iter());
+        let parked = islands.iter().flat_map(|&island| registry.sleeping_islands[island].contacts.iter());
         parked.chain(&pending.contacts).for_each(|contact| self.contact(contact));
-        for (head, manifold) in awake.contacts.head.iter().zip(awake.contacts.manifold.iter()) {
-            self.contact(&ParkedContact::new(head, manifold, &awake.proxies));
+        for (header, manifold) in awake.contacts.header.iter().zip(awake.contacts.manifold.iter()) {
+            self.contact(&ContactRecord::new(header, manifold, &awake.proxies));
         }
     }
 
-    fn contact(&mut self, contact: &ParkedContact) {
+    fn contact(&mut self, contact: &ContactRecord) {
         let (state, manifold) = (self.state, contact.manifold());
         let registry = &state.registry;
         let is_there = |&shape: &u32| {
-            registry.shapes.is_live(shape) && registry.bodies[registry.shapes[shape].body].place != Place::Off
+            registry.shapes.is_live(shape) && registry.bodies[registry.shapes[shape].body].set != BodySet::Disabled
         };
         if !contact.shapes.iter().all(is_there) {
             return;
         }
-        let mover = contact.flags.moving_side();
+        let mover = contact.flags.dynamic_side();
         let (own, other) = (&registry.shapes[contact.shapes[mover]], &registry.shapes[contact.shapes[1 - mover]]);
-        let beside = if contact.flags.intersects(ContactFlags::FIRM) { own } else { other };
-        let length = NORMAL_LENGTH * 2.0 * min(own.spec().solid.inner, beside.spec().solid.inner);
+        let beside = if contact.flags.intersects(ContactFlags::INFINITE_MASS) { own } else { other };
+        let length = NORMAL_LENGTH * 2.0 * min(own.convex().min_extent, beside.convex().min_extent);
         let normal = manifold.normal() * if mover == 0 { -length } else { length };
         for point in 0..1 + usize::from(contact.flags.contains(ContactFlags::TWO_POINTS)) {
             if manifold.forces[point] > 0.0 || manifold.gaps[point] <= 0.25 * state.settings.margin() {

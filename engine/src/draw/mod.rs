@@ -105,7 +105,7 @@ impl World {
             painter.shapes(&shapes, options.coloring);
         }
         if options.strips
-            && let Some((axis, width)) = self.broadphase().cut()
+            && let Some((axis, width)) = self.broadphase().strip_axis_and_width()
         {
             painter.strips(axis, width);
         }

@@ -119,11 +119,11 @@ fn best_cut(ring: &[Vec2], from: usize) -> Option<usize> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::geometry::Solid;
+    use crate::geometry::Convex;
     use crate::math::mix;
 
     fn area(pieces: &[Shape]) -> f64 {
-        pieces.iter().map(|piece| Solid::new(&piece.geometry).unwrap().weight().area).sum()
+        pieces.iter().map(|piece| Convex::new(&piece.geometry).unwrap().moments().area).sum()
     }
 
     #[test]

@@ -4,7 +4,7 @@ use crate::simd::Row;
 
 /// The moments of an area about some origin. Multiplied by a density, they are those of a mass.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Weight {
+pub(crate) struct Moments {
     pub area: f64,
     /// The integral of position.
     pub first: [f64; 2],
@@ -12,7 +12,7 @@ pub(crate) struct Weight {
     pub second: f64,
 }
 
-impl Weight {
+impl Moments {
     /// The exact moments of a rounded core: a triangle and a strip for each edge, and a sector for each corner.
     pub(super) fn of(corners: &[Row], radius: f32) -> Self {
         let r = f64::from(radius);
@@ -51,7 +51,7 @@ impl Weight {
     }
 
     /// The same area turned about its origin.
-    pub fn turned(&self, cos: f32, sin: f32) -> Self {
+    pub fn rotated(&self, cos: f32, sin: f32) -> Self {
         let ([x, y], cos, sin) = (self.first, f64::from(cos), f64::from(sin));
         Self { first: [cos * x - sin * y, sin * x + cos * y], ..*self }
     }

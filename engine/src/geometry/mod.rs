@@ -11,9 +11,9 @@ mod sweep;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use mass::Weight;
+pub(crate) use mass::Moments;
 pub(crate) use overlap::overlap;
 pub(crate) use ray::{Entry, Line};
 pub(crate) use separation::{Separation, separation};
-pub(crate) use solid::{Class, Placed, Solid, extent};
+pub(crate) use solid::{Convex, ConvexClass, Placed, extent};
 pub(crate) use sweep::sweep;

@@ -1,6 +1,6 @@
 //! The part of one solid that lies within another.
 
-use super::{Class, Placed, Solid, Weight};
+use super::{Convex, ConvexClass, Moments, Placed};
 use crate::math::{Rotation, Vec2};
 
 /// An arc is halved until the cosine of each piece's angle is above this, which makes 64 pieces of a circle.
@@ -9,16 +9,16 @@ const FINE: f32 = 0.995;
 /// The moments of the part of `solid` within `region`, about the centre of `solid` and in the world's axes.
 ///
 /// They are exact for polygons and for a solid wholly within. A curve that is cut counts as a polygon of equal area.
-pub(crate) fn overlap(solid: &Placed, region: &Placed) -> Weight {
-    let reach = solid.solid.reach + solid.solid.radius;
+pub(crate) fn overlap(solid: &Placed, region: &Placed) -> Moments {
+    let reach = solid.convex.core_extent + solid.convex.radius;
     let (depth, _) = region.distance_to(solid.center);
     if depth >= reach {
-        return Weight::default();
+        return Moments::default();
     }
     if depth <= -reach {
-        return solid.solid.weight().turned(solid.rotation.cos, solid.rotation.sin);
+        return solid.convex.moments().rotated(solid.rotation.cos, solid.rotation.sin);
     }
-    let (mut kept, mut spare) = (outline(solid.solid, solid.rotation), Vec::new());
+    let (mut kept, mut spare) = (outline(solid.convex, solid.rotation), Vec::new());
     let offset = region.center - solid.center;
     let mut cut = |point: Vec2, normal: Vec2| {
         let level = normal.dot(point + offset);
@@ -27,29 +27,29 @@ pub(crate) fn overlap(solid: &Placed, region: &Placed) -> Weight {
             std::mem::swap(&mut kept, &mut spare);
         }
     };
-    if region.solid.radius == 0.0 {
-        for index in 0..region.solid.corners.len() {
-            cut(region.rotation.apply(region.solid.point(index)), region.rotation.apply(region.solid.normal(index)));
+    if region.convex.radius == 0.0 {
+        for index in 0..region.convex.corners.len() {
+            cut(region.rotation.apply(region.convex.point(index)), region.rotation.apply(region.convex.normal(index)));
         }
     } else {
-        let ring = outline(region.solid, region.rotation);
+        let ring = outline(region.convex, region.rotation);
         for (&from, &to) in ring.iter().zip(ring.iter().cycle().skip(1)) {
             if let Some(along) = (to - from).normalized() {
                 cut(from, -along.perp());
             }
         }
     }
-    Weight::of(&kept.iter().map(|point| [point.x, point.y, 0.0, 0.0]).collect::<Vec<_>>(), 0.0)
+    Moments::of(&kept.iter().map(|point| [point.x, point.y, 0.0, 0.0]).collect::<Vec<_>>(), 0.0)
 }
 
 /// The surface as a convex polygon about the solid's centre, turned.
-fn outline(solid: &Solid, rotation: Rotation) -> Vec<Vec2> {
+fn outline(solid: &Convex, rotation: Rotation) -> Vec<Vec2> {
     let count = solid.corners.len();
     if solid.radius == 0.0 {
         return (0..count).map(|index| rotation.apply(solid.point(index))).collect();
     }
     let mut ring = Vec::with_capacity(96);
-    if solid.class == Class::Circle {
+    if solid.class == ConvexClass::Circle {
         // Not turned, so that a floating ball's facets give it no side to prefer.
         for from in [Vec2::X, Vec2::Y, -Vec2::X, -Vec2::Y] {
             arc(Vec2::ZERO, solid.radius, from, from.perp(), &mut ring);

@@ -1,6 +1,6 @@
 //! A ray, or a point, against one solid.
 
-use super::{Class, Placed, Solid};
+use super::{Convex, ConvexClass, Placed};
 use crate::math::{Position, Vec2, clamp, max, min};
 
 /// A straight path, in double precision so that its far end is as exact as its start.
@@ -8,7 +8,7 @@ use crate::math::{Position, Vec2, clamp, max, min};
 pub(crate) struct Line {
     pub from: Position,
     /// A unit vector, or zero if the length is.
-    pub heading: [f64; 2],
+    pub unit: [f64; 2],
     pub length: f32,
 }
 
@@ -18,23 +18,23 @@ impl Line {
         let (x, y) = (to.x - from.x, to.y - from.y);
         let length = (x * x + y * y).sqrt();
         let heading = if length as f32 > 0.0 { [x / length, y / length] } else { [0.0; 2] };
-        Self { from, heading, length: length as f32 }
+        Self { from, unit: heading, length: length as f32 }
     }
 
     #[inline(always)]
     pub fn direction(&self) -> Vec2 {
-        Vec2::new(self.heading[0] as f32, self.heading[1] as f32)
+        Vec2::new(self.unit[0] as f32, self.unit[1] as f32)
     }
 
     #[inline(always)]
     pub fn at(&self, distance: f64) -> Position {
-        Position::new(self.from.x + self.heading[0] * distance, self.from.y + self.heading[1] * distance)
+        Position::new(self.from.x + self.unit[0] * distance, self.from.y + self.unit[1] * distance)
     }
 
     /// How far the path certainly goes before it comes within `reach` of `center`.
     #[inline(always)]
     pub fn run_up(&self, center: Position, reach: f32) -> f64 {
-        let along = (center.x - self.from.x) * self.heading[0] + (center.y - self.from.y) * self.heading[1];
+        let along = (center.x - self.from.x) * self.unit[0] + (center.y - self.from.y) * self.unit[1];
         max(along - 1.25 * f64::from(reach), 0.0)
     }
 }
@@ -52,9 +52,9 @@ impl Placed<'_> {
     /// Where a ray first meets the solid.
     #[inline]
     pub fn ray(&self, line: &Line) -> Option<Entry> {
-        let skipped = line.run_up(self.center, self.solid.reach + self.solid.radius);
-        let from = self.rotation.undo(line.at(skipped) - self.center);
-        match self.solid.ray(from, self.rotation.undo(line.direction()))? {
+        let skipped = line.run_up(self.center, self.convex.core_extent + self.convex.radius);
+        let from = self.rotation.apply_inverse(line.at(skipped) - self.center);
+        match self.convex.ray(from, self.rotation.apply_inverse(line.direction()))? {
             Entry::Inside => Some(Entry::Inside),
             Entry::At(distance, normal) => Some(skipped + distance)
                 .filter(|&distance| distance as f32 <= line.length)
@@ -64,22 +64,23 @@ impl Placed<'_> {
 
     /// The signed distance of a point from the surface, and the outward normal of the nearest place on it.
     pub fn distance_to(&self, point: Position) -> (f32, Vec2) {
-        let (distance, normal) = self.solid.distance_to(self.rotation.undo(point - self.center));
+        let (distance, normal) = self.convex.distance_to(self.rotation.apply_inverse(point - self.center));
         (distance, self.rotation.apply(normal))
     }
 }
 
-impl Solid {
+impl Convex {
     /// Clips an endless ray, in the core's frame, by each face. A rounded corner is then tried as a circle.
     #[inline]
     fn ray(&self, from: Vec2, direction: Vec2) -> Option<Entry> {
-        if self.class == Class::Circle {
+        if self.class == ConvexClass::Circle {
             let inside = from.length() <= self.radius;
             let entry = || enter_circle(from, direction, self.radius).map(|(at, normal)| Entry::At(at.into(), normal));
             return if inside { Some(Entry::Inside) } else { entry() };
         }
         // Faces give way by a rounding error, so that no ray slips through the join of two flush shapes.
-        let give = 4.0 * f32::EPSILON * (self.reach + self.frame.offset.x.abs() + self.frame.offset.y.abs());
+        let give =
+            4.0 * f32::EPSILON * (self.core_extent + self.transform.offset.x.abs() + self.transform.offset.y.abs());
         let (mut enter, mut leave, mut entered) = (f32::MIN, f32::MAX, None);
         for (index, &[x, y, nx, ny]) in self.corners.iter().enumerate() {
             let height = nx * (from.x - x) + ny * (from.y - y) - self.radius;
@@ -115,9 +116,12 @@ impl Solid {
     }
 
     fn distance_to(&self, point: Vec2) -> (f32, Vec2) {
-        let outside =
-            point - Vec2::new(clamp(point.x, -self.half.x, self.half.x), clamp(point.y, -self.half.y, self.half.y));
-        if self.class != Class::Hull && outside.length() > 1e-12 {
+        let outside = point
+            - Vec2::new(
+                clamp(point.x, -self.half_size.x, self.half_size.x),
+                clamp(point.y, -self.half_size.y, self.half_size.y),
+            );
+        if self.class != ConvexClass::Hull && outside.length() > 1e-12 {
             return (outside.length() - self.radius, outside / outside.length());
         }
         let (mut height, mut face) = (f32::MIN, 0);
@@ -127,7 +131,7 @@ impl Solid {
                 (height, face) = (above, index);
             }
         }
-        if height <= 0.0 && self.class != Class::Circle {
+        if height <= 0.0 && self.class != ConvexClass::Circle {
             return (height - self.radius, self.normal(face));
         }
         let apart = (0..self.corners.len()).map(|index| {

@@ -1,6 +1,6 @@
 //! The signed distance between two solids.
 
-use super::{Class, Placed, Solid};
+use super::{Convex, ConvexClass, Placed};
 use crate::math::{Position, Transform, Vec2, clamp};
 
 /// How two solids lie to each other.
@@ -16,24 +16,24 @@ pub(crate) struct Separation {
 
 /// The exact separation of two placed solids.
 pub(crate) fn separation(a: &Placed, b: &Placed) -> Separation {
-    let b_in_a = a.towards(b);
+    let b_in_a = a.relative(b);
     let a_in_b = b_in_a.inverse();
-    let (mut from_a, mut from_b) = (best_face(a.solid, b.solid, b_in_a), best_face(b.solid, a.solid, a_in_b));
+    let (mut from_a, mut from_b) = (best_face(a.convex, b.convex, b_in_a), best_face(b.convex, a.convex, a_in_b));
     let best = if from_b.distance > from_a.distance { &from_b } else { &from_a };
     // The best face gives the answer when the cores overlap, or when the nearest corner lies over it.
-    let both_round = a.solid.class == Class::Circle && b.solid.class == Class::Circle;
+    let both_round = a.convex.class == ConvexClass::Circle && b.convex.class == ConvexClass::Circle;
     if both_round || (best.distance > 0.0 && !best.over_face) {
-        from_a = nearest_corner(a.solid, b.solid, b_in_a, from_a);
-        from_b = nearest_corner(b.solid, a.solid, a_in_b, from_b);
+        from_a = nearest_corner(a.convex, b.convex, b_in_a, from_a);
+        from_b = nearest_corner(b.convex, a.convex, a_in_b, from_b);
         (if from_b.distance < from_a.distance { &mut from_a } else { &mut from_b }).distance = f32::MIN;
     }
-    let radii = a.solid.radius + b.solid.radius;
+    let radii = a.convex.radius + b.convex.radius;
     if from_b.distance > from_a.distance {
-        let on_b = from_b.corner - from_b.normal * (from_b.distance - b.solid.radius);
+        let on_b = from_b.corner - from_b.normal * (from_b.distance - b.convex.radius);
         let normal = -b.rotation.apply(from_b.normal);
         Separation { distance: from_b.distance - radii, normal, point: b.center + b.rotation.apply(on_b) }
     } else {
-        let on_b = from_a.corner - from_a.normal * b.solid.radius;
+        let on_b = from_a.corner - from_a.normal * b.convex.radius;
         let normal = a.rotation.apply(from_a.normal);
         Separation { distance: from_a.distance - radii, normal, point: a.center + a.rotation.apply(on_b) }
     }
@@ -49,14 +49,14 @@ struct Witness {
 }
 
 /// The face of `own` that `other` lies farthest in front of.
-fn best_face(own: &Solid, other: &Solid, frame: Transform) -> Witness {
+fn best_face(own: &Convex, other: &Convex, frame: Transform) -> Witness {
     let from_face = |face: usize| {
         let normal = own.normal(face);
-        let deepest = frame.apply(other.support(-frame.rotation.undo(normal)));
+        let deepest = frame.apply(other.support(-frame.rotation.apply_inverse(normal)));
         (normal.dot(deepest - own.point(face)), face, deepest)
     };
     let better = |a: (f32, usize, Vec2), b: (f32, usize, Vec2)| std::hint::select_unpredictable(b.0 > a.0, b, a);
-    let (distance, face, corner) = if own.class == Class::Rectangle && other.class != Class::Hull {
+    let (distance, face, corner) = if own.class == ConvexClass::Rectangle && other.class != ConvexClass::Hull {
         // Both are symmetric, so of two opposite faces the one towards the other's centre is the better.
         better(from_face(2 * usize::from(frame.offset.y > 0.0)), from_face(3 - 2 * usize::from(frame.offset.x > 0.0)))
     } else {
@@ -71,7 +71,7 @@ fn best_face(own: &Solid, other: &Solid, frame: Transform) -> Witness {
 }
 
 /// The corner of `other` that is nearest to an edge of `own`. The cores must not overlap.
-fn nearest_corner(own: &Solid, other: &Solid, frame: Transform, fallback: Witness) -> Witness {
+fn nearest_corner(own: &Convex, other: &Convex, frame: Transform, fallback: Witness) -> Witness {
     let (mut least, mut best, mut apart) = (f32::MAX, fallback, Vec2::ZERO);
     for corner in (0..other.corners.len()).map(|index| frame.apply(other.point(index))) {
         for index in 0..own.corners.len() {

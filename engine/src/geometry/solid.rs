@@ -1,7 +1,7 @@
 use std::f32::consts::FRAC_1_SQRT_2;
 
 use super::hull::{centroid, hull};
-use super::mass::Weight;
+use super::mass::Moments;
 use crate::definition::limits::{MAX_SIZE, MIN_SIZE};
 use crate::definition::{Error, Geometry, Result, check};
 use crate::math::{Bounds, Position, Rotation, Transform, Vec2, max, min};
@@ -9,7 +9,7 @@ use crate::simd::Row;
 
 /// Which contact kernels a solid needs.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Class {
+pub(crate) enum ConvexClass {
     #[default]
     Circle,
     /// Rectangles, and capsules and segments, whose core is a rectangle of no height.
@@ -19,22 +19,22 @@ pub(crate) enum Class {
 
 /// A checked outline: a convex core about its own centre, grown by a radius.
 #[derive(Clone, Debug)]
-pub(crate) struct Solid {
-    pub class: Class,
+pub(crate) struct Convex {
+    pub class: ConvexClass,
     /// The core's frame within the frame of the [`Geometry`].
-    pub frame: Transform,
+    pub transform: Transform,
     /// Half the size of a rectangular core.
-    pub half: Vec2,
+    pub half_size: Vec2,
     pub radius: f32,
     /// Counter-clockwise: a corner's x and y, and the outward normal of the edge that starts there.
     pub corners: Box<[Row]>,
     /// The distance from the centre to the farthest point of the core.
-    pub reach: f32,
+    pub core_extent: f32,
     /// The distance from the centre to the nearest point of the surface.
-    pub inner: f32,
+    pub min_extent: f32,
 }
 
-impl Solid {
+impl Convex {
     /// The corners of a rectangle of half size (1, 1).
     pub const SQUARE: [Row; 4] =
         [[-1.0, -1.0, 0.0, -1.0], [1.0, -1.0, 1.0, 0.0], [1.0, 1.0, 0.0, 1.0], [-1.0, 1.0, -1.0, 0.0]];
@@ -55,7 +55,7 @@ impl Solid {
             Geometry::Polygon { ref points, radius } => {
                 points.iter().try_for_each(|&point| check::offset("a point", point))?;
                 let solid = Self::polygon(&hull(points)?, rounding(radius)?);
-                size("the polygon's size", 2.0 * solid.reach).map(|_| solid)
+                size("the polygon's size", 2.0 * solid.core_extent).map(|_| solid)
             }
         }
     }
@@ -67,13 +67,16 @@ impl Solid {
         if direction.is_none() && radius == 0.0 {
             return Err(Error::TooFewPoints { what: "segment", needed: 2, found: 1 });
         }
-        let frame = Transform { offset: (a + b) * 0.5, rotation: direction.map_or(Rotation::NONE, Rotation::towards) };
+        let frame = Transform {
+            offset: (a + b) * 0.5,
+            rotation: direction.map_or(Rotation::IDENTITY, Rotation::from_direction),
+        };
         Ok(Self::rectangle(frame, Vec2::new(direction.map_or(0.0, |_| 0.5 * length), 0.0), radius))
     }
 
     /// A rectangle of any size, unchecked.
     pub fn rectangle(frame: Transform, half: Vec2, radius: f32) -> Self {
-        let (class, count) = if half == Vec2::ZERO { (Class::Circle, 1) } else { (Class::Rectangle, 4) };
+        let (class, count) = if half == Vec2::ZERO { (ConvexClass::Circle, 1) } else { (ConvexClass::Rectangle, 4) };
         let corners = Self::SQUARE[..count].iter().map(|c| [c[0] * half.x, c[1] * half.y, c[2], c[3]]).collect();
         Self::finish(class, frame, half, radius, corners)
     }
@@ -86,7 +89,7 @@ impl Solid {
             [point.x, point.y, normal.x, normal.y]
         });
         Self::finish(
-            Class::Hull,
+            ConvexClass::Hull,
             Transform { offset, ..Transform::default() },
             Vec2::new(1.0, 1.0),
             radius,
@@ -94,14 +97,14 @@ impl Solid {
         )
     }
 
-    fn finish(class: Class, frame: Transform, half: Vec2, radius: f32, corners: Box<[Row]>) -> Self {
+    fn finish(class: ConvexClass, frame: Transform, half: Vec2, radius: f32, corners: Box<[Row]>) -> Self {
         let reach = corners.iter().fold(0.0, |far, c| max(far, Vec2::new(c[0], c[1]).length()));
         let inner = corners.iter().fold(reach, |near, c| min(near, c[0] * c[2] + c[1] * c[3])) + radius;
-        Self { class, frame, half, radius, reach, inner, corners }
+        Self { class, transform: frame, half_size: half, radius, core_extent: reach, min_extent: inner, corners }
     }
 
-    pub fn weight(&self) -> Weight {
-        Weight::of(&self.corners, self.radius)
+    pub fn moments(&self) -> Moments {
+        Moments::of(&self.corners, self.radius)
     }
 
     #[inline(always)]
@@ -123,9 +126,9 @@ impl Solid {
     /// The corner of the core that lies farthest along a direction.
     #[inline(always)]
     pub fn support(&self, direction: Vec2) -> Vec2 {
-        if self.class != Class::Hull {
+        if self.class != ConvexClass::Hull {
             let side = |half: f32, along: f32| std::hint::select_unpredictable(along > 0.0, half, -half);
-            return Vec2::new(side(self.half.x, direction.x), side(self.half.y, direction.y));
+            return Vec2::new(side(self.half_size.x, direction.x), side(self.half_size.y, direction.y));
         }
         let points = self.corners.iter().map(|c| Vec2::new(c[0], c[1]));
         points.fold(self.point(0), |best, p| if p.dot(direction) > best.dot(direction) { p } else { best })
@@ -135,44 +138,48 @@ impl Solid {
 /// A solid somewhere in the world.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Placed<'a> {
-    pub solid: &'a Solid,
+    pub convex: &'a Convex,
     pub center: Position,
     pub rotation: Rotation,
 }
 
 impl<'a> Placed<'a> {
     /// The point of its outline that lies farthest along a unit vector.
-    pub fn farthest(&self, direction: Vec2) -> Position {
-        let local = self.rotation.undo(direction);
-        self.center + self.rotation.apply(self.solid.support(local) + local * self.solid.radius)
+    pub fn support(&self, direction: Vec2) -> Position {
+        let local = self.rotation.apply_inverse(direction);
+        self.center + self.rotation.apply(self.convex.support(local) + local * self.convex.radius)
     }
 
     /// The edge whose normal is nearest to a unit vector, if that is within 45 degrees.
     pub fn edge_facing(&self, direction: Vec2) -> Option<usize> {
-        let local = self.rotation.undo(direction);
-        let edges = (0..self.solid.corners.len()).map(|edge| (self.solid.normal(edge).dot(local), edge));
+        let local = self.rotation.apply_inverse(direction);
+        let edges = (0..self.convex.corners.len()).map(|edge| (self.convex.normal(edge).dot(local), edge));
         edges.filter(|edge| edge.0 > FRAC_1_SQRT_2).max_by(|a, b| a.0.total_cmp(&b.0)).map(|edge| edge.1)
     }
 
     /// A solid whose core has the frame `local` on a body at `origin`, turned by `rotation`.
     #[inline(always)]
-    pub fn on(solid: &'a Solid, local: Transform, origin: Position, rotation: Rotation) -> Self {
-        Self { solid, center: origin + rotation.apply(local.offset), rotation: rotation.then(local.rotation) }
+    pub fn on_body(solid: &'a Convex, local: Transform, origin: Position, rotation: Rotation) -> Self {
+        Self {
+            convex: solid,
+            center: origin + rotation.apply(local.offset),
+            rotation: rotation.compose(local.rotation),
+        }
     }
 
     /// The frame of `other` as seen from this one.
     #[inline(always)]
-    pub fn towards(&self, other: &Placed) -> Transform {
+    pub fn relative(&self, other: &Placed) -> Transform {
         Transform {
-            offset: self.rotation.undo(other.center - self.center),
-            rotation: self.rotation.until(other.rotation),
+            offset: self.rotation.apply_inverse(other.center - self.center),
+            rotation: self.rotation.relative(other.rotation),
         }
     }
 
     /// Its box, grown by `pad`.
     pub fn bounds(&self, pad: f32) -> Bounds {
-        let (low, high) = extent(&self.solid.corners, self.rotation);
-        let grow = Vec2::new(self.solid.radius + pad, self.solid.radius + pad);
+        let (low, high) = extent(&self.convex.corners, self.rotation);
+        let grow = Vec2::new(self.convex.radius + pad, self.convex.radius + pad);
         Bounds::around(self.center, low - grow, high + grow)
     }
 }

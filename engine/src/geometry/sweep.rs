@@ -11,7 +11,7 @@ const MAX_ROUNDS: usize = 32;
 /// The distance is 0 if they start that near. The separation of convex solids is a convex function of the distance
 /// gone, so Newton's method never passes the first touch, and a separation that stops falling never falls again.
 pub(crate) fn sweep(fixed: &Placed, moving: &Placed, line: &Line, gap: f32) -> Option<(f32, Separation)> {
-    let reach = fixed.solid.reach + fixed.solid.radius + moving.solid.reach + moving.solid.radius;
+    let reach = fixed.convex.core_extent + fixed.convex.radius + moving.convex.core_extent + moving.convex.radius;
     let mut gone = line.run_up(fixed.center, reach + gap);
     for round in 1.. {
         if gone as f32 > line.length {

@@ -19,7 +19,7 @@ impl Dice {
         Vec2::new(self.between(-size, size), self.between(-size, size))
     }
 
-    fn solid(&mut self) -> Solid {
+    fn solid(&mut self) -> Convex {
         let (radius, [width, height]) = (self.between(0.1, 0.8), [0; 2].map(|_| self.between(0.2, 3.0)));
         let points = [0; 7].map(|_| self.vector(1.5));
         let shape = match self.between(0.0, 7.0) as u32 {
@@ -31,21 +31,21 @@ impl Dice {
             5 => Shape::polygon(points),
             _ => Shape::rounded_polygon(points[..3].iter().copied(), radius),
         };
-        Solid::new(&shape.geometry).unwrap()
+        Convex::new(&shape.geometry).unwrap()
     }
 
     /// Far from the origin, and half of the time square to the axes, where ties happen.
-    fn place<'a>(&mut self, solid: &'a Solid) -> Placed<'a> {
+    fn place<'a>(&mut self, solid: &'a Convex) -> Placed<'a> {
         let angle = max(self.between(-7.0, 7.0), 0.0);
-        Placed { solid, center: FAR + self.vector(1.5), rotation: Rotation::new(angle.into()) }
+        Placed { convex: solid, center: FAR + self.vector(1.5), rotation: Rotation::new(angle.into()) }
     }
 }
 
 const FAR: Position = Position::new(1e5, -1e5);
 
 fn core(placed: &Placed) -> Vec<Vec2> {
-    (0..placed.solid.corners.len())
-        .map(|i| (placed.center - FAR) + placed.rotation.apply(placed.solid.point(i)))
+    (0..placed.convex.corners.len())
+        .map(|i| (placed.center - FAR) + placed.rotation.apply(placed.convex.point(i)))
         .collect()
 }
 
@@ -61,13 +61,13 @@ fn depth(ring: &[Vec2], radius: f32, point: Vec2) -> f32 {
 }
 
 fn depth_in(placed: &Placed, point: Position) -> f32 {
-    depth(&core(placed), placed.solid.radius, point - FAR)
+    depth(&core(placed), placed.convex.radius, point - FAR)
 }
 
 /// The gap between the shadows of two solids on an axis. The signed distance is the greatest of these.
 fn gap_along(a: &Placed, b: &Placed, axis: Vec2) -> f32 {
     let top = |placed, axis: Vec2| core(placed).iter().fold(f32::MIN, |top, p| max(top, p.dot(axis)));
-    -top(b, -axis) - top(a, axis) - a.solid.radius - b.solid.radius
+    -top(b, -axis) - top(a, axis) - a.convex.radius - b.convex.radius
 }
 
 #[test]
@@ -126,8 +126,8 @@ fn a_ray_stops_on_the_surface_and_passes_through_nothing() {
 
 #[test]
 fn a_ray_from_far_away_hits_a_small_shape_exactly() {
-    let solid = Solid::new(&Shape::circle(0.01).geometry).unwrap();
-    let placed = Placed { solid: &solid, center: FAR, rotation: Rotation::NONE };
+    let solid = Convex::new(&Shape::circle(0.01).geometry).unwrap();
+    let placed = Placed { convex: &solid, center: FAR, rotation: Rotation::IDENTITY };
     let line = Line::between(Position::new(3.0, 7.0), FAR);
     let Some(Entry::At(distance, _)) = placed.ray(&Line { length: 2e5, ..line }) else { panic!("a miss") };
     assert!(depth_in(&placed, line.at(distance)).abs() < 1e-6);
@@ -139,11 +139,14 @@ fn no_ray_slips_through_the_join_of_two_segments() {
     for case in 0..3000 {
         let join = dice.vector(50.0);
         let solids = [-1.0, 1.0].map(|side| {
-            Solid::new(&Shape::segment(join, join + Vec2::new(side, 0.0) + dice.vector(0.3)).geometry).unwrap()
+            Convex::new(&Shape::segment(join, join + Vec2::new(side, 0.0) + dice.vector(0.3)).geometry).unwrap()
         });
         let aim = Vec2::new(dice.between(-1.0, 1.0), 2.0);
         let line = Line::between(FAR + join + aim, FAR + join - aim);
-        assert!(solids.iter().any(|s| Placed::on(s, s.frame, FAR, Rotation::NONE).ray(&line).is_some()), "case {case}");
+        assert!(
+            solids.iter().any(|s| Placed::on_body(s, s.transform, FAR, Rotation::IDENTITY).ray(&line).is_some()),
+            "case {case}"
+        );
     }
 }
 
@@ -166,22 +169,22 @@ fn a_sweep_stops_at_the_first_touch() {
 }
 
 /// The moments about the first solid's centre of the cells of a fine grid that lie in all of these solids.
-fn counted(solids: &[Placed]) -> Weight {
-    let (origin, reach) = (solids[0].center - FAR, solids[0].solid.reach + solids[0].solid.radius);
-    let rings: Vec<_> = solids.iter().map(|placed| (core(placed), placed.solid.radius)).collect();
-    let (mut sum, cell, slant) = (Weight::default(), reach / 75.0, Rotation::new(0.4));
+fn counted(solids: &[Placed]) -> Moments {
+    let (origin, reach) = (solids[0].center - FAR, solids[0].convex.core_extent + solids[0].convex.radius);
+    let rings: Vec<_> = solids.iter().map(|placed| (core(placed), placed.convex.radius)).collect();
+    let (mut sum, cell, slant) = (Moments::default(), reach / 75.0, Rotation::new(0.4));
     for (i, j) in (-75..=75).flat_map(|i| (-75..=75).map(move |j| (i, j))) {
         let point = slant.apply(Vec2::new(i as f32, j as f32)) * cell;
         if rings.iter().all(|(ring, radius)| depth(ring, *radius, origin + point) < 0.0) {
-            let piece = Weight { area: (cell * cell).into(), ..Weight::default() };
+            let piece = Moments { area: (cell * cell).into(), ..Moments::default() };
             sum.add(&piece, [point.x.into(), point.y.into()], 1.0);
         }
     }
     sum
 }
 
-fn assert_alike(found: Weight, expected: Weight, solid: &Solid, case: u32) {
-    let reach = f64::from(solid.reach + solid.radius);
+fn assert_alike(found: Moments, expected: Moments, solid: &Convex, case: u32) {
+    let reach = f64::from(solid.core_extent + solid.radius);
     let error = 0.01 * reach * reach;
     assert!((found.area - expected.area).abs() < error, "case {case}: {found:?} {expected:?}");
     assert!((0..2).all(|i| (found.first[i] - expected.first[i]).abs() < error * reach), "case {case}");
@@ -194,8 +197,8 @@ fn weights_and_overlaps_match_a_count_of_cells() {
     for case in 0..100 {
         let solids = [dice.solid(), dice.solid()];
         let (a, b) = (dice.place(&solids[0]), dice.place(&solids[1]));
-        assert_alike(a.solid.weight().turned(a.rotation.cos, a.rotation.sin), counted(&[a]), a.solid, case);
-        assert_alike(overlap(&a, &b), counted(&[a, b]), a.solid, case);
+        assert_alike(a.convex.moments().rotated(a.rotation.cos, a.rotation.sin), counted(&[a]), a.convex, case);
+        assert_alike(overlap(&a, &b), counted(&[a, b]), a.convex, case);
     }
 }
 

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::parallel::{Shared, Team};
 use crate::simd::WIDTH;
-use crate::storage::{JointKernel, OVERFLOW, grow, refill, take_place};
+use crate::storage::{JointKernel, OVERFLOW, grow, next_index, resize_scratch};
 
 /// Kinds of constraint within a colour. Contacts with two points come first, and may share a batch with the others.
 const KINDS: usize = JointKernel::Gear as usize + 1;
@@ -79,8 +79,8 @@ impl Tickets {
         rows: Range<usize>,
         describe: impl Fn(usize) -> Option<(u32, u8, u8, bool)>,
     ) {
-        refill(&mut self.starts, regions + 2, 0);
-        refill(&mut self.tickets, rows.len(), Ticket::default());
+        resize_scratch(&mut self.starts, regions + 2, 0);
+        resize_scratch(&mut self.tickets, rows.len(), Ticket::default());
         self.starts.fill(0);
         if regions > 1 {
             rows.clone().filter_map(&describe).for_each(|(region, ..)| self.starts[region as usize + 2] += 1);
@@ -90,7 +90,7 @@ impl Tickets {
         for row in rows {
             let Some((region, colour, kind, driven)) = describe(row) else { continue };
             let ticket = Ticket { row: row as u32, bucket: colour * KINDS as u8 + kind, driven };
-            tickets[take_place(&mut starts[region as usize + 1])] = ticket;
+            tickets[next_index(&mut starts[region as usize + 1])] = ticket;
         }
     }
 }
@@ -111,7 +111,7 @@ impl Batches {
         self.spans.clear();
         self.colours.clear();
         self.driven = 0;
-        refill(&mut self.order, (0..regions.len()).flat_map(tickets).map(<[Ticket]>::len).sum(), 0);
+        resize_scratch(&mut self.order, (0..regions.len()).flat_map(tickets).map(<[Ticket]>::len).sum(), 0);
         if self.order.is_empty() {
             return;
         }
@@ -144,7 +144,7 @@ impl Batches {
         team.run(parts, |part, _| {
             let (next, order) = (shared.row(part), order);
             for &Ticket { row, bucket, .. } in tickets(part).flatten() {
-                *order.row(take_place(&mut next[usize::from(bucket)])) = row;
+                *order.row(next_index(&mut next[usize::from(bucket)])) = row;
             }
         });
         let next = &counters[parts - 1];

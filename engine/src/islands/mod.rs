@@ -12,13 +12,13 @@ mod sleep;
 
 pub(crate) use batches::Batches;
 pub(crate) use plan::{Group, Plan};
-pub(crate) use sleep::Drowsiness;
+pub(crate) use sleep::SleepPass;
 
 use crate::storage::{Bodies, OVERFLOW, UNCOLOURED};
 
 /// Which of a body's two sets of colours a constraint draws on.
 #[derive(Clone, Copy)]
-pub(crate) enum Palette {
+pub(crate) enum ConstraintKind {
     Contacts,
     Joints,
 }
@@ -26,7 +26,7 @@ pub(crate) enum Palette {
 /// Puts a constraint in the graph, given the rows of the bodies that it moves. It keeps the colour `wanted` if that is
 /// free. Returns its colour. New constraints must come in key order.
 #[inline]
-pub(crate) fn link(bodies: &mut Bodies, palette: Palette, rows: [Option<u32>; 2], wanted: u8) -> u8 {
+pub(crate) fn link(bodies: &mut Bodies, palette: ConstraintKind, rows: [Option<u32>; 2], wanted: u8) -> u8 {
     let taken = rows.iter().flatten().fold(0, |taken, &row| taken | bodies.colours[row as usize][palette as usize]);
     let colour = match rows {
         _ if wanted != UNCOLOURED && taken & bit(wanted) == 0 => wanted,
@@ -44,7 +44,7 @@ pub(crate) fn link(bodies: &mut Bodies, palette: Palette, rows: [Option<u32>; 2]
 
 /// Frees a constraint's colour on the bodies that it moves.
 #[inline]
-pub(crate) fn release(bodies: &mut Bodies, palette: Palette, rows: [Option<u32>; 2], colour: u8) {
+pub(crate) fn release(bodies: &mut Bodies, palette: ConstraintKind, rows: [Option<u32>; 2], colour: u8) {
     // A contact with a sleeper has no colour, and no row on that side.
     if colour != UNCOLOURED {
         rows.iter().flatten().for_each(|&row| bodies.colours[row as usize][palette as usize] &= !bit(colour));
@@ -55,7 +55,7 @@ pub(crate) fn release(bodies: &mut Bodies, palette: Palette, rows: [Option<u32>;
 #[inline]
 pub(crate) fn doubt(bodies: &mut Bodies, row: u32) {
     let root = bodies.root(row) as usize;
-    bodies.doubt[root] = true;
+    bodies.needs_split[root] = true;
 }
 
 #[inline(always)]
@@ -68,5 +68,5 @@ fn merge(bodies: &mut Bodies, a: u32, b: u32) {
     let (a, b) = (bodies.root(a) as usize, bodies.root(b) as usize);
     let (root, other) = (a.min(b), a.max(b));
     bodies.parent[other] = root as u32;
-    bodies.doubt[root] |= bodies.doubt[other];
+    bodies.needs_split[root] |= bodies.needs_split[other];
 }

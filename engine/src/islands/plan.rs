@@ -11,7 +11,8 @@ use super::forest::{Forest, GRAIN};
 use crate::math::{Bounds, max};
 use crate::parallel::{Shared, Team};
 use crate::storage::{
-    Awake, Bodies, BodyFlags, ContactFlags, JointHead, NONE, Planned, Registry, UNCOLOURED, refill, take_place,
+    Awake, Bodies, BodyFlags, ContactFlags, JointHeader, NONE, Planned, Registry, UNCOLOURED, next_index,
+    resize_scratch,
 };
 
 /// Bodies in a group of small islands. Their batches then fit in a core's second-level cache.
@@ -81,7 +82,7 @@ impl Plan {
         planned.min(Planned::Groups)
     }
 
-    pub fn renew(&mut self, team: Team, awake: &mut Awake, registry: &Registry) {
+    pub fn update(&mut self, team: Team, awake: &mut Awake, registry: &Registry) {
         let planned = std::mem::replace(&mut awake.planned, Planned::Batches);
         if planned == Planned::Nothing || self.workers != team.workers() {
             self.workers = team.workers();
@@ -91,7 +92,7 @@ impl Plan {
                 self.regions = self.cut_into_regions(group, self.regions, awake);
             }
             self.joint_kinds =
-                [JointHead::is_driven, JointHead::slides].map(|is_such| awake.joints.head.iter().any(is_such));
+                [JointHeader::is_driven, JointHeader::slides].map(|is_such| awake.joints.header.iter().any(is_such));
         } else if planned == Planned::Batches {
             return;
         }
@@ -103,25 +104,25 @@ impl Plan {
         let [contacts, joints] = &mut self.sorted;
         let contacts = &*team.collect(awake.contacts.len(), GRAIN, contacts, |rows, tickets| {
             tickets.fill(regions, rows, |row| {
-                let head = &awake.contacts.head[row];
-                let body = head.bodies[head.moving_side()];
-                let kind = u8::from(!head.flags.contains(ContactFlags::TWO_POINTS));
-                let driven = head.flags.contains(ContactFlags::DRIVEN);
-                (head.colour != UNCOLOURED).then(|| (region_of[body as usize], head.colour, kind, driven))
+                let header = &awake.contacts.header[row];
+                let body = header.bodies[header.dynamic_side()];
+                let kind = u8::from(!header.flags.contains(ContactFlags::TWO_POINTS));
+                let driven = header.flags.contains(ContactFlags::KINEMATIC);
+                (header.colour != UNCOLOURED).then(|| (region_of[body as usize], header.colour, kind, driven))
             });
         });
         let joints = &*team.collect(awake.joints.len(), GRAIN, joints, |rows, tickets| {
             tickets.fill(regions, rows, |row| {
-                let head = &awake.joints.head[row];
-                let yielding = head.yielding();
-                let driven = (0..2).any(|side| yielding[side].is_none() && head.bodies[side] != NONE);
+                let header = &awake.joints.header[row];
+                let yielding = header.dynamic_bodies();
+                let driven = (0..2).any(|side| yielding[side].is_none() && header.bodies[side] != NONE);
                 yielding[0]
                     .or(yielding[1])
-                    .map(|body| (region_of[body as usize], head.colour, head.kernel as u8, driven))
+                    .map(|body| (region_of[body as usize], header.colour, header.kernel as u8, driven))
             });
         });
-        let by_keys = |row: u32| awake.proxies.order(awake.contacts.head[row as usize].proxies);
-        let by_key = |row: u32| registry.joints[awake.joints.head[row as usize].slot].key;
+        let by_keys = |row: u32| awake.proxies.sort_key(awake.contacts.header[row as usize].proxies);
+        let by_key = |row: u32| registry.joints[awake.joints.header[row as usize].slot].key;
         for group in self.groups[..count].iter_mut().filter(|group| group.shared) {
             group.contacts.fill::<_, REGIONS>(team, contacts, &group.regions, false, by_keys);
             group.joints.fill::<_, REGIONS>(team, joints, &group.regions, true, by_key);
@@ -140,10 +141,10 @@ impl Plan {
     fn form_groups(&mut self, team: Team, bodies: &mut Bodies) {
         let living = bodies.len() - bodies.dead;
         let share = living / self.workers;
-        refill(&mut self.next, bodies.len(), 0);
-        refill(&mut self.local, bodies.len(), 0);
-        refill(&mut self.region_of, bodies.len(), NONE);
-        refill(&mut self.members, living, 0);
+        resize_scratch(&mut self.next, bodies.len(), 0);
+        resize_scratch(&mut self.local, bodies.len(), 0);
+        resize_scratch(&mut self.region_of, bodies.len(), NONE);
+        resize_scratch(&mut self.members, living, 0);
         self.next.fill(0);
         // Which rows are roots is unpredictable, so these three loops do not branch on it.
         Forest::new(&mut bodies.parent).flatten(team, |_, _| ());
@@ -177,7 +178,7 @@ impl Plan {
         for (row, (&root, flags)) in bodies.parent.iter().zip(&bodies.flags).enumerate() {
             if !flags.contains(BodyFlags::DEAD) {
                 let group = region_of[root as usize];
-                let (first, place) = (groups[group as usize].members.start, take_place(&mut next[root as usize]));
+                let (first, place) = (groups[group as usize].members.start, next_index(&mut next[root as usize]));
                 (region_of[row], local[row], members[first + place]) = (group, place as u32, row as u32);
             }
         }
@@ -193,10 +194,11 @@ impl Plan {
         let per_member = ((count as u64) << 32) / members.len() as u64;
         let region = |local: u32| ((u64::from(local) * per_member) >> 32) as u32;
         // The other stages share out rows in their own order, so that is kept while neighbours are mostly near in it.
-        let heads = &awake.contacts.head;
-        let sample = heads.iter().step_by(heads.len() / 64 + 1).filter(|head| !head.bodies.contains(&NONE));
-        let apart = sample
-            .filter(|head| region(self.local[head.bodies[0] as usize]) != region(self.local[head.bodies[1] as usize]));
+        let headers = &awake.contacts.header;
+        let sample = headers.iter().step_by(headers.len() / 64 + 1).filter(|header| !header.bodies.contains(&NONE));
+        let apart = sample.filter(|header| {
+            region(self.local[header.bodies[0] as usize]) != region(self.local[header.bodies[1] as usize])
+        });
         if apart.count() > 4 + count / 2 {
             self.sort_across(members.clone(), &awake.bodies);
         }
@@ -224,7 +226,7 @@ impl Plan {
         }
         (0..SLABS).for_each(|slab| starts[slab + 1] += starts[slab]);
         for &row in &self.next[..members.len()] {
-            let place = take_place(&mut starts[self.local[row as usize] as usize]);
+            let place = next_index(&mut starts[self.local[row as usize] as usize]);
             (members[place], self.local[row as usize]) = (row, place as u32);
         }
     }

@@ -5,7 +5,9 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::forest::{Forest, GRAIN};
 use crate::parallel::{Shared, Team, atomics};
-use crate::storage::{Awake, Bodies, BodyFlags, ContactFlags, Planned, UNCOLOURED, grow, provide, refill};
+use crate::storage::{
+    Awake, Bodies, BodyFlags, ContactFlags, Planned, UNCOLOURED, grow, reserve_usual, resize_scratch,
+};
 
 /// Islands in doubt are all split once in this many steps, since that walks every constraint and renews the groups.
 const PATIENCE: u64 = 16;
@@ -18,17 +20,17 @@ const SPLITTING: u32 = 2;
 
 /// Memory for finding sleepers.
 #[derive(Default)]
-pub(crate) struct Drowsiness {
+pub(crate) struct SleepPass {
     /// Each island's mark, at its root.
     marks: Vec<u32>,
     sleepers: Vec<Vec<[u32; 2]>>,
 }
 
-impl Drowsiness {
+impl SleepPass {
     /// Ends a step. `sleep_time` is given if any body has rested that long. Returns the root and row of each body that
     /// is to sleep, sorted.
-    pub fn review(&mut self, team: Team, awake: &mut Awake, step: u64, sleep_time: Option<f32>) -> &[[u32; 2]] {
-        provide(&mut self.marks, awake.bodies.len());
+    pub fn run(&mut self, team: Team, awake: &mut Awake, step: u64, sleep_time: Option<f32>) -> &[[u32; 2]] {
+        reserve_usual(&mut self.marks, awake.bodies.len());
         team.outputs(&mut self.sleepers);
         let due = step.is_multiple_of(PATIENCE);
         if !due && sleep_time.is_none() {
@@ -50,8 +52,13 @@ impl Drowsiness {
     }
 
     /// With a sleep time, it also points every row straight at its root.
-    fn find_restless(&mut self, team: Team, Bodies { parent, rest, flags, .. }: &mut Bodies, sleep_time: Option<f32>) {
-        refill(&mut self.marks, parent.len(), 0);
+    fn find_restless(
+        &mut self,
+        team: Team,
+        Bodies { parent, sleep_timer: rest, flags, .. }: &mut Bodies,
+        sleep_time: Option<f32>,
+    ) {
+        resize_scratch(&mut self.marks, parent.len(), 0);
         self.marks.fill(sleep_time.map_or(RESTLESS, |_| 0));
         let (Some(sleep_time), marks) = (sleep_time, atomics(&mut self.marks)) else { return };
         Forest::new(parent).flatten(team, |row, root| {
@@ -62,7 +69,7 @@ impl Drowsiness {
     }
 
     /// Marks the roots of the islands in doubt that are `due` or would sleep. Returns whether there are any.
-    fn choose_splits(&mut self, team: Team, Bodies { doubt, parent, .. }: &mut Bodies, due: bool) -> bool {
+    fn choose_splits(&mut self, team: Team, Bodies { needs_split: doubt, parent, .. }: &mut Bodies, due: bool) -> bool {
         let (doubts, marks, any) = (Shared::new(doubt), Shared::new(&mut self.marks), AtomicBool::new(false));
         team.ranges(0..parent.len(), GRAIN, |rows| {
             let (doubts, marks) = (doubts.rows(rows.clone()), marks.rows(rows.clone()));
@@ -92,16 +99,18 @@ impl Drowsiness {
         });
         let forest = Forest::new(&mut bodies.parent);
         team.ranges(0..contacts.len(), GRAIN, |rows| {
-            for head in &contacts.head[rows] {
-                if !head.flags.intersects(ContactFlags::FIRM) && head.colour != UNCOLOURED && splitting(head.bodies[0])
+            for header in &contacts.header[rows] {
+                if !header.flags.intersects(ContactFlags::INFINITE_MASS)
+                    && header.colour != UNCOLOURED
+                    && splitting(header.bodies[0])
                 {
-                    forest.merge(head.bodies[0], head.bodies[1]);
+                    forest.merge(header.bodies[0], header.bodies[1]);
                 }
             }
         });
         team.ranges(0..joints.len(), GRAIN, |rows| {
-            for head in &joints.head[rows] {
-                if let [Some(a), Some(b)] = head.yielding()
+            for header in &joints.header[rows] {
+                if let [Some(a), Some(b)] = header.dynamic_bodies()
                     && splitting(a)
                 {
                     forest.merge(a, b);

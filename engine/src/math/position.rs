@@ -117,7 +117,7 @@ impl Pose {
 
     /// A place in the world, seen from this frame.
     pub fn to_local(self, point: impl Into<Position>) -> Vec2 {
-        self.rotation().undo(point.into() - self.position)
+        self.rotation().apply_inverse(point.into() - self.position)
     }
 
     #[inline(always)]

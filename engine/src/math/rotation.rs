@@ -11,12 +11,12 @@ pub(crate) struct Rotation {
 
 impl Default for Rotation {
     fn default() -> Self {
-        Self::NONE
+        Self::IDENTITY
     }
 }
 
 impl Rotation {
-    pub const NONE: Self = Self { cos: 1.0, sin: 0.0 };
+    pub const IDENTITY: Self = Self { cos: 1.0, sin: 0.0 };
 
     /// Takes off whole quarter turns in double precision, and sums the Taylor series of what is left.
     #[inline(always)]
@@ -40,7 +40,7 @@ impl Rotation {
 
     /// The rotation that takes x to this unit vector.
     #[inline(always)]
-    pub fn towards(unit: Vec2) -> Self {
+    pub fn from_direction(unit: Vec2) -> Self {
         Self { cos: unit.x, sin: unit.y }
     }
 
@@ -50,20 +50,20 @@ impl Rotation {
     }
 
     #[inline(always)]
-    pub fn undo(self, v: Vec2) -> Vec2 {
+    pub fn apply_inverse(self, v: Vec2) -> Vec2 {
         Vec2::new(self.cos * v.x + self.sin * v.y, self.cos * v.y - self.sin * v.x)
     }
 
     /// This rotation and `other` together.
     #[inline(always)]
-    pub fn then(self, other: Self) -> Self {
-        Self::towards(self.apply(Vec2::new(other.cos, other.sin)))
+    pub fn compose(self, other: Self) -> Self {
+        Self::from_direction(self.apply(Vec2::new(other.cos, other.sin)))
     }
 
     /// `other` as seen after this rotation.
     #[inline(always)]
-    pub fn until(self, other: Self) -> Self {
-        Self::towards(self.undo(Vec2::new(other.cos, other.sin)))
+    pub fn relative(self, other: Self) -> Self {
+        Self::from_direction(self.apply_inverse(Vec2::new(other.cos, other.sin)))
     }
 }
 
@@ -83,7 +83,7 @@ impl Transform {
     /// The outer frame as seen from the inner one.
     #[inline(always)]
     pub fn inverse(self) -> Self {
-        Self { offset: -self.rotation.undo(self.offset), rotation: self.rotation.until(Rotation::NONE) }
+        Self { offset: -self.rotation.apply_inverse(self.offset), rotation: self.rotation.relative(Rotation::IDENTITY) }
     }
 }
 

@@ -5,7 +5,7 @@ use bytemuck::{Pod, Zeroable};
 
 /// A direction, velocity, force or offset. Places in the world are [`Position`](crate::Position)s.
 ///
-/// It converts to and from arrays, tuples and `mint` vectors.
+/// It converts to and from arrays, tuples and `handles` vectors.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
 #[repr(C)]
 pub struct Vec2 {
@@ -120,7 +120,7 @@ impl SubAssign for Vec2 {
     }
 }
 
-/// Conversions both ways between a two-component type and arrays, tuples and `mint` types.
+/// Conversions both ways between a two-component type and arrays, tuples and `handles` types.
 macro_rules! conversions {
     ($own:ty, $number:ty) => {
         conversions!(@both $own, [$number; 2], |v| [v.x, v.y], |o| (o[0], o[1]));

@@ -7,7 +7,7 @@ use super::clip::{Faces, clip};
 use crate::definition::limits::MAX_VERTICES;
 use crate::parallel::pick;
 use crate::simd::{Lanes, Row, Vector, WIDTH, each};
-use crate::storage::{Frame, Kernel, Manifold, Proxies};
+use crate::storage::{CollisionKernel, Manifold, Placement, Proxies};
 
 /// The distances that the kernels work to.
 #[derive(Clone, Copy)]
@@ -36,7 +36,7 @@ pub(super) struct Manifolds<L> {
 
 /// One side of eight pairs.
 struct Side<'a, L> {
-    frames: [&'a Frame; WIDTH],
+    frames: [&'a Placement; WIDTH],
     place: [L; 4],
     rotation: Vector<L>,
     arm: Vector<L>,
@@ -46,7 +46,7 @@ struct Side<'a, L> {
 
 impl<'a, L: Lanes> Side<'a, L> {
     #[inline(always)]
-    fn gather(frames: [&'a Frame; WIDTH]) -> Self {
+    fn gather(frames: [&'a Placement; WIDTH]) -> Self {
         let [cos, sin, arm_x, arm_y] = L::gather(|lane| &frames[lane].turn);
         let [half_x, half_y, radius, _] = L::gather(|lane| &frames[lane].form);
         Self {
@@ -77,15 +77,15 @@ impl<'a, L: Lanes> Side<'a, L> {
 
 #[inline(always)]
 pub(super) fn collide<L: Lanes>(
-    kernel: Kernel,
+    kernel: CollisionKernel,
     proxies: &Proxies,
     pairs: &[[u32; 2]; WIDTH],
     tolerance: Tolerance,
 ) -> Manifolds<L> {
     match kernel {
-        Kernel::Rectangles => L::apart(
+        CollisionKernel::Rectangles => L::apart(
             #[inline(always)]
-            || manifolds(Kernel::Rectangles, proxies, pairs, tolerance),
+            || manifolds(CollisionKernel::Rectangles, proxies, pairs, tolerance),
         ),
         _ => L::apart(
             #[inline(always)]
@@ -96,25 +96,30 @@ pub(super) fn collide<L: Lanes>(
 
 #[inline(always)]
 fn manifolds<L: Lanes>(
-    kernel: Kernel,
+    kernel: CollisionKernel,
     proxies: &Proxies,
     pairs: &[[u32; 2]; WIDTH],
     tolerance: Tolerance,
 ) -> Manifolds<L> {
-    let a = Side::<L>::gather(pick(&proxies.frame, &each(|lane| pairs[lane][0])));
-    let b = Side::<L>::gather(pick(&proxies.frame, &each(|lane| pairs[lane][1])));
+    let a = Side::<L>::gather(pick(&proxies.placement, &each(|lane| pairs[lane][0])));
+    let b = Side::<L>::gather(pick(&proxies.placement, &each(|lane| pairs[lane][1])));
     let (p, q) = (a.place, b.place);
     let apart = Vector::new((q[0] - p[0]) + (q[2] - p[2]), (q[1] - p[1]) + (q[3] - p[3]));
     let pool = &proxies.corners;
     let Points { normal, dot, cross, gap } = match kernel {
-        Kernel::RectangleCircle => rectangle_circle(&a, &b, apart),
-        Kernel::HullCircle => hull_circle(&a, &b, apart, pool),
+        CollisionKernel::RectangleCircle => rectangle_circle(&a, &b, apart),
+        CollisionKernel::HullCircle => hull_circle(&a, &b, apart, pool),
         _ => {
             let faces = match kernel {
-                Kernel::SmallHulls => {
-                    hulls(&a, &b, apart, pool, tolerance, &mut [[Vector::zero(); 2]; 2 * Kernel::SMALL_HULL + 2])
-                }
-                Kernel::LargeHulls => {
+                CollisionKernel::SmallHulls => hulls(
+                    &a,
+                    &b,
+                    apart,
+                    pool,
+                    tolerance,
+                    &mut [[Vector::zero(); 2]; 2 * CollisionKernel::SMALL_HULL + 2],
+                ),
+                CollisionKernel::LargeHulls => {
                     hulls(&a, &b, apart, pool, tolerance, &mut [[Vector::zero(); 2]; 2 * MAX_VERTICES + 2])
                 }
                 _ => rectangles(&a, &b, apart, tolerance),

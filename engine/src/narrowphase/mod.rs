@@ -11,14 +11,14 @@ mod seams;
 use std::ops::Range;
 
 use kernels::{Manifolds, Tolerance, collide};
-pub(crate) use rules::{PLATFORM_COSINE, Rules, describe, lands};
+pub(crate) use rules::{ContactFilter, PLATFORM_COSINE, lands, new_contact};
 pub(crate) use seams::Seams;
 
 use crate::broadphase::overlap;
-use crate::definition::Tuning;
+use crate::definition::StepParams;
 use crate::parallel::{Shared, Team, pick};
 use crate::simd::{Lanes, Path, WIDTH, each, kernel, ones};
-use crate::storage::{ContactFlags, Contacts, Head, Kernel, Manifold, Pair, Proxies, Registry, grow};
+use crate::storage::{CollisionKernel, ContactFlags, ContactHeader, Contacts, Manifold, Pair, Proxies, Registry, grow};
 
 /// Pairs that are sorted by kernel at a time, and that are worth a task.
 const BLOCK: usize = 256;
@@ -31,19 +31,19 @@ const SAME_NORMAL: f32 = 0.7;
 
 /// What the narrowphase reads.
 #[derive(Clone, Copy)]
-pub(crate) struct Shapes<'a> {
+pub(crate) struct NarrowphaseInput<'a> {
     pub proxies: &'a Proxies,
     pub registry: &'a Registry,
-    pub tuning: &'a Tuning,
+    pub params: &'a StepParams,
 }
 
 /// What one task found.
 #[derive(Default)]
 pub(crate) struct Changes {
     /// The contacts that ended, or the pairs that parted or touched, in rising order.
-    pub gone: Vec<u32>,
+    pub removed: Vec<u32>,
     /// The contacts of the pairs that touched.
-    pub begun: Vec<(Head, [crate::simd::Row; 3])>,
+    pub begun: Vec<(ContactHeader, [crate::simd::Row; 3])>,
     /// The flags of all its contacts together.
     pub flags: ContactFlags,
 }
@@ -56,39 +56,39 @@ pub(crate) struct Narrowphase {
 
 impl Narrowphase {
     /// Makes room for this many pairs or contacts to part at once.
-    pub fn provide(&mut self, team: Team, count: usize) {
+    pub fn reserve(&mut self, team: Team, count: usize) {
         let all = team.outputs(&mut self.changes);
         let share = count.min(count / all.len() + 2 * BLOCK);
-        all.iter_mut().for_each(|changes| changes.gone.reserve(share.saturating_sub(changes.gone.len())));
+        all.iter_mut().for_each(|changes| changes.removed.reserve(share.saturating_sub(changes.removed.len())));
     }
 
     /// Renews the manifolds of the contacts from `first` on, and lists those that ended.
-    pub fn update(
+    pub fn update_contacts(
         &mut self,
         team: Team,
         path: Path,
-        shapes: Shapes,
+        shapes: NarrowphaseInput,
         contacts: &mut Contacts,
         first: usize,
     ) -> &[Changes] {
         let count = contacts.len() - first;
-        let (heads, manifolds) = (Shared::new(&mut contacts.head), Shared::new(&mut contacts.manifold));
+        let (headers, manifolds) = (Shared::new(&mut contacts.header), Shared::new(&mut contacts.manifold));
         team.collect(count, BLOCK, &mut self.changes, |piece, changes| {
             changes.reset();
             for block in blocks(first + piece.start..first + piece.end) {
-                let (start, heads, manifolds) = (block.start, heads.rows(block.clone()), manifolds.rows(block));
-                kernel!(path, L => update_block::<L>(shapes, start, heads, manifolds, changes));
+                let (start, headers, manifolds) = (block.start, headers.rows(block.clone()), manifolds.rows(block));
+                kernel!(path, L => update_block::<L>(shapes, start, headers, manifolds, changes));
             }
         })
     }
 
     /// Makes contacts of the pairs from `first` on that touch, and drops those whose boxes have parted. Returns the
     /// flags of the new contacts together.
-    pub fn probe(
+    pub fn collide_pairs(
         &mut self,
         team: Team,
         path: Path,
-        shapes: Shapes,
+        shapes: NarrowphaseInput,
         (pairs, first): (&mut Vec<Pair>, usize),
         contacts: &mut Contacts,
     ) -> ContactFlags {
@@ -101,13 +101,13 @@ impl Narrowphase {
         let mut flags = ContactFlags::empty();
         contacts.reserve(all.iter().map(|changes| changes.begun.len()).sum());
         for changes in all.iter_mut() {
-            for &(head, [plane, arms, gaps]) in &changes.begun {
-                contacts.add(head, Manifold { plane, arms, gaps, forces: [0.0; 4] });
+            for &(header, [plane, arms, gaps]) in &changes.begun {
+                contacts.add(header, Manifold { plane, arms, gaps, forces: [0.0; 4] });
             }
             flags |= changes.flags;
         }
         for changes in all.iter_mut().rev() {
-            for &index in changes.gone.iter().rev() {
+            for &index in changes.removed.iter().rev() {
                 pairs.swap_remove(index as usize);
             }
             changes.reset();
@@ -119,7 +119,7 @@ impl Narrowphase {
 
 impl Changes {
     fn reset(&mut self) {
-        self.gone.clear();
+        self.removed.clear();
         self.begun.clear();
         self.flags = ContactFlags::empty();
     }
@@ -128,7 +128,7 @@ impl Changes {
     #[inline(always)]
     fn add_gone(&mut self, start: usize, marks: &[u32; BLOCK / 32]) {
         for (word, &bits) in marks.iter().enumerate() {
-            ones(bits).for_each(|bit| grow(&mut self.gone).push((start + 32 * word + bit) as u32));
+            ones(bits).for_each(|bit| grow(&mut self.removed).push((start + 32 * word + bit) as u32));
         }
     }
 }
@@ -139,8 +139,8 @@ fn blocks(range: Range<usize>) -> impl Iterator<Item = Range<usize>> {
 
 /// The items of a block, by kernel.
 struct Buckets {
-    items: [[u8; BLOCK + WIDTH]; Kernel::ALL.len()],
-    counts: [usize; Kernel::ALL.len()],
+    items: [[u8; BLOCK + WIDTH]; CollisionKernel::ALL.len()],
+    counts: [usize; CollisionKernel::ALL.len()],
 }
 
 impl Buckets {
@@ -151,21 +151,21 @@ impl Buckets {
 
     /// Adds an item if it is `wanted`, with no branch.
     #[inline(always)]
-    fn add(&mut self, kernel: Kernel, item: usize, wanted: bool) {
+    fn add(&mut self, kernel: CollisionKernel, item: usize, wanted: bool) {
         self.items[kernel as usize][self.counts[kernel as usize]] = item as u8;
         self.counts[kernel as usize] += usize::from(wanted);
     }
 
     /// Adds the first `count` items to an empty bucket.
     #[inline(always)]
-    fn add_all(&mut self, kernel: Kernel, count: usize) {
+    fn add_all(&mut self, kernel: CollisionKernel, count: usize) {
         self.items[kernel as usize][..BLOCK].iter_mut().enumerate().for_each(|(index, item)| *item = index as u8);
         self.counts[kernel as usize] = count;
     }
 
     /// Batches of one kernel: their items, and a bit for each lane that has one. Spare lanes repeat an item.
     #[inline(always)]
-    fn batches(&mut self, kernel: Kernel) -> impl Iterator<Item = ([usize; WIDTH], u32)> {
+    fn batches(&mut self, kernel: CollisionKernel) -> impl Iterator<Item = ([usize; WIDTH], u32)> {
         let (items, count) = (&mut self.items[kernel as usize], self.counts[kernel as usize]);
         let last = items[count.saturating_sub(1)];
         items[count..count + WIDTH].fill(last);
@@ -175,48 +175,48 @@ impl Buckets {
     }
 }
 
-impl Shapes<'_> {
+impl NarrowphaseInput<'_> {
     /// Pairs come in no order of their proxies, so in a large world nearly every frame that they read is a cache miss.
     #[inline(always)]
     fn prefetch<L: Lanes>(&self, pairs: impl Iterator<Item = [u32; 2]>) {
         if self.proxies.len() > CACHED {
-            pairs.flatten().for_each(|row| L::prefetch(self.proxies.frame.as_ptr().wrapping_add(row as usize)));
+            pairs.flatten().for_each(|row| L::prefetch(self.proxies.placement.as_ptr().wrapping_add(row as usize)));
         }
     }
 
     #[inline(always)]
     fn tolerance(&self) -> Tolerance {
-        Tolerance { margin: self.tuning.margin, slop: self.tuning.slop }
+        Tolerance { margin: self.params.margin, slop: self.params.slop }
     }
 }
 
 #[inline(always)]
 fn update_block<L: Lanes>(
-    shapes: Shapes,
+    shapes: NarrowphaseInput,
     start: usize,
-    heads: &mut [Head],
+    headers: &mut [ContactHeader],
     manifolds: &mut [Manifold],
     changes: &mut Changes,
 ) {
     let (mut buckets, mut ended, mut flags) = (Buckets::new(), [0; BLOCK / 32], ContactFlags::empty());
     let mut alike = true;
-    shapes.prefetch::<L>(heads.iter().map(|head| head.proxies));
-    for head in heads.iter() {
-        flags |= head.flags;
-        alike &= head.kernel == heads[0].kernel;
+    shapes.prefetch::<L>(headers.iter().map(|header| header.proxies));
+    for header in headers.iter() {
+        flags |= header.flags;
+        alike &= header.kernel == headers[0].kernel;
     }
     if alike {
-        buckets.add_all(heads[0].kernel, heads.len());
+        buckets.add_all(headers[0].kernel, headers.len());
     } else {
-        heads.iter().enumerate().for_each(|(item, head)| buckets.add(head.kernel, item, true));
+        headers.iter().enumerate().for_each(|(item, header)| buckets.add(header.kernel, item, true));
     }
-    for kernel in Kernel::ALL {
+    for kernel in CollisionKernel::ALL {
         for (at, lanes) in buckets.batches(kernel) {
-            let new = collide::<L>(kernel, shapes.proxies, &each(|lane| heads[at[lane]].proxies), shapes.tolerance());
+            let new = collide::<L>(kernel, shapes.proxies, &each(|lane| headers[at[lane]].proxies), shapes.tolerance());
             let two = hand_on(&new, manifolds, &at);
             ones(lanes & !new.touching).for_each(|lane| ended[at[lane] / 32 % (BLOCK / 32)] |= 1 << (at[lane] % 32));
             for lane in ones(lanes & two.changed) {
-                heads[at[lane]].flags.set(ContactFlags::TWO_POINTS, two.now >> lane & 1 == 1);
+                headers[at[lane]].flags.set(ContactFlags::TWO_POINTS, two.now >> lane & 1 == 1);
             }
         }
     }
@@ -257,7 +257,7 @@ fn hand_on<L: Lanes>(new: &Manifolds<L>, manifolds: &mut [Manifold], at: &[usize
 }
 
 #[inline(always)]
-fn probe_block<L: Lanes>(shapes: Shapes, start: usize, pairs: &[Pair], changes: &mut Changes) {
+fn probe_block<L: Lanes>(shapes: NarrowphaseInput, start: usize, pairs: &[Pair], changes: &mut Changes) {
     let (mut buckets, mut gone, begun) = (Buckets::new(), [0; BLOCK / 32], changes.begun.len());
     shapes.prefetch::<L>(pairs.iter().map(|pair| pair.proxies));
     for (index, batch) in pairs.chunks(WIDTH).enumerate() {
@@ -270,7 +270,7 @@ fn probe_block<L: Lanes>(shapes: Shapes, start: usize, pairs: &[Pair], changes: 
         }
         gone[index / 4 % (BLOCK / 32)] |= (!near & ((1 << batch.len()) - 1)) << (index % 4 * WIDTH);
     }
-    for kernel in Kernel::ALL {
+    for kernel in CollisionKernel::ALL {
         for (at, lanes) in buckets.batches(kernel) {
             let new = collide::<L>(kernel, shapes.proxies, &each(|lane| pairs[at[lane]].proxies), shapes.tolerance());
             if lanes & new.touching == 0 {
@@ -283,19 +283,19 @@ fn probe_block<L: Lanes>(shapes: Shapes, start: usize, pairs: &[Pair], changes: 
                 gone[at[lane] / 32 % (BLOCK / 32)] |= 1 << (at[lane] % 32);
                 let Pair { proxies, kernel } = pairs[at[lane]];
                 for row in proxies.map(|row| row as usize) {
-                    L::prefetch(shapes.proxies.link.as_ptr().wrapping_add(row));
-                    L::prefetch(shapes.proxies.identity.as_ptr().wrapping_add(row));
+                    L::prefetch(shapes.proxies.header.as_ptr().wrapping_add(row));
+                    L::prefetch(shapes.proxies.info.as_ptr().wrapping_add(row));
                 }
                 let rows = [plane[lane], arms[lane], [gaps[0][lane], gaps[1][lane], 0.0, 0.0]];
-                grow(&mut changes.begun).push((Head { proxies, kernel, ..Head::default() }, rows));
+                grow(&mut changes.begun).push((ContactHeader { proxies, kernel, ..ContactHeader::default() }, rows));
             }
         }
     }
     // By now, what describes them has come from memory.
-    for (head, [_, _, gaps]) in &mut changes.begun[begun..] {
-        (*head, [gaps[2], gaps[3]]) = describe(shapes, Pair { proxies: head.proxies, kernel: head.kernel });
-        head.flags.set(ContactFlags::TWO_POINTS, gaps[1] < Manifold::ABSENT);
-        changes.flags |= head.flags;
+    for (header, [_, _, gaps]) in &mut changes.begun[begun..] {
+        (*header, [gaps[2], gaps[3]]) = new_contact(shapes, Pair { proxies: header.proxies, kernel: header.kernel });
+        header.flags.set(ContactFlags::TWO_POINTS, gaps[1] < Manifold::ABSENT);
+        changes.flags |= header.flags;
     }
     changes.add_gone(start, &gone);
 }

@@ -1,11 +1,11 @@
 //! What a contact is made of, and whether it holds: materials, one-way shapes and the user's hooks.
 
-use super::{BLOCK, Shapes};
+use super::{BLOCK, NarrowphaseInput};
 use crate::definition::{ContactEdit, Hooks, Settings};
 use crate::math::{Position, Rotation, Vec2, max};
 use crate::parallel::{Shared, Team};
 use crate::storage::{
-    Bodies, ContactFlags, Contacts, Head, Manifold, NONE, Pair, ProxyFlags, ShapeRecord, UNCOLOURED, grow,
+    Bodies, ContactFlags, ContactHeader, Contacts, Manifold, NONE, Pair, ProxyFlags, ShapeRecord, UNCOLOURED, grow,
 };
 
 /// A one-way platform holds while the cosine between its solid side and the contact normal is above this.
@@ -19,36 +19,44 @@ fn mix_materials(settings: &Settings, a: [f32; 2], b: [f32; 2]) -> [f32; 2] {
 
 /// The head of a pair's contact, and its friction and restitution.
 #[inline]
-pub(crate) fn describe(shapes: Shapes, pair: Pair) -> (Head, [f32; 2]) {
-    let [a, b] = pair.proxies.map(|row| &shapes.proxies.link[row as usize]);
-    let [p, q] = pair.proxies.map(|row| &shapes.proxies.identity[row as usize]);
-    let material = mix_materials(&shapes.tuning.settings, [p.friction, p.restitution], [q.friction, q.restitution]);
+pub(crate) fn new_contact(shapes: NarrowphaseInput, pair: Pair) -> (ContactHeader, [f32; 2]) {
+    let [a, b] = pair.proxies.map(|row| &shapes.proxies.header[row as usize]);
+    let [p, q] = pair.proxies.map(|row| &shapes.proxies.info[row as usize]);
+    let material = mix_materials(&shapes.params.settings, [p.friction, p.restitution], [q.friction, q.restitution]);
     let mut flags = ContactFlags::from_bits_retain((a.flags | b.flags).bits()) & ContactFlags::FROM_PROXIES;
     flags.set(ContactFlags::BOUNCY, material[1] > 0.0);
-    for (link, firm) in [(a, ContactFlags::FIRM_A), (b, ContactFlags::FIRM_B)] {
+    for (link, firm) in [(a, ContactFlags::INFINITE_MASS_A), (b, ContactFlags::INFINITE_MASS_B)] {
         flags |= match (link.flags.contains(ProxyFlags::DYNAMIC), link.body != NONE) {
             (true, true) => ContactFlags::empty(),
-            (true, false) => ContactFlags::SLEEPER,
-            (false, true) => firm | ContactFlags::DRIVEN,
+            (true, false) => ContactFlags::SLEEPING_SIDE,
+            (false, true) => firm | ContactFlags::KINEMATIC,
             (false, false) => firm,
         };
     }
     let (proxies, kernel) = (pair.proxies, pair.kernel);
-    let mut head = Head { proxies, bodies: [a.body, b.body], flags, colour: UNCOLOURED, kernel, ..Head::default() };
+    let mut header = ContactHeader {
+        proxies,
+        bodies: [a.body, b.body],
+        flags,
+        colour: UNCOLOURED,
+        kernel,
+        ..ContactHeader::default()
+    };
     if flags.contains(ContactFlags::SURFACE) {
-        let [a, b] = [a, b].map(|link| shapes.registry.shapes[link.shape].spec());
-        head.surface_speed = a.shape.surface_speed + b.shape.surface_speed;
-        head.rolling =
-            max(a.shape.rolling_resistance, b.shape.rolling_resistance) * max(a.solid.radius, b.solid.radius);
+        let [a, b] = [a, b].map(|link| shapes.registry.shapes[link.shape].shared());
+        header.surface_speed = a.def.surface_speed + b.def.surface_speed;
+        header.rolling_lever =
+            max(a.def.rolling_resistance, b.def.rolling_resistance) * max(a.convex.radius, b.convex.radius);
     }
-    (head, material)
+    (header, material)
 }
 
 /// Whether a shape, whose core is turned by `rotation`, is solid to something that it would push along `normal` and
 /// whose centre lies at `other` from its own.
 pub(crate) fn lands(shape: &ShapeRecord, rotation: Rotation, normal: Vec2, other: Vec2) -> bool {
-    let spec = shape.spec();
-    let up = spec.shape.one_way.and_then(Vec2::normalized).map(|up| rotation.apply(shape.local.rotation.undo(up)));
+    let spec = shape.shared();
+    let up =
+        spec.def.one_way.and_then(Vec2::normalized).map(|up| rotation.apply(shape.local.rotation.apply_inverse(up)));
     (!spec.is_one_sided() || front(rotation, other).is_some_and(|front| front.dot(normal) > -0.01))
         && up.is_none_or(|up| up.dot(normal) > PLATFORM_COSINE)
 }
@@ -60,109 +68,114 @@ fn front(rotation: Rotation, other: Vec2) -> Option<Vec2> {
 
 /// Memory for applying the rules.
 #[derive(Default)]
-pub(crate) struct Rules {
+pub(crate) struct ContactFilter {
     /// The contacts that each task leaves to the hooks.
     asked: Vec<Vec<u32>>,
 }
 
-impl Rules {
+impl ContactFilter {
     /// Mutes, for this step, the contacts from `first` on that a one-way shape or a hook lets through.
     pub fn apply(
         &mut self,
         team: Team,
-        shapes: Shapes,
+        shapes: NarrowphaseInput,
         bodies: &Bodies,
         contacts: &mut Contacts,
         first: usize,
         hooks: &mut dyn Hooks,
     ) {
         let count = contacts.len() - first;
-        let (heads, manifolds) = (Shared::new(&mut contacts.head), Shared::new(&mut contacts.manifold));
+        let (headers, manifolds) = (Shared::new(&mut contacts.header), Shared::new(&mut contacts.manifold));
         let asked = team.list(count, 2 * BLOCK, &mut self.asked, |piece, asked| {
             for index in first + piece.start..first + piece.end {
-                let (head, manifold) = (heads.row(index), manifolds.row(index));
-                if !head.flags.intersects(ContactFlags::ONE_WAY | ContactFlags::HOOKS) {
+                let (header, manifold) = (headers.row(index), manifolds.row(index));
+                if !header.flags.intersects(ContactFlags::ONE_WAY | ContactFlags::HOOKS) {
                     continue;
                 }
-                head.flags -= ContactFlags::MUTED;
-                if head.flags.contains(ContactFlags::ONE_WAY) && !one_way_holds(shapes, bodies, head, manifold) {
-                    mute(head, manifold);
-                } else if head.flags.contains(ContactFlags::HOOKS) {
+                header.flags -= ContactFlags::DISABLED;
+                if header.flags.contains(ContactFlags::ONE_WAY) && !one_way_holds(shapes, bodies, header, manifold) {
+                    mute(header, manifold);
+                } else if header.flags.contains(ContactFlags::HOOKS) {
                     grow(asked).push(index as u32);
                 }
             }
         });
-        asked.sort_unstable_by_key(|&index| shapes.proxies.order(contacts.head[index as usize].proxies));
+        asked.sort_unstable_by_key(|&index| shapes.proxies.sort_key(contacts.header[index as usize].proxies));
         for &index in asked.iter() {
-            ask(shapes, &mut contacts.head[index as usize], &mut contacts.manifold[index as usize], hooks);
+            ask(shapes, &mut contacts.header[index as usize], &mut contacts.manifold[index as usize], hooks);
         }
     }
 }
 
-fn mute(head: &mut Head, manifold: &mut Manifold) {
-    head.flags = (head.flags | ContactFlags::MUTED) - ContactFlags::TWO_POINTS;
-    manifold.disarm();
+fn mute(header: &mut ContactHeader, manifold: &mut Manifold) {
+    header.flags = (header.flags | ContactFlags::DISABLED) - ContactFlags::TWO_POINTS;
+    manifold.clear_points();
 }
 
 /// A platform takes a body that comes from its solid side and is not yet in it, and then keeps it however deep it sinks.
-fn one_way_holds(shapes: Shapes, bodies: &Bodies, head: &mut Head, manifold: &mut Manifold) -> bool {
-    let records = head.proxies.map(|row| &shapes.registry.shapes[shapes.proxies.link[row as usize].shape]);
-    let frames = head.proxies.map(|row| &shapes.proxies.frame[row as usize]);
+fn one_way_holds(
+    shapes: NarrowphaseInput,
+    bodies: &Bodies,
+    header: &mut ContactHeader,
+    manifold: &mut Manifold,
+) -> bool {
+    let records = header.proxies.map(|row| &shapes.registry.shapes[shapes.proxies.header[row as usize].shape]);
+    let frames = header.proxies.map(|row| &shapes.proxies.placement[row as usize]);
     let (normal, apart) = (manifold.normal(), frames[1].center() - frames[0].center());
     let facing = lands(records[0], frames[0].rotation(), normal, apart)
         && lands(records[1], frames[1].rotation(), -normal, -apart);
-    if records.iter().all(|record| record.spec().shape.one_way.is_none()) {
-        return facing || holds_corner(shapes, head, manifold);
+    if records.iter().all(|record| record.def().one_way.is_none()) {
+        return facing || holds_corner(shapes, header, manifold);
     }
-    let mut allowed = shapes.tuning.margin;
-    if !head.flags.intersects(ContactFlags::PASSING | ContactFlags::DROPPING) {
+    let mut allowed = shapes.params.margin;
+    if !header.flags.intersects(ContactFlags::PASSING | ContactFlags::DROPPING) {
         // A first contact can be as deep as the last step's approach.
-        let [a, b] = head.bodies.map(|row| bodies.travel.get(row as usize).copied().unwrap_or_default());
-        let turned = |travel: [f32; 4], side| manifold.arm(side, manifold.deeper()).perp() * travel[2];
+        let [a, b] = header.bodies.map(|row| bodies.travel.get(row as usize).copied().unwrap_or_default());
+        let turned = |travel: [f32; 4], side| manifold.arm(side, manifold.deeper_point()).perp() * travel[2];
         allowed += max(0.0, normal.dot(Vec2::new(a[0] - b[0], a[1] - b[1]) + turned(a, 0) - turned(b, 1)));
     }
-    let shallow = manifold.gap() > -allowed;
+    let shallow = manifold.min_separation() > -allowed;
     if !shallow {
-        head.flags -= ContactFlags::DROPPING;
+        header.flags -= ContactFlags::DROPPING;
     }
     let holds = facing
-        && !head.flags.contains(ContactFlags::DROPPING)
-        && (shallow || head.flags.contains(ContactFlags::LANDED));
-    head.flags.set(ContactFlags::LANDED, holds);
-    head.flags.set(ContactFlags::PASSING, !holds);
+        && !header.flags.contains(ContactFlags::DROPPING)
+        && (shallow || header.flags.contains(ContactFlags::LANDED));
+    header.flags.set(ContactFlags::LANDED, holds);
+    header.flags.set(ContactFlags::PASSING, !holds);
     holds
 }
 
 /// A sharp corner that has sunk through a one-sided line lies under its end, and is still to be lifted.
-fn holds_corner(shapes: Shapes, head: &mut Head, manifold: &mut Manifold) -> bool {
-    let [line, other] = [head.firm_side(), head.moving_side()].map(|side| head.proxies[side]);
-    let both_one_way = shapes.proxies.link[other as usize].flags.contains(ProxyFlags::ONE_WAY);
-    if both_one_way || !head.flags.intersects(ContactFlags::FIRM) {
+fn holds_corner(shapes: NarrowphaseInput, header: &mut ContactHeader, manifold: &mut Manifold) -> bool {
+    let [line, other] = [header.infinite_mass_side(), header.dynamic_side()].map(|side| header.proxies[side]);
+    let both_one_way = shapes.proxies.header[other as usize].flags.contains(ProxyFlags::ONE_WAY);
+    if both_one_way || !header.flags.intersects(ContactFlags::INFINITE_MASS) {
         return false;
     }
-    let (placed, center) = (shapes.placed(line), shapes.proxies.frame[other as usize].center());
+    let (placed, center) = (shapes.placed(line), shapes.proxies.placement[other as usize].center());
     let edge = front(placed.rotation, center - placed.center).and_then(|front| placed.edge_facing(front));
-    edge.is_some_and(|edge| shapes.lay_on_edge(head, manifold, edge))
+    edge.is_some_and(|edge| shapes.lay_on_edge(header, manifold, edge))
 }
 
-impl Shapes<'_> {
+impl NarrowphaseInput<'_> {
     /// Where a contact's deeper point was in the world when the step began.
-    pub fn point(&self, head: &Head, manifold: &Manifold) -> Position {
-        let side = head.moving_side();
-        let frame = &self.proxies.frame[head.proxies[side] as usize];
-        frame.center() + (manifold.arm(side, manifold.deeper()) - Vec2::new(frame.turn[2], frame.turn[3]))
+    pub fn contact_point(&self, header: &ContactHeader, manifold: &Manifold) -> Position {
+        let side = header.dynamic_side();
+        let frame = &self.proxies.placement[header.proxies[side] as usize];
+        frame.center() + (manifold.arm(side, manifold.deeper_point()) - Vec2::new(frame.turn[2], frame.turn[3]))
     }
 }
 
-fn ask(shapes: Shapes, head: &mut Head, manifold: &mut Manifold, hooks: &mut dyn Hooks) {
-    let (plain, [friction, restitution]) = describe(shapes, Pair { proxies: head.proxies, kernel: head.kernel });
-    let ([a, b], swapped) = shapes.registry.tags(head.proxies.map(|row| shapes.proxies.link[row as usize].shape));
+fn ask(shapes: NarrowphaseInput, header: &mut ContactHeader, manifold: &mut Manifold, hooks: &mut dyn Hooks) {
+    let (plain, [friction, restitution]) = new_contact(shapes, Pair { proxies: header.proxies, kernel: header.kernel });
+    let ([a, b], swapped) = shapes.registry.tags(header.proxies.map(|row| shapes.proxies.header[row as usize].shape));
     let mut contact = ContactEdit {
         a,
         b,
-        point: shapes.point(head, manifold),
+        point: shapes.contact_point(header, manifold),
         normal: if swapped { -manifold.normal() } else { manifold.normal() },
-        distance: manifold.gap(),
+        distance: manifold.min_separation(),
         enabled: hooks.filter(a, b),
         friction,
         restitution,
@@ -172,13 +185,13 @@ fn ask(shapes: Shapes, head: &mut Head, manifold: &mut Manifold, hooks: &mut dyn
         hooks.edit(&mut contact);
     }
     if !contact.enabled {
-        return mute(head, manifold);
+        return mute(header, manifold);
     }
     let within =
         |value: f32, low: f32, high: f32, or_else: f32| if (low..=high).contains(&value) { value } else { or_else };
     manifold.gaps[2] = within(contact.friction, 0.0, 1e6, friction);
     manifold.gaps[3] = within(contact.restitution, 0.0, 10.0, restitution);
-    head.surface_speed = within(contact.surface_speed, -1e9, 1e9, plain.surface_speed);
-    head.flags.set(ContactFlags::BOUNCY, manifold.gaps[3] > 0.0);
-    head.flags.set(ContactFlags::SURFACE, head.surface_speed != 0.0 || head.rolling > 0.0);
+    header.surface_speed = within(contact.surface_speed, -1e9, 1e9, plain.surface_speed);
+    header.flags.set(ContactFlags::BOUNCY, manifold.gaps[3] > 0.0);
+    header.flags.set(ContactFlags::SURFACE, header.surface_speed != 0.0 || header.rolling_lever > 0.0);
 }

@@ -4,10 +4,10 @@
 //! contact is told by a second contact of the same moving shape, with a neighbour that covers it. So nothing is
 //! prepared, and shapes can come and go at any time. On a curve, what shows of that shape may still hold the body up.
 
-use super::Shapes;
+use super::NarrowphaseInput;
 use crate::math::{Vec2, max, min};
 use crate::parallel::Team;
-use crate::storage::{ContactFlags, Contacts, NONE, grow, refill};
+use crate::storage::{ContactFlags, Contacts, NONE, grow, resize_scratch};
 
 /// Touches that are worth a task.
 const GRAIN: usize = 64;
@@ -42,9 +42,9 @@ struct Touch {
 impl Touch {
     #[inline(always)]
     fn of(contacts: &Contacts, contact: u32) -> Self {
-        let (head, manifold) = (&contacts.head[contact as usize], &contacts.manifold[contact as usize]);
-        let normal = if head.firm_side() == 0 { manifold.normal() } else { -manifold.normal() };
-        Self { contact, firm: head.proxies[head.firm_side()], normal, gap: manifold.gap() }
+        let (header, manifold) = (&contacts.header[contact as usize], &contacts.manifold[contact as usize]);
+        let normal = if header.infinite_mass_side() == 0 { manifold.normal() } else { -manifold.normal() };
+        Self { contact, firm: header.proxies[header.infinite_mass_side()], normal, gap: manifold.min_separation() }
     }
 }
 
@@ -71,7 +71,13 @@ pub(crate) struct Seams {
 
 impl Seams {
     /// Finds the contacts among these that a neighbour covers, and lays them on the surface or disarms them.
-    pub fn smooth(&mut self, team: Team, shapes: Shapes, contacts: &mut Contacts, some: impl Iterator<Item = u32>) {
+    pub fn smooth(
+        &mut self,
+        team: Team,
+        shapes: NarrowphaseInput,
+        contacts: &mut Contacts,
+        some: impl Iterator<Item = u32>,
+    ) {
         self.list_touches(shapes, contacts, some);
         let touches = &self.touches;
         let covered = team.list(touches.len(), GRAIN, &mut self.covered, |range, covered| {
@@ -82,7 +88,7 @@ impl Seams {
                     let other = &Touch::of(contacts, earlier.contact);
                     let parallel = touch.normal.cross(other.normal).abs() <= PARALLEL;
                     for (own, cover) in [(touch, other), (other, touch)] {
-                        if (!parallel || cover.gap < own.gap - shapes.tuning.slop)
+                        if (!parallel || cover.gap < own.gap - shapes.params.slop)
                             && let Some(hidden) = covers(shapes, contacts, own, cover)
                         {
                             // Until shown otherwise, nothing hides the cover.
@@ -95,32 +101,35 @@ impl Seams {
         });
         rank_covers(covered);
         for own in covered.chunk_by(|a, b| a.contact == b.contact).map(|entries| entries[0]) {
-            let (head, manifold) =
-                (&mut contacts.head[own.contact as usize], &mut contacts.manifold[own.contact as usize]);
+            let (header, manifold) =
+                (&mut contacts.header[own.contact as usize], &mut contacts.manifold[own.contact as usize]);
             let ([hidden, gap], (best, up)) = (own.rank, own.best);
             // Deep in a corner, the way out of each wall is along it and through the other.
-            let wedged = hidden > 0.5 && gap < -0.25 * shapes.placed(head.proxies[head.moving_side()]).solid.inner;
-            if (wedged && shapes.lay_under_center(head, manifold)) || best >= own.rank {
+            let wedged =
+                hidden > 0.5 && gap < -0.25 * shapes.placed(header.proxies[header.dynamic_side()]).convex.min_extent;
+            if (wedged && shapes.lay_under_center(header, manifold)) || best >= own.rank {
                 continue;
             }
-            let (firm, up) = (shapes.placed(head.proxies[head.firm_side()]), Vec2::from(up));
+            let (firm, up) = (shapes.placed(header.proxies[header.infinite_mass_side()]), Vec2::from(up));
             // On a flat floor the cover has the same to say.
-            let slopes = |&edge: &usize| firm.rotation.apply(firm.solid.normal(edge)).cross(up).abs() > PARALLEL;
-            if !firm.edge_facing(up).filter(slopes).is_some_and(|edge| shapes.lay_on_edge(head, manifold, edge)) {
-                manifold.disarm();
-                head.flags -= ContactFlags::TWO_POINTS;
+            let slopes = |&edge: &usize| firm.rotation.apply(firm.convex.normal(edge)).cross(up).abs() > PARALLEL;
+            if !firm.edge_facing(up).filter(slopes).is_some_and(|edge| shapes.lay_on_edge(header, manifold, edge)) {
+                manifold.clear_points();
+                header.flags -= ContactFlags::TWO_POINTS;
             }
         }
     }
 
-    fn list_touches(&mut self, shapes: Shapes, contacts: &Contacts, some: impl Iterator<Item = u32>) {
-        refill(&mut self.last, shapes.proxies.len(), NONE);
+    fn list_touches(&mut self, shapes: NarrowphaseInput, contacts: &Contacts, some: impl Iterator<Item = u32>) {
+        resize_scratch(&mut self.last, shapes.proxies.len(), NONE);
         self.touches.clear();
         let mover = |contact: u32| {
-            let head = &contacts.head[contact as usize];
-            head.proxies[head.moving_side()] as usize
+            let header = &contacts.header[contact as usize];
+            header.proxies[header.dynamic_side()] as usize
         };
-        for contact in some.filter(|&contact| contacts.head[contact as usize].flags.intersects(ContactFlags::FIRM)) {
+        for contact in
+            some.filter(|&contact| contacts.header[contact as usize].flags.intersects(ContactFlags::INFINITE_MASS))
+        {
             let earlier = std::mem::replace(&mut self.last[mover(contact)], self.touches.len() as u32);
             grow(&mut self.touches).push(Listed { contact, earlier });
         }
@@ -156,20 +165,21 @@ fn rank_covers(covered: &mut [Covered]) {
 }
 
 /// How squarely the shape of `cover` hides the part that `own` touches, if it does.
-fn covers(shapes: Shapes, contacts: &Contacts, own: &Touch, cover: &Touch) -> Option<f32> {
-    let (shape, neighbour, flush) = (shapes.placed(own.firm), shapes.placed(cover.firm), 0.5 * shapes.tuning.slop);
+fn covers(shapes: NarrowphaseInput, contacts: &Contacts, own: &Touch, cover: &Touch) -> Option<f32> {
+    let (shape, neighbour, flush) = (shapes.placed(own.firm), shapes.placed(cover.firm), 0.5 * shapes.params.slop);
     let manifold = &contacts.manifold[own.contact as usize];
-    let point = shapes.point(&contacts.head[own.contact as usize], manifold) - own.normal * (0.5 * own.gap);
+    let point = shapes.contact_point(&contacts.header[own.contact as usize], manifold) - own.normal * (0.5 * own.gap);
 
     // The point lies on the neighbour, which goes on from there towards the moving shape.
     if neighbour.distance_to(point).0 > flush - CRACK * min(cover.gap, 0.0) {
         return None;
     }
-    if (neighbour.farthest(own.normal) - point).dot(own.normal) < 0.04 * flush {
+    if (neighbour.support(own.normal) - point).dot(own.normal) < 0.04 * flush {
         return None;
     }
     // In a real corner, the edge that is touched rises above the neighbour's surface.
-    let (surface, solid, local) = (neighbour.farthest(cover.normal), shape.solid, shape.rotation.undo(own.normal));
+    let (surface, solid, local) =
+        (neighbour.support(cover.normal), shape.convex, shape.rotation.apply_inverse(own.normal));
     let edge = (0..solid.corners.len())
         .find(|&edge| solid.normal(edge).cross(local).abs() < ON_EDGE * solid.normal(edge).dot(local));
     let below = edge.map_or([solid.support(local); 2], |edge| solid.edge(edge)).into_iter().all(|corner| {
@@ -177,9 +187,9 @@ fn covers(shapes: Shapes, contacts: &Contacts, own: &Touch, cover: &Touch) -> Op
         (corner - surface).dot(cover.normal) <= flush
     });
     // The margin keeps a corner that is at the point from counting.
-    let (core, radius) = (neighbour.solid, neighbour.solid.radius);
+    let (core, radius) = (neighbour.convex, neighbour.convex.radius);
     let ways =
         (0..core.corners.len()).map(|corner| neighbour.center - point + neighbour.rotation.apply(core.point(corner)));
-    let cosines = ways.map(|way| (way.dot(own.normal) + radius) / (way.length() + radius + shapes.tuning.margin));
+    let cosines = ways.map(|way| (way.dot(own.normal) + radius) / (way.length() + radius + shapes.params.margin));
     below.then(|| cosines.fold(0.0, max))
 }

@@ -1,7 +1,7 @@
 //! The exact tests, and the choice among their results.
 
 use super::search::STOP;
-use super::{Beam, Found, Probe, QueryFilter, Ripple, View};
+use super::{Beam, Probe, QueryFilter, QueryView, Ripple, ShapeEntry};
 use crate::definition::ShapeTag;
 use crate::geometry::{Entry, Line, Placed, sweep};
 use crate::math::{Position, Vec2, max};
@@ -72,10 +72,10 @@ impl Caster for (Position, f32) {
     }
 }
 
-impl View<'_> {
+impl QueryView<'_> {
     /// Hands each touch to `take`, which returns the distance beyond which no more are wanted.
     #[inline(always)]
-    fn touches(&self, caster: &impl Caster, filter: &QueryFilter, mut take: impl FnMut(Found, Touch) -> f32) {
+    fn touches(&self, caster: &impl Caster, filter: &QueryFilter, mut take: impl FnMut(ShapeEntry, Touch) -> f32) {
         let (probe, mut limit) = caster.probe();
         self.search(&probe, limit, filter.sensors, |found| {
             if filter.sees(self.registry, found)
@@ -95,7 +95,7 @@ impl View<'_> {
 
     pub fn closest(&self, caster: &impl Caster, filter: &QueryFilter) -> Option<QueryHit> {
         let mut best: Option<(u32, Touch)> = None;
-        let order = |slot| self.registry.tag(slot).order();
+        let order = |slot| self.registry.tag(slot).sort_key();
         self.touches(caster, filter, |found, touch| {
             if best.is_none_or(|(slot, (least, ..))| touch.0 < least || order(found.slot) < order(slot)) {
                 best = Some((found.slot, touch));
@@ -122,7 +122,7 @@ impl View<'_> {
             limit
         });
         hits.sort_unstable_by(|a, b| {
-            (a.distance + 0.0).total_cmp(&(b.distance + 0.0)).then(a.target.order().cmp(&b.target.order()))
+            (a.distance + 0.0).total_cmp(&(b.distance + 0.0)).then(a.target.sort_key().cmp(&b.target.sort_key()))
         });
         hits
     }

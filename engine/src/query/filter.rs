@@ -1,6 +1,6 @@
 use std::fmt;
 
-use super::Found;
+use super::ShapeEntry;
 use crate::definition::{BodyId, BodyKind, ShapeTag, setters};
 use crate::storage::Registry;
 
@@ -55,8 +55,8 @@ impl<'a> QueryFilter<'a> {
     }
 
     #[inline(always)]
-    pub(crate) fn sees(&self, registry: &Registry, Found { slot, record, .. }: Found) -> bool {
-        let shape = &record.spec().shape;
+    pub(crate) fn sees(&self, registry: &Registry, ShapeEntry { slot, record, .. }: ShapeEntry) -> bool {
+        let shape = record.def();
         (if shape.sensor { self.sensors } else { self.solids })
             && shape.enabled
             && (self.mask == u64::MAX || shape.filter.category & self.mask != 0)

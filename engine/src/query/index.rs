@@ -14,7 +14,7 @@ const SCANS: u32 = 24;
 const FEW: usize = 64;
 
 /// Rows that are no awake shape's.
-pub(super) const HIDDEN: ProxyFlags = ProxyFlags::DEAD.union(ProxyFlags::GUEST);
+pub(super) const HIDDEN: ProxyFlags = ProxyFlags::DEAD.union(ProxyFlags::STATIC);
 
 /// A cache, which never reaches a result.
 #[derive(Default)]
@@ -32,25 +32,25 @@ impl AwakeIndex {
     }
 
     /// The boxes with which some rows are in the tree. An edit that moves them in place hands these to `refile`.
-    pub fn filed(&self, proxies: &Proxies, rows: impl Iterator<Item = u32>) -> Vec<(Bounds, u32)> {
+    pub fn entries_of(&self, proxies: &Proxies, rows: impl Iterator<Item = u32>) -> Vec<(Bounds, u32)> {
         let Some(&(_, covered)) = self.built.get().map(Box::as_ref) else { return Vec::new() };
         rows.filter(|&row| (row as usize) < covered).map(|row| (proxies.bounds[row as usize], row)).collect()
     }
 
-    pub fn refile(&mut self, proxies: &Proxies, filed: Vec<(Bounds, u32)>) {
+    pub fn update_entries(&mut self, proxies: &Proxies, filed: Vec<(Bounds, u32)>) {
         let Some((tree, _)) = self.built.get_mut().map(Box::as_mut) else { return };
         for (old, row) in filed.into_iter().filter(|&(old, row)| old != proxies.bounds[row as usize]) {
             tree.remove(&old, row);
-            if !proxies.link[row as usize].flags.intersects(HIDDEN) {
+            if !proxies.header[row as usize].flags.intersects(HIDDEN) {
                 tree.insert(proxies.bounds[row as usize], row);
             }
         }
-        tree.tidy();
+        tree.rebuild_if_degraded();
     }
 
     /// Takes in the rows that edits have added, so that queries between edits neither rebuild it nor scan them.
     #[inline]
-    pub fn follow(&mut self, proxies: &Proxies) {
+    pub fn add_new_rows(&mut self, proxies: &Proxies) {
         let Some((tree, covered)) =
             self.built.get_mut().map(Box::as_mut).filter(|(_, covered)| proxies.len() > covered + FEW)
         else {
@@ -61,7 +61,7 @@ impl AwakeIndex {
         }
         shown(proxies, std::mem::replace(covered, proxies.len()))
             .for_each(|row| tree.insert(proxies.bounds[row], row as u32));
-        tree.tidy();
+        tree.rebuild_if_degraded();
     }
 
     /// Counts a query. Returns the tree if there is one by now, and the first row that is left to scan.
@@ -76,7 +76,7 @@ impl AwakeIndex {
 }
 
 fn shown(proxies: &Proxies, first: usize) -> impl Iterator<Item = usize> {
-    (first..proxies.len()).filter(|&row| !proxies.link[row].flags.intersects(HIDDEN))
+    (first..proxies.len()).filter(|&row| !proxies.header[row].flags.intersects(HIDDEN))
 }
 
 #[cold]

@@ -15,4 +15,4 @@ pub use filter::QueryFilter;
 pub(crate) use index::AwakeIndex;
 pub(crate) use probe::{Beam, Probe, Ripple};
 pub use ray::Ray;
-pub(crate) use search::{Found, STOP, View};
+pub(crate) use search::{QueryView, STOP, ShapeEntry};

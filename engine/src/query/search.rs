@@ -2,64 +2,64 @@
 
 use super::index::HIDDEN;
 use super::{AwakeIndex, Beam, Probe};
-use crate::broadphase::{Resting, Tree};
+use crate::broadphase::{RestingTrees, Tree};
 use crate::geometry::Placed;
 use crate::math::Bounds;
 use crate::simd::{Lanes, Path, WIDTH, Wide, kernel, ones};
-use crate::storage::{Awake, NONE, Place, Registry, ShapeRecord};
+use crate::storage::{Awake, BodySet, NONE, Registry, ShapeRecord};
 
 /// The limit with which a visitor ends a search.
 pub(crate) const STOP: f32 = -1.0;
 
 /// All the shapes of a world, for reading.
 #[derive(Clone, Copy)]
-pub(crate) struct View<'a> {
+pub(crate) struct QueryView<'a> {
     pub registry: &'a Registry,
     pub awake: &'a Awake,
-    pub resting: &'a Resting,
+    pub resting: &'a RestingTrees,
     pub index: &'a AwakeIndex,
     pub path: Path,
 }
 
 /// A shape that a search came upon.
 #[derive(Clone, Copy)]
-pub(crate) struct Found<'a> {
+pub(crate) struct ShapeEntry<'a> {
     pub slot: u32,
     pub record: &'a ShapeRecord,
     /// Its proxy's row, or [`NONE`] if it rests.
     pub row: u32,
 }
 
-impl<'a> View<'a> {
+impl<'a> QueryView<'a> {
     #[inline(always)]
-    pub fn at_row(&self, row: u32) -> Found<'a> {
-        let slot = self.awake.proxies.link[row as usize].shape;
-        Found { slot, record: &self.registry.shapes[slot], row }
+    pub fn at_row(&self, row: u32) -> ShapeEntry<'a> {
+        let slot = self.awake.proxies.header[row as usize].shape;
+        ShapeEntry { slot, record: &self.registry.shapes[slot], row }
     }
 
     /// A shape by its slot, if it takes part.
-    pub fn at_slot(&self, slot: u32) -> Option<Found<'a>> {
+    pub fn at_slot(&self, slot: u32) -> Option<ShapeEntry<'a>> {
         let record = self.registry.shapes.is_live(slot).then(|| &self.registry.shapes[slot])?;
-        match self.registry.bodies[record.body].place {
-            _ if !record.spec().shape.enabled => None,
-            Place::Off => None,
-            Place::Awake(_) => Some(Found { slot, record, row: record.proxy }),
-            Place::Fixed | Place::Asleep(_) => Some(Found { slot, record, row: NONE }),
+        match self.registry.bodies[record.body].set {
+            _ if !record.def().enabled => None,
+            BodySet::Disabled => None,
+            BodySet::Awake(_) => Some(ShapeEntry { slot, record, row: record.proxy }),
+            BodySet::Fixed | BodySet::Asleep(_) => Some(ShapeEntry { slot, record, row: NONE }),
         }
     }
 
     #[inline(always)]
-    pub fn placed(&self, found: Found<'a>) -> Placed<'a> {
-        let solid = &found.record.spec().solid;
-        if let Some(frame) = self.awake.proxies.frame.get(found.row as usize) {
-            return Placed { solid, center: frame.center(), rotation: frame.rotation() };
+    pub fn placed(&self, found: ShapeEntry<'a>) -> Placed<'a> {
+        let solid = found.record.convex();
+        if let Some(frame) = self.awake.proxies.placement.get(found.row as usize) {
+            return Placed { convex: solid, center: frame.center(), rotation: frame.rotation() };
         }
         let pose = self.registry.bodies[found.record.body].pose;
-        Placed::on(solid, found.record.local, pose.position, pose.rotation())
+        Placed::on_body(solid, found.record.local, pose.position, pose.rotation())
     }
 
     /// Visits at least the shapes whose boxes overlap `bounds`, in no order that may reach a result.
-    pub fn near(&self, bounds: Bounds, mut visit: impl FnMut(Found<'a>)) {
+    pub fn near(&self, bounds: Bounds, mut visit: impl FnMut(ShapeEntry<'a>)) {
         self.search(&Beam::still(bounds), 0.0, true, |found| {
             visit(found);
             0.0
@@ -69,14 +69,14 @@ impl<'a> View<'a> {
     /// Visits at least the shapes that a probe could find within a limit, in no order that may reach a result.
     ///
     /// The visitor returns the limit from then on. Without `sensors`, some of those may be left out.
-    pub fn search(&self, probe: &impl Probe, limit: f32, sensors: bool, mut visit: impl FnMut(Found<'a>) -> f32) {
+    pub fn search(&self, probe: &impl Probe, limit: f32, sensors: bool, mut visit: impl FnMut(ShapeEntry<'a>) -> f32) {
         let (tree, unindexed) = self.index.consult(&self.awake.proxies);
-        let Resting { fixed, sleeping, sensors: resting_sensors, .. } = self.resting;
+        let RestingTrees { fixed, sleeping, sensors: resting_sensors, .. } = self.resting;
         let trees = [Some(fixed), Some(sleeping), sensors.then_some(resting_sensors), tree];
         let mut visit = |item: u32, awake: bool, limit: f32| {
             if !awake {
-                visit(Found { slot: item, record: &self.registry.shapes[item], row: NONE })
-            } else if self.awake.proxies.link[item as usize].flags.intersects(HIDDEN) {
+                visit(ShapeEntry { slot: item, record: &self.registry.shapes[item], row: NONE })
+            } else if self.awake.proxies.header[item as usize].flags.intersects(HIDDEN) {
                 limit
             } else {
                 visit(self.at_row(item))

@@ -3,27 +3,27 @@
 use crate::definition::limits::MAX_SENSORS;
 use crate::geometry::{Line, Placed, separation, sweep};
 use crate::math::{Bounds, Rotation, Vec2};
-use crate::query::{Beam, Found, STOP, View};
+use crate::query::{Beam, QueryView, STOP, ShapeEntry};
 use crate::storage::{BodyFlags, NONE, ProxyFlags};
 
 /// The rows of the awake shapes.
-pub(super) fn awake_rows<'a>(view: View<'a>) -> impl Iterator<Item = (u32, ProxyFlags)> + 'a {
-    let rows = (0..).zip(&view.awake.proxies.link).map(|(row, link)| (row, link.flags));
-    rows.filter(|(_, flags)| !flags.intersects(ProxyFlags::DEAD | ProxyFlags::GUEST))
+pub(super) fn awake_rows<'a>(view: QueryView<'a>) -> impl Iterator<Item = (u32, ProxyFlags)> + 'a {
+    let rows = (0..).zip(&view.awake.proxies.header).map(|(row, link)| (row, link.flags));
+    rows.filter(|(_, flags)| !flags.intersects(ProxyFlags::DEAD | ProxyFlags::STATIC))
 }
 
 /// Whether two shapes are of a kind to overlap, wherever they are.
-pub(super) fn may_sense(a: Found, b: Found) -> bool {
-    let (p, q) = (&a.record.spec().shape, &b.record.spec().shape);
+pub(super) fn may_sense(a: ShapeEntry, b: ShapeEntry) -> bool {
+    let (p, q) = (a.record.def(), b.record.def());
     (p.sensor || q.sensor) && p.enabled && q.enabled && a.record.body != b.record.body && p.filter.meets(&q.filter)
 }
 
 /// Visits the resting sensors whose boxes overlap `bounds`.
 #[inline]
-pub(super) fn resting_sensors<'a>(view: View<'a>, bounds: &Bounds, mut visit: impl FnMut(Found<'a>)) {
+pub(super) fn resting_sensors<'a>(view: QueryView<'a>, bounds: &Bounds, mut visit: impl FnMut(ShapeEntry<'a>)) {
     view.resting.sensors.overlapping(bounds, |node, lane| {
         let slot = node.item(lane);
-        visit(Found { slot, record: &view.registry.shapes[slot], row: NONE });
+        visit(ShapeEntry { slot, record: &view.registry.shapes[slot], row: NONE });
     });
 }
 
@@ -31,18 +31,18 @@ pub(super) fn resting_sensors<'a>(view: View<'a>, bounds: &Bounds, mut visit: im
 /// sorted slots of the shapes that are among [`MAX_SENSORS`] or more, whose overlaps are left out.
 ///
 /// Of two sensors, the one with the lower key counts as the sensor.
-pub(super) fn overlaps(view: View, touched: &[u32], pairs: &mut Vec<[u32; 2]>) -> Vec<u32> {
+pub(super) fn overlaps(view: QueryView, touched: &[u32], pairs: &mut Vec<[u32; 2]>) -> Vec<u32> {
     let mut crowded = Vec::new();
-    let mut search = |own: Found, bounds: Bounds, everything: bool| {
+    let mut search = |own: ShapeEntry, bounds: Bounds, everything: bool| {
         let (first, mut alike) = (pairs.len(), 0);
-        let mut test = |other: Found| {
-            let rank = |shape: Found| (!shape.record.spec().shape.sensor, view.registry.bodies[shape.record.body].key);
+        let mut test = |other: ShapeEntry| {
+            let rank = |shape: ShapeEntry| (!shape.record.def().sensor, view.registry.bodies[shape.record.body].key);
             if alike < MAX_SENSORS && may_sense(own, other) {
                 let (a, b) = if rank(own) < rank(other) { (own, other) } else { (other, own) };
                 if meet(view, a, b) {
                     pairs.push([a.slot, b.slot]);
-                    let size = |shape: Found| shape.record.spec().solid.reach + shape.record.spec().solid.radius;
-                    alike += usize::from(other.record.spec().shape.sensor && 4.0 * size(other) >= size(own));
+                    let size = |shape: ShapeEntry| shape.record.convex().core_extent + shape.record.convex().radius;
+                    alike += usize::from(other.record.def().sensor && 4.0 * size(other) >= size(own));
                 }
             }
             if alike < MAX_SENSORS { 0.0 } else { STOP }
@@ -72,7 +72,7 @@ pub(super) fn overlaps(view: View, touched: &[u32], pairs: &mut Vec<[u32; 2]>) -
         }
     }
     for shape in touched.iter().filter_map(|&slot| view.at_slot(slot)).filter(|shape| shape.row == NONE) {
-        search(shape, view.placed(shape).bounds(0.0), shape.record.spec().shape.sensor);
+        search(shape, view.placed(shape).bounds(0.0), shape.record.def().sensor);
     }
     if !crowded.is_empty() {
         crowded.sort_unstable();
@@ -82,29 +82,29 @@ pub(super) fn overlaps(view: View, touched: &[u32], pairs: &mut Vec<[u32; 2]>) -
 }
 
 #[inline]
-fn is_bullet(view: View, row: u32) -> bool {
-    let link = view.awake.proxies.link.get(row as usize);
+fn is_bullet(view: QueryView, row: u32) -> bool {
+    let link = view.awake.proxies.header.get(row as usize);
     link.is_some_and(|link| view.awake.bodies.flags[link.body as usize].contains(BodyFlags::BULLET))
 }
 
 /// How far the centre of a shape moved in this step.
-fn travel(view: View, row: u32) -> Vec2 {
-    let Some(link) = view.awake.proxies.link.get(row as usize) else { return Vec2::ZERO };
+fn travel(view: QueryView, row: u32) -> Vec2 {
+    let Some(link) = view.awake.proxies.header.get(row as usize) else { return Vec2::ZERO };
     let ([x, y, turned, _], [.., arm_x, arm_y]) =
-        (view.awake.bodies.travel[link.body as usize], view.awake.proxies.frame[row as usize].turn);
+        (view.awake.bodies.travel[link.body as usize], view.awake.proxies.placement[row as usize].turn);
     let arm = Vec2::new(arm_x, arm_y);
-    Vec2::new(x, y) + (arm - Rotation::new(turned.into()).undo(arm))
+    Vec2::new(x, y) + (arm - Rotation::new(turned.into()).apply_inverse(arm))
 }
 
 /// Where a shape is, with the same bits awake as at rest, so that falling asleep changes no overlap.
-fn placed<'a>(view: View<'a>, shape: Found<'a>) -> Placed<'a> {
-    let Some(link) = view.awake.proxies.link.get(shape.row as usize) else { return view.placed(shape) };
+fn placed<'a>(view: QueryView<'a>, shape: ShapeEntry<'a>) -> Placed<'a> {
+    let Some(link) = view.awake.proxies.header.get(shape.row as usize) else { return view.placed(shape) };
     let (bodies, row) = (&view.awake.bodies, link.body as usize);
-    Placed::on(&shape.record.spec().solid, shape.record.local, bodies.pose[row].position, bodies.rotation[row])
+    Placed::on_body(shape.record.convex(), shape.record.local, bodies.pose[row].position, bodies.rotation[row])
 }
 
 /// Whether two shapes overlap, or one is a bullet that went in and out of the other in this step.
-fn meet(view: View, a: Found, b: Found) -> bool {
+fn meet(view: QueryView, a: ShapeEntry, b: ShapeEntry) -> bool {
     let (fixed, moving) = (placed(view, a), placed(view, b));
     if separation(&fixed, &moving).distance < 0.0 {
         return true;

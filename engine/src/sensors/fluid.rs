@@ -1,11 +1,11 @@
 //! Buoyancy and drag.
 
 use super::{Overlaps, find};
-use crate::definition::{Fluid, Tuning};
-use crate::geometry::{Placed, Weight, overlap};
+use crate::definition::{Fluid, StepParams};
+use crate::geometry::{Moments, Placed, overlap};
 use crate::math::{Position, Vec2};
-use crate::query::{Found, View};
-use crate::storage::{Bodies, NONE, Place, ProxyFlags};
+use crate::query::{QueryView, ShapeEntry};
+use crate::storage::{Bodies, BodySet, NONE, ProxyFlags};
 
 /// An awake dynamic shape near a fluid.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -25,13 +25,13 @@ pub(crate) struct Buoyancy {
 
 impl Buoyancy {
     /// The slots of the sleeping bodies that were or are in a fluid that was edited or is moving, in key order.
-    pub fn disturbed(view: View, overlaps: &mut Overlaps) -> Vec<u32> {
+    pub fn bodies_to_wake(view: QueryView, overlaps: &mut Overlaps) -> Vec<u32> {
         let (registry, mut bodies) = (view.registry, Vec::new());
         let mut stirred = overlaps.take_stirred();
         if overlaps.any_fluid() {
             let moving = |row: u32| {
-                let body = view.awake.proxies.link[row as usize].body as usize;
-                !view.awake.bodies.is_dynamic(body) || view.awake.bodies.rest[body] == 0.0
+                let body = view.awake.proxies.header[row as usize].body as usize;
+                !view.awake.bodies.is_dynamic(body) || view.awake.bodies.sleep_timer[body] == 0.0
             };
             let sensors =
                 find::awake_rows(view).filter(|&(row, flags)| flags.contains(ProxyFlags::SENSOR) && moving(row));
@@ -48,7 +48,7 @@ impl Buoyancy {
             let Some(fluid) = view.at_slot(slot).filter(|&found| fluid_of(found).is_some()) else { continue };
             let region = view.placed(fluid);
             view.near(region.bounds(0.0), |other| {
-                let is_old = registry.bodies[other.record.body].born != registry.epoch;
+                let is_old = registry.bodies[other.record.body].created_epoch != registry.epoch;
                 if other.row == NONE
                     && is_old
                     && find::may_sense(fluid, other)
@@ -58,21 +58,21 @@ impl Buoyancy {
                 }
             });
         }
-        bodies.retain(|&body| matches!(registry.bodies[body].place, Place::Asleep(_)));
+        bodies.retain(|&body| matches!(registry.bodies[body].set, BodySet::Asleep(_)));
         bodies.sort_unstable_by_key(|&body| registry.bodies[body].key);
         bodies.dedup();
         bodies
     }
 
     /// The force and torque that fluids put on each row of the awake bodies in the coming step.
-    pub fn loads(&mut self, view: View, tuning: &Tuning) -> &[(u32, [f32; 3])] {
+    pub fn loads(&mut self, view: QueryView, params: &StepParams) -> &[(u32, [f32; 3])] {
         sweep2d_profiling::zone!("fluids");
         self.find_dips(view);
         self.loads.clear();
         let bodies = &view.awake.bodies;
         for dips in self.dips.chunk_by(|a, b| a.order.0 == b.order.0) {
             let (row, mut soak) = (dips[0].order.0 as usize, Soak::default());
-            let gravity = tuning.gravity * bodies.load[row][3];
+            let gravity = params.gravity * bodies.load[row][3];
             for dip in dips {
                 let Some((region, fluid)) = view.at_slot(dip.fluid).and_then(|found| Some((found, fluid_of(found)?)))
                 else {
@@ -87,19 +87,20 @@ impl Buoyancy {
                 );
             }
             if soak.displaced.area > 0.0 {
-                self.loads.push((row as u32, soak.load(bodies, row, gravity, tuning.dt.into())));
+                self.loads.push((row as u32, soak.load(bodies, row, gravity, params.dt.into())));
             }
         }
         &self.loads
     }
 
-    fn find_dips(&mut self, view: View) {
+    fn find_dips(&mut self, view: QueryView) {
         let proxies = &view.awake.proxies;
         let floats = |flags: ProxyFlags| flags & (ProxyFlags::DYNAMIC | ProxyFlags::SENSOR) == ProxyFlags::DYNAMIC;
         self.dips.clear();
-        let mut add = |shape: Found, fluid: Found| {
+        let mut add = |shape: ShapeEntry, fluid: ShapeEntry| {
             if fluid_of(fluid).is_some() && find::may_sense(shape, fluid) {
-                let (body, key) = (proxies.link[shape.row as usize].body, view.registry.bodies[fluid.record.body].key);
+                let (body, key) =
+                    (proxies.header[shape.row as usize].body, view.registry.bodies[fluid.record.body].key);
                 let order = (body, shape.record.number, key, fluid.record.number);
                 self.dips.push(Dip { order, row: shape.row, fluid: fluid.slot });
             }
@@ -110,7 +111,7 @@ impl Buoyancy {
                 find::resting_sensors(view, bounds, |fluid| add(view.at_row(row), fluid));
             } else if flags.contains(ProxyFlags::SENSOR) && fluid_of(view.at_row(row)).is_some() {
                 view.near(*bounds, |shape| {
-                    if proxies.link.get(shape.row as usize).is_some_and(|link| floats(link.flags)) {
+                    if proxies.header.get(shape.row as usize).is_some_and(|link| floats(link.flags)) {
                         add(shape, view.at_row(row));
                     }
                 });
@@ -120,17 +121,17 @@ impl Buoyancy {
     }
 }
 
-fn fluid_of(shape: Found) -> Option<Fluid> {
-    shape.record.spec().shape.fluid
+fn fluid_of(shape: ShapeEntry) -> Option<Fluid> {
+    shape.record.def().fluid
 }
 
 /// Sums over the wet parts of one body, about its centre of mass.
 #[derive(Default)]
 struct Soak {
     /// The moments of the mass of fluid that it displaces.
-    displaced: Weight,
+    displaced: Moments,
     /// Those moments times the drag.
-    dragging: Weight,
+    dragging: Moments,
     /// The force and torque with which the flow would drag it at rest.
     current: [f64; 3],
     /// The most by which lift can change with depth, and its torque with angle.
@@ -139,7 +140,7 @@ struct Soak {
 
 impl Soak {
     fn add(&mut self, shape: &Placed, region: &Placed, fluid: Fluid, center: Position, gravity: Vec2) {
-        let (wet, arm, mut mass) = (overlap(shape, region), shape.center - center, Weight::default());
+        let (wet, arm, mut mass) = (overlap(shape, region), shape.center - center, Moments::default());
         if wet.area <= 0.0 {
             return;
         }
@@ -150,12 +151,12 @@ impl Soak {
         let pull = [mass.area * x, mass.area * y, mass.first[0] * y - mass.first[1] * x];
         self.current = [0, 1, 2].map(|part| self.current[part] + pull[part]);
 
-        if wet.area < 0.999 * shape.solid.weight().area {
+        if wet.area < 0.999 * shape.convex.moments().area {
             // The waterline is no wider than the shape.
-            let level = shape.rotation.undo(gravity.normalized().unwrap_or_default().perp());
-            let span = level.dot(shape.solid.support(level) - shape.solid.support(-level));
+            let level = shape.rotation.apply_inverse(gravity.normalized().unwrap_or_default().perp());
+            let span = level.dot(shape.convex.support(level) - shape.convex.support(-level));
             let (width, lever) =
-                (f64::from(span + 2.0 * shape.solid.radius), f64::from(shape.rotation.undo(arm).dot(level)));
+                (f64::from(span + 2.0 * shape.convex.radius), f64::from(shape.rotation.apply_inverse(arm).dot(level)));
             let spring = f64::from(fluid.density) * f64::from(gravity.length()) * width;
             self.stiffness[0] += spring;
             self.stiffness[1] += spring * (lever * lever + width * width / 12.0);

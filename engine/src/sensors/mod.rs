@@ -8,4 +8,4 @@ mod fluid;
 mod overlaps;
 
 pub(crate) use fluid::Buoyancy;
-pub(crate) use overlaps::{Overlaps, Watch};
+pub(crate) use overlaps::{Overlaps, SensorPass};

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::find;
-use crate::query::View;
-use crate::storage::{ProxyFlags, Registry, Spec, Table, fieldwise_clone, grow};
+use crate::query::QueryView;
+use crate::storage::{ProxyFlags, Registry, SharedShape, Table, fieldwise_clone, grow};
 
 fieldwise_clone! {
     /// Which shapes overlap which sensors. Clones share it until it changes.
@@ -26,9 +26,9 @@ fieldwise_clone! {
 impl Overlaps {
     /// Notes that a shape enters or leaves the awake rows or the trees.
     #[inline]
-    pub fn touch(&mut self, slot: u32, spec: &Spec) {
-        self.any_sensor |= spec.shape.sensor;
-        self.any_fluid |= spec.shape.fluid.is_some();
+    pub fn note_relinked(&mut self, slot: u32, spec: &SharedShape) {
+        self.any_sensor |= spec.def.sensor;
+        self.any_fluid |= spec.def.fluid.is_some();
         if self.any_sensor {
             grow(&mut self.touched).push(slot);
         }
@@ -36,8 +36,8 @@ impl Overlaps {
 
     /// Notes that an edit changes a shape.
     #[inline]
-    pub fn stir(&mut self, slot: u32, spec: &Spec) {
-        if spec.shape.fluid.is_some() {
+    pub fn note_edited(&mut self, slot: u32, spec: &SharedShape) {
+        if spec.def.fluid.is_some() {
             self.stirred.push(slot);
         }
     }
@@ -112,21 +112,26 @@ impl Overlaps {
 
 /// Memory for the sensor pass.
 #[derive(Default)]
-pub(crate) struct Watch {
+pub(crate) struct SensorPass {
     before: Vec<[u32; 2]>,
     now: Vec<[u32; 2]>,
 }
 
-impl Watch {
+impl SensorPass {
     /// Brings the record up to date. Calls `report` with the slots of each pair that began (true) or ended, in no
     /// order that may reach a result. Returns the shapes that are among too many sensors.
-    pub fn update(&mut self, view: View, overlaps: &mut Overlaps, mut report: impl FnMut([u32; 2], bool)) -> Vec<u32> {
+    pub fn update(
+        &mut self,
+        view: QueryView,
+        overlaps: &mut Overlaps,
+        mut report: impl FnMut([u32; 2], bool),
+    ) -> Vec<u32> {
         sweep2d_profiling::zone!("sensors");
         let Self { before, now } = self;
         overlaps.touched.sort_unstable();
         overlaps.touched.dedup();
         before.clear();
-        let awake = find::awake_rows(view).map(|(row, _)| view.awake.proxies.link[row as usize].shape);
+        let awake = find::awake_rows(view).map(|(row, _)| view.awake.proxies.header[row as usize].shape);
         for slot in awake.chain(overlaps.touched.iter().copied()) {
             if let Some(pairs) = overlaps.pairs_of(slot) {
                 before.extend(pairs.iter());

@@ -5,20 +5,20 @@ use crate::definition::{
     Body, BodyKind, Filter, Fluid, Geometry, Joint, JointKind, Mixing, Motor, Settings, Shape, Spring,
 };
 use crate::math::{Pose, Position, Vec2};
-use crate::storage::Options;
-use crate::world::{Events, Hit, Motion, ShapePair, Warning};
+use crate::storage::BodyOptions;
+use crate::world::{BodyMotion, Events, Hit, ShapePair, Warning};
 
 records! {
     Vec2 { x, y }
     Position { x, y }
     Pose { position, angle }
-    Motion { pose, velocity, spin }
+    BodyMotion { pose, velocity, spin }
     Settings {
         length_unit, gravity, dt, substeps, contact_hertz, contact_damping, push_speed, contact_margin, joint_hertz,
         joint_damping, bounce_threshold, hit_speed, sleep, sleep_speed, sleep_time, max_speed, max_spin, continuous,
         friction_mixing, restitution_mixing,
     }
-    Options {
+    BodyOptions {
         kind, user_data, linear_damping, angular_damping, gravity_scale, lock_rotation, bullet, can_sleep, enabled,
         frozen, mass, inertia, center_of_mass,
     }

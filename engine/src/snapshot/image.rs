@@ -8,10 +8,10 @@ use crate::definition::{Joint, Settings, Shape, ShapeTag};
 use crate::math::{Pose, Vec2};
 use crate::sensors::Overlaps;
 use crate::storage::{
-    Awake, Bodies, BodyRecord, ContactFlags, JointForces, JointRecord, Manifold, NONE, Options, ParkedContact, Place,
-    Registry, ShapeRecord, Sleeper, UNCOLOURED,
+    Awake, Bodies, BodyOptions, BodyRecord, BodySet, ContactFlags, ContactRecord, JointForces, JointRecord, Manifold,
+    NONE, Registry, ShapeRecord, SleepingIsland, UNCOLOURED,
 };
-use crate::world::{Events, Grab, Motion, Pending, State};
+use crate::world::{BodyMotion, Events, Grab, Pending, State};
 
 pub(super) struct Image {
     pub world: WorldImage,
@@ -38,14 +38,14 @@ pub(super) struct KeyCounts {
 
 pub(super) struct BodyImage {
     pub key: u64,
-    pub motion: Motion,
-    pub options: Options,
+    pub motion: BodyMotion,
+    pub options: BodyOptions,
     pub shapes: Vec<ShapeImage>,
     pub target: Option<Pose>,
     pub grab: Option<Grab>,
     pub activity: Activity,
     /// It was inserted since the last step.
-    pub newborn: bool,
+    pub is_new: bool,
     /// It has woken since the last step.
     pub woken: bool,
 }
@@ -73,7 +73,7 @@ pub(super) enum Activity {
 pub(super) struct ShapeImage {
     pub number: u32,
     pub definition: Shape,
-    pub newborn: bool,
+    pub is_new: bool,
     /// The next step is to wake what it disturbs.
     pub pending: bool,
 }
@@ -86,7 +86,7 @@ pub(super) struct JointImage {
     /// Force x and y, torque, and the usual size of the force.
     pub reaction: [f32; 4],
     pub colour: Option<u8>,
-    pub newborn: bool,
+    pub is_new: bool,
     /// The next step is to wake what it pulls on.
     pub pending: bool,
 }
@@ -116,24 +116,24 @@ impl SensorImage {
         let (pairs, stirred) = overlaps.saved(registry);
         let mut overlaps: Vec<_> = pairs.into_iter().map(|pair| pair.map(|shape| registry.tag(shape))).collect();
         let mut stirred: Vec<_> = stirred.into_iter().map(|shape| registry.tag(shape)).collect();
-        overlaps.sort_unstable_by_key(|pair| pair.map(|shape| shape.order()));
-        stirred.sort_unstable_by_key(|tag| (tag.order(), registry.shapes.is_live(tag.shape.0.slot)));
+        overlaps.sort_unstable_by_key(|pair| pair.map(|shape| shape.sort_key()));
+        stirred.sort_unstable_by_key(|tag| (tag.sort_key(), registry.shapes.is_live(tag.shape.0.slot)));
         stirred.dedup();
         Self { overlaps, stirred }
     }
 }
 
 pub(super) const STORED_FLAGS: [ContactFlags; 6] = [
-    ContactFlags::FIRM_A,
-    ContactFlags::FIRM_B,
-    ContactFlags::REPORTED,
+    ContactFlags::INFINITE_MASS_A,
+    ContactFlags::INFINITE_MASS_B,
+    ContactFlags::BEGIN_REPORTED,
     ContactFlags::LANDED,
     ContactFlags::PASSING,
     ContactFlags::DROPPING,
 ];
 
 const _: () = assert!(
-    ContactFlags::FIRM.union(ContactFlags::REMEMBERED).bits().count_ones() as usize == STORED_FLAGS.len(),
+    ContactFlags::INFINITE_MASS.union(ContactFlags::PERSISTENT).bits().count_ones() as usize == STORED_FLAGS.len(),
     "every flag that a contact remembers is stored"
 );
 
@@ -141,9 +141,9 @@ records! {
     WorldImage { steps, settings, body_keys, joint_keys }
     KeyCounts { issued, settled }
     Grab { anchor, target, max_force }
-    BodyImage { key, motion, options, shapes, target, grab, activity, newborn, woken }
-    ShapeImage { number, definition, newborn, pending }
-    JointImage { key, definition, hold, drive, reaction, colour, newborn, pending }
+    BodyImage { key, motion, options, shapes, target, grab, activity, is_new, woken }
+    ShapeImage { number, definition, is_new, pending }
+    JointImage { key, definition, hold, drive, reaction, colour, is_new, pending }
     ContactImage { shapes, island, flags, colour, plane, arms, gaps, forces }
     SensorImage { overlaps, stirred }
 }
@@ -158,12 +158,12 @@ choices! {
 
 impl ContactImage {
     pub fn order(&self) -> [(u64, u32); 2] {
-        let [a, b] = self.shapes.map(|shape| shape.order());
+        let [a, b] = self.shapes.map(|shape| shape.sort_key());
         [a.min(b), a.max(b)]
     }
 
-    fn of(registry: &Registry, contact: &ParkedContact, island: Option<u64>) -> Self {
-        let ParkedContact { shapes, flags, colour, rows: _ } = *contact;
+    fn of(registry: &Registry, contact: &ContactRecord, island: Option<u64>) -> Self {
+        let ContactRecord { shapes, flags, colour, rows: _ } = *contact;
         let Manifold { plane, arms, gaps: [first, second, _friction, _restitution], forces } = contact.manifold();
         Self {
             shapes: shapes.map(|shape| registry.tag(shape)),
@@ -191,23 +191,24 @@ impl Image {
             grabs: _,
             resting: _,
             resting_hash: _,
-            asleep: _,
+            asleep_count: _,
         } = state;
-        let Registry { bodies, joints, sleepers, body_keys, joint_keys, shapes: _, epoch: _ } = registry;
+        let Registry { bodies, joints, sleeping_islands: sleepers, body_keys, joint_keys, shapes: _, epoch: _ } =
+            registry;
         let Awake { bodies: rows, contacts: touching, proxies, joints: _, pairs: _, planned: _ } = awake;
-        let Pending { contacts: woken_contacts, joints: new_joints, shapes, woken, targets: _ } = pending;
+        let Pending { contacts: woken_contacts, joints: new_joints, shapes, woken_bodies: woken, targets: _ } = pending;
         let [shapes, new_joints, woken] = [shapes, new_joints, woken].map(|slots| SlotSet::of(slots));
         let mut survey =
             Survey { state, shapes, joints: new_joints, woken, islands: awake_islands(rows), sleepers: Vec::new() };
 
-        let touching = touching.head.iter().zip(&touching.manifold);
+        let touching = touching.header.iter().zip(&touching.manifold);
         let mut contacts: Vec<ContactImage> = touching
-            .map(|(head, manifold)| ParkedContact::new(head, manifold, proxies))
+            .map(|(header, manifold)| ContactRecord::new(header, manifold, proxies))
             .chain(woken_contacts.iter().copied())
             .map(|contact| ContactImage::of(registry, &contact, None))
             .collect();
         for slot in sleepers.slots() {
-            let Sleeper { bodies: members, contacts: parked } = &sleepers[slot];
+            let SleepingIsland { bodies: members, contacts: parked } = &sleepers[slot];
             let island = members.iter().map(|&body| bodies[body].key).min();
             contacts.extend(parked.iter().map(|contact| ContactImage::of(registry, contact, island)));
             survey.sleepers.resize(slot as usize, 0);
@@ -222,7 +223,7 @@ impl Image {
         let bodies = in_key_order(bodies.slots().map(|slot| (bodies[slot].key, slot)).collect());
         let joints = in_key_order(joints.slots().map(|slot| (joints[slot].key, slot)).collect());
         let [body_keys, joint_keys] =
-            [body_keys, joint_keys].map(|keys| KeyCounts { issued: keys.issued, settled: keys.settled });
+            [body_keys, joint_keys].map(|keys| KeyCounts { issued: keys.issued, settled: keys.issued_before_step });
         Self {
             world: WorldImage { steps: *steps, settings: *settings, body_keys, joint_keys },
             bodies: bodies.map(|slot| survey.body(slot)).collect(),
@@ -260,10 +261,10 @@ fn awake_islands(bodies: &Bodies) -> Vec<(u64, bool)> {
         roots[row] = root as u32;
     }
     let mut lowest = vec![u64::MAX; roots.len()];
-    for row in bodies.living() {
+    for row in bodies.live_rows() {
         lowest[roots[row] as usize] = lowest[roots[row] as usize].min(bodies.key[row]);
     }
-    roots.into_iter().map(|root| (lowest[root as usize], bodies.doubt[root as usize])).collect()
+    roots.into_iter().map(|root| (lowest[root as usize], bodies.needs_split[root as usize])).collect()
 }
 
 /// A world, with what is known of each of its things by slot or row.
@@ -284,8 +285,8 @@ impl Survey<'_> {
         let BodyRecord {
             key,
             options,
-            place,
-            born,
+            set: place,
+            created_epoch: born,
             pose: _,
             velocity: _,
             spin: _,
@@ -302,12 +303,12 @@ impl Survey<'_> {
             target: target.map(|index| pending.targets[index].2),
             grab: self.state.grab(slot),
             activity: match place {
-                Place::Off | Place::Fixed => Activity::Still,
-                Place::Asleep(NONE) => Activity::Asleep { island: key },
-                Place::Asleep(island) => Activity::Asleep { island: self.sleepers[island as usize] },
-                Place::Awake(row) => self.activity(row as usize),
+                BodySet::Disabled | BodySet::Fixed => Activity::Still,
+                BodySet::Asleep(NONE) => Activity::Asleep { island: key },
+                BodySet::Asleep(island) => Activity::Asleep { island: self.sleepers[island as usize] },
+                BodySet::Awake(row) => self.activity(row as usize),
             },
-            newborn: born == registry.epoch,
+            is_new: born == registry.epoch,
             woken: self.woken.has(slot),
         }
     }
@@ -315,8 +316,8 @@ impl Survey<'_> {
     fn activity(&self, row: usize) -> Activity {
         #[rustfmt::skip]
         let Bodies {
-            load, travel, rest, pose: _, velocity: _, parent: _, doubt: _, key: _,
-            rotation: _, center: _, response: _, extent: _, flags: _, colours: _, slot: _, dead: _,
+            load, travel, sleep_timer: rest, pose: _, velocity: _, parent: _, needs_split: _, key: _,
+            rotation: _, local_center: _, response: _, extent: _, flags: _, colours: _, slot: _, dead: _,
         } = &self.state.awake.bodies;
         let ([force_x, force_y, torque, _gravity_scale], [x, y, turn, capped]) = (load[row], travel[row]);
         let (force, travel, (island, doubt)) = (Vec2::new(force_x, force_y), Vec2::new(x, y), self.islands[row]);
@@ -327,27 +328,27 @@ impl Survey<'_> {
         let record = &self.state.registry.shapes[slot];
         #[rustfmt::skip]
         let ShapeRecord {
-            number, born, shared: _, user_data: _, offset: _, angle: _,
-            local: _, body: _, ring: _, proxy: _, rested: _,
+            number, created_epoch: born, shared: _, user_data: _, offset: _, angle: _,
+            local: _, body: _, ring: _, proxy: _, tree_epoch: _,
         } = *record;
-        let newborn = born == self.state.registry.epoch;
-        ShapeImage { number, definition: record.definition(), newborn, pending: self.shapes.has(slot) }
+        let is_new = born == self.state.registry.epoch;
+        ShapeImage { number, definition: record.definition(), is_new, pending: self.shapes.has(slot) }
     }
 
     fn joint(&self, slot: u32) -> JointImage {
         let (record, awake) = (&self.state.registry.joints[slot], &self.state.awake.joints);
-        let JointRecord { key, row, forces, colour, born, given: _, bodies: _, rings: _ } = *record;
+        let JointRecord { key, row, forces, colour, created_epoch: born, def: _, bodies: _, rings: _ } = *record;
         let JointForces { hold: [hold_x, hold_y, _peak_force, _peak_torque], drive, reaction } =
             awake.forces.get(row as usize).copied().unwrap_or(forces);
-        let colour = awake.head.get(row as usize).map_or(colour, |head| head.colour);
+        let colour = awake.header.get(row as usize).map_or(colour, |header| header.colour);
         JointImage {
             key,
-            definition: record.joint().clone(),
+            definition: record.def().clone(),
             hold: [hold_x, hold_y],
             drive,
             reaction,
             colour: Some(colour).filter(|&colour| colour != UNCOLOURED),
-            newborn: born == self.state.registry.epoch,
+            is_new: born == self.state.registry.epoch,
             pending: self.joints.has(slot),
         }
     }

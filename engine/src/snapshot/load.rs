@@ -15,10 +15,10 @@ use crate::definition::limits::{MAX_BODIES, MAX_KEY};
 use crate::definition::{Body, BodyKind, Shape, check};
 use crate::math::Vec2;
 use crate::storage::{
-    BodyFlags, BodyRecord, JointForces, JointRecord, NONE, OVERFLOW, Options, ParkedContact, Place, Registry,
-    ShapeRecord, Sleeper, UNCOLOURED,
+    BodyFlags, BodyOptions, BodyRecord, BodySet, ContactRecord, JointForces, JointRecord, NONE, OVERFLOW, Registry,
+    ShapeRecord, SleepingIsland, UNCOLOURED,
 };
-use crate::world::{Mint, Motion, State, room_for, weigh};
+use crate::world::{BodyMotion, HandleAllocator, State, compute_mass, room_for};
 
 /// More steps or automatic keys than any world reaches, which leaves room to count on.
 const MAX_COUNT: u64 = 1 << 62;
@@ -30,7 +30,7 @@ const MAX_UNSETTLED: u64 = 4 * MAX_BODIES as u64;
 #[derive(Default)]
 pub(super) struct Loader {
     pub state: State,
-    pub mint: Mint,
+    pub handles: HandleAllocator,
     /// Each shape's slot after its body's slot and its number, sorted.
     shapes: Vec<((u32, u32), u32)>,
     gone_bodies: BTreeMap<(u64, u64), u32>,
@@ -47,15 +47,15 @@ impl Loader {
         {
             let unsettled = issued.checked_sub(settled).is_some_and(|count| count <= MAX_UNSETTLED);
             require(issued < MAX_COUNT && unsettled, "the key counters are out of range")?;
-            (keys.issued, keys.settled) = (issued, settled);
+            (keys.issued, keys.issued_before_step) = (issued, settled);
         }
         (self.state.steps, self.state.settings) = (steps, settings);
         Ok(())
     }
 
     /// The epoch in which something was inserted.
-    fn born(&self, newborn: bool) -> u32 {
-        self.state.registry.epoch.wrapping_sub(u32::from(!newborn))
+    fn born(&self, is_new: bool) -> u32 {
+        self.state.registry.epoch.wrapping_sub(u32::from(!is_new))
     }
 
     pub fn bodies(&mut self, bodies: Vec<BodyImage>) -> Result<()> {
@@ -65,27 +65,38 @@ impl Loader {
         let mut sleepers: BTreeMap<u32, Vec<u32>> = BTreeMap::new();
         for body in bodies {
             let slot = self.body(body)?;
-            if let Place::Asleep(island) = self.state.registry.bodies[slot].place {
+            if let BodySet::Asleep(island) = self.state.registry.bodies[slot].set {
                 sleepers.entry(island).or_default().push(slot);
             }
         }
-        sleepers.into_iter().for_each(|(island, members)| self.state.registry.sleepers[island].bodies = members.into());
+        sleepers
+            .into_iter()
+            .for_each(|(island, members)| self.state.registry.sleeping_islands[island].bodies = members.into());
         Ok(())
     }
 
     fn body(&mut self, image: BodyImage) -> Result<u32> {
-        let BodyImage { key, motion, options, shapes, target, grab, activity, newborn, woken } = image;
-        let Motion { pose, velocity, spin } = motion;
+        let BodyImage { key, motion, options, shapes, target, grab, activity, is_new, woken } = image;
+        let BodyMotion { pose, velocity, spin } = motion;
         Body { position: pose.position, angle: pose.angle, velocity, spin, ..options.body() }.check()?;
-        require(options.allowed(velocity, spin) == (velocity, spin), "a body moves in a way that it cannot")?;
-        let (born, first_shape, first_joint) = (self.born(newborn), NONE, NONE);
-        let record =
-            BodyRecord { key, options, pose, velocity, spin, first_shape, first_joint, born, ..BodyRecord::default() };
-        let slot = self.state.registry.bodies.insert(record, self.mint.generation());
+        require(options.allowed_velocity(velocity, spin) == (velocity, spin), "a body moves in a way that it cannot")?;
+        let (born, first_shape, first_joint) = (self.born(is_new), NONE, NONE);
+        let record = BodyRecord {
+            key,
+            options,
+            pose,
+            velocity,
+            spin,
+            first_shape,
+            first_joint,
+            created_epoch: born,
+            ..BodyRecord::default()
+        };
+        let slot = self.state.registry.bodies.insert(record, self.handles.generation());
         self.state.registry.body_keys.insert(key, slot);
         require(shapes.is_sorted_by(|a, b| a.number < b.number), "a body's shapes are out of order")?;
         shapes.into_iter().try_for_each(|shape| self.add_shape(slot, shape))?;
-        self.state.registry.bodies[slot].mass = weigh(&self.state.registry, slot);
+        self.state.registry.bodies[slot].mass = compute_mass(&self.state.registry, slot);
         self.place(slot, activity)?;
         if let Some(target) = target {
             check::position("target", target.position).and(check::angle("target angle", target.angle))?;
@@ -93,13 +104,13 @@ impl Loader {
             self.state.pending.targets.push((key, slot, target));
         }
         grab.map_or(Ok(()), |grab| self.state.set_grab(slot, grab))?;
-        self.state.pending.woken.extend(woken.then_some(slot));
+        self.state.pending.woken_bodies.extend(woken.then_some(slot));
         Ok(slot)
     }
 
-    fn add_shape(&mut self, body: u32, ShapeImage { number, definition, newborn, pending }: ShapeImage) -> Result<()> {
-        let record = ShapeRecord { body, number, born: self.born(newborn), ..self.mint.shape(&definition)? };
-        let slot = self.state.registry.shapes.insert(record, self.mint.generation());
+    fn add_shape(&mut self, body: u32, ShapeImage { number, definition, is_new, pending }: ShapeImage) -> Result<()> {
+        let record = ShapeRecord { body, number, created_epoch: self.born(is_new), ..self.handles.shape(&definition)? };
+        let slot = self.state.registry.shapes.insert(record, self.handles.generation());
         self.state.registry.attach_shape(slot);
         self.state.pending.shapes.extend(pending.then_some(slot));
         self.shapes.push(((body, number), slot));
@@ -107,8 +118,8 @@ impl Loader {
     }
 
     fn sleeper(&self, island: u64) -> Result<u32> {
-        match find_body(&self.state.registry, island).map(|first| self.state.registry.bodies[first].place) {
-            Some(Place::Asleep(sleeper)) => Ok(sleeper),
+        match find_body(&self.state.registry, island).map(|first| self.state.registry.bodies[first].set) {
+            Some(BodySet::Asleep(sleeper)) => Ok(sleeper),
             _ => Err(FileError::Malformed("a sleeping island is not named after a sleeping body")),
         }
     }
@@ -117,18 +128,18 @@ impl Loader {
         let BodyRecord { key, velocity, spin, .. } = self.state.registry.bodies[slot];
         let sleeper = match activity {
             Activity::Asleep { island } if island == key => {
-                Some(self.state.registry.sleepers.insert(Sleeper::default(), NonZeroU32::MIN))
+                Some(self.state.registry.sleeping_islands.insert(SleepingIsland::default(), NonZeroU32::MIN))
             }
             Activity::Asleep { island } => Some(self.sleeper(island)?),
             _ => None,
         };
-        self.state.place_body(slot, sleeper);
-        match (activity, self.state.registry.bodies[slot].place) {
-            (Activity::Still, Place::Off | Place::Fixed) => Ok(()),
-            (Activity::Asleep { .. }, Place::Asleep(_)) => {
+        self.state.link_body(slot, sleeper);
+        match (activity, self.state.registry.bodies[slot].set) {
+            (Activity::Still, BodySet::Disabled | BodySet::Fixed) => Ok(()),
+            (Activity::Asleep { .. }, BodySet::Asleep(_)) => {
                 require(velocity == Vec2::ZERO && spin == 0.0, "a sleeping body moves")
             }
-            (Activity::Awake { force, torque, travel, turn, capped, rest, island, doubt }, Place::Awake(row)) => {
+            (Activity::Awake { force, torque, travel, turn, capped, rest, island, doubt }, BodySet::Awake(row)) => {
                 check::vector("travel", travel).and(check::number("turn", turn))?;
                 let first = find_body(&self.state.registry, island).and_then(|first| self.state.row(first));
                 let (bodies, row) = (&mut self.state.awake.bodies, row as usize);
@@ -136,8 +147,8 @@ impl Loader {
                 let first = first.filter(joins).ok_or(FileError::Malformed("an island is not named after a member"))?;
                 bodies.load[row][..3].copy_from_slice(&[force.x, force.y, torque]);
                 bodies.travel[row] = [travel.x, travel.y, turn, f32::from(capped)];
-                (bodies.rest[row], bodies.parent[row]) = (rest, bodies.parent[first]);
-                bodies.doubt[row] = doubt && first == row;
+                (bodies.sleep_timer[row], bodies.parent[row]) = (rest, bodies.parent[first]);
+                bodies.needs_split[row] = doubt && first == row;
                 Ok(())
             }
             _ => Err(FileError::Malformed("a body is awake or asleep when it cannot be")),
@@ -151,22 +162,22 @@ impl Loader {
     }
 
     fn joint(&mut self, image: JointImage) -> Result<()> {
-        let JointImage { key, definition, hold, drive, reaction, colour, newborn, pending } = image;
+        let JointImage { key, definition, hold, drive, reaction, colour, is_new, pending } = image;
         definition.check()?;
         require(definition.key == Some(key).filter(|&key| key <= MAX_KEY), "a joint has two keys")?;
         let bodies = [definition.a.0.slot, definition.b.0.slot];
         let record = JointRecord {
-            given: Some(definition),
+            def: Some(definition),
             key,
             bodies,
             row: NONE,
             forces: JointForces { hold: [hold[0], hold[1], 0.0, 0.0], drive, reaction },
             colour: checked_colour(colour)?,
-            born: self.born(newborn),
+            created_epoch: self.born(is_new),
             ..JointRecord::default()
         };
         let state = &mut self.state;
-        let slot = state.registry.joints.insert(record, self.mint.generation());
+        let slot = state.registry.joints.insert(record, self.handles.generation());
         state.registry.joint_keys.insert(key, slot);
         state.registry.attach_joint(slot);
         let rows = bodies.map(|body| state.row(body));
@@ -175,18 +186,18 @@ impl Loader {
             state.pending.joints.push(slot);
         } else if rows.into_iter().flatten().any(|row| state.awake.bodies.is_dynamic(row)) {
             require(!bodies.iter().any(|&body| state.is_asleep(body)), "a joint pulls on a sleeping body")?;
-            state.bind_joint(slot);
+            state.link_joint(slot);
         }
         Ok(())
     }
 
     pub fn contacts(&mut self, contacts: Vec<ContactImage>) -> Result<()> {
         require(contacts.is_sorted_by(|a, b| a.order() < b.order()), "the contacts are out of order")?;
-        let mut parked: BTreeMap<u32, Vec<ParkedContact>> = BTreeMap::new();
+        let mut parked: BTreeMap<u32, Vec<ContactRecord>> = BTreeMap::new();
         for ContactImage { shapes, island, flags, colour, plane, arms, gaps, forces } in contacts {
             require(flags >> STORED_FLAGS.len() == 0, "a contact has an unknown flag")?;
             let set = STORED_FLAGS.into_iter().enumerate().filter(|(bit, _)| flags >> bit & 1 == 1);
-            let contact = ParkedContact {
+            let contact = ContactRecord {
                 shapes: shapes.map(|tag| tag.shape.0.slot),
                 flags: set.map(|(_, flag)| flag).collect(),
                 colour: checked_colour(colour)?,
@@ -197,7 +208,7 @@ impl Loader {
                 None => self.state.pending.contacts.push(contact),
             }
         }
-        parked.into_iter().for_each(|(island, all)| self.state.registry.sleepers[island].contacts = all.into());
+        parked.into_iter().for_each(|(island, all)| self.state.registry.sleeping_islands[island].contacts = all.into());
         Ok(())
     }
 
@@ -231,18 +242,19 @@ impl Names for Loader {
 
     fn gone_body(&mut self, key: u64, user_data: u64) -> Option<u32> {
         Some(*self.gone_bodies.entry((key, user_data)).or_insert_with(|| {
-            let (options, bodies) = (Options { user_data, ..Options::default() }, &mut self.state.registry.bodies);
+            let (options, bodies) =
+                (BodyOptions { user_data, ..BodyOptions::default() }, &mut self.state.registry.bodies);
             let record = BodyRecord { key, options, first_shape: NONE, first_joint: NONE, ..BodyRecord::default() };
-            let slot = bodies.insert(record, self.mint.generation());
+            let slot = bodies.insert(record, self.handles.generation());
             bodies.retire(slot);
             slot
         }))
     }
 
     fn gone_shape(&mut self, body: u32, number: u32, user_data: u64) -> Option<u32> {
-        let record = ShapeRecord { body, number, user_data, ..self.mint.shape(&Shape::circle(1.0)).ok()? };
+        let record = ShapeRecord { body, number, user_data, ..self.handles.shape(&Shape::circle(1.0)).ok()? };
         Some(*self.gone_shapes.entry((body, number, user_data)).or_insert_with(|| {
-            let slot = self.state.registry.shapes.insert(record, self.mint.generation());
+            let slot = self.state.registry.shapes.insert(record, self.handles.generation());
             self.state.registry.shapes.retire(slot);
             slot
         }))

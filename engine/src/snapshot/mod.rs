@@ -122,7 +122,7 @@ impl Snapshot {
         Reader::whole(needed(SENSORS)?, &mut loader).and_then(|sensors| loader.sensors(sensors))?;
         loader.state.events = Reader::whole(needed(EVENTS)?, &mut loader)?;
         Ok(Self {
-            world: World::from_state(loader.state, loader.mint),
+            world: World::from_state(loader.state, loader.handles),
             simulation_version: input.simulation_version,
             note: find(NOTE).unwrap_or_default().to_vec(),
         })

@@ -57,7 +57,7 @@ impl Codec for BodyId {
 
 impl Codec for ShapeId {
     fn write(&self, out: &mut Writer) {
-        let (key, number) = out.registry.shapes.find(self.0).map_or((0, 0), |slot| out.registry.tag(slot).order());
+        let (key, number) = out.registry.shapes.find(self.0).map_or((0, 0), |slot| out.registry.tag(slot).sort_key());
         out.field("key", &key);
         out.field("number", &number);
     }

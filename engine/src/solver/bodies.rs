@@ -189,12 +189,12 @@ fn brought_within([x, y, turn, _]: Row, linear: f32, angular: f32) -> Row {
 impl Job<'_> {
     #[inline(always)]
     fn capped(&self, row: Row, seconds: f32) -> Row {
-        capped(row, seconds * self.constants.tuning.max_speed, seconds * self.constants.tuning.settings.max_spin)
+        capped(row, seconds * self.constants.params.max_speed, seconds * self.constants.params.settings.max_spin)
     }
 
     #[inline(always)]
     pub fn load_bodies<L: Lanes>(&self, members: &[u32], range: Range<usize>) {
-        let (columns, h, gravity) = (self.columns, self.constants.h, self.constants.tuning.gravity);
+        let (columns, h, gravity) = (self.columns, self.constants.h, self.constants.params.gravity);
         for (local, &body) in range.clone().zip(&members[range]) {
             // An island's bodies can be in any rows.
             if let Some(&later) = members.get(local + AHEAD) {
@@ -226,7 +226,7 @@ impl Job<'_> {
             let [x, y, spin, too_fast] = self.capped(*self.rows.velocity.read(local), 1.0);
             let was_too_fast = self.capped(*self.columns.velocity.read(body), 1.0)[3];
             // With a little room, so that rounding does not cut the travel of a body at the cap.
-            let [dx, dy, turn, _] = self.capped(*self.rows.travel.read(local), 1.001 * self.constants.tuning.dt);
+            let [dx, dy, turn, _] = self.capped(*self.rows.travel.read(local), 1.001 * self.constants.params.dt);
             *self.columns.travel.row(body) = [dx, dy, turn, too_fast + was_too_fast];
             // Other groups are reading the velocities of kinematic bodies, which do not change.
             if self.columns.flags[body].contains(BodyFlags::DYNAMIC) {

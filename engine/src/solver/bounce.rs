@@ -30,7 +30,7 @@ pub(super) fn rounds<L: Lanes>(restitution: L) -> u32 {
 pub(super) fn sweep<L: Lanes>(job: &Job, spans: Range<usize>, first_round: bool) -> bool {
     let least = L::splat(if first_round { 0.0 } else { LIVELY });
     let (zero, h, mut any) = (L::zero(), L::splat(job.constants.h), false);
-    let threshold = L::splat(-job.constants.tuning.bounce_threshold);
+    let threshold = L::splat(-job.constants.params.bounce_threshold);
     for span in spans {
         let batch = job.contacts.row(span);
         if !batch.has(ContactFlags::BOUNCY) || !job.extras.read(span).restitution.get::<L>().gt(least).any() {

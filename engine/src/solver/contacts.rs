@@ -90,7 +90,7 @@ pub(super) fn prepare<L: Lanes>(job: &Job, spans: Range<usize>) -> u32 {
     for span in spans {
         let (rows, batch) = (job.group.contacts.rows(span), job.contacts.row(span));
         for &row in job.group.contacts.upcoming(span).into_iter().flatten() {
-            L::prefetch(columns.heads.as_ptr().wrapping_add(row as usize));
+            L::prefetch(columns.headers.as_ptr().wrapping_add(row as usize));
             L::prefetch(columns.manifolds.address(row));
         }
         // Spare lanes repeat a contact, between two still bodies.
@@ -98,19 +98,19 @@ pub(super) fn prepare<L: Lanes>(job: &Job, spans: Range<usize>) -> u32 {
             rows.first_chunk().copied().unwrap_or_else(|| each(|lane| rows[lane.min(rows.len() - 1)])),
             (job.first_still + span) as u32,
         );
-        let (heads, manifolds) = (pick(columns.heads, &at), columns.manifolds.pick(&at));
-        let flags = heads.iter().fold(ContactFlags::empty(), |flags, head| flags | head.flags);
-        if rows.len() < WIDTH || flags.intersects(ContactFlags::FIRM) {
+        let (headers, manifolds) = (pick(columns.headers, &at), columns.manifolds.pick(&at));
+        let flags = headers.iter().fold(ContactFlags::empty(), |flags, header| flags | header.flags);
+        if rows.len() < WIDTH || flags.intersects(ContactFlags::INFINITE_MASS) {
             own.keep_still(still);
         }
         let mut bodies = [[still; WIDTH]; 2];
-        for (side, firm) in [ContactFlags::FIRM_A, ContactFlags::FIRM_B].into_iter().enumerate() {
+        for (side, firm) in [ContactFlags::INFINITE_MASS_A, ContactFlags::INFINITE_MASS_B].into_iter().enumerate() {
             if rows.len() == WIDTH && !flags.contains(firm) {
-                bodies[side] = pick(&columns.plan.local, &each(|lane| heads[lane].bodies[side])).map(|&local| local);
+                bodies[side] = pick(&columns.plan.local, &each(|lane| headers[lane].bodies[side])).map(|&local| local);
                 continue;
             }
-            for (row, head) in bodies[side].iter_mut().zip(&heads[..rows.len()]) {
-                *row = job.row_of(head.bodies[side], head.flags.contains(firm), still);
+            for (row, header) in bodies[side].iter_mut().zip(&headers[..rows.len()]) {
+                *row = job.row_of(header.bodies[side], header.flags.contains(firm), still);
             }
         }
         batch.sides = own.sides::<L>(&bodies);
@@ -142,9 +142,9 @@ pub(super) fn prepare<L: Lanes>(job: &Job, spans: Range<usize>) -> u32 {
             *job.extras.row(span) = ContactExtras {
                 restitution: restitution.wide(),
                 lead: (L::splat(0.5) * (b.linear - a.linear).dot(Vector::new(nx, ny))).wide(),
-                surface_speed: Wide(each(|lane| heads[lane].surface_speed)),
-                rolling: Wide(each(|lane| heads[lane].rolling)),
-                roll: ((roll * h) & L::load(&each(|lane| heads[lane].rolling)).gt(L::zero())).wide(),
+                surface_speed: Wide(each(|lane| headers[lane].surface_speed)),
+                rolling: Wide(each(|lane| headers[lane].rolling_lever)),
+                roll: ((roll * h) & L::load(&each(|lane| headers[lane].rolling_lever)).gt(L::zero())).wide(),
             };
             if flags.contains(ContactFlags::BOUNCY) {
                 rounds = rounds.max(bounce::rounds(restitution));

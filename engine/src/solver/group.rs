@@ -15,7 +15,7 @@ use crate::islands::{Batches, Group, Plan};
 use crate::math::{Pose, Rotation, Vec2};
 use crate::parallel::{Shared, Team};
 use crate::simd::{Path, Row, kernel};
-use crate::storage::{Awake, BodyFlags, Head, JointForces, JointHead, JointParameters, Manifold, Registry};
+use crate::storage::{Awake, BodyFlags, ContactHeader, JointForces, JointHeader, JointParameters, Manifold, Registry};
 
 /// Batches, and bodies, that are worth a task.
 const BATCH_GRAIN: usize = 24;
@@ -34,9 +34,9 @@ pub(super) struct Columns<'a> {
     pub load: &'a [Row],
     pub velocity: Shared<'a, Row>,
     pub travel: Shared<'a, Row>,
-    pub heads: &'a [Head],
+    pub headers: &'a [ContactHeader],
     pub manifolds: Shared<'a, Manifold>,
-    pub joint_heads: &'a [JointHead],
+    pub joint_headers: &'a [JointHeader],
     pub joint_parameters: &'a [JointParameters],
     pub joint_forces: Shared<'a, JointForces>,
 }
@@ -48,16 +48,16 @@ impl<'a> Columns<'a> {
             registry,
             pose: &bodies.pose,
             rotation: &bodies.rotation,
-            center: &bodies.center,
+            center: &bodies.local_center,
             flags: &bodies.flags,
             colours: &bodies.colours,
             response: &bodies.response,
             load: &bodies.load,
             velocity: Shared::new(&mut bodies.velocity),
             travel: Shared::new(&mut bodies.travel),
-            heads: &contacts.head,
+            headers: &contacts.header,
             manifolds: Shared::new(&mut contacts.manifold),
-            joint_heads: &joints.head,
+            joint_headers: &joints.header,
             joint_parameters: &joints.parameters,
             joint_forces: Shared::new(&mut joints.forces),
         }
@@ -131,7 +131,7 @@ pub(super) struct Job<'a> {
 impl Job<'_> {
     fn substeps(&self, moving: usize, bounce_rounds: u32) {
         let Self { team, path, ref rows, .. } = *self;
-        for substep in 0..self.constants.tuning.settings.substeps {
+        for substep in 0..self.constants.params.settings.substeps {
             if bounce_rounds > 0 {
                 team.ranges(0..moving, BODY_GRAIN, |range| kernel!(path, _L => rows.take_carry(range)));
                 self.bounce(bounce_rounds);

@@ -11,7 +11,7 @@ use super::{Pass, Soft, WARM, pin, slide, taut};
 use crate::definition::JointKind;
 use crate::math::{Pose, Position, Rotation, Vec2};
 use crate::simd::{Arithmetic, Lanes, Pack, Row, Twin, Vector, WIDTH, Wide, each};
-use crate::storage::{JointFlags, JointForces, JointHead, JointKernel, NONE, Registry};
+use crate::storage::{JointFlags, JointForces, JointHeader, JointKernel, NONE, Registry};
 
 /// Eight joints of one kind that share no body.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -123,17 +123,17 @@ struct End {
 }
 
 #[inline(never)]
-fn still_pose(registry: &Registry, head: &JointHead, side: usize) -> (Pose, Rotation) {
-    let pose = registry.bodies[registry.joints[head.slot].bodies[side]].pose;
+fn still_pose(registry: &Registry, header: &JointHeader, side: usize) -> (Pose, Rotation) {
+    let pose = registry.bodies[registry.joints[header.slot].bodies[side]].pose;
     (pose, pose.rotation())
 }
 
 #[inline(always)]
-fn end(job: &Job, head: &JointHead, side: usize, anchor: Vec2) -> End {
-    let (columns, row) = (job.columns, head.bodies[side] as usize);
+fn end(job: &Job, header: &JointHeader, side: usize, anchor: Vec2) -> End {
+    let (columns, row) = (job.columns, header.bodies[side] as usize);
     let still;
-    let (pose, rotation, center) = if head.bodies[side] == NONE {
-        still = still_pose(columns.registry, head, side);
+    let (pose, rotation, center) = if header.bodies[side] == NONE {
+        still = still_pose(columns.registry, header, side);
         (&still.0, &still.1, anchor)
     } else {
         (&columns.pose[row], &columns.rotation[row], columns.center[row])
@@ -150,26 +150,26 @@ pub(super) fn prepare<L: Lanes>(job: &Job, spans: Range<usize>) -> bool {
         let (rows, batch) = (job.group.joints.rows(span), job.joints.row(span));
         let still = (job.first_still + job.group.contacts.spans.len() + span) as u32;
         job.rows.keep_still(still);
-        let (kernel, mut flags) = (columns.joint_heads[rows[0] as usize].kernel, JointFlags::empty());
+        let (kernel, mut flags) = (columns.joint_headers[rows[0] as usize].kernel, JointFlags::empty());
         let (mut arms, mut places, mut ends) = ([[0.0; 4]; WIDTH], [[0.0; 4]; WIDTH], [[0.0; 4]; WIDTH]);
         for &row in job.group.joints.upcoming(span).into_iter().flatten() {
-            L::prefetch(columns.joint_heads.as_ptr().wrapping_add(row as usize));
+            L::prefetch(columns.joint_headers.as_ptr().wrapping_add(row as usize));
             L::prefetch(columns.joint_parameters.as_ptr().wrapping_add(row as usize));
             L::prefetch(columns.joint_forces.address(row));
         }
         let mut bodies = [[still; WIDTH]; 2];
         for (lane, &row) in rows.iter().enumerate().take(WIDTH) {
-            let (head, parameters) = (&columns.joint_heads[row as usize], &columns.joint_parameters[row as usize]);
-            bodies[0][lane] = job.row_of(head.bodies[0], head.flags.contains(JointFlags::FIRM_A), still);
-            bodies[1][lane] = job.row_of(head.bodies[1], head.flags.contains(JointFlags::FIRM_B), still);
-            flags |= head.flags;
-            let (a, b) = (end(job, head, 0, parameters.anchors[0]), end(job, head, 1, parameters.anchors[1]));
+            let (header, parameters) = (&columns.joint_headers[row as usize], &columns.joint_parameters[row as usize]);
+            bodies[0][lane] = job.row_of(header.bodies[0], header.flags.contains(JointFlags::INFINITE_MASS_A), still);
+            bodies[1][lane] = job.row_of(header.bodies[1], header.flags.contains(JointFlags::INFINITE_MASS_B), still);
+            flags |= header.flags;
+            let (a, b) = (end(job, header, 0, parameters.anchors[0]), end(job, header, 1, parameters.anchors[1]));
             let ratio = if kernel == JointKernel::Gear { f64::from(parameters.more[0]) } else { -1.0 };
             let apart = b.anchor - a.anchor;
             arms[lane] = [a.arm.x, a.arm.y, b.arm.x, b.arm.y];
             places[lane] = [apart.x, apart.y, (b.angle + ratio * a.angle - parameters.angle) as f32, 0.0];
             if kernel != JointKernel::Pin {
-                ends[lane] = directions(job, head, parameters.more, [a, b]);
+                ends[lane] = directions(job, header, parameters.more, [a, b]);
             }
         }
         let at = each(|lane| rows[lane.min(rows.len() - 1)] as usize);
@@ -206,9 +206,9 @@ pub(super) fn prepare<L: Lanes>(job: &Job, spans: Range<usize>) -> bool {
 
 /// A slider's axis in the world, or a pulley's two runs of rope.
 #[inline(always)]
-fn directions(job: &Job, head: &JointHead, more: Row, [a, b]: [End; 2]) -> Row {
-    let [first, second] = match head.kernel {
-        JointKernel::Pulley => match job.columns.registry.joints[head.slot].joint().kind {
+fn directions(job: &Job, header: &JointHeader, more: Row, [a, b]: [End; 2]) -> Row {
+    let [first, second] = match header.kernel {
+        JointKernel::Pulley => match job.columns.registry.joints[header.slot].def().kind {
             JointKind::Pulley { ground_a, ground_b, .. } => [a.anchor - ground_a, b.anchor - ground_b],
             _ => [Vec2::ZERO; 2],
         },
@@ -273,7 +273,7 @@ pub(super) fn store<L: Lanes>(job: &Job, spans: Range<usize>) {
         let before =
             Wide(each(|lane| job.columns.joint_forces.read(rows[lane.min(rows.len() - 1)] as usize).reaction[3]));
         let usual =
-            pin::usual(before.get::<L>() * L::splat(job.constants.h), reaction.0.length(), job.constants.tuning.dt);
+            pin::usual(before.get::<L>() * L::splat(job.constants.h), reaction.0.length(), job.constants.params.dt);
         let (drive, reaction) =
             (as_forces(impulses, per_h), as_forces([reaction.0.x, reaction.0.y, reaction.1, usual], per_h));
         for (lane, &row) in rows.iter().enumerate().take(WIDTH) {

@@ -26,7 +26,7 @@ use bytemuck::Zeroable;
 use crossbeam_utils::CachePadded;
 use group::Columns;
 
-use crate::definition::Tuning;
+use crate::definition::StepParams;
 use crate::islands::Plan;
 use crate::math::min;
 use crate::parallel::Team;
@@ -68,7 +68,7 @@ impl Soft {
 /// The constants of a step.
 #[derive(Clone, Copy)]
 struct Constants<'a> {
-    tuning: &'a Tuning,
+    params: &'a StepParams,
     h: f32,
     per_h: f32,
     push_speed: f32,
@@ -90,17 +90,17 @@ impl Solver {
         &mut self,
         team: Team,
         path: Path,
-        tuning: &Tuning,
+        params: &StepParams,
         plan: &Plan,
         awake: &mut Awake,
         registry: &Registry,
     ) {
-        let (h, settings) = (tuning.h, &tuning.settings);
+        let (h, settings) = (params.h, &params.settings);
         let constants = Constants {
-            tuning,
+            params,
             h,
             per_h: 1.0 / h,
-            push_speed: tuning.push_speed,
+            push_speed: params.push_speed,
             contact: Soft::new(min(settings.contact_hertz, 0.25 / h), settings.contact_damping, h),
             firm: Soft::new(min(2.0 * settings.contact_hertz, 0.25 / h), settings.contact_damping, h),
             joint: Soft::new(min(settings.joint_hertz, 0.3 / h), settings.joint_damping, h),

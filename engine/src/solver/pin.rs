@@ -150,7 +150,7 @@ pub(super) fn solve<P: Pack, const PASS: Pass>(job: &Job, batches: &mut [JointBa
     } else {
         -pin.impulse_for(speed)
     };
-    let jolt = JOLT * job.constants.tuning.settings.length_unit;
+    let jolt = JOLT * job.constants.params.settings.length_unit;
     let jolted = speed.dot(speed).gt(P::splat(jolt * jolt));
     if jolted.part(0).any() || jolted.part(P::BATCHES - 1).any() {
         // It sheds no more than all its load.

@@ -46,7 +46,7 @@ pub(super) fn steady<L: Lanes>(job: &Job, spans: Range<usize>) {
         let [x, y, ..] = L::gather(|lane| &columns.joint_forces.read(rows[lane.min(rows.len() - 1)] as usize).reaction);
         let needed: [Wide; 2] = needed(job.joints.read(span), Vector::new(x, y).length(), job.constants).map(L::wide);
         for (lane, &row) in rows.iter().enumerate() {
-            for (body, needed) in columns.joint_heads[row as usize].yielding().into_iter().zip(&needed) {
+            for (body, needed) in columns.joint_headers[row as usize].dynamic_bodies().into_iter().zip(&needed) {
                 // A body that one joint alone acts on is solved exactly, and swings freely however small it is.
                 let linked = |&body: &u32| columns.colours[body as usize].map(u32::count_ones).iter().sum::<u32>() > 1;
                 if let Some(body) = body.filter(linked) {

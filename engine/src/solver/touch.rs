@@ -178,7 +178,7 @@ impl<P: Pack> Equation<P> {
         let firm = speeds.mass[0].min(speeds.mass[1]).le(zero);
         let push_speed = P::splat(constants.push_speed) + P::splat(SKIM) * speeds.passing;
         let pushed = (P::splat(-constants.contact.gain) * gap).clamp(zero, push_speed);
-        let excess = parting - (pushed + P::splat(RELEASE_SPEED * constants.tuning.settings.length_unit));
+        let excess = parting - (pushed + P::splat(RELEASE_SPEED * constants.params.settings.length_unit));
         // What does not yield is solved last, and must be met exactly.
         let seen = parting + P::splat(OVER_RELEASE).unless(firm) * excess.max(zero);
         let (alone, weight) = if PASS == BIASED {
@@ -198,10 +198,10 @@ impl<P: Pack> Equation<P> {
         // A bouncy point with no load is left to bounce at the next substep, since this would take its speed. One that
         // is deeper than its speed explains is being crushed, and takes load. Two bodies that yield can have been sinking
         // in for some steps, since nothing sweeps them.
-        let sinking = firm.select(P::splat(constants.tuning.dt), P::splat(8.0 * constants.tuning.dt));
-        let shallow = gap.gt(parting * sinking - P::splat(constants.tuning.margin));
+        let sinking = firm.select(P::splat(constants.params.dt), P::splat(8.0 * constants.params.dt));
+        let shallow = gap.gt(parting * sinking - P::splat(constants.params.margin));
         let bounces = P::read(extras, |own| &own.restitution).gt(P::splat(if PASS == BIASED { LIVELY } else { 0.0 }))
-            & parting.lt(P::splat(-constants.tuning.bounce_threshold));
+            & parting.lt(P::splat(-constants.params.bounce_threshold));
         let idle = bounces & shallow & old.le(zero);
         Self { cross, old, alone: alone.unless(idle), weight: weight.unless(idle) }
     }

@@ -11,13 +11,13 @@ bitflags::bitflags! {
         const BULLET = 1 << 2;
         /// It has joints, or has had since it got this row.
         const JOINTED = 1 << 3;
-        const SLEEPLESS = 1 << 4;
+        const NEVER_SLEEPS = 1 << 4;
         /// One of its shapes has restitution.
         const BOUNCY = 1 << 5;
         /// It began this step deep in a shape that does not yield. No body has this between steps.
-        const PRESSED = 1 << 6;
+        const DEEP_OVERLAP = 1 << 6;
         /// One of its shapes is crowded among fixed ones in this step.
-        const BURIED = 1 << 7;
+        const CROWDED_BY_FIXED = 1 << 7;
     }
 }
 
@@ -25,11 +25,11 @@ bitflags::bitflags! {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Extent {
     /// The distance to its farthest point.
-    pub reach: f32,
+    pub max_extent: f32,
     /// The distance to the farthest point of a core. Turning moves its outline no faster than that point.
-    pub swing: f32,
+    pub core_extent: f32,
     /// The least distance from the centre of one of its solid shapes to that shape's surface.
-    pub inner: f32,
+    pub min_extent: f32,
 }
 
 columns! {
@@ -39,7 +39,7 @@ columns! {
         /// Of the pose's angle.
         rotation: Rotation,
         /// The centre of mass, in the body's frame.
-        center: Vec2,
+        local_center: Vec2,
         /// Velocity x and y, spin, and 0.
         velocity: Row,
         /// Inverse mass, inverse inertia, linear damping, angular damping.
@@ -50,14 +50,14 @@ columns! {
         travel: Row,
         extent: Extent,
         /// How long it has rested, in seconds.
-        rest: f32,
+        sleep_timer: f32,
         flags: BodyFlags,
         /// The colours that its contacts, and its joints, have taken.
         colours: [u32; 2],
         /// Its parent in the disjoint-set forest of islands.
         parent: u32,
         /// At an island's root: whether the island has lost a link, and may have come apart.
-        doubt: bool,
+        needs_split: bool,
         slot: u32,
         key: u64,
     }
@@ -69,7 +69,7 @@ columns! {
 impl Bodies {
     #[inline(always)]
     pub fn center_of_mass(&self, row: usize) -> Position {
-        self.pose[row].position + self.rotation[row].apply(self.center[row])
+        self.pose[row].position + self.rotation[row].apply(self.local_center[row])
     }
 
     #[inline(always)]
@@ -78,20 +78,20 @@ impl Bodies {
     }
 
     /// The rows that are not dead.
-    pub fn living(&self) -> impl Iterator<Item = usize> {
+    pub fn live_rows(&self) -> impl Iterator<Item = usize> {
         (0..self.len()).filter(|&row| !self.flags[row].contains(BodyFlags::DEAD))
     }
 
     /// Starts its rest afresh after the next step.
     #[inline(always)]
-    pub fn stir(&mut self, row: u32) {
-        self.rest[row as usize] = -1e9;
+    pub fn reset_sleep_timer(&mut self, row: u32) {
+        self.sleep_timer[row as usize] = -1e9;
     }
 
     /// The row stays a node of its island's tree until the columns are compacted.
     pub fn kill(&mut self, row: usize) {
         self.flags[row] = BodyFlags::DEAD;
-        (self.velocity[row], self.travel[row], self.rest[row]) = ([0.0; 4], [0.0; 4], 0.0);
+        (self.velocity[row], self.travel[row], self.sleep_timer[row]) = ([0.0; 4], [0.0; 4], 0.0);
         self.dead += 1;
     }
 

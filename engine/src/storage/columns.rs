@@ -22,7 +22,7 @@ fn spare(len: usize) -> usize {
 
 /// Sets the length of a scratch column. Items that it already had keep their old values.
 #[inline]
-pub(crate) fn refill<T: Clone>(column: &mut Vec<T>, len: usize, value: T) {
+pub(crate) fn resize_scratch<T: Clone>(column: &mut Vec<T>, len: usize, value: T) {
     if len > column.capacity() {
         *column = Vec::with_capacity(len + spare(len));
     }
@@ -32,7 +32,7 @@ pub(crate) fn refill<T: Clone>(column: &mut Vec<T>, len: usize, value: T) {
 /// The next place in a bucket of a counting sort. It is taken before the item is stored, or else the counter would have
 /// to be read again after a store that might have changed it.
 #[inline(always)]
-pub(crate) fn take_place(next: &mut u32) -> usize {
+pub(crate) fn next_index(next: &mut u32) -> usize {
     std::mem::replace(next, *next + 1) as usize
 }
 
@@ -46,7 +46,7 @@ pub(crate) fn trim<T>(list: &mut Vec<T>, usual: usize) {
 /// Keeps room for `usual` items in a list, so that a quiet step need not allocate, and gives back what a burst left
 /// beyond that.
 #[inline]
-pub(crate) fn provide<T>(list: &mut Vec<T>, usual: usize) {
+pub(crate) fn reserve_usual<T>(list: &mut Vec<T>, usual: usize) {
     if list.capacity() < usual {
         list.reserve_exact(usual + spare(usual) - list.len());
     } else if list.capacity() > 2 * list.len().max(usual).max(16) {

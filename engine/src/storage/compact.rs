@@ -1,10 +1,10 @@
 //! Closes the gaps that dead rows leave. No result depends on when this happens.
 
-use super::{Awake, BodyFlags, NONE, Place, Planned, ProxyFlags, Registry, refill};
+use super::{Awake, BodyFlags, BodySet, NONE, Planned, ProxyFlags, Registry, resize_scratch};
 
 /// Memory for [`Awake::compact`].
 #[derive(Default)]
-pub(crate) struct Renumbering {
+pub(crate) struct CompactionScratch {
     kept: Vec<u32>,
     body: Vec<u32>,
     proxy: Vec<u32>,
@@ -18,38 +18,42 @@ impl Awake {
     }
 
     /// No contact may name a dead row.
-    pub fn compact(&mut self, registry: &mut Registry, scratch: &mut Renumbering) {
+    pub fn compact(&mut self, registry: &mut Registry, scratch: &mut CompactionScratch) {
         sweep2d_profiling::zone!("compact");
         self.compact_bodies(registry, scratch);
         self.compact_proxies(registry, scratch);
         let body = |row: u32| if row == NONE { NONE } else { scratch.body[row as usize] };
         let proxy = |row: u32| scratch.proxy[row as usize];
-        self.proxies.link.iter_mut().for_each(|link| link.body = body(link.body));
+        self.proxies.header.iter_mut().for_each(|link| link.body = body(link.body));
         self.pairs.iter_mut().for_each(|pair| pair.proxies = pair.proxies.map(proxy));
-        self.joints.head.iter_mut().for_each(|head| head.bodies = head.bodies.map(body));
-        for head in &mut self.contacts.head {
-            (head.bodies, head.proxies) = (head.bodies.map(body), head.proxies.map(proxy));
+        self.joints.header.iter_mut().for_each(|header| header.bodies = header.bodies.map(body));
+        for header in &mut self.contacts.header {
+            (header.bodies, header.proxies) = (header.bodies.map(body), header.proxies.map(proxy));
         }
         self.planned = Planned::Nothing;
     }
 
-    fn compact_bodies(&mut self, registry: &mut Registry, Renumbering { kept, body, .. }: &mut Renumbering) {
+    fn compact_bodies(
+        &mut self,
+        registry: &mut Registry,
+        CompactionScratch { kept, body, .. }: &mut CompactionScratch,
+    ) {
         let bodies = &mut self.bodies;
         kept.clear();
-        kept.extend(bodies.living().map(|row| row as u32));
-        refill(body, bodies.len(), NONE);
+        kept.extend(bodies.live_rows().map(|row| row as u32));
+        resize_scratch(body, bodies.len(), NONE);
         for (new, &old) in (0..).zip(kept.iter()) {
             // The first living row of an island takes over from a dead root.
             let root = bodies.root(old) as usize;
             if bodies.flags[root].contains(BodyFlags::DEAD) {
                 (bodies.parent[root], bodies.parent[old as usize]) = (old, old);
-                bodies.doubt[old as usize] = bodies.doubt[root];
+                bodies.needs_split[old as usize] = bodies.needs_split[root];
             } else {
                 bodies.parent[old as usize] = root as u32;
             }
             body[old as usize] = new;
             if new != old {
-                registry.bodies[bodies.slot[old as usize]].place = Place::Awake(new);
+                registry.bodies[bodies.slot[old as usize]].set = BodySet::Awake(new);
             }
         }
         bodies.keep(kept);
@@ -57,18 +61,22 @@ impl Awake {
         bodies.dead = 0;
     }
 
-    fn compact_proxies(&mut self, registry: &mut Registry, Renumbering { kept, proxy, corners, .. }: &mut Renumbering) {
+    fn compact_proxies(
+        &mut self,
+        registry: &mut Registry,
+        CompactionScratch { kept, proxy, corners, .. }: &mut CompactionScratch,
+    ) {
         let proxies = &mut self.proxies;
-        let flags = |row: u32| proxies.link[row as usize].flags;
+        let flags = |row: u32| proxies.header[row as usize].flags;
         self.pairs.retain(|pair| !(flags(pair.proxies[0]) | flags(pair.proxies[1])).contains(ProxyFlags::DEAD));
-        refill(proxy, proxies.len(), NONE);
+        resize_scratch(proxy, proxies.len(), NONE);
         proxy.fill(NONE);
         let named =
-            self.pairs.iter().map(|pair| pair.proxies).chain(self.contacts.head.iter().map(|head| head.proxies));
+            self.pairs.iter().map(|pair| pair.proxies).chain(self.contacts.header.iter().map(|header| header.proxies));
         named.flatten().for_each(|row| proxy[row as usize] = 0);
         kept.clear();
-        for (old, link) in (0..).zip(&proxies.link) {
-            let guest = link.flags.contains(ProxyFlags::GUEST);
+        for (old, link) in (0..).zip(&proxies.header) {
+            let guest = link.flags.contains(ProxyFlags::STATIC);
             if link.flags.contains(ProxyFlags::DEAD) || (guest && proxy[old as usize] == NONE) {
                 continue;
             }
@@ -84,12 +92,12 @@ impl Awake {
         proxies.stale = 0;
 
         corners.clone_from(&proxies.corners);
-        proxies.corners.truncate(crate::geometry::Solid::SQUARE.len() + 1);
+        proxies.corners.truncate(crate::geometry::Convex::SQUARE.len() + 1);
         proxies.recent = [0; 4];
         for row in 0..proxies.len() {
-            if let (start @ 1.., count) = proxies.frame[row].corners() {
+            if let (start @ 1.., count) = proxies.placement[row].corners() {
                 let start = proxies.add_corners(&corners[start..start + count]);
-                proxies.frame[row].set_corners(start, count);
+                proxies.placement[row].set_corners(start, count);
             }
         }
     }

@@ -1,12 +1,12 @@
 use super::columns::columns;
-use super::{Link, Proxies, ProxyFlags};
-use crate::geometry::Class;
+use super::{Proxies, ProxyFlags, ProxyHeader};
+use crate::geometry::ConvexClass;
 use crate::math::{Vec2, min};
 use crate::simd::Row;
 
 /// Which narrowphase kernel a pair needs.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Kernel {
+pub(crate) enum CollisionKernel {
     /// A rectangle, capsule or circle, and a circle.
     #[default]
     RectangleCircle,
@@ -16,10 +16,10 @@ pub(crate) enum Kernel {
     LargeHulls,
 }
 
-impl Kernel {
+impl CollisionKernel {
     pub const ALL: [Self; 5] =
         [Self::RectangleCircle, Self::Rectangles, Self::HullCircle, Self::SmallHulls, Self::LargeHulls];
-    /// The most corners that [`Kernel::SmallHulls`] takes.
+    /// The most corners that [`CollisionKernel::SmallHulls`] takes.
     pub const SMALL_HULL: usize = 8;
 }
 
@@ -27,7 +27,7 @@ impl Kernel {
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Pair {
     pub proxies: [u32; 2],
-    pub kernel: Kernel,
+    pub kernel: CollisionKernel,
 }
 
 impl Pair {
@@ -35,23 +35,23 @@ impl Pair {
     #[inline(always)]
     pub fn new(proxies: &Proxies, a: u32, b: u32) -> Self {
         let rank = |row: u32| {
-            let link = &proxies.link[row as usize];
-            let round = link.class == Class::Circle;
-            (round, link.flags.contains(ProxyFlags::DYNAMIC), proxies.identity[row as usize].key)
+            let link = &proxies.header[row as usize];
+            let round = link.class == ConvexClass::Circle;
+            (round, link.flags.contains(ProxyFlags::DYNAMIC), proxies.info[row as usize].key)
         };
         let [a, b] = if rank(a) < rank(b) { [a, b] } else { [b, a] };
-        Self { proxies: [a, b], kernel: kernel(&proxies.link[a as usize], &proxies.link[b as usize]) }
+        Self { proxies: [a, b], kernel: kernel(&proxies.header[a as usize], &proxies.header[b as usize]) }
     }
 }
 
 #[inline(always)]
-fn kernel(a: &Link, b: &Link) -> Kernel {
+fn kernel(a: &ProxyHeader, b: &ProxyHeader) -> CollisionKernel {
     match (a.class, b.class) {
-        (Class::Hull, Class::Circle) => Kernel::HullCircle,
-        (_, Class::Circle) => Kernel::RectangleCircle,
-        (Class::Rectangle, Class::Rectangle) => Kernel::Rectangles,
-        _ if (a.flags | b.flags).contains(ProxyFlags::LARGE) => Kernel::LargeHulls,
-        _ => Kernel::SmallHulls,
+        (ConvexClass::Hull, ConvexClass::Circle) => CollisionKernel::HullCircle,
+        (_, ConvexClass::Circle) => CollisionKernel::RectangleCircle,
+        (ConvexClass::Rectangle, ConvexClass::Rectangle) => CollisionKernel::Rectangles,
+        _ if (a.flags | b.flags).contains(ProxyFlags::LARGE_HULL) => CollisionKernel::LargeHulls,
+        _ => CollisionKernel::SmallHulls,
     }
 }
 
@@ -65,20 +65,20 @@ bitflags::bitflags! {
         const FROM_PROXIES = 15;
 
         /// Side A does not yield.
-        const FIRM_A = 1 << 4;
-        const FIRM_B = 1 << 5;
-        const FIRM = Self::FIRM_A.bits() | Self::FIRM_B.bits();
+        const INFINITE_MASS_A = 1 << 4;
+        const INFINITE_MASS_B = 1 << 5;
+        const INFINITE_MASS = Self::INFINITE_MASS_A.bits() | Self::INFINITE_MASS_B.bits();
         /// One side is a moving kinematic body.
-        const DRIVEN = 1 << 6;
+        const KINEMATIC = 1 << 6;
         /// One side is asleep.
-        const SLEEPER = 1 << 7;
+        const SLEEPING_SIDE = 1 << 7;
         const BOUNCY = 1 << 8;
         const TWO_POINTS = 1 << 9;
         /// A hook or a one-way shape lets the bodies pass in this step.
-        const MUTED = 1 << 10;
+        const DISABLED = 1 << 10;
 
         /// Its begin has been reported.
-        const REPORTED = 1 << 11;
+        const BEGIN_REPORTED = 1 << 11;
         /// A one-way shape has been met from its solid side.
         const LANDED = 1 << 12;
         /// A one-way shape has been met from another side.
@@ -86,50 +86,50 @@ bitflags::bitflags! {
         /// A body has been told to drop through a one-way shape.
         const DROPPING = 1 << 14;
         /// What a contact remembers. The rest follows from its shapes.
-        const REMEMBERED = Self::REPORTED.bits() | Self::LANDED.bits() | Self::PASSING.bits() | Self::DROPPING.bits();
+        const PERSISTENT = Self::BEGIN_REPORTED.bits() | Self::LANDED.bits() | Self::PASSING.bits() | Self::DROPPING.bits();
     }
 }
 
 impl ContactFlags {
     /// A side that yields: the only one, if the other is firm.
     #[inline(always)]
-    pub fn moving_side(self) -> usize {
-        usize::from(self.contains(Self::FIRM_A))
+    pub fn dynamic_side(self) -> usize {
+        usize::from(self.contains(Self::INFINITE_MASS_A))
     }
 }
 
 /// What a contact joins.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Head {
+pub(crate) struct ContactHeader {
     pub proxies: [u32; 2],
     /// The bodies' rows, or `NONE` for those that are not awake.
     pub bodies: [u32; 2],
     pub surface_speed: f32,
     /// The lever by which its load resists rolling.
-    pub rolling: f32,
+    pub rolling_lever: f32,
     pub flags: ContactFlags,
     pub colour: u8,
-    pub kernel: Kernel,
+    pub kernel: CollisionKernel,
 }
 
-impl Head {
+impl ContactHeader {
     /// The side that does not yield, if it has one.
     #[inline(always)]
-    pub fn firm_side(&self) -> usize {
-        1 - self.moving_side()
+    pub fn infinite_mass_side(&self) -> usize {
+        1 - self.dynamic_side()
     }
 
     /// The other side, which always yields.
     #[inline(always)]
-    pub fn moving_side(&self) -> usize {
-        self.flags.moving_side()
+    pub fn dynamic_side(&self) -> usize {
+        self.flags.dynamic_side()
     }
 
     /// The rows of the bodies that it moves.
     #[inline(always)]
-    pub fn yielding(&self) -> [Option<u32>; 2] {
+    pub fn dynamic_bodies(&self) -> [Option<u32>; 2] {
         let side = |index: usize, firm| (!self.flags.contains(firm)).then_some(self.bodies[index]);
-        [side(0, ContactFlags::FIRM_A), side(1, ContactFlags::FIRM_B)]
+        [side(0, ContactFlags::INFINITE_MASS_A), side(1, ContactFlags::INFINITE_MASS_B)]
     }
 }
 
@@ -160,13 +160,13 @@ impl Manifold {
     }
 
     #[inline(always)]
-    pub fn gap(&self) -> f32 {
+    pub fn min_separation(&self) -> f32 {
         min(self.gaps[0], self.gaps[1])
     }
 
     /// Which point has the smaller gap.
     #[inline(always)]
-    pub fn deeper(&self) -> usize {
+    pub fn deeper_point(&self) -> usize {
         usize::from(self.gaps[1] < self.gaps[0])
     }
 
@@ -178,7 +178,7 @@ impl Manifold {
     }
 
     /// Keeps the solver from acting on it in this step.
-    pub fn disarm(&mut self) {
+    pub fn clear_points(&mut self) {
         (self.gaps[0], self.gaps[1], self.arms[3], self.forces) = (Self::ABSENT, Self::ABSENT, 0.0, [0.0; 4]);
     }
 }
@@ -186,7 +186,7 @@ impl Manifold {
 columns! {
     /// Pairs of proxies within the contact margin.
     struct Contacts of ContactRow {
-        head: Head,
+        header: ContactHeader,
         manifold: Manifold,
     }
     with {}
@@ -194,14 +194,14 @@ columns! {
 
 impl Contacts {
     #[inline]
-    pub fn add(&mut self, head: Head, manifold: Manifold) {
-        self.push(ContactRow { head, manifold });
+    pub fn add(&mut self, header: ContactHeader, manifold: Manifold) {
+        self.push(ContactRow { header, manifold });
     }
 }
 
 /// A contact that names its shapes by slot, as it does while its island sleeps.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct ParkedContact {
+pub(crate) struct ContactRecord {
     pub shapes: [u32; 2],
     pub flags: ContactFlags,
     pub colour: u8,
@@ -209,12 +209,12 @@ pub(crate) struct ParkedContact {
     pub rows: [Row; 4],
 }
 
-impl ParkedContact {
-    pub fn new(head: &Head, manifold: &Manifold, proxies: &Proxies) -> Self {
+impl ContactRecord {
+    pub fn new(header: &ContactHeader, manifold: &Manifold, proxies: &Proxies) -> Self {
         Self {
-            shapes: head.proxies.map(|proxy| proxies.link[proxy as usize].shape),
-            flags: head.flags,
-            colour: head.colour,
+            shapes: header.proxies.map(|proxy| proxies.header[proxy as usize].shape),
+            flags: header.flags,
+            colour: header.colour,
             rows: [manifold.plane, manifold.arms, manifold.gaps, manifold.forces],
         }
     }

@@ -27,10 +27,10 @@ bitflags::bitflags! {
         const LIMITS = 1 << 2;
         const BREAKS = 1 << 3;
         /// It keeps its island awake.
-        const STIRS = 1 << 4;
+        const KEEPS_AWAKE = 1 << 4;
         /// Side A does not yield.
-        const FIRM_A = 1 << 5;
-        const FIRM_B = 1 << 6;
+        const INFINITE_MASS_A = 1 << 5;
+        const INFINITE_MASS_B = 1 << 6;
         /// What a plain pin has none of.
         const DRIVEN = Self::SPRING.bits() | Self::MOTOR.bits() | Self::LIMITS.bits() | Self::BREAKS.bits();
     }
@@ -38,7 +38,7 @@ bitflags::bitflags! {
 
 /// What a joint joins.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct JointHead {
+pub(crate) struct JointHeader {
     /// The bodies' rows, or `NONE` for those that are not awake.
     pub bodies: [u32; 2],
     pub slot: u32,
@@ -47,7 +47,7 @@ pub(crate) struct JointHead {
     pub kernel: JointKernel,
 }
 
-impl JointHead {
+impl JointHeader {
     /// Whether it is anything but a pin.
     pub fn slides(&self) -> bool {
         self.kernel != JointKernel::Pin
@@ -60,9 +60,9 @@ impl JointHead {
 
     /// The rows of the bodies that it moves.
     #[inline(always)]
-    pub fn yielding(&self) -> [Option<u32>; 2] {
+    pub fn dynamic_bodies(&self) -> [Option<u32>; 2] {
         let side = |index: usize, firm| (!self.flags.contains(firm)).then_some(self.bodies[index]);
-        [side(0, JointFlags::FIRM_A), side(1, JointFlags::FIRM_B)]
+        [side(0, JointFlags::INFINITE_MASS_A), side(1, JointFlags::INFINITE_MASS_B)]
     }
 }
 
@@ -97,7 +97,7 @@ pub(crate) struct JointForces {
 columns! {
     /// The joints of awake bodies.
     struct Joints of JointRow {
-        head: JointHead,
+        header: JointHeader,
         parameters: JointParameters,
         forces: JointForces,
     }
@@ -162,7 +162,7 @@ impl JointRow {
     /// The row of a joint whose bodies have the given rows.
     pub fn of(registry: &Registry, slot: u32, bodies: [u32; 2]) -> Self {
         let record: &JointRecord = &registry.joints[slot];
-        let (joint, parameters) = (record.joint(), JointParameters::of(record.joint()));
+        let (joint, parameters) = (record.def(), JointParameters::of(record.def()));
         let kernel = match joint.kind {
             JointKind::Revolute | JointKind::Weld => JointKernel::Pin,
             JointKind::Motor { .. } => JointKernel::Motor,
@@ -171,18 +171,18 @@ impl JointRow {
             JointKind::Pulley { .. } => JointKernel::Pulley,
             JointKind::Gear { .. } => JointKernel::Gear,
         };
-        let firm = record.bodies.map(|body| !registry.bodies[body].options.yields());
+        let firm = record.bodies.map(|body| !registry.bodies[body].options.is_dynamic());
         let driven = (0..2).any(|side| firm[side] && bodies[side] != super::NONE);
         let mut flags = JointFlags::empty();
         flags.set(JointFlags::SPRING, parameters.spring[0] != 0.0);
         flags.set(JointFlags::MOTOR, parameters.drive[1] > 0.0);
         flags.set(JointFlags::LIMITS, parameters.drive[3] < JointParameters::UNBOUNDED);
         flags.set(JointFlags::BREAKS, joint.break_force.or(joint.break_torque).is_some());
-        flags.set(JointFlags::STIRS, driven || record.is_running());
-        flags.set(JointFlags::FIRM_A, firm[0]);
-        flags.set(JointFlags::FIRM_B, firm[1]);
+        flags.set(JointFlags::KEEPS_AWAKE, driven || record.is_running());
+        flags.set(JointFlags::INFINITE_MASS_A, firm[0]);
+        flags.set(JointFlags::INFINITE_MASS_B, firm[1]);
         Self {
-            head: JointHead { bodies, slot, flags, colour: record.colour, kernel },
+            header: JointHeader { bodies, slot, flags, colour: record.colour, kernel },
             parameters,
             forces: record.forces,
         }
@@ -192,11 +192,11 @@ impl JointRow {
 impl JointRecord {
     /// Whether a motor is trying to move it.
     pub fn is_running(&self) -> bool {
-        match self.joint().kind {
+        match self.def().kind {
             JointKind::Motor { velocity, spin, max_force, max_torque } => {
                 (velocity != Vec2::ZERO && max_force > 0.0) || (spin != 0.0 && max_torque > 0.0)
             }
-            _ => self.joint().motor.is_some_and(|motor| motor.speed != 0.0 && motor.max > 0.0),
+            _ => self.def().motor.is_some_and(|motor| motor.speed != 0.0 && motor.max > 0.0),
         }
     }
 }

@@ -12,7 +12,7 @@ pub(crate) struct Keys {
     /// How many automatic keys have been given out.
     pub issued: u64,
     /// How many had been when the last step began.
-    pub settled: u64,
+    pub issued_before_step: u64,
 }
 
 fn hash(key: u64) -> u32 {
@@ -44,7 +44,7 @@ impl Keys {
     }
 
     /// Whether it finds exactly these slots, and will not give out a key of theirs.
-    pub fn holds(&self, mut slots: impl Iterator<Item = u32>, key_of: impl Fn(u32) -> u64) -> bool {
+    pub fn is_consistent_with(&self, mut slots: impl Iterator<Item = u32>, key_of: impl Fn(u32) -> u64) -> bool {
         let (filled, mut count) = (self.cells.iter().filter(|cell| cell[1] != 0).count(), 0);
         let found = slots.all(|slot| {
             count += 1;
@@ -54,7 +54,7 @@ impl Keys {
     }
 
     /// The key that a new record would get.
-    pub fn offer(&self, wanted: Option<u64>, key_of: impl Fn(u32) -> u64) -> Result<u64> {
+    pub fn key_for_new(&self, wanted: Option<u64>, key_of: impl Fn(u32) -> u64) -> Result<u64> {
         check::key(wanted)?;
         match wanted {
             Some(key) if self.find(key, key_of).is_some() => Err(Error::DuplicateKey(key)),
@@ -91,7 +91,7 @@ impl Keys {
         self.cells[hole] = [0; 2];
         self.len -= 1;
         // Keys that never saw a step are given out again, so that inserting and removing leaves no trace.
-        while self.issued > self.settled && self.find(MAX_KEY + self.issued, &key_of).is_none() {
+        while self.issued > self.issued_before_step && self.find(MAX_KEY + self.issued, &key_of).is_none() {
             self.issued -= 1;
         }
     }

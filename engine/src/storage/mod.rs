@@ -17,12 +17,14 @@ mod slots;
 mod table;
 
 pub(crate) use bodies::{Bodies, BodyFlags, BodyRow, Extent};
-pub(crate) use columns::{SHORT, fieldwise_clone, grow, provide, refill, take_place, trim};
-pub(crate) use compact::Renumbering;
-pub(crate) use contacts::{ContactFlags, Contacts, Head, Kernel, Manifold, Pair, ParkedContact};
-pub(crate) use joints::{JointFlags, JointForces, JointHead, JointKernel, JointParameters, JointRow, Joints};
-pub(crate) use proxies::{Frame, Identity, Link, Proxies, ProxyFlags, ProxyRow};
-pub(crate) use records::{BodyRecord, JointRecord, Mass, Options, Place, ShapeRecord, Sleeper, Spec};
+pub(crate) use columns::{SHORT, fieldwise_clone, grow, next_index, reserve_usual, resize_scratch, trim};
+pub(crate) use compact::CompactionScratch;
+pub(crate) use contacts::{CollisionKernel, ContactFlags, ContactHeader, ContactRecord, Contacts, Manifold, Pair};
+pub(crate) use joints::{JointFlags, JointForces, JointHeader, JointKernel, JointParameters, JointRow, Joints};
+pub(crate) use proxies::{Placement, Proxies, ProxyFlags, ProxyHeader, ProxyRow, ShapeInfo};
+pub(crate) use records::{
+    BodyOptions, BodyRecord, BodySet, JointRecord, MassData, ShapeRecord, SharedShape, SleepingIsland,
+};
 pub(crate) use registry::Registry;
 pub(crate) use table::Table;
 

@@ -4,7 +4,7 @@
 use super::columns::columns;
 use super::{Bodies, NONE, grow};
 use crate::definition::{Filter, Shape};
-use crate::geometry::{Class, Solid, extent};
+use crate::geometry::{Convex, ConvexClass, extent};
 use crate::math::{Bounds, Position, Rotation, Transform, Vec2, min};
 use crate::simd::Row;
 
@@ -20,44 +20,44 @@ bitflags::bitflags! {
 
         const DEAD = 1 << 4;
         /// The broadphase has not seen it, so it is in no pair, though it may be in contacts.
-        const FRESH = 1 << 5;
-        const GUEST = 1 << 6;
+        const NEW = 1 << 5;
+        const STATIC = 1 << 6;
         const SENSOR = 1 << 7;
         /// Contacts move its body, once that is awake.
         const DYNAMIC = 1 << 8;
         /// Its core has more corners than the small hull kernel takes.
-        const LARGE = 1 << 9;
+        const LARGE_HULL = 1 << 9;
 
         /// For this step it collides with fixed shapes alone.
         const CROWDED = 1 << 14;
         /// It is crowded, and among so many fixed shapes that it does not collide with those either.
-        const BURIED = 1 << 15;
+        const CROWDED_BY_FIXED = 1 << 15;
 
         /// What the sweep leaves out.
-        const UNSWEPT = Self::DEAD.bits() | Self::GUEST.bits() | Self::SENSOR.bits() | Self::CROWDED.bits();
+        const NOT_SWEPT = Self::DEAD.bits() | Self::STATIC.bits() | Self::SENSOR.bits() | Self::CROWDED.bits();
     }
 }
 
 /// Where a shape is and what it looks like, in one cache line.
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(C, align(64))]
-pub(crate) struct Frame {
+pub(crate) struct Placement {
     /// Its centre as the sum of two vectors, the second being what rounding took from the first.
     pub place: Row,
     /// The cosine and sine of its angle, and its centre as seen from its body's centre of mass.
     pub turn: Row,
-    /// What its corners are multiplied by, its radius, and where its corners are; see [`Frame::corners`].
+    /// What its corners are multiplied by, its radius, and where its corners are; see [`Placement::corners`].
     pub form: Row,
     /// The frame of its core in its body's frame.
     pub local: Transform,
 }
 
-impl Frame {
+impl Placement {
     /// Moves it to its body, whose centre of mass is `center` in the body's frame.
     #[inline(always)]
     pub fn follow(&mut self, origin: Position, rotation: Rotation, center: Vec2) {
         let at = origin + rotation.apply(self.local.offset);
-        let (high, turn) = (at.to_vec2(), rotation.then(self.local.rotation));
+        let (high, turn) = (at.to_vec2(), rotation.compose(self.local.rotation));
         let (low, arm) = (at - Position::from(high), rotation.apply(self.local.offset - center));
         self.place = [high.x, high.y, low.x, low.y];
         self.turn = [turn.cos, turn.sin, arm.x, arm.y];
@@ -102,18 +102,18 @@ impl Frame {
 
 /// What a proxy belongs to.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Link {
+pub(crate) struct ProxyHeader {
     /// Its body's row, or [`NONE`] for a guest.
     pub body: u32,
     /// Its shape's slot.
     pub shape: u32,
     pub flags: ProxyFlags,
-    pub class: Class,
+    pub class: ConvexClass,
 }
 
 /// What a new pair or contact needs to know of a shape.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Identity {
+pub(crate) struct ShapeInfo {
     pub key: u64,
     pub number: u32,
     pub friction: f32,
@@ -124,7 +124,7 @@ pub(crate) struct Identity {
     group: i32,
 }
 
-impl Identity {
+impl ShapeInfo {
     pub fn new(key: u64, number: u32, shape: &Shape) -> Self {
         let Shape { friction, restitution, filter: Filter { category, mask, group }, .. } = *shape;
         Self { key, number, friction, restitution, category, mask, group }
@@ -139,13 +139,13 @@ impl Identity {
 columns! {
     /// The proxies.
     struct Proxies of ProxyRow {
-        frame: Frame,
+        placement: Placement,
         /// A loose box, which changes only when the shape comes within half a contact margin of leaving it.
         bounds: Bounds,
         /// That box when the broadphase last ran.
-        before: Bounds,
-        link: Link,
-        identity: Identity,
+        previous_bounds: Bounds,
+        header: ProxyHeader,
+        info: ShapeInfo,
     }
     with {
         /// The corners of cores, each list with its first repeated at its end. The unit square comes first.
@@ -158,22 +158,22 @@ columns! {
         /// Rows that died or were guests since the last compaction.
         stale: usize,
         /// Whether any is dead or fresh and may still be named by a contact.
-        unsettled: bool,
+        needs_rebind: bool,
     }
 }
 
 impl Proxies {
     /// Adds a row, and fills in its form from its solid.
-    pub fn add(&mut self, mut row: ProxyRow, solid: &Solid) -> u32 {
-        row.frame.form = [solid.half.x, solid.half.y, solid.radius, 0.0];
-        if solid.class == Class::Hull {
-            row.frame.set_corners(self.add_corners(&solid.corners), solid.corners.len());
+    pub fn add(&mut self, mut row: ProxyRow, solid: &Convex) -> u32 {
+        row.placement.form = [solid.half_size.x, solid.half_size.y, solid.radius, 0.0];
+        if solid.class == ConvexClass::Hull {
+            row.placement.set_corners(self.add_corners(&solid.corners), solid.corners.len());
         } else {
-            row.frame.set_corners(0, Solid::SQUARE.len());
+            row.placement.set_corners(0, Convex::SQUARE.len());
         }
-        row.link.flags.set(ProxyFlags::LARGE, solid.corners.len() > super::Kernel::SMALL_HULL);
+        row.header.flags.set(ProxyFlags::LARGE_HULL, solid.corners.len() > super::CollisionKernel::SMALL_HULL);
         let index = self.push(row);
-        if row.link.flags.contains(ProxyFlags::GUEST) {
+        if row.header.flags.contains(ProxyFlags::STATIC) {
             self.stale += 1;
             self.index_guest(index);
         }
@@ -182,7 +182,7 @@ impl Proxies {
 
     pub(super) fn add_corners(&mut self, corners: &[Row]) -> usize {
         if self.corners.is_empty() {
-            self.corners.extend(Solid::SQUARE.iter().chain(&Solid::SQUARE[..1]));
+            self.corners.extend(Convex::SQUARE.iter().chain(&Convex::SQUARE[..1]));
         }
         let closed = corners.iter().chain(&corners[..1]);
         let holds =
@@ -197,42 +197,50 @@ impl Proxies {
 
     /// The proxy's pairs end at the next step, since its box is empty, and its contacts are bound anew or ended.
     pub fn kill(&mut self, row: u32) {
-        self.link[row as usize].flags |= ProxyFlags::DEAD;
-        (self.bounds[row as usize], self.before[row as usize]) = (Bounds::EMPTY, Bounds::EMPTY);
+        self.header[row as usize].flags |= ProxyFlags::DEAD;
+        (self.bounds[row as usize], self.previous_bounds[row as usize]) = (Bounds::EMPTY, Bounds::EMPTY);
         self.stale += 1;
-        self.unsettled = true;
+        self.needs_rebind = true;
     }
 
     /// Whether its loose box has changed since the broadphase last ran.
     #[inline(always)]
     pub fn has_moved(&self, row: usize) -> bool {
-        bytemuck::cast::<_, u128>(self.bounds[row]) != bytemuck::cast::<_, u128>(self.before[row])
+        bytemuck::cast::<_, u128>(self.bounds[row]) != bytemuck::cast::<_, u128>(self.previous_bounds[row])
     }
 
     /// Whether any of these has.
     pub fn any_moved(&self, rows: std::ops::Range<usize>) -> bool {
-        bytemuck::cast_slice::<_, u8>(&self.bounds[rows.clone()]) != bytemuck::cast_slice::<_, u8>(&self.before[rows])
+        bytemuck::cast_slice::<_, u8>(&self.bounds[rows.clone()])
+            != bytemuck::cast_slice::<_, u8>(&self.previous_bounds[rows])
     }
 
     /// Moves a proxy to its body. A new box has slack enough to last a few steps, and no more, since slack makes pairs.
     #[inline(always)]
-    pub fn follow(frame: &mut Frame, loose: &mut Bounds, bodies: &Bodies, body: usize, corners: &[Row], margin: f32) {
-        frame.follow(bodies.pose[body].position, bodies.rotation[body], bodies.center[body]);
-        let tight = frame.bounds(corners, Self::pad(margin));
+    pub fn follow(
+        frame: &mut Placement,
+        loose: &mut Bounds,
+        bodies: &Bodies,
+        body: usize,
+        corners: &[Row],
+        margin: f32,
+    ) {
+        frame.follow(bodies.pose[body].position, bodies.rotation[body], bodies.local_center[body]);
+        let tight = frame.bounds(corners, Self::padding(margin));
         let renewed = tight.grown(min(0.04 * min(tight.size().x, tight.size().y), 2.0 * margin));
         *loose = std::hint::select_unpredictable(loose.contains(&tight), *loose, renewed);
     }
 
     /// How far a tight box reaches beyond its shape. Two shapes within a margin then have boxes that overlap.
     #[inline(always)]
-    pub fn pad(margin: f32) -> f32 {
+    pub fn padding(margin: f32) -> f32 {
         0.55 * margin
     }
 
     /// What contacts are sorted by wherever order reaches a result.
     #[inline(always)]
-    pub fn order(&self, [a, b]: [u32; 2]) -> (u64, u64, u32, u32) {
-        let (a, b) = (&self.identity[a as usize], &self.identity[b as usize]);
+    pub fn sort_key(&self, [a, b]: [u32; 2]) -> (u64, u64, u32, u32) {
+        let (a, b) = (&self.info[a as usize], &self.info[b as usize]);
         let (a, b) = if a.key < b.key { (a, b) } else { (b, a) };
         (a.key, b.key, a.number, b.number)
     }
@@ -243,9 +251,9 @@ impl Proxies {
     }
 
     /// The living guest of a resting shape.
-    pub fn guest(&self, shape: u32) -> Option<u32> {
+    pub fn static_proxy(&self, shape: u32) -> Option<u32> {
         self.guest_cells(shape).map(|cell| self.guests[cell]).take_while(|&row| row != NONE).find(|&row| {
-            let link = &self.link[row as usize];
+            let link = &self.header[row as usize];
             link.shape == shape && !link.flags.contains(ProxyFlags::DEAD)
         })
     }
@@ -256,7 +264,7 @@ impl Proxies {
             self.guests.resize((4 * self.guest_count).next_power_of_two(), NONE);
             return self.index_guests();
         }
-        if let Some(cell) = self.guest_cells(self.link[row as usize].shape).find(|&cell| self.guests[cell] == NONE) {
+        if let Some(cell) = self.guest_cells(self.header[row as usize].shape).find(|&cell| self.guests[cell] == NONE) {
             self.guests[cell] = row;
         }
     }
@@ -265,7 +273,7 @@ impl Proxies {
         self.guests.fill(NONE);
         self.guest_count = 0;
         for row in 0..self.len() {
-            if self.link[row].flags & (ProxyFlags::GUEST | ProxyFlags::DEAD) == ProxyFlags::GUEST {
+            if self.header[row].flags & (ProxyFlags::STATIC | ProxyFlags::DEAD) == ProxyFlags::STATIC {
                 self.index_guest(row as u32);
             }
         }

@@ -2,20 +2,20 @@
 
 use std::sync::Arc;
 
-use super::{Extent, JointForces, NONE, ParkedContact};
+use super::{ContactRecord, Extent, JointForces, NONE};
 use crate::definition::{Body, BodyKind, Geometry, Joint, Shape};
-use crate::geometry::Solid;
+use crate::geometry::Convex;
 use crate::math::{Pose, Transform, Vec2};
 
 /// Where a body's changing state is.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Place {
+pub(crate) enum BodySet {
     /// Disabled.
     #[default]
-    Off,
+    Disabled,
     /// Static, frozen, or kinematic and standing still.
     Fixed,
-    /// In this [`Sleeper`], or in none if it sleeps alone and touches nothing.
+    /// In this [`SleepingIsland`], or in none if it sleeps alone and touches nothing.
     Asleep(u32),
     /// In this row of the awake bodies.
     Awake(u32),
@@ -23,7 +23,7 @@ pub(crate) enum Place {
 
 /// What a body was given and keeps. See [`Body`] for the fields.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Options {
+pub(crate) struct BodyOptions {
     pub kind: BodyKind,
     pub user_data: u64,
     pub linear_damping: f32,
@@ -41,7 +41,7 @@ pub(crate) struct Options {
 
 macro_rules! option_fields {
     ($($field:ident),*) => {
-        impl Options {
+        impl BodyOptions {
             pub fn of(body: &Body) -> Self {
                 Self { $($field: body.$field),* }
             }
@@ -69,9 +69,9 @@ option_fields!(
     center_of_mass
 );
 
-impl Options {
+impl BodyOptions {
     /// What is left of a velocity and a spin, since a static body has neither and a locked one has no spin.
-    pub fn allowed(&self, velocity: Vec2, spin: f32) -> (Vec2, f32) {
+    pub fn allowed_velocity(&self, velocity: Vec2, spin: f32) -> (Vec2, f32) {
         match self.kind {
             BodyKind::Static => (Vec2::ZERO, 0.0),
             BodyKind::Dynamic if self.lock_rotation => (velocity, 0.0),
@@ -81,14 +81,14 @@ impl Options {
 
     /// Whether contacts and joints move it.
     #[inline]
-    pub fn yields(&self) -> bool {
+    pub fn is_dynamic(&self) -> bool {
         self.kind == BodyKind::Dynamic && !self.frozen
     }
 }
 
 /// What follows from a dynamic body's shapes. It is all zero for other bodies.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Mass {
+pub(crate) struct MassData {
     pub mass: f32,
     /// About the centre of mass.
     pub inertia: f32,
@@ -102,9 +102,9 @@ pub(crate) struct Mass {
 #[derive(Clone, Default)]
 pub(crate) struct BodyRecord {
     pub key: u64,
-    pub options: Options,
-    pub mass: Mass,
-    pub place: Place,
+    pub options: BodyOptions,
+    pub mass: MassData,
+    pub set: BodySet,
     /// Stale while it is awake, as are `velocity` and `spin`.
     pub pose: Pose,
     pub velocity: Vec2,
@@ -114,31 +114,31 @@ pub(crate) struct BodyRecord {
     /// The first of a ring of its joints.
     pub first_joint: u32,
     /// The epoch in which it was inserted.
-    pub born: u32,
+    pub created_epoch: u32,
 }
 
 /// All of a shape that equal shapes can share: its definition without offset, angle and user data.
 #[derive(Debug)]
-pub(crate) struct Spec {
-    pub shape: Shape,
-    pub solid: Solid,
+pub(crate) struct SharedShape {
+    pub def: Shape,
+    pub convex: Convex,
 }
 
-impl Spec {
+impl SharedShape {
     /// Whether it is solid from one side only.
     pub fn is_one_way(&self) -> bool {
-        self.shape.one_way.is_some() || self.is_one_sided()
+        self.def.one_way.is_some() || self.is_one_sided()
     }
 
     pub fn is_one_sided(&self) -> bool {
-        matches!(self.shape.geometry, Geometry::Segment { one_sided: true, .. })
+        matches!(self.def.geometry, Geometry::Segment { one_sided: true, .. })
     }
 }
 
 #[derive(Clone, Default)]
 pub(crate) struct ShapeRecord {
     /// Missing only in a free slot.
-    pub shared: Option<triomphe::Arc<Spec>>,
+    pub shared: Option<triomphe::Arc<SharedShape>>,
     pub user_data: u64,
     pub offset: Vec2,
     pub angle: f32,
@@ -151,26 +151,36 @@ pub(crate) struct ShapeRecord {
     /// Its row among the proxies while its body is awake.
     pub proxy: u32,
     /// The epoch in which it was inserted.
-    pub born: u32,
+    pub created_epoch: u32,
     /// The epoch in which it last entered a tree.
-    pub rested: u32,
+    pub tree_epoch: u32,
 }
 
 impl ShapeRecord {
     #[inline(always)]
-    pub fn spec(&self) -> &Spec {
+    pub fn shared(&self) -> &SharedShape {
         self.shared.as_deref().expect("the slot holds a shape")
     }
 
+    #[inline(always)]
+    pub fn def(&self) -> &Shape {
+        &self.shared().def
+    }
+
+    #[inline(always)]
+    pub fn convex(&self) -> &Convex {
+        &self.shared().convex
+    }
+
     pub fn definition(&self) -> Shape {
-        Shape { offset: self.offset, angle: self.angle, user_data: self.user_data, ..self.spec().shape.clone() }
+        Shape { offset: self.offset, angle: self.angle, user_data: self.user_data, ..self.def().clone() }
     }
 }
 
 #[derive(Clone, Default)]
 pub(crate) struct JointRecord {
     /// Missing only in a free slot. Its `angle` and `length` are filled in where its kind has them.
-    pub given: Option<Joint>,
+    pub def: Option<Joint>,
     pub key: u64,
     pub bodies: [u32; 2],
     /// For each body, the joints before and after it in that body's ring.
@@ -181,13 +191,13 @@ pub(crate) struct JointRecord {
     pub forces: JointForces,
     pub colour: u8,
     /// The epoch in which it was inserted.
-    pub born: u32,
+    pub created_epoch: u32,
 }
 
 impl JointRecord {
     #[inline(always)]
-    pub fn joint(&self) -> &Joint {
-        self.given.as_ref().expect("the slot holds a joint")
+    pub fn def(&self) -> &Joint {
+        self.def.as_ref().expect("the slot holds a joint")
     }
 
     pub fn is_awake(&self) -> bool {
@@ -203,7 +213,7 @@ impl JointRecord {
 
 /// A sleeping island.
 #[derive(Clone, Default)]
-pub(crate) struct Sleeper {
+pub(crate) struct SleepingIsland {
     pub bodies: Arc<[u32]>,
-    pub contacts: Arc<[ParkedContact]>,
+    pub contacts: Arc<[ContactRecord]>,
 }

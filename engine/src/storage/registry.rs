@@ -2,7 +2,7 @@ use std::iter::successors;
 
 use super::keys::Keys;
 use super::slots::Slots;
-use super::{BodyRecord, JointRecord, NONE, ShapeRecord, Sleeper, fieldwise_clone};
+use super::{BodyRecord, JointRecord, NONE, ShapeRecord, SleepingIsland, fieldwise_clone};
 use crate::definition::{BodyId, BodyTag, Error, JointId, Result, ShapeId, ShapeTag};
 use crate::geometry::Placed;
 
@@ -13,7 +13,7 @@ fieldwise_clone! {
         pub bodies: Slots<BodyRecord>,
         pub shapes: Slots<ShapeRecord>,
         pub joints: Slots<JointRecord>,
-        pub sleepers: Slots<Sleeper>,
+        pub sleeping_islands: Slots<SleepingIsland>,
         pub body_keys: Keys,
         pub joint_keys: Keys,
         /// Counts broadphase passes. A record stamped with the present value has not been through one.
@@ -59,15 +59,15 @@ impl Registry {
     /// The tags of two shapes in key order, and whether that swapped them.
     pub fn tags(&self, shapes: [u32; 2]) -> ([ShapeTag; 2], bool) {
         let [a, b] = shapes.map(|shape| self.tag(shape));
-        if b.order() < a.order() { ([b, a], true) } else { ([a, b], false) }
+        if b.sort_key() < a.sort_key() { ([b, a], true) } else { ([a, b], false) }
     }
 
     /// A shape whose body is not awake.
     #[inline]
-    pub fn resting(&self, shape: u32) -> Placed<'_> {
+    pub fn placed_at_rest(&self, shape: u32) -> Placed<'_> {
         let record = &self.shapes[shape];
         let pose = self.bodies[record.body].pose;
-        Placed::on(&record.spec().solid, record.local, pose.position, pose.rotation())
+        Placed::on_body(record.convex(), record.local, pose.position, pose.rotation())
     }
 
     /// The shape that follows `shape` on its body, or with `None` the first.
@@ -98,11 +98,11 @@ impl Registry {
     }
 
     /// Whether a joint keeps two bodies from colliding. It walks no farther than the shorter of their rings.
-    pub fn jointed(&self, a: u32, b: u32) -> bool {
+    pub fn joint_prevents_collision(&self, a: u32, b: u32) -> bool {
         self.joints_of(a).zip(self.joints_of(b)).any(|both| {
             [both.0, both.1].into_iter().any(|joint| {
                 let record = &self.joints[joint];
-                (record.bodies == [a, b] || record.bodies == [b, a]) && !record.joint().collide
+                (record.bodies == [a, b] || record.bodies == [b, a]) && !record.def().collide
             })
         })
     }
@@ -110,9 +110,9 @@ impl Registry {
     /// Whether two shapes are of a kind to stop each other, wherever they are.
     pub fn may_collide(&self, a: u32, b: u32) -> bool {
         let (a, b) = (&self.shapes[a], &self.shapes[b]);
-        let (p, q) = (&a.spec().shape, &b.spec().shape);
+        let (p, q) = (a.def(), b.def());
         let solid = p.enabled && q.enabled && !p.sensor && !q.sensor;
-        solid && a.body != b.body && p.filter.meets(&q.filter) && !self.jointed(a.body, b.body)
+        solid && a.body != b.body && p.filter.meets(&q.filter) && !self.joint_prevents_collision(a.body, b.body)
     }
 
     /// Puts a shape last in its body's ring.
@@ -156,7 +156,7 @@ impl Registry {
         self.bodies.recycle();
         self.shapes.recycle();
         self.joints.recycle();
-        self.sleepers.recycle();
+        self.sleeping_islands.recycle();
     }
 }
 

@@ -86,7 +86,7 @@ impl<T: Clone + Default> Slots<T> {
     }
 
     /// Whether every slot is live, retired or free, and only one of those.
-    pub fn is_sound(&self) -> bool {
+    pub fn is_consistent(&self) -> bool {
         let free = std::iter::successors(self.free.checked_sub(1), |&slot| self.entries[slot].next.checked_sub(1));
         let free = free.take_while(|&slot| !self.is_live(slot)).take(self.entries.len() + 1);
         let mut all: Vec<u32> = self.slots().chain(free).chain(self.retired.iter().copied()).collect();

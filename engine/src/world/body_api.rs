@@ -1,12 +1,12 @@
 //! Reading and editing bodies.
 
 use super::edit::BodyEdit;
-use super::state::{Motion, State};
+use super::state::{BodyMotion, State};
 use super::{Edit, World, debug_by_id};
 use crate::definition::limits::MAX_KEY;
 use crate::definition::{Body, BodyId, BodyKind, BodyTag, JointId, Result, ShapeId, check};
 use crate::math::{Pose, Position, Vec2};
-use crate::storage::{BodyRecord, Options, Place};
+use crate::storage::{BodyOptions, BodyRecord, BodySet};
 
 impl World {
     /// Adds a body with its shapes.
@@ -73,7 +73,7 @@ impl World {
         let (state, bodies) = (self.state(), &self.state().awake.bodies);
         let slept = self.events().slept().iter().filter_map(|tag| state.registry.bodies.find(tag.body.0));
         let slept = slept.filter(|&slot| state.row(slot).is_none()).map(|slot| (slot, state.motion(slot)));
-        let all = bodies.living().map(|row| (bodies.slot[row], state.motion_of_row(row))).chain(slept);
+        let all = bodies.live_rows().map(|row| (bodies.slot[row], state.motion_of_row(row))).chain(slept);
         all.map(|(slot, motion)| BodyState::of(state, slot, motion))
     }
 
@@ -98,7 +98,7 @@ pub struct BodyState {
 
 impl BodyState {
     #[inline]
-    fn of(state: &State, slot: u32, Motion { pose, velocity, spin }: Motion) -> Self {
+    fn of(state: &State, slot: u32, BodyMotion { pose, velocity, spin }: BodyMotion) -> Self {
         Self { tag: state.registry.body_tag(slot), pose, velocity, spin }
     }
 }
@@ -165,7 +165,7 @@ impl<'a> BodyRef<'a> {
             bodies.velocity[row].map(|part| part * steps * state.settings.dt as f32)
         };
         let pose = Pose::new(bodies.center_of_mass(row) + Vec2::new(x, y), bodies.pose[row].angle + f64::from(turn));
-        Pose { position: pose.to_world(-bodies.center[row]), ..pose }
+        Pose { position: pose.to_world(-bodies.local_center[row]), ..pose }
     }
 
     /// The position of its origin.
@@ -214,7 +214,7 @@ impl<'a> BodyRef<'a> {
 
     /// Whether it sleeps. Only dynamic bodies do.
     pub fn is_asleep(&self) -> bool {
-        matches!(self.record().place, Place::Asleep(_))
+        matches!(self.record().set, BodySet::Asleep(_))
     }
 
     /// Whether it is [enabled](field@Body::enabled).
@@ -267,7 +267,7 @@ macro_rules! option_setters {
         /// # Errors
         /// If [`World::insert`] would refuse the value.
         pub fn $method(&mut self, $field: $kind) -> Result<()> {
-            self.edit(BodyEdit::Options(Options { $field, ..self.get().record().options }))
+            self.edit(BodyEdit::Options(BodyOptions { $field, ..self.get().record().options }))
         }
     )*};
 }

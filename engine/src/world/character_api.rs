@@ -1,13 +1,13 @@
 //! Moves a character: gathers its surroundings, and turns the controller's answer into edits.
 
 use super::World;
-use crate::character::{Character, Movement, Mover, Obstacle, Rules, Surroundings};
+use crate::character::{Character, CharacterParams, Movement, Mover, Obstacle, Surroundings};
 use crate::definition::{BodyId, BodyKind, Error, Result, check};
 use crate::geometry::{Placed, separation};
 use crate::math::{Bounds, Pose, Position, Vec2, clamp, inverse, max};
 use crate::narrowphase::PLATFORM_COSINE;
 use crate::query::QueryHit;
-use crate::storage::{Place, ShapeRecord};
+use crate::storage::{BodySet, ShapeRecord};
 
 /// The default push, in metres a second squared of the character's own mass: three times its weight on Earth.
 const PUSH: f32 = 30.0;
@@ -41,11 +41,12 @@ impl World {
             return Ok(Movement::default());
         }
 
-        let ground =
-            self.surroundings(slot, Rules { drop_through: false, ..rules }, 3.0 * rules.skin, None).ground(Vec2::ZERO);
+        let ground = self
+            .surroundings(slot, CharacterParams { drop_through: false, ..rules }, 3.0 * rules.skin, None)
+            .ground(Vec2::ZERO);
         let carry = ground.map(|ground| (ground.target.body, self.carry(&ground)));
         let is_dropping =
-            rules.drop_through && ground.is_some_and(|ground| self.record_of(&ground).spec().shape.one_way.is_some());
+            rules.drop_through && ground.is_some_and(|ground| self.record_of(&ground).def().one_way.is_some());
         // Once it is in a platform, that platform no longer holds it.
         let desired =
             if is_dropping { desired - rules.up * max(desired.dot(rules.up) + 3.0 * rules.skin, 0.0) } else { desired };
@@ -55,8 +56,8 @@ impl World {
         let (movement, blockers) = Mover::run(&around, carry, desired);
 
         let weight = |shape: u32| {
-            let spec = state.registry.shapes[shape].spec();
-            spec.solid.weight().area as f32 * spec.shape.density
+            let spec = state.registry.shapes[shape].shared();
+            spec.convex.moments().area as f32 * spec.def.density
         };
         let own_mass = options.mass.unwrap_or_else(|| self.solid_shapes(slot).map(weight).sum());
         let (dt, force) = (state.settings.dt as f32, character.push_force.unwrap_or(own_mass * PUSH * unit));
@@ -79,7 +80,7 @@ impl World {
     fn solid_shapes(&self, body: u32) -> impl Iterator<Item = u32> {
         let registry = &self.state().registry;
         registry.shapes_of(body).filter(|&shape| {
-            let shape = &registry.shapes[shape].spec().shape;
+            let shape = registry.shapes[shape].def();
             shape.enabled && !shape.sensor
         })
     }
@@ -90,7 +91,7 @@ impl World {
         let (now, targets) = (state.motion(body), &state.pending.targets);
         match targets.binary_search_by_key(&record.key, |target| target.0) {
             Ok(index) if !record.options.frozen => targets[index].2,
-            _ if !matches!(record.place, Place::Awake(_)) => now.pose,
+            _ if !matches!(record.set, BodySet::Awake(_)) => now.pose,
             _ => {
                 let center = state.center_of_mass(body) + now.velocity * state.settings.dt as f32;
                 let angle = now.pose.angle + f64::from(now.spin) * state.settings.dt;
@@ -104,20 +105,26 @@ impl World {
         let (state, record) = (self.state(), self.record_of(ground));
         let (now, next) = (state.motion(record.body).pose, self.next_pose(record.body));
         let arm = now.to_local(ground.point);
-        let belt = ground.normal.perp() * (-record.spec().shape.surface_speed * state.settings.dt as f32);
+        let belt = ground.normal.perp() * (-record.def().surface_speed * state.settings.dt as f32);
         (next.to_world(arm) - now.to_world(arm)) + belt
     }
 
     /// What lies within `reach` of a character: where it is now, or with `ahead`, where it will be after the step.
     ///
     /// Of dynamic bodies, only the platform in `ahead` is moved on. The others will be stopped by the character.
-    fn surroundings(&self, body: u32, rules: Rules, reach: f32, ahead: Option<Option<BodyId>>) -> Surroundings<'_> {
+    fn surroundings(
+        &self,
+        body: u32,
+        rules: CharacterParams,
+        reach: f32,
+        ahead: Option<Option<BodyId>>,
+    ) -> Surroundings<'_> {
         let (state, mut obstacles) = (self.state(), Vec::new());
         let (origin, mut depth) = (state.motion(body).pose.position, f32::MIN);
         for shape in self.solid_shapes(body) {
             let (own, first) = (state.placed(shape), obstacles.len());
-            let lowest = own.center + own.rotation.apply(own.solid.support(own.rotation.undo(-rules.up)));
-            depth = max(depth, own.solid.radius + (origin - lowest).dot(rules.up));
+            let lowest = own.center + own.rotation.apply(own.convex.support(own.rotation.apply_inverse(-rules.up)));
+            depth = max(depth, own.convex.radius + (origin - lowest).dot(rules.up));
             self.view().near(own.bounds(reach), |found| {
                 if state.registry.may_collide(shape, found.slot)
                     && own.bounds(reach).overlaps(&self.bounds_of(found.slot))
@@ -125,7 +132,7 @@ impl World {
                     obstacles.extend(self.obstacle(own, found.slot, &rules, ahead));
                 }
             });
-            obstacles[first..].sort_unstable_by_key(|obstacle: &Obstacle| obstacle.tag.order());
+            obstacles[first..].sort_unstable_by_key(|obstacle: &Obstacle| obstacle.tag.sort_key());
         }
         let feet: Position = if obstacles.is_empty() { origin } else { origin - rules.up * depth };
         Surroundings { obstacles, rules, feet }
@@ -141,11 +148,11 @@ impl World {
         &'a self,
         own: Placed<'a>,
         shape: u32,
-        rules: &Rules,
+        rules: &CharacterParams,
         ahead: Option<Option<BodyId>>,
     ) -> Option<Obstacle<'a>> {
         let (state, record) = (self.state(), &self.state().registry.shapes[shape]);
-        let (now, tag, spec) = (state.placed(shape), state.registry.tag(shape), record.spec());
+        let (now, tag, spec) = (state.placed(shape), state.registry.tag(shape), record.shared());
         let mut solid_side = None;
         if spec.is_one_sided() {
             let right = now.rotation.apply(-Vec2::Y);
@@ -157,16 +164,16 @@ impl World {
             }
             solid_side = Some((right, -0.01));
         }
-        if let Some(side) = spec.shape.one_way.and_then(Vec2::normalized) {
+        if let Some(side) = spec.def.one_way.and_then(Vec2::normalized) {
             if rules.drop_through || separation(&now, &own).distance < -0.5 * rules.skin {
                 return None;
             }
-            solid_side = Some((now.rotation.apply(record.local.rotation.undo(side)), PLATFORM_COSINE));
+            solid_side = Some((now.rotation.apply(record.local.rotation.apply_inverse(side)), PLATFORM_COSINE));
         }
-        let yields = state.registry.bodies[record.body].options.yields();
+        let yields = state.registry.bodies[record.body].options.is_dynamic();
         let moves = ahead.is_some_and(|platform| !yields || platform == Some(tag.body));
         let next = moves.then(|| self.next_pose(record.body));
-        let other = next.map_or(now, |pose| Placed::on(now.solid, record.local, pose.position, pose.rotation()));
+        let other = next.map_or(now, |pose| Placed::on_body(now.convex, record.local, pose.position, pose.rotation()));
         Some(Obstacle { own, other, tag, solid_side, yields })
     }
 
@@ -175,7 +182,7 @@ impl World {
         let (state, body) = (self.state(), self.record_of(hit).body);
         let (record, now, arm) =
             (&state.registry.bodies[body], state.motion(body), hit.point - state.center_of_mass(body));
-        if !record.options.yields() {
+        if !record.options.is_dynamic() {
             return 0.0;
         }
         let lever = if record.options.lock_rotation { 0.0 } else { arm.cross(hit.normal) };

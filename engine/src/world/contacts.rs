@@ -3,7 +3,7 @@
 use super::BodyRef;
 use crate::definition::ShapeTag;
 use crate::math::{Position, Vec2};
-use crate::storage::{NONE, ParkedContact, Place};
+use crate::storage::{BodySet, ContactRecord, NONE};
 
 /// Where a shape of a body touches another shape, as the last step that simulated them found it.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -29,23 +29,25 @@ impl BodyRef<'_> {
         let (state, body) = (self.world.state(), self.id().0.slot);
         let (registry, contacts, proxies) = (&state.registry, &state.awake.contacts, &state.awake.proxies);
         let index = self.world.gate.contacts_by_body().get_or_init(|| {
-            let owner = |row: u32| registry.shapes[proxies.link[row as usize].shape].body;
+            let owner = |row: u32| registry.shapes[proxies.header[row as usize].shape].body;
             let mut all: Vec<_> = (0..)
-                .zip(&contacts.head)
-                .flat_map(|(index, head)| head.proxies.map(|row| [owner(row), index]))
+                .zip(&contacts.header)
+                .flat_map(|(index, header)| header.proxies.map(|row| [owner(row), index]))
                 .collect();
             all.sort_unstable();
             all.into()
         });
         let own = index[index.partition_point(|entry| entry[0] < body)..].iter().take_while(|entry| entry[0] == body);
         let awake = own.map(|entry| {
-            ParkedContact::new(&contacts.head[entry[1] as usize], &contacts.manifold[entry[1] as usize], proxies)
+            ContactRecord::new(&contacts.header[entry[1] as usize], &contacts.manifold[entry[1] as usize], proxies)
         });
         let islands = self.sleeping_neighbours();
-        let parked =
-            islands.iter().flat_map(|&island| registry.sleepers[island].contacts.iter()).chain(&state.pending.contacts);
+        let parked = islands
+            .iter()
+            .flat_map(|&island| registry.sleeping_islands[island].contacts.iter())
+            .chain(&state.pending.contacts);
         let mut all: Vec<Contact> = awake.chain(parked.copied()).filter_map(|contact| self.contact(&contact)).collect();
-        all.sort_unstable_by_key(|contact| (contact.other.order(), contact.shape.number));
+        all.sort_unstable_by_key(|contact| (contact.other.sort_key(), contact.shape.number));
         all.into_iter()
     }
 
@@ -53,14 +55,14 @@ impl BodyRef<'_> {
     fn sleeping_neighbours(&self) -> Vec<u32> {
         let (state, body, mut islands) = (self.world.state(), self.id().0.slot, Vec::new());
         let mut add = |body: u32| {
-            if let Place::Asleep(island) = state.registry.bodies[body].place
+            if let BodySet::Asleep(island) = state.registry.bodies[body].set
                 && island != NONE
             {
                 islands.push(island);
             }
         };
         add(body);
-        if state.registry.bodies[body].place == Place::Fixed {
+        if state.registry.bodies[body].set == BodySet::Fixed {
             for shape in state.registry.shapes_of(body) {
                 let bounds = state.resting_bounds(shape).grown(state.settings.margin());
                 state
@@ -74,22 +76,22 @@ impl BodyRef<'_> {
         islands
     }
 
-    fn contact(&self, contact: &ParkedContact) -> Option<Contact> {
+    fn contact(&self, contact: &ContactRecord) -> Option<Contact> {
         let (state, manifold) = (self.world.state(), contact.manifold());
         let (registry, impulse) = (&state.registry, manifold.arms[3]);
         let bodies = contact.shapes.map(|shape| registry.shapes[shape].body);
         let side = bodies.iter().position(|&body| body == self.id().0.slot)?;
-        let touches = impulse > 0.0 || manifold.gap() <= 0.25 * state.settings.margin();
+        let touches = impulse > 0.0 || manifold.min_separation() <= 0.25 * state.settings.margin();
         let exists = contact.shapes.iter().all(|&shape| registry.shapes.is_live(shape))
             && bodies.iter().all(|&body| registry.bodies[body].options.enabled)
             && registry.may_collide(contact.shapes[0], contact.shapes[1]);
-        let mover = contact.flags.moving_side();
+        let mover = contact.flags.dynamic_side();
         (touches && exists).then(|| Contact {
             shape: registry.tag(contact.shapes[side]),
             other: registry.tag(contact.shapes[1 - side]),
             normal: if side == 0 { -manifold.normal() } else { manifold.normal() },
             points: [0, 1].map(|point| state.center_of_mass(bodies[mover]) + manifold.arm(mover, point)),
-            distance: manifold.gap(),
+            distance: manifold.min_separation(),
             impulse,
         })
     }

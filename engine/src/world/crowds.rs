@@ -4,7 +4,7 @@ use super::collide::end_contact;
 use super::events::Warning;
 use super::state::State;
 use super::step::Step;
-use crate::broadphase::{Known, crowd};
+use crate::broadphase::{ReboundPairs, crowd};
 use crate::storage::{BodyFlags, ProxyFlags};
 
 impl State {
@@ -17,12 +17,12 @@ impl State {
     /// Flags the crowded proxies from `first` on. Returns whether there are any.
     pub(super) fn mark_crowds(&mut self, step: &mut Step, first: usize, fixed_only: bool) -> bool {
         let rows = first..self.awake.proxies.len();
-        let found = crowd::find(self.scene(&Known::default(), 0), rows, fixed_only, step.tuning.margin);
+        let found = crowd::find(self.scene(&ReboundPairs::default(), 0), rows, fixed_only, step.params.margin);
         for &(row, flags) in &found {
-            let link = &mut self.awake.proxies.link[row as usize];
+            let link = &mut self.awake.proxies.header[row as usize];
             link.flags |= flags;
-            if flags.contains(ProxyFlags::BURIED) {
-                self.awake.bodies.flags[link.body as usize] |= BodyFlags::BURIED;
+            if flags.contains(ProxyFlags::CROWDED_BY_FIXED) {
+                self.awake.bodies.flags[link.body as usize] |= BodyFlags::CROWDED_BY_FIXED;
             }
             step.scratch.rare().crowded.push(link.shape);
         }
@@ -33,7 +33,7 @@ impl State {
     pub(super) fn part_crowds(&mut self) {
         self.awake.pairs.retain(|pair| !crowd::excludes(&self.awake.proxies, pair.proxies));
         for index in (0..self.awake.contacts.len()).rev() {
-            if crowd::excludes(&self.awake.proxies, self.awake.contacts.head[index].proxies) {
+            if crowd::excludes(&self.awake.proxies, self.awake.contacts.header[index].proxies) {
                 end_contact(&mut self.awake, &self.registry, &mut self.events.contact_ends, index);
             }
         }
@@ -46,7 +46,8 @@ impl State {
             let record = &self.registry.shapes[shape];
             self.events.warnings.push(Warning::Crowded(self.registry.body_tag(record.body)));
             if self.row(record.body).is_some() {
-                self.awake.proxies.link[record.proxy as usize].flags -= ProxyFlags::CROWDED | ProxyFlags::BURIED;
+                self.awake.proxies.header[record.proxy as usize].flags -=
+                    ProxyFlags::CROWDED | ProxyFlags::CROWDED_BY_FIXED;
                 self.renew_shape(shape);
             }
         }

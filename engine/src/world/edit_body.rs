@@ -1,12 +1,12 @@
 //! Edits to a body that is in the world.
 
 use super::edit::BodyEdit;
+use super::mass::compute_mass;
 use super::state::State;
-use super::weigh::weigh;
 use crate::definition::{BodyKind, Error, Result, check};
 use crate::islands;
 use crate::math::{Pose, Vec2, inverse};
-use crate::storage::{BodyRecord, ContactFlags, Options, Place};
+use crate::storage::{BodyOptions, BodyRecord, BodySet, ContactFlags};
 
 impl State {
     pub(super) fn edit_body(&mut self, body: u32, edit: BodyEdit) -> Result<()> {
@@ -32,7 +32,7 @@ impl State {
             }
             BodyEdit::Impulse(impulse, angular) => {
                 check::vector("impulse", impulse).and(check::number("angular impulse", angular))?;
-                if options.yields() && options.enabled {
+                if options.is_dynamic() && options.enabled {
                     let (mass, now) = (self.registry.bodies[body].mass, self.motion(body));
                     let turning = if options.lock_rotation { 0.0 } else { inverse(mass.inertia) };
                     let (velocity, spin) = (now.velocity + impulse * inverse(mass.mass), now.spin + angular * turning);
@@ -72,7 +72,7 @@ impl State {
 
     /// The row of a body that a push would move, which wakes it.
     fn rouse(&mut self, body: u32, linear: Vec2, angular: f32) -> Option<usize> {
-        if !self.registry.bodies[body].options.yields() || (linear == Vec2::ZERO && angular == 0.0) {
+        if !self.registry.bodies[body].options.is_dynamic() || (linear == Vec2::ZERO && angular == 0.0) {
             return None;
         }
         self.wake(body);
@@ -83,10 +83,10 @@ impl State {
     fn replace_body(&mut self, body: u32, change: impl FnOnce(&mut BodyRecord)) {
         self.disturb(body);
         self.leave_island(body);
-        self.lift_body(body);
+        self.unlink_body(body);
         change(&mut self.registry.bodies[body]);
-        self.registry.bodies[body].mass = weigh(&self.registry, body);
-        self.place_body(body, None);
+        self.registry.bodies[body].mass = compute_mass(&self.registry, body);
+        self.link_body(body, None);
         self.announce(body);
     }
 
@@ -101,7 +101,7 @@ impl State {
         if self.forget_target(body) {
             self.set_velocity(body, Vec2::ZERO, 0.0);
         }
-        if matches!(self.registry.bodies[body].place, Place::Fixed | Place::Off) {
+        if matches!(self.registry.bodies[body].set, BodySet::Fixed | BodySet::Disabled) {
             return self.replace_body(body, |record| record.pose = pose);
         }
         self.disturb(body);
@@ -114,7 +114,7 @@ impl State {
 
     pub(super) fn set_velocity(&mut self, body: u32, velocity: Vec2, spin: f32) {
         let (options, now) = (self.registry.bodies[body].options, self.motion(body));
-        let (velocity, spin) = options.allowed(velocity, spin);
+        let (velocity, spin) = options.allowed_velocity(velocity, spin);
         if (velocity, spin) == (now.velocity, now.spin) {
             return;
         }
@@ -132,17 +132,17 @@ impl State {
         found.map(|index| self.pending.targets.remove(index)).is_ok()
     }
 
-    fn set_options(&mut self, body: u32, old: Options, new: Options) {
+    fn set_options(&mut self, body: u32, old: BodyOptions, new: BodyOptions) {
         if (old.kind, old.enabled, old.frozen) != (new.kind, new.enabled, new.frozen) {
             self.forget_target(body);
             self.forget_grab(body);
             return self.replace_body(body, |record| {
                 record.options = new;
-                (record.velocity, record.spin) = new.allowed(record.velocity, record.spin);
+                (record.velocity, record.spin) = new.allowed_velocity(record.velocity, record.spin);
             });
         }
         self.registry.bodies[body].options = new;
-        if old != (Options { user_data: old.user_data, ..new }) {
+        if old != (BodyOptions { user_data: old.user_data, ..new }) {
             self.wake(body);
             self.reweigh(body);
             let now = self.motion(body);
@@ -154,9 +154,9 @@ impl State {
         self.wake(body);
         let (shapes, proxies, contacts) = (&self.registry.shapes, &self.awake.proxies, &mut self.awake.contacts);
         let bound = contacts
-            .head
+            .header
             .iter_mut()
-            .map(|head| (head.proxies.map(|row| proxies.link[row as usize].shape), &mut head.flags));
+            .map(|header| (header.proxies.map(|row| proxies.header[row as usize].shape), &mut header.flags));
         for (pair, flags) in
             bound.chain(self.pending.contacts.iter_mut().map(|parked| (parked.shapes, &mut parked.flags)))
         {

@@ -1,27 +1,35 @@
 //! Inserting, changing and removing joints.
 
-use super::edit::{Mint, room_for};
+use super::edit::{HandleAllocator, room_for};
 use super::state::State;
 use crate::definition::{Error, Handle, Joint, JointKind, Result};
 use crate::islands;
 use crate::storage::{BodyFlags, JointParameters, JointRecord, JointRow, NONE, UNCOLOURED, grow};
 
 impl State {
-    pub(super) fn insert_joint(&mut self, mint: &mut Mint, joint: &Joint) -> Result<Handle> {
+    pub(super) fn insert_joint(&mut self, handles: &mut HandleAllocator, joint: &Joint) -> Result<Handle> {
         let registry = &self.registry;
         let bodies = [registry.body_slot(joint.a)?, registry.body_slot(joint.b)?];
         joint.check()?;
-        let key = registry.joint_keys.offer(joint.key, |slot| registry.joints[slot].key)?;
+        let key = registry.joint_keys.key_for_new(joint.key, |slot| registry.joints[slot].key)?;
         room_for("joints", registry.joints.len() + 1)?;
         let (given, born) = (Some(self.completed(joint, bodies)?), registry.epoch);
-        let record = JointRecord { given, key, bodies, row: NONE, colour: UNCOLOURED, born, ..JointRecord::default() };
-        let slot = self.registry.joints.insert(record, mint.generation());
+        let record = JointRecord {
+            def: given,
+            key,
+            bodies,
+            row: NONE,
+            colour: UNCOLOURED,
+            created_epoch: born,
+            ..JointRecord::default()
+        };
+        let slot = self.registry.joints.insert(record, handles.generation());
         self.registry.joint_keys.insert(key, slot);
         self.registry.attach_joint(slot);
         for row in bodies.map(|body| self.row(body)).into_iter().flatten() {
             self.awake.bodies.flags[row] |= BodyFlags::JOINTED;
         }
-        self.place_joint(slot);
+        self.add_joint_row(slot);
         grow(&mut self.pending.joints).push(slot);
         Ok(self.registry.joints.handle(slot))
     }
@@ -47,7 +55,7 @@ impl State {
     /// Wakes the bodies of a joint, unless it is so new that they have not felt it.
     pub(super) fn disturb_jointed(&mut self, joint: u32) {
         let record = &self.registry.joints[joint];
-        if record.born != self.registry.epoch {
+        if record.created_epoch != self.registry.epoch {
             record.bodies.into_iter().for_each(|body| self.wake(body));
         }
     }
@@ -56,7 +64,7 @@ impl State {
     pub(super) fn renew_jointed(&mut self, joint: u32) {
         let awake = |&body: &u32| self.row(body).is_some_and(|row| self.awake.bodies.is_dynamic(row));
         if let Some(body) = self.registry.joints[joint].bodies.into_iter().rfind(awake)
-            && !self.is_newborn(body)
+            && !self.is_new(body)
         {
             self.each_shape(body, Self::renew_shape);
         }
@@ -64,7 +72,7 @@ impl State {
 
     pub(super) fn replace_joint(&mut self, joint: u32, new: &Joint) -> Result<()> {
         let record = &self.registry.joints[joint];
-        let old = record.joint();
+        let old = record.def();
         if (new.a, new.b, new.key) != (old.a, old.b, old.key) {
             return Err(Error::NotApplicable { what: "a change of bodies or key", to: "a joint that is in a world" });
         }
@@ -73,14 +81,14 @@ impl State {
         let same_kind = std::mem::discriminant(&old.kind) == std::mem::discriminant(&new.kind);
         let (felt, collide_changed) =
             (Joint { user_data: old.user_data, ..new.clone() } != *old, new.collide != old.collide);
-        self.registry.joints[joint].given = Some(new);
+        self.registry.joints[joint].def = Some(new);
         if !felt {
             return Ok(());
         }
         self.disturb_jointed(joint);
-        self.lift_joint(joint);
+        self.unlink_joint(joint);
         // The solver skips the parts that no joint of a batch has, so a part that is gone must leave no force behind.
-        let flags = JointRow::of(&self.registry, joint, [NONE; 2]).head.flags;
+        let flags = JointRow::of(&self.registry, joint, [NONE; 2]).header.flags;
         let record = &mut self.registry.joints[joint];
         for (force, part) in record.forces.drive.iter_mut().zip(JointParameters::PARTS) {
             *force = if flags.contains(part) { *force } else { 0.0 };
@@ -96,9 +104,9 @@ impl State {
 
     pub(super) fn remove_joint(&mut self, joint: u32) {
         self.disturb_jointed(joint);
-        self.lift_joint(joint);
+        self.unlink_joint(joint);
         let record = &self.registry.joints[joint];
-        let (key, bodies, felt) = (record.key, record.bodies, record.born != self.registry.epoch);
+        let (key, bodies, felt) = (record.key, record.bodies, record.created_epoch != self.registry.epoch);
         if felt {
             let rows = bodies.map(|body| self.row(body));
             rows.into_iter().flatten().for_each(|row| islands::doubt(&mut self.awake.bodies, row as u32));

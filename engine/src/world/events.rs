@@ -160,15 +160,15 @@ macro_rules! events {
 
 events! {
     /// Shapes that began to touch, one of which has [`events`](field@crate::Shape::events) set.
-    contact_begins: ShapePair, by |pair| (pair.a.order(), pair.b.order());
+    contact_begins: ShapePair, by |pair| (pair.a.sort_key(), pair.b.sort_key());
     /// Shapes that ceased to touch. Either may be gone.
-    contact_ends: ShapePair, by |pair| (pair.a.order(), pair.b.order());
+    contact_ends: ShapePair, by |pair| (pair.a.sort_key(), pair.b.sort_key());
     /// Shapes that met hard, one of which has [`events`](field@crate::Shape::events) set.
-    hits: Hit, by |hit| (hit.a.order(), hit.b.order());
+    hits: Hit, by |hit| (hit.a.sort_key(), hit.b.sort_key());
     /// Sensors, each with a shape that began to overlap it.
-    sensor_begins: ShapePair, by |pair| (pair.a.order(), pair.b.order());
+    sensor_begins: ShapePair, by |pair| (pair.a.sort_key(), pair.b.sort_key());
     /// Sensors, each with a shape that ceased to overlap it. Either may be gone.
-    sensor_ends: ShapePair, by |pair| (pair.a.order(), pair.b.order());
+    sensor_ends: ShapePair, by |pair| (pair.a.sort_key(), pair.b.sort_key());
     /// Bodies that fell asleep.
     slept: BodyTag, by |body| body.key;
     /// Bodies that woke.

@@ -47,7 +47,7 @@ impl World {
         check::number("strength", strength)?;
         let mut hits =
             self.view().all(&(center, radius + falloff), &QueryFilter::new().mask(mask).kinds(&[BodyKind::Dynamic]));
-        hits.sort_unstable_by_key(|hit| hit.target.order());
+        hits.sort_unstable_by_key(|hit| hit.target.sort_key());
 
         let mut kicks = Vec::new();
         for hits in hits.chunk_by(|a, b| a.target.key == b.target.key) {
@@ -79,8 +79,9 @@ impl World {
         } else {
             (shape.center - explosion.center).normalized().unwrap_or_default()
         };
-        let across = shape.rotation.undo(away.perp());
-        let width = across.dot(shape.solid.support(across) - shape.solid.support(-across)) + 2.0 * shape.solid.radius;
+        let across = shape.rotation.apply_inverse(away.perp());
+        let width =
+            across.dot(shape.convex.support(across) - shape.convex.support(-across)) + 2.0 * shape.convex.radius;
         let fade = crate::math::clamp(1.0 - (hit.distance - explosion.radius) * inverse(explosion.falloff), 0.0, 1.0);
         away * (explosion.strength * width * fade)
     }

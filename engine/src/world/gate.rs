@@ -8,7 +8,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::OnceLock;
 use std::time::Duration;
 
-use super::edit::{BodyEdit, Edit, Mint};
+use super::edit::{BodyEdit, Edit, HandleAllocator};
 use super::hashes::Hashes;
 use super::state::State;
 use super::stats::{Stats, Stopwatch};
@@ -25,7 +25,7 @@ pub(super) type Panic = Box<dyn Any + Send>;
 #[derive(Default)]
 pub(crate) struct Gate {
     state: State,
-    mint: Mint,
+    handles: HandleAllocator,
     scratch: Scratch,
     index: AwakeIndex,
     /// Each awake contact after the slot of each of its bodies, sorted. It is made when first asked for after a step.
@@ -63,13 +63,13 @@ impl Clone for Gate {
     fn clone(&self) -> Self {
         let mut state = self.state.clone();
         state.awake.planned = Planned::Nothing;
-        Self { hashes: self.hashes.clone(), history: self.history, ..Self::new(state, self.mint.clone()) }
+        Self { hashes: self.hashes.clone(), history: self.history, ..Self::new(state, self.handles.clone()) }
     }
 }
 
 impl Gate {
-    pub(super) fn new(state: State, mint: Mint) -> Self {
-        Self { state, mint, ..Self::default() }
+    pub(super) fn new(state: State, handles: HandleAllocator) -> Self {
+        Self { state, handles, ..Self::default() }
     }
 
     #[inline(always)]
@@ -93,19 +93,19 @@ impl Gate {
         // Only a teleport moves proxies in place. Other edits kill rows and add new ones.
         let moved = match edit {
             Edit::Body(body, BodyEdit::Pose(_)) => {
-                self.index.filed(&self.state.awake.proxies, self.state.proxies_of(body))
+                self.index.entries_of(&self.state.awake.proxies, self.state.proxies_of(body))
             }
             _ => Vec::new(),
         };
         if let Some(recorder) = &mut self.recorder {
             recorder.before_edit(&self.state, &edit);
         }
-        let result = self.state.apply(&mut self.mint, &edit);
+        let result = self.state.apply(&mut self.handles, &edit);
         if let (Some(recorder), Ok(_)) = (&mut self.recorder, &result) {
             recorder.edit_accepted();
         }
-        self.index.refile(&self.state.awake.proxies, moved);
-        self.index.follow(&self.state.awake.proxies);
+        self.index.update_entries(&self.state.awake.proxies, moved);
+        self.index.add_new_rows(&self.state.awake.proxies);
         result
     }
 
@@ -140,7 +140,7 @@ impl Gate {
     pub(super) fn save_into(&self, checkpoint: &mut Checkpoint) {
         checkpoint.state.clone_from(&self.state);
         checkpoint.hashes.clone_from(&self.hashes);
-        checkpoint.generation = self.mint.generation;
+        checkpoint.generation = self.handles.generation;
         checkpoint.mark = self.recorder.as_ref().map(|recorder| recorder.mark());
     }
 
@@ -152,7 +152,7 @@ impl Gate {
         self.hashes.clone_from(hashes);
         self.hashes.truncate(self.history);
         // The checkpoint may be a clone's, which has given out more handles than this world.
-        self.mint.generation = self.mint.generation.max(*generation);
+        self.handles.generation = self.handles.generation.max(*generation);
         if let Some(recorder) = &mut self.recorder {
             recorder.restored(&self.state, mark.as_ref());
         }

@@ -3,7 +3,7 @@
 use super::edit::BodyEdit;
 use super::state::State;
 use super::{Edit, World};
-use crate::definition::{BodyId, Error, Result, Tuning, check};
+use crate::definition::{BodyId, Error, Result, StepParams, check};
 use crate::math::{Position, Rotation, Vec2, clamp, min};
 
 /// What a grab can do to a free body unless it is given a force, in metres a second squared: 50 times Earth's gravity.
@@ -94,7 +94,7 @@ impl State {
         check::position("target", grab.target)?;
         grab.max_force.map_or(Ok(()), |force| check::strength("max_force", force))?;
         let record = &self.registry.bodies[body];
-        if !(record.options.yields() && record.options.enabled) {
+        if !(record.options.is_dynamic() && record.options.enabled) {
             return Err(Error::NotApplicable { what: "a grab", to: "a static, kinematic, frozen or disabled body" });
         }
         match self.find_grab(body) {
@@ -111,12 +111,12 @@ impl State {
     }
 
     /// Adds each grab's force to its body's load. Contacts and joints then resist it as they do any other.
-    pub(super) fn pull_grabbed(&mut self, tuning: &Tuning) {
+    pub(super) fn pull_grabbed(&mut self, params: &StepParams) {
         for index in 0..self.grabs.len() {
             let (_, body, grab) = self.grabs[index];
             self.wake(body);
             if let Some(row) = self.row(body) {
-                let (force, torque) = self.pull(row, &grab, tuning);
+                let (force, torque) = self.pull(row, &grab, params);
                 let load = &mut self.awake.bodies.load[row];
                 *load = [load[0] + force.x, load[1] + force.y, load[2] + torque, load[3]];
             }
@@ -128,22 +128,22 @@ impl State {
     /// ```text
     /// F / m + w p (p . F)
     /// ```
-    fn pull(&self, row: usize, grab: &Grab, tuning: &Tuning) -> (Vec2, f32) {
+    fn pull(&self, row: usize, grab: &Grab, params: &StepParams) -> (Vec2, f32) {
         let (bodies, dt) = (&self.awake.bodies, self.settings.dt as f32);
         let ([per_mass, per_inertia, ..], [x, y, spin, _]) = (bodies.response[row], bodies.velocity[row]);
-        let arm = bodies.rotation[row].apply(grab.anchor - bodies.center[row]);
+        let arm = bodies.rotation[row].apply(grab.anchor - bodies.local_center[row]);
         let most = grab.max_force.map_or(ACCELERATION * self.settings.length_unit, |force| force * per_mass);
-        let most = min(most, tuning.max_speed / dt);
+        let most = min(most, params.max_speed / dt);
 
         // No faster than it can brake from with half its strength.
         let error = grab.target - (bodies.center_of_mass(row) + arm);
-        let wanted = (error * (EAGERNESS / dt)).capped(min((most * error.length()).sqrt(), 0.5 * tuning.max_speed));
+        let wanted = (error * (EAGERNESS / dt)).capped(min((most * error.length()).sqrt(), 0.5 * params.max_speed));
         let braking = -spin * SPIN_DAMPING / (1.0 + SPIN_DAMPING * dt);
         // The arm as it will be when the step ends. The present one would keep a small body whirling.
         let spin = spin + braking * dt;
         let arm = Rotation::new((spin * dt).into()).apply(arm);
         let coasting = Vec2::new(x, y) + arm.perp() * spin;
-        let needed = (wanted - coasting) / dt - tuning.gravity * bodies.load[row][3];
+        let needed = (wanted - coasting) / dt - params.gravity * bodies.load[row][3];
 
         // The arm swings into line with a strong pull within the step. Extra inertia keeps it from swinging past.
         let turning = per_inertia / per_mass;

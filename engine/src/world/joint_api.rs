@@ -101,17 +101,17 @@ impl JointRef<'_> {
 
     /// Its user data.
     pub fn user_data(&self) -> u64 {
-        self.record().joint().user_data
+        self.record().def().user_data
     }
 
     /// Its two bodies.
     pub fn bodies(&self) -> [BodyId; 2] {
-        [self.record().joint().a, self.record().joint().b]
+        [self.record().def().a, self.record().def().b]
     }
 
     /// Where its two anchors are in the world.
     pub fn anchors(&self) -> [Position; 2] {
-        let (joint, [a, b]) = (self.record().joint(), self.record().bodies.map(|body| self.world.body_at(body).pose()));
+        let (joint, [a, b]) = (self.record().def(), self.record().bodies.map(|body| self.world.body_at(body).pose()));
         [a.to_world(joint.anchor_a), b.to_world(joint.anchor_b)]
     }
 
@@ -124,7 +124,7 @@ impl JointRef<'_> {
     /// How far anchor b is from anchor a, in world units: along the axis if the joint has one.
     pub fn travel(&self) -> f32 {
         let [a, b] = self.anchors();
-        match self.record().joint().kind {
+        match self.record().def().kind {
             JointKind::Prismatic { axis } | JointKind::Wheel { axis } => {
                 let rotation = self.world.body_at(self.record().bodies[0]).pose().rotation();
                 rotation.apply(axis.normalized().unwrap_or_default()).dot(b - a)
@@ -145,7 +145,7 @@ impl JointRef<'_> {
 
     /// The definition that would make it again, with the angle or length that it keeps filled in.
     pub fn definition(&self) -> Joint {
-        self.record().joint().clone()
+        self.record().def().clone()
     }
 }
 

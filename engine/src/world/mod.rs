@@ -15,6 +15,7 @@ mod gate;
 mod grab;
 mod hashes;
 mod joint_api;
+mod mass;
 mod placement;
 mod query_api;
 mod sensing;
@@ -25,14 +26,13 @@ mod stats;
 mod step;
 mod uneven;
 mod validate;
-mod weigh;
 
 use std::fmt;
 use std::time::Duration;
 
 pub use body_api::{BodyMut, BodyRef, BodyState};
 pub use contacts::Contact;
-pub(crate) use edit::{BodyEdit, Edit, Mint, room_for};
+pub(crate) use edit::{BodyEdit, Edit, HandleAllocator, room_for};
 pub use events::{BrokenJoint, Events, Hit, ShapePair, Warning};
 pub use explosion::Explosion;
 pub use gate::Checkpoint;
@@ -40,11 +40,11 @@ use gate::Gate;
 pub use grab::Grab;
 pub use hashes::Verdict;
 pub use joint_api::{JointMut, JointRef};
+pub(crate) use mass::compute_mass;
 pub use shape_api::{ShapeMut, ShapeRef};
-pub(crate) use state::{Motion, Pending, State};
+pub(crate) use state::{BodyMotion, Pending, State};
 pub use stats::Stats;
 pub use validate::Fault;
-pub(crate) use weigh::weigh;
 
 use crate::definition::{Handle, Hooks, Result, Settings};
 use crate::math::Vec2;
@@ -77,8 +77,8 @@ impl World {
         world.set_settings(settings).map(|()| world)
     }
 
-    pub(crate) fn from_state(state: State, mint: Mint) -> Self {
-        Self { gate: Gate::new(state, mint), ..Self::default() }
+    pub(crate) fn from_state(state: State, handles: HandleAllocator) -> Self {
+        Self { gate: Gate::new(state, handles), ..Self::default() }
     }
 
     #[inline(always)]

@@ -3,9 +3,9 @@
 use super::World;
 use crate::definition::limits::MAX_COORDINATE;
 use crate::definition::{Result, Shape, ShapeId, ShapeTag, check};
-use crate::geometry::{Line, Placed, Solid};
+use crate::geometry::{Convex, Line, Placed};
 use crate::math::{Pose, Position, Rotation, Transform, Vec2};
-use crate::query::{Caster, QueryFilter, QueryHit, Ray, View};
+use crate::query::{Caster, QueryFilter, QueryHit, QueryView, Ray};
 
 /// Queries see every edit at once, and can run on many threads together. Where shapes tie, the lowest key wins.
 impl World {
@@ -60,7 +60,7 @@ impl World {
         translation: impl Into<Vec2>,
         filter: QueryFilter,
     ) -> Result<Option<QueryHit>> {
-        let (solid, translation) = (Solid::new(&shape.geometry)?, translation.into());
+        let (solid, translation) = (Convex::new(&shape.geometry)?, translation.into());
         check::vector("translation", translation)?;
         let placed = place(&solid, shape, pose)?;
         let line = Line { from: placed.center, ..Line::between(Position::ORIGIN, translation.into()) };
@@ -91,8 +91,8 @@ impl World {
         let (a, b) = (a.into(), b.into());
         check::position("a corner", a).and(check::position("a corner", b))?;
         let (center, half) = (Position::new(0.5 * (a.x + b.x), 0.5 * (a.y + b.y)), (b - a) * 0.5);
-        let solid = Solid::rectangle(Transform::default(), Vec2::new(half.x.abs(), half.y.abs()), 0.0);
-        let placed = Placed { solid: &solid, center, rotation: Rotation::NONE };
+        let solid = Convex::rectangle(Transform::default(), Vec2::new(half.x.abs(), half.y.abs()), 0.0);
+        let placed = Placed { convex: &solid, center, rotation: Rotation::IDENTITY };
         Ok(overlaps(self.view(), &(placed, Line::between(center, center)), filter))
     }
 
@@ -101,7 +101,7 @@ impl World {
     /// # Errors
     /// If a body could not have the shape, or a number is not finite or is out of range.
     pub fn overlap_shape(&self, shape: &Shape, pose: Pose, filter: QueryFilter) -> Result<Vec<ShapeTag>> {
-        let solid = Solid::new(&shape.geometry)?;
+        let solid = Convex::new(&shape.geometry)?;
         let placed = place(&solid, shape, pose)?;
         Ok(overlaps(self.view(), &(placed, Line::between(placed.center, placed.center)), filter))
     }
@@ -133,27 +133,29 @@ impl World {
         let (registry, overlaps) = (&self.state().registry, &self.state().overlaps);
         let living = overlaps.partners(registry.shape_slot(shape)?).filter(|&other| registry.shapes.is_live(other));
         let mut tags: Vec<ShapeTag> = living.map(|other| registry.tag(other)).collect();
-        tags.sort_unstable_by_key(ShapeTag::order);
+        tags.sort_unstable_by_key(ShapeTag::sort_key);
         Ok(tags)
     }
 
     #[inline]
-    pub(super) fn view(&self) -> View<'_> {
+    pub(super) fn view(&self) -> QueryView<'_> {
         self.state().view(self.gate.index(), self.path)
     }
 }
 
-fn place<'a>(solid: &'a Solid, shape: &Shape, pose: Pose) -> Result<Placed<'a>> {
+fn place<'a>(solid: &'a Convex, shape: &Shape, pose: Pose) -> Result<Placed<'a>> {
     shape.check()?;
     check::position("position", pose.position)?;
     check::angle("angle", pose.angle)?;
     let turn = Rotation::new(shape.angle.into());
-    let local =
-        Transform { offset: shape.offset + turn.apply(solid.frame.offset), rotation: turn.then(solid.frame.rotation) };
-    Ok(Placed::on(solid, local, pose.position, pose.rotation()))
+    let local = Transform {
+        offset: shape.offset + turn.apply(solid.transform.offset),
+        rotation: turn.compose(solid.transform.rotation),
+    };
+    Ok(Placed::on_body(solid, local, pose.position, pose.rotation()))
 }
 
 /// An overlap is a cast of no length.
-fn overlaps(view: View, caster: &impl Caster, filter: QueryFilter) -> Vec<ShapeTag> {
+fn overlaps(view: QueryView, caster: &impl Caster, filter: QueryFilter) -> Vec<ShapeTag> {
     view.all(caster, &filter.skip_inside(false)).into_iter().map(|hit| hit.target).collect()
 }

@@ -3,20 +3,26 @@
 use super::events::{ShapePair, Warning};
 use super::state::State;
 use super::step::Step;
-use crate::query::{AwakeIndex, View};
+use crate::query::{AwakeIndex, QueryView};
 use crate::sensors::Buoyancy;
 use crate::simd::{Path, Simd};
 
 /// A view that borrows only the fields that it reads.
 macro_rules! view {
     ($state:expr, $index:expr, $path:expr) => {
-        View { registry: &$state.registry, awake: &$state.awake, resting: &$state.resting, index: $index, path: $path }
+        QueryView {
+            registry: &$state.registry,
+            awake: &$state.awake,
+            resting: &$state.resting,
+            index: $index,
+            path: $path,
+        }
     };
 }
 
 impl State {
     #[inline]
-    pub(super) fn view<'a>(&'a self, index: &'a AwakeIndex, path: Path) -> View<'a> {
+    pub(super) fn view<'a>(&'a self, index: &'a AwakeIndex, path: Path) -> QueryView<'a> {
         view!(self, index, path)
     }
 
@@ -26,7 +32,7 @@ impl State {
             return;
         }
         let index = AwakeIndex::default();
-        for body in Buoyancy::disturbed(view!(self, &index, Path::choose(Simd::Portable)), &mut self.overlaps) {
+        for body in Buoyancy::bodies_to_wake(view!(self, &index, Path::choose(Simd::Portable)), &mut self.overlaps) {
             self.wake(body);
         }
         let Self { registry, overlaps, events, .. } = self;
@@ -40,7 +46,7 @@ impl State {
             return;
         }
         let index = AwakeIndex::default();
-        for &(row, added) in step.scratch.rare().buoyancy.loads(self.view(&index, step.path), step.tuning) {
+        for &(row, added) in step.scratch.rare().buoyancy.loads(self.view(&index, step.path), step.params) {
             self.awake.bodies.load[row as usize].iter_mut().zip(added).for_each(|(load, added)| *load += added);
         }
     }

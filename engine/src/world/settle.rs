@@ -2,42 +2,43 @@
 
 use super::events::ShapePair;
 use super::state::State;
-use crate::broadphase::Known;
-use crate::definition::Tuning;
-use crate::islands::{self, Palette};
-use crate::narrowphase::{Shapes, describe};
+use crate::broadphase::ReboundPairs;
+use crate::definition::StepParams;
+use crate::islands::{self, ConstraintKind};
+use crate::narrowphase::{NarrowphaseInput, new_contact};
 use crate::storage::{
-    BodyRecord, ContactFlags, Head, Manifold, Pair, ParkedContact, Place, Planned, ProxyFlags, UNCOLOURED, trim,
+    BodyRecord, BodySet, ContactFlags, ContactHeader, ContactRecord, Manifold, Pair, Planned, ProxyFlags, UNCOLOURED,
+    trim,
 };
 
 impl State {
-    pub(super) fn settle(&mut self, tuning: &Tuning, known: &mut Known) {
-        self.aim_at_targets(tuning);
-        self.pull_grabbed(tuning);
+    pub(super) fn settle(&mut self, params: &StepParams, rebound_pairs: &mut ReboundPairs) {
+        self.aim_at_targets(params);
+        self.pull_grabbed(params);
         self.settle_shapes();
         self.settle_sensors();
         self.settle_joints();
-        if self.awake.proxies.unsettled {
-            self.rebind_contacts(tuning, known);
+        if self.awake.proxies.needs_rebind {
+            self.rebind_contacts(params, rebound_pairs);
         }
-        self.bind_woken(tuning, known);
+        self.bind_woken(params, rebound_pairs);
         self.report_woken();
         self.registry.recycle();
         for keys in [&mut self.registry.body_keys, &mut self.registry.joint_keys] {
-            keys.settled = keys.issued;
+            keys.issued_before_step = keys.issued;
         }
         for tree in [&mut self.resting.fixed, &mut self.resting.sleeping, &mut self.resting.sensors] {
-            tree.tidy();
+            tree.rebuild_if_degraded();
         }
     }
 
     /// Gives each kinematic body with a target the velocity that takes it there, and stops those that have arrived.
-    fn aim_at_targets(&mut self, tuning: &Tuning) {
+    fn aim_at_targets(&mut self, params: &StepParams) {
         let mut targets = std::mem::take(&mut self.pending.targets);
         targets.retain(|&(_, body, target)| {
             let now = self.motion(body).pose;
             let (velocity, spin) =
-                ((target.position - now.position) / tuning.dt, (target.angle - now.angle) as f32 / tuning.dt);
+                ((target.position - now.position) / params.dt, (target.angle - now.angle) as f32 / params.dt);
             if self.registry.bodies[body].options.enabled && !self.registry.bodies[body].options.frozen {
                 self.set_velocity(body, velocity, spin);
             }
@@ -50,9 +51,9 @@ impl State {
         while let Some(shape) = self.pending.shapes.pop() {
             let body = self.registry.shapes[shape].body;
             if !self.registry.shapes.is_live(shape) {
-            } else if self.registry.bodies[body].place == Place::Fixed {
+            } else if self.registry.bodies[body].set == BodySet::Fixed {
                 self.disturb_around(shape);
-            } else if !self.is_newborn(body) {
+            } else if !self.is_new(body) {
                 self.wake(body);
             }
         }
@@ -69,8 +70,9 @@ impl State {
             }
         }
         let mut joints = std::mem::take(&mut self.pending.joints);
-        let (all, heads) = (&self.registry.joints, &self.awake.joints.head);
-        let is_linked = |joint: u32| heads.get(all[joint].row as usize).is_some_and(|head| head.colour != UNCOLOURED);
+        let (all, headers) = (&self.registry.joints, &self.awake.joints.header);
+        let is_linked =
+            |joint: u32| headers.get(all[joint].row as usize).is_some_and(|header| header.colour != UNCOLOURED);
         // Those that have a colour keep it, so they go first. New ones mostly come in order already.
         let order = |&joint: &u32| (all[joint].colour == UNCOLOURED, all[joint].key);
         let (mut last, mut rising) = (None, true);
@@ -83,25 +85,25 @@ impl State {
             joints.sort_by_cached_key(order);
             joints.dedup();
         }
-        joints.drain(..).for_each(|joint| self.bind_joint(joint));
+        joints.drain(..).for_each(|joint| self.link_joint(joint));
         trim(&mut joints, 64);
         self.pending.joints = joints;
     }
 
     fn wake_through(&mut self, joint: u32) {
         let (record, epoch) = (&self.registry.joints[joint], self.registry.epoch);
-        let (bodies, new, collide) = (record.bodies, record.born == epoch, record.joint().collide);
+        let (bodies, new, collide) = (record.bodies, record.created_epoch == epoch, record.def().collide);
         let [a, b] = [&self.registry.bodies[bodies[0]], &self.registry.bodies[bodies[1]]];
-        if a.place == Place::Off || b.place == Place::Off {
+        if a.set == BodySet::Disabled || b.set == BodySet::Disabled {
             return;
         }
-        let pulls = |body: &BodyRecord| match body.place {
-            Place::Awake(_) => true,
-            Place::Asleep(_) => new && body.born != epoch,
-            Place::Fixed | Place::Off => false,
+        let pulls = |body: &BodyRecord| match body.set {
+            BodySet::Awake(_) => true,
+            BodySet::Asleep(_) => new && body.created_epoch != epoch,
+            BodySet::Fixed | BodySet::Disabled => false,
         };
         // Bodies that are as new as the joint have no pairs yet.
-        let renews = new && !collide && (a.born != epoch || b.born != epoch);
+        let renews = new && !collide && (a.created_epoch != epoch || b.created_epoch != epoch);
         if pulls(a) || pulls(b) || record.is_running() {
             for body in bodies {
                 if new || self.is_asleep(body) {
@@ -115,111 +117,123 @@ impl State {
     }
 
     /// Puts a joint in the graph if it moves an awake body.
-    pub fn bind_joint(&mut self, joint: u32) {
+    pub fn link_joint(&mut self, joint: u32) {
         if !self.registry.joints[joint].is_awake() {
-            self.place_joint(joint);
+            self.add_joint_row(joint);
         }
         let record = &self.registry.joints[joint];
-        if let Some(head) = self.awake.joints.head.get_mut(record.row as usize) {
-            head.colour = islands::link(&mut self.awake.bodies, Palette::Joints, head.yielding(), head.colour);
+        if let Some(header) = self.awake.joints.header.get_mut(record.row as usize) {
+            header.colour =
+                islands::link(&mut self.awake.bodies, ConstraintKind::Joints, header.dynamic_bodies(), header.colour);
             self.awake.planned = Planned::Nothing;
             return;
         }
-        let places = record.bodies.map(|body| self.registry.bodies[body].place);
-        if places.contains(&Place::Off) || !record.bodies.iter().any(|&body| self.is_asleep(body)) {
+        let places = record.bodies.map(|body| self.registry.bodies[body].set);
+        if places.contains(&BodySet::Disabled) || !record.bodies.iter().any(|&body| self.is_asleep(body)) {
             let record = &mut self.registry.joints[joint];
             (record.colour, record.forces) = (UNCOLOURED, Default::default());
         }
     }
 
     /// Binds the contacts whose proxies have died or are fresh to their shapes' present proxies, or ends them.
-    fn rebind_contacts(&mut self, tuning: &Tuning, known: &mut Known) {
+    fn rebind_contacts(&mut self, params: &StepParams, rebound_pairs: &mut ReboundPairs) {
         for index in (0..self.awake.contacts.len()).rev() {
             let (contacts, proxies) = (&self.awake.contacts, &self.awake.proxies);
-            let head = contacts.head[index];
-            let [a, b] = head.proxies.map(|row| proxies.link[row as usize].flags);
-            if !(a | b).intersects(ProxyFlags::DEAD | ProxyFlags::FRESH) {
+            let header = contacts.header[index];
+            let [a, b] = header.proxies.map(|row| proxies.header[row as usize].flags);
+            if !(a | b).intersects(ProxyFlags::DEAD | ProxyFlags::NEW) {
                 continue;
             }
-            let parked = ParkedContact::new(&head, &contacts.manifold[index], proxies);
-            islands::release(&mut self.awake.bodies, Palette::Contacts, head.yielding(), head.colour);
-            match self.bind(tuning, &parked, known) {
-                Some(bound) => (self.awake.contacts.head[index], self.awake.contacts.manifold[index]) = bound,
+            let parked = ContactRecord::new(&header, &contacts.manifold[index], proxies);
+            islands::release(&mut self.awake.bodies, ConstraintKind::Contacts, header.dynamic_bodies(), header.colour);
+            match self.bind(params, &parked, rebound_pairs) {
+                Some(bound) => (self.awake.contacts.header[index], self.awake.contacts.manifold[index]) = bound,
                 None => drop(self.awake.contacts.swap_remove(index)),
             }
         }
     }
 
     /// Adds the contacts of the islands that have woken.
-    pub(super) fn bind_woken(&mut self, tuning: &Tuning, known: &mut Known) {
+    pub(super) fn bind_woken(&mut self, params: &StepParams, rebound_pairs: &mut ReboundPairs) {
         let mut woken = std::mem::take(&mut self.pending.contacts);
         self.awake.contacts.reserve(woken.len());
         for parked in woken.drain(..) {
-            if let Some((head, manifold)) = self.bind(tuning, &parked, known) {
-                self.awake.contacts.add(head, manifold);
+            if let Some((header, manifold)) = self.bind(params, &parked, rebound_pairs) {
+                self.awake.contacts.add(header, manifold);
             }
         }
         trim(&mut woken, 64);
         self.pending.contacts = woken;
-        known.sort();
+        rebound_pairs.sort();
     }
 
     /// A contact on its shapes' present proxies, with all that it remembers, unless they can no longer touch.
-    fn bind(&mut self, tuning: &Tuning, parked: &ParkedContact, known: &mut Known) -> Option<(Head, Manifold)> {
+    fn bind(
+        &mut self,
+        params: &StepParams,
+        parked: &ContactRecord,
+        rebound_pairs: &mut ReboundPairs,
+    ) -> Option<(ContactHeader, Manifold)> {
         self.awake.planned = Planned::Nothing;
         let registry = &self.registry;
         let bodies = parked.shapes.map(|shape| registry.shapes[shape].body);
         let rows = bodies.map(|body| self.row(body));
         let lasts = parked.shapes.iter().all(|&shape| registry.shapes.is_live(shape))
-            && bodies.iter().all(|&body| registry.bodies[body].place != Place::Off)
-            && bodies.iter().any(|&body| registry.bodies[body].options.yields())
+            && bodies.iter().all(|&body| registry.bodies[body].set != BodySet::Disabled)
+            && bodies.iter().any(|&body| registry.bodies[body].options.is_dynamic())
             && rows != [None; 2]
             && registry.may_collide(parked.shapes[0], parked.shapes[1]);
-        let bound = lasts.then(|| self.bound(tuning, parked));
-        let now = bound.as_ref().map(|(head, _)| head);
-        if parked.flags.contains(ContactFlags::REPORTED)
-            && !now.is_some_and(|head| head.flags.contains(ContactFlags::REPORTED))
+        let bound = lasts.then(|| self.bound(params, parked));
+        let now = bound.as_ref().map(|(header, _)| header);
+        if parked.flags.contains(ContactFlags::BEGIN_REPORTED)
+            && !now.is_some_and(|header| header.flags.contains(ContactFlags::BEGIN_REPORTED))
         {
             self.events.contact_ends.push(ShapePair::of(&self.registry, parked.shapes));
         }
-        if parked.colour != UNCOLOURED && now.is_none_or(|head| head.colour == UNCOLOURED) {
+        if parked.colour != UNCOLOURED && now.is_none_or(|header| header.colour == UNCOLOURED) {
             for row in rows.into_iter().flatten() {
                 islands::doubt(&mut self.awake.bodies, row as u32);
-                self.awake.bodies.stir(row as u32);
+                self.awake.bodies.reset_sleep_timer(row as u32);
             }
         }
         if lasts {
-            known.add(parked.shapes);
+            rebound_pairs.add(parked.shapes);
         }
         bound
     }
 
-    fn bound(&mut self, tuning: &Tuning, parked: &ParkedContact) -> (Head, Manifold) {
+    fn bound(&mut self, params: &StepParams, parked: &ContactRecord) -> (ContactHeader, Manifold) {
         let [a, b] = parked.shapes.map(|shape| self.proxy_of(shape));
         let pair = Pair::new(&self.awake.proxies, a, b);
-        let (mut head, material) =
-            describe(Shapes { proxies: &self.awake.proxies, registry: &self.registry, tuning }, pair);
+        let (mut header, material) =
+            new_contact(NarrowphaseInput { proxies: &self.awake.proxies, registry: &self.registry, params }, pair);
         let mut manifold = parked.manifold();
         manifold.gaps[2..].copy_from_slice(&material);
-        head.flags |= parked.flags & ContactFlags::REMEMBERED;
-        if !head.flags.contains(ContactFlags::EVENTS) {
-            head.flags -= ContactFlags::REPORTED;
+        header.flags |= parked.flags & ContactFlags::PERSISTENT;
+        if !header.flags.contains(ContactFlags::EVENTS) {
+            header.flags -= ContactFlags::BEGIN_REPORTED;
         }
-        let same_sides = pair.proxies == [a, b] && head.flags & ContactFlags::FIRM == parked.flags & ContactFlags::FIRM;
+        let same_sides = pair.proxies == [a, b]
+            && header.flags & ContactFlags::INFINITE_MASS == parked.flags & ContactFlags::INFINITE_MASS;
         if !same_sides {
-            manifold.disarm();
-        } else if parked.colour != UNCOLOURED && !head.flags.contains(ContactFlags::SLEEPER) {
-            head.colour = islands::link(&mut self.awake.bodies, Palette::Contacts, head.yielding(), parked.colour);
+            manifold.clear_points();
+        } else if parked.colour != UNCOLOURED && !header.flags.contains(ContactFlags::SLEEPING_SIDE) {
+            header.colour =
+                islands::link(&mut self.awake.bodies, ConstraintKind::Contacts, header.dynamic_bodies(), parked.colour);
         }
-        head.flags.set(ContactFlags::TWO_POINTS, manifold.gaps[1] < Manifold::ABSENT);
-        (head, manifold)
+        header.flags.set(ContactFlags::TWO_POINTS, manifold.gaps[1] < Manifold::ABSENT);
+        (header, manifold)
     }
 
     pub(super) fn report_woken(&mut self) {
         let bodies = &self.registry.bodies;
         self.events.woke.extend(
-            self.pending.woken.drain(..).filter(|&body| bodies.is_live(body)).map(|body| self.registry.body_tag(body)),
+            self.pending
+                .woken_bodies
+                .drain(..)
+                .filter(|&body| bodies.is_live(body))
+                .map(|body| self.registry.body_tag(body)),
         );
-        trim(&mut self.pending.woken, 64);
+        trim(&mut self.pending.woken_bodies, 64);
     }
 }

@@ -1,25 +1,25 @@
 //! Everything that a checkpoint copies.
 
 use super::events::Events;
-use crate::broadphase::Resting;
+use crate::broadphase::RestingTrees;
 use crate::definition::{BodyId, Settings};
 use crate::geometry::Placed;
 use crate::math::{Pose, Position, Rotation, Vec2, mix};
 use crate::sensors::Overlaps;
-use crate::storage::{Awake, ParkedContact, Place, Registry, fieldwise_clone};
+use crate::storage::{Awake, BodySet, ContactRecord, Registry, fieldwise_clone};
 
 fieldwise_clone! {
     /// What edits leave for the next step to settle, in key order.
     #[derive(Default)]
     pub(crate) struct Pending {
         /// The contacts of islands that have woken.
-        pub contacts: Vec<ParkedContact>,
+        pub contacts: Vec<ContactRecord>,
         /// Joints that are new, or were taken out of the graph. One may be here twice, or be gone.
         pub joints: Vec<u32>,
         /// Shapes that are new, or have been put somewhere new, and may disturb a sleeper.
         pub shapes: Vec<u32>,
         /// Bodies that have woken.
-        pub woken: Vec<u32>,
+        pub woken_bodies: Vec<u32>,
         /// Kinematic bodies on their way to a pose: key, slot and pose, in key order.
         pub targets: Vec<(u64, u32, Pose)>,
     }
@@ -33,7 +33,7 @@ fieldwise_clone! {
         pub steps: u64,
         pub registry: Registry,
         pub awake: Awake,
-        pub resting: Resting,
+        pub resting: RestingTrees,
         pub overlaps: Overlaps,
         pub pending: Pending,
         /// Key, slot and grab of each body that is held, in key order.
@@ -42,19 +42,19 @@ fieldwise_clone! {
         /// The sum of the hashes of the bodies that are not awake.
         pub resting_hash: u64,
         /// How many bodies are asleep.
-        pub asleep: usize,
+        pub asleep_count: usize,
     }
 }
 
 /// What a step changes of a body.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Motion {
+pub(crate) struct BodyMotion {
     pub pose: Pose,
     pub velocity: Vec2,
     pub spin: f32,
 }
 
-impl Motion {
+impl BodyMotion {
     /// Adding zero turns -0 into 0.
     #[inline(always)]
     pub fn hash(&self, key: u64, asleep: bool) -> u64 {
@@ -68,19 +68,19 @@ impl Motion {
 impl State {
     #[inline]
     pub fn row(&self, body: u32) -> Option<usize> {
-        if let Place::Awake(row) = self.registry.bodies[body].place { Some(row as usize) } else { None }
+        if let BodySet::Awake(row) = self.registry.bodies[body].set { Some(row as usize) } else { None }
     }
 
     #[inline(always)]
-    pub fn motion_of_row(&self, row: usize) -> Motion {
+    pub fn motion_of_row(&self, row: usize) -> BodyMotion {
         let [x, y, spin, _] = self.awake.bodies.velocity[row];
-        Motion { pose: self.awake.bodies.pose[row], velocity: Vec2::new(x, y), spin }
+        BodyMotion { pose: self.awake.bodies.pose[row], velocity: Vec2::new(x, y), spin }
     }
 
     #[inline]
-    pub fn motion(&self, body: u32) -> Motion {
+    pub fn motion(&self, body: u32) -> BodyMotion {
         let record = &self.registry.bodies[body];
-        let resting = || Motion { pose: record.pose, velocity: record.velocity, spin: record.spin };
+        let resting = || BodyMotion { pose: record.pose, velocity: record.velocity, spin: record.spin };
         self.row(body).map_or_else(resting, |row| self.motion_of_row(row))
     }
 
@@ -94,9 +94,9 @@ impl State {
         let record = &self.registry.shapes[shape];
         let (origin, rotation): (Position, Rotation) = match self.row(record.body) {
             Some(row) => (self.awake.bodies.pose[row].position, self.awake.bodies.rotation[row]),
-            None => return self.registry.resting(shape),
+            None => return self.registry.placed_at_rest(shape),
         };
-        Placed::on(&record.spec().solid, record.local, origin, rotation)
+        Placed::on_body(record.convex(), record.local, origin, rotation)
     }
 
     /// The rows of a body's shapes, if it is awake.
@@ -104,16 +104,16 @@ impl State {
         let awake = self.registry.bodies.find(body.0).filter(|&body| self.row(body).is_some());
         let shapes =
             awake.into_iter().flat_map(|body| self.registry.shapes_of(body)).map(|shape| &self.registry.shapes[shape]);
-        shapes.filter(|record| record.spec().shape.enabled).map(|record| record.proxy)
+        shapes.filter(|record| record.def().enabled).map(|record| record.proxy)
     }
 
     pub fn is_asleep(&self, body: u32) -> bool {
-        matches!(self.registry.bodies[body].place, Place::Asleep(_))
+        matches!(self.registry.bodies[body].set, BodySet::Asleep(_))
     }
 
     /// Whether a body was inserted since the last step.
-    pub fn is_newborn(&self, body: u32) -> bool {
-        self.registry.bodies[body].born == self.registry.epoch
+    pub fn is_new(&self, body: u32) -> bool {
+        self.registry.bodies[body].created_epoch == self.registry.epoch
     }
 
     pub fn body_hash(&self, body: u32) -> u64 {
@@ -123,7 +123,7 @@ impl State {
     pub fn hash(&self) -> u64 {
         let bodies = &self.awake.bodies;
         bodies
-            .living()
+            .live_rows()
             .map(|row| self.motion_of_row(row).hash(bodies.key[row], false))
             .fold(self.resting_hash, u64::wrapping_add)
     }

@@ -7,16 +7,16 @@ use sweep2d_profiling::{frame, plot, zone};
 use super::collide::Survey;
 use super::state::State;
 use super::stats::{Stats, Stopwatch};
-use crate::broadphase::{Broadphase, Known};
-use crate::continuous::{Continuous, Obstacles};
-use crate::definition::{Hooks, Tuning};
-use crate::islands::{Drowsiness, Plan};
-use crate::narrowphase::{Narrowphase, Rules, Seams};
+use crate::broadphase::{Broadphase, ReboundPairs};
+use crate::continuous::{Continuous, ContinuousInput};
+use crate::definition::{Hooks, StepParams};
+use crate::islands::{Plan, SleepPass};
+use crate::narrowphase::{ContactFilter, Narrowphase, Seams};
 use crate::parallel::{Crew, Team, threads, with_team};
-use crate::sensors::{Buoyancy, Watch};
+use crate::sensors::{Buoyancy, SensorPass};
 use crate::simd::Path;
 use crate::solver::{Advanced, Solver};
-use crate::storage::Renumbering;
+use crate::storage::CompactionScratch;
 
 /// Awake bodies, contacts and joints that are worth a thread.
 const WORK_PER_THREAD: usize = 400;
@@ -24,7 +24,7 @@ const WORK_PER_THREAD: usize = 400;
 /// The memory that the stages keep from step to step. None of it is state.
 #[derive(Default)]
 pub(super) struct Scratch {
-    pub known: Known,
+    pub rebound_pairs: ReboundPairs,
     pub broadphase: Broadphase,
     pub narrowphase: Narrowphase,
     pub seams: Seams,
@@ -33,7 +33,7 @@ pub(super) struct Scratch {
     pub solver: Solver,
     pub continuous: Continuous,
     pub advanced: Vec<Advanced>,
-    pub drowsiness: Drowsiness,
+    pub sleep_pass: SleepPass,
     crew: Option<Arc<Crew>>,
     pub rare: Option<Box<Rare>>,
 }
@@ -41,12 +41,12 @@ pub(super) struct Scratch {
 /// The memory for what many worlds never do. It is made on first use, so that a small world stays small.
 #[derive(Default)]
 pub(super) struct Rare {
-    pub renumbering: Renumbering,
+    pub compaction: CompactionScratch,
     /// The shapes that are crowded in this step.
     pub crowded: Vec<u32>,
-    pub rules: Rules,
+    pub rules: ContactFilter,
     pub buoyancy: Buoyancy,
-    pub watch: Watch,
+    pub watch: SensorPass,
 }
 
 impl Scratch {
@@ -59,7 +59,7 @@ impl Scratch {
 pub(super) struct Step<'a> {
     pub team: Team<'a>,
     pub path: Path,
-    pub tuning: &'a Tuning,
+    pub params: &'a StepParams,
     pub scratch: &'a mut Scratch,
     pub hooks: &'a mut dyn Hooks,
 }
@@ -85,13 +85,13 @@ impl State {
         hooks: &mut dyn Hooks,
         mut watch: Stopwatch,
     ) -> Stats {
-        let (awake, tuning, mut stats) = (&self.awake, &Tuning::new(&self.settings, dt), Stats::default());
+        let (awake, params, mut stats) = (&self.awake, &StepParams::new(&self.settings, dt), Stats::default());
         let work = awake.bodies.len() - awake.bodies.dead + awake.contacts.len() + awake.joints.len();
         // A small world does not so much as start the thread pool.
         let workers = if work < 2 * WORK_PER_THREAD { 1 } else { threads().min(work / WORK_PER_THREAD) };
         let mut crew = scratch.crew.take();
         with_team(&mut crew, workers, &mut |team| {
-            stats = self.stages(&mut Step { team, path, tuning, scratch, hooks }, &mut watch);
+            stats = self.stages(&mut Step { team, path, params, scratch, hooks }, &mut watch);
         });
         scratch.crew = crew;
         plot!("awake bodies", stats.awake_bodies);
@@ -118,15 +118,15 @@ impl State {
 
     pub(super) fn settle_edits(&mut self, step: &mut Step) {
         self.events.clear();
-        self.settle(step.tuning, &mut step.scratch.known);
+        self.settle(step.params, &mut step.scratch.rebound_pairs);
         if self.awake.is_sparse() {
-            self.awake.compact(&mut self.registry, &mut step.scratch.rare().renumbering);
+            self.awake.compact(&mut self.registry, &mut step.scratch.rare().compaction);
         }
     }
 
     fn build_islands(&mut self, step: &mut Step, stats: &mut Stats) {
         self.link_contacts(step);
-        step.scratch.plan.renew(step.team, &mut self.awake, &self.registry);
+        step.scratch.plan.update(step.team, &mut self.awake, &self.registry);
         let awake = &self.awake;
         stats.shared_islands = step.scratch.plan.groups().iter().filter(|group| group.shared).count();
         (stats.awake_bodies, stats.islands) = (awake.bodies.len() - awake.bodies.dead, step.scratch.plan.islands);
@@ -137,15 +137,15 @@ impl State {
     fn solve(&mut self, step: &mut Step) {
         self.float_bodies(step);
         let Scratch { solver, plan, .. } = step.scratch;
-        self.tempering_forces(step.tuning, |state| {
-            solver.solve(step.team, step.path, step.tuning, plan, &mut state.awake, &state.registry);
+        self.tempering_forces(step.params, |state| {
+            solver.solve(step.team, step.path, step.params, plan, &mut state.awake, &state.registry);
         });
         self.report_contacts(step);
     }
 
     fn stop_fast_bodies(&mut self, step: &mut Step) {
         if self.settings.continuous {
-            let obstacles = Obstacles { registry: &self.registry, resting: &self.resting, tuning: step.tuning };
+            let obstacles = ContinuousInput { registry: &self.registry, resting: &self.resting, params: step.params };
             step.scratch.continuous.stop_fast_bodies(step.team, obstacles, &mut self.awake, step.hooks);
         }
     }

@@ -8,7 +8,7 @@ use super::state::State;
 use super::stats::{Stats, Stopwatch};
 use super::step::Scratch;
 use crate::definition::limits::MAX_STEP_PIECES;
-use crate::definition::{Hooks, Result, Tuning, check};
+use crate::definition::{Hooks, Result, StepParams, check};
 use crate::math::{Pose, Position, Vec2};
 use crate::simd::Path;
 
@@ -47,7 +47,7 @@ impl State {
     /// The slot, and the force x and y and torque, of each body that has any for the next step.
     pub fn loads(&self) -> impl Iterator<Item = (u32, [f32; 3])> {
         let bodies = &self.awake.bodies;
-        let all = bodies.living().map(|row| (bodies.slot[row], bodies.load[row]));
+        let all = bodies.live_rows().map(|row| (bodies.slot[row], bodies.load[row]));
         all.map(|(slot, [x, y, torque, _])| (slot, [x, y, torque])).filter(|(_, load)| *load != [0.0; 3])
     }
 
@@ -90,8 +90,8 @@ impl State {
 
     /// Runs the solver so that a short step changes the remembered forces only by its share of a whole one. Stopping a
     /// body in a short time takes a great force, and the next step must not start by applying it for a long time.
-    pub(super) fn tempering_forces(&mut self, tuning: &Tuning, solve: impl FnOnce(&mut Self)) {
-        let share = tuning.dt / self.settings.dt as f32;
+    pub(super) fn tempering_forces(&mut self, params: &StepParams, solve: impl FnOnce(&mut Self)) {
+        let share = params.dt / self.settings.dt as f32;
         if share >= 1.0 {
             return solve(self);
         }

@@ -1,13 +1,19 @@
 //! Colours and islands.
 
 use super::{State, Verdict};
-use crate::islands::Palette;
+use crate::islands::ConstraintKind;
 use crate::storage::{Bodies, ContactFlags, NONE, OVERFLOW, UNCOLOURED};
 
 /// The palette, colour and yielding rows of each constraint in the graph.
-fn constraints(state: &State) -> impl Iterator<Item = (Palette, u8, [Option<u32>; 2])> {
-    let contacts = state.awake.contacts.head.iter().map(|head| (Palette::Contacts, head.colour, head.yielding()));
-    let joints = state.awake.joints.head.iter().map(|head| (Palette::Joints, head.colour, head.yielding()));
+fn constraints(state: &State) -> impl Iterator<Item = (ConstraintKind, u8, [Option<u32>; 2])> {
+    let contacts = state
+        .awake
+        .contacts
+        .header
+        .iter()
+        .map(|header| (ConstraintKind::Contacts, header.colour, header.dynamic_bodies()));
+    let joints =
+        state.awake.joints.header.iter().map(|header| (ConstraintKind::Joints, header.colour, header.dynamic_bodies()));
     contacts.chain(joints).filter(|constraint| constraint.1 != UNCOLOURED)
 }
 
@@ -36,7 +42,7 @@ pub(super) fn check(state: &State) -> Verdict {
             ensure!(roots[a] == roots[b], "bodies {} and {} are linked across islands", bodies.key[a], bodies.key[b]);
         }
     }
-    for row in bodies.living() {
+    for row in bodies.live_rows() {
         let (noted, used) = (bodies.colours[row], colours[row]);
         ensure!(noted == used, "body {} notes colours {noted:x?}, and uses {used:x?}", bodies.key[row]);
     }
@@ -45,10 +51,10 @@ pub(super) fn check(state: &State) -> Verdict {
 
 /// What holds once a step has linked its contacts.
 pub(super) fn check_settled(state: &State) -> Verdict {
-    for head in &state.awake.contacts.head {
-        let linked = head.colour != UNCOLOURED && !head.flags.contains(ContactFlags::SLEEPER);
-        let names = || state.names(state.shapes_named(head.proxies));
-        ensure!(linked || head.flags.contains(ContactFlags::MUTED), "contact {:?} is not in the graph", names());
+    for header in &state.awake.contacts.header {
+        let linked = header.colour != UNCOLOURED && !header.flags.contains(ContactFlags::SLEEPING_SIDE);
+        let names = || state.names(state.shapes_named(header.proxies));
+        ensure!(linked || header.flags.contains(ContactFlags::DISABLED), "contact {:?} is not in the graph", names());
     }
     let bodies = &state.awake.bodies;
     let mut pieces = bodies.clone();
@@ -59,7 +65,7 @@ pub(super) fn check_settled(state: &State) -> Verdict {
         }
     }
     let (roots, mut piece_of_island) = (roots(bodies).unwrap_or_default(), vec![None; bodies.len()]);
-    for row in bodies.living().filter(|&row| !bodies.doubt[roots[row] as usize]) {
+    for row in bodies.live_rows().filter(|&row| !bodies.needs_split[roots[row] as usize]) {
         let piece = pieces.root(row as u32);
         let whole = *piece_of_island[roots[row] as usize].get_or_insert(piece) == piece;
         ensure!(whole, "the island of body {} has come apart, and is not in doubt", bodies.key[row]);

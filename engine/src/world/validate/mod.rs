@@ -19,7 +19,7 @@ mod reports;
 use super::World;
 use super::state::State;
 use super::step::{Scratch, Step};
-use crate::definition::Tuning;
+use crate::definition::StepParams;
 use crate::parallel::Team;
 use crate::storage::Planned;
 
@@ -42,10 +42,10 @@ impl World {
         reports::check(state)?;
 
         // What edits have left is only settled by a step, so a copy is taken as far as the solver.
-        let (mut next, tuning) = (state.clone(), &Tuning::new(&state.settings, state.settings.dt));
+        let (mut next, params) = (state.clone(), &StepParams::new(&state.settings, state.settings.dt));
         next.awake.planned = Planned::Nothing;
         let (path, scratch) = (self.path, &mut Scratch::default());
-        let step = &mut Step { team: Team::SOLO, path, tuning, scratch, hooks: &mut () };
+        let step = &mut Step { team: Team::SOLO, path, params, scratch, hooks: &mut () };
         next.settle_edits(step);
         next.find_pairs(step);
         let near = pairs::check_pairs(&next)?;
@@ -67,12 +67,12 @@ fn structure(state: &State) -> Verdict {
 impl State {
     /// The shape slots of two proxies, the lower first.
     fn shapes_named(&self, proxies: [u32; 2]) -> [u32; 2] {
-        sorted(proxies.map(|row| self.awake.proxies.link[row as usize].shape))
+        sorted(proxies.map(|row| self.awake.proxies.header[row as usize].shape))
     }
 
     /// Two shapes as a fault names them: by their bodies' keys and their numbers.
     fn names(&self, shapes: [u32; 2]) -> [(u64, u32); 2] {
-        shapes.map(|shape| self.registry.tag(shape).order())
+        shapes.map(|shape| self.registry.tag(shape).sort_key())
     }
 }
 

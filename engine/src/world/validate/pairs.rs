@@ -3,27 +3,26 @@
 use super::{Fault, State, Verdict, repeated, sorted};
 use crate::geometry::separation;
 use crate::math::Bounds;
-use crate::storage::{Place, ProxyFlags};
+use crate::storage::{BodySet, ProxyFlags};
 
 /// Every two shapes, one of them awake, that can collide and whose boxes overlap; sorted.
 fn brute_force(state: &State) -> Vec<[u32; 2]> {
     let all = &state.registry;
-    let boxed =
-        all.shapes.slots().filter(|&shape| all.shapes[shape].spec().shape.enabled).filter_map(|shape| {
-            match all.bodies[all.shapes[shape].body].place {
-                Place::Off => None,
-                Place::Awake(_) => Some((state.awake.proxies.bounds[all.shapes[shape].proxy as usize], shape, true)),
-                _ => Some((state.resting_bounds(shape), shape, false)),
-            }
-        });
+    let boxed = all.shapes.slots().filter(|&shape| all.shapes[shape].def().enabled).filter_map(|shape| {
+        match all.bodies[all.shapes[shape].body].set {
+            BodySet::Disabled => None,
+            BodySet::Awake(_) => Some((state.awake.proxies.bounds[all.shapes[shape].proxy as usize], shape, true)),
+            _ => Some((state.resting_bounds(shape), shape, false)),
+        }
+    });
     let mut boxes: Vec<(Bounds, u32, bool)> = boxed.collect();
     boxes.sort_unstable_by(|a, b| a.0.low.x.total_cmp(&b.0.low.x));
-    let yields = |shape: u32| all.bodies[all.shapes[shape].body].options.yields();
+    let yields = |shape: u32| all.bodies[all.shapes[shape].body].options.is_dynamic();
     let excludes = |own: u32, other: u32| {
         let row = state.row(all.shapes[own].body).map(|_| all.shapes[own].proxy as usize);
-        let flags = row.map_or(ProxyFlags::empty(), |row| state.awake.proxies.link[row].flags);
-        let fixed = all.bodies[all.shapes[other].body].place == Place::Fixed;
-        flags.contains(if fixed { ProxyFlags::BURIED } else { ProxyFlags::CROWDED })
+        let flags = row.map_or(ProxyFlags::empty(), |row| state.awake.proxies.header[row].flags);
+        let fixed = all.bodies[all.shapes[other].body].set == BodySet::Fixed;
+        flags.contains(if fixed { ProxyFlags::CROWDED_BY_FIXED } else { ProxyFlags::CROWDED })
     };
     let mut pairs = Vec::new();
     for (index, &(own, a, awake)) in boxes.iter().enumerate() {
@@ -43,7 +42,8 @@ pub(super) fn check_pairs(state: &State) -> Result<Vec<[u32; 2]>, Fault> {
     let (awake, wanted) = (&state.awake, brute_force(state));
     let near =
         |rows: &[u32; 2]| awake.proxies.bounds[rows[0] as usize].overlaps(&awake.proxies.bounds[rows[1] as usize]);
-    let held = awake.pairs.iter().map(|pair| pair.proxies).chain(awake.contacts.head.iter().map(|head| head.proxies));
+    let held =
+        awake.pairs.iter().map(|pair| pair.proxies).chain(awake.contacts.header.iter().map(|header| header.proxies));
     let mut held: Vec<_> = held.filter(near).map(|rows| state.shapes_named(rows)).collect();
     let twice = repeated(&mut held).map(|shapes| state.names(shapes));
     ensure!(twice.is_none(), "{twice:?} are paired twice");
@@ -58,7 +58,8 @@ pub(super) fn check_pairs(state: &State) -> Result<Vec<[u32; 2]>, Fault> {
 
 /// Checks a state whose narrowphase has just run: those of the pairs that overlap have a contact.
 pub(super) fn check_contacts(state: &State, pairs: &[[u32; 2]]) -> Verdict {
-    let mut contacts: Vec<_> = state.awake.contacts.head.iter().map(|head| state.shapes_named(head.proxies)).collect();
+    let mut contacts: Vec<_> =
+        state.awake.contacts.header.iter().map(|header| state.shapes_named(header.proxies)).collect();
     contacts.sort_unstable();
     // Sharp corners can graze each other by this much with no contact, so that they slide past.
     let slop = 0.25 * state.settings.margin();

@@ -4,8 +4,8 @@ use super::{State, Verdict, repeated};
 use crate::broadphase::{Node, Tree};
 use crate::definition::BodyKind;
 use crate::math::{Bounds, Vec2};
-use crate::storage::{NONE, Place};
-use crate::world::weigh::weigh;
+use crate::storage::{BodySet, NONE};
+use crate::world::mass::compute_mass;
 
 pub(super) fn check(state: &State) -> Verdict {
     handles(state)?;
@@ -16,10 +16,21 @@ pub(super) fn check(state: &State) -> Verdict {
 }
 
 fn handles(State { registry: all, .. }: &State) -> Verdict {
-    let sound = [all.bodies.is_sound(), all.shapes.is_sound(), all.joints.is_sound(), all.sleepers.is_sound()];
+    let sound = [
+        all.bodies.is_consistent(),
+        all.shapes.is_consistent(),
+        all.joints.is_consistent(),
+        all.sleeping_islands.is_consistent(),
+    ];
     ensure!(sound == [true; 4], "the slots of bodies, shapes, joints and sleepers add up only as {sound:?}");
-    ensure!(all.body_keys.holds(all.bodies.slots(), |slot| all.bodies[slot].key), "the table of body keys is wrong");
-    ensure!(all.joint_keys.holds(all.joints.slots(), |slot| all.joints[slot].key), "the table of joint keys is wrong");
+    ensure!(
+        all.body_keys.is_consistent_with(all.bodies.slots(), |slot| all.bodies[slot].key),
+        "the table of body keys is wrong"
+    );
+    ensure!(
+        all.joint_keys.is_consistent_with(all.joints.slots(), |slot| all.joints[slot].key),
+        "the table of joint keys is wrong"
+    );
     Ok(())
 }
 
@@ -39,7 +50,7 @@ fn rings(State { registry: all, .. }: &State) -> Verdict {
             ensure!(all.joints.is_live(joint) && record.bodies.contains(&body), "body {key} holds another's joint");
             let next = &all.joints[record.rings[record.side(body)][1]];
             ensure!(next.rings[next.side(body)][0] == joint, "the ring of joints of body {key} is broken");
-            let named = [record.joint().a, record.joint().b].map(|id| all.bodies.find(id.0));
+            let named = [record.def().a, record.def().b].map(|id| all.bodies.find(id.0));
             ensure!(named == record.bodies.map(Some), "joint {} names other bodies than it joins", record.key);
             joint_ends += 1;
             ensure!(joint_ends <= 2 * all.joints.len(), "the ring of joints of body {key} does not close");
@@ -56,24 +67,24 @@ fn places(state: &State) -> Verdict {
         let (record, motion) = (&all.bodies[body], state.motion(body));
         let (key, options, moving) = (record.key, &record.options, motion.velocity != Vec2::ZERO || motion.spin != 0.0);
         let kinematic = options.kind == BodyKind::Kinematic && !options.frozen;
-        let belongs = match record.place {
-            Place::Off => !options.enabled,
-            Place::Fixed => options.enabled && !options.yields() && !(kinematic && moving),
-            Place::Asleep(_) => options.enabled && options.yields() && options.can_sleep && state.settings.sleep,
-            Place::Awake(_) => options.enabled && (options.yields() || kinematic),
+        let belongs = match record.set {
+            BodySet::Disabled => !options.enabled,
+            BodySet::Fixed => options.enabled && !options.is_dynamic() && !(kinematic && moving),
+            BodySet::Asleep(_) => options.enabled && options.is_dynamic() && options.can_sleep && state.settings.sleep,
+            BodySet::Awake(_) => options.enabled && (options.is_dynamic() || kinematic),
         };
-        ensure!(belongs, "body {key} is {:?} with {options:?} and {motion:?}", record.place);
+        ensure!(belongs, "body {key} is {:?} with {options:?} and {motion:?}", record.set);
         ensure!(!(state.is_asleep(body) && moving), "body {key} sleeps with {motion:?}");
         let (at, speed) = (motion.pose.position, motion.velocity.x + motion.velocity.y + motion.spin);
         ensure!((at.x + at.y + motion.pose.angle).is_finite() && speed.is_finite(), "body {key} has {motion:?}");
-        let allowed = options.allowed(motion.velocity, motion.spin);
+        let allowed = options.allowed_velocity(motion.velocity, motion.spin);
         ensure!(allowed == (motion.velocity, motion.spin), "body {key} is static or locked, but has {motion:?}");
-        ensure!(record.mass == weigh(all, body), "the mass of body {key} is not that of its shapes");
+        ensure!(record.mass == compute_mass(all, body), "the mass of body {key} is not that of its shapes");
         hash = hash.wrapping_add(state.body_hash(body));
         asleep += usize::from(state.is_asleep(body));
     }
     ensure!(hash == state.hash(), "the cached hash is not the sum of the bodies' hashes");
-    ensure!(asleep == state.asleep, "{asleep} bodies sleep, and {} are counted", state.asleep);
+    ensure!(asleep == state.asleep_count, "{asleep} bodies sleep, and {} are counted", state.asleep_count);
     let targets = &state.pending.targets;
     ensure!(targets.is_sorted_by(|a, b| a.0 < b.0), "the target poses are out of order");
     for &(key, body, _) in targets {
@@ -84,7 +95,8 @@ fn places(state: &State) -> Verdict {
     ensure!(state.grabs.is_sorted_by(|a, b| a.0 < b.0), "the grabs are out of order");
     for &(key, body, _) in &state.grabs {
         let record = &all.bodies[body];
-        let fits = all.bodies.is_live(body) && record.key == key && record.options.yields() && record.options.enabled;
+        let fits =
+            all.bodies.is_live(body) && record.key == key && record.options.is_dynamic() && record.options.enabled;
         ensure!(fits, "body {key} is grabbed, but is gone or cannot move");
     }
     Ok(())
@@ -92,17 +104,17 @@ fn places(state: &State) -> Verdict {
 
 fn sleepers(state: &State) -> Verdict {
     let (all, mut members) = (&state.registry, Vec::new());
-    for island in all.sleepers.slots() {
-        let place = Place::Asleep(island);
-        for &body in all.sleepers[island].bodies.iter() {
-            ensure!(all.bodies.is_live(body) && all.bodies[body].place == place, "a sleeping island has lost a body");
+    for island in all.sleeping_islands.slots() {
+        let place = BodySet::Asleep(island);
+        for &body in all.sleeping_islands[island].bodies.iter() {
+            ensure!(all.bodies.is_live(body) && all.bodies[body].set == place, "a sleeping island has lost a body");
             members.push(body);
         }
-        for contact in all.sleepers[island].contacts.iter() {
+        for contact in all.sleeping_islands[island].contacts.iter() {
             let [a, b] = contact.shapes;
             ensure!(all.shapes.is_live(a) && all.shapes.is_live(b), "a sleeping contact names a shape that is gone");
-            let places = contact.shapes.map(|shape| all.bodies[all.shapes[shape].body].place);
-            let within = places.contains(&place) && places.iter().all(|&at| at == place || at == Place::Fixed);
+            let places = contact.shapes.map(|shape| all.bodies[all.shapes[shape].body].set);
+            let within = places.contains(&place) && places.iter().all(|&at| at == place || at == BodySet::Fixed);
             ensure!(within, "the sleeping contact of {:?} joins {places:?}", state.names(contact.shapes));
             // A new joint parts them in the next step.
             let may_touch = all.may_collide(a, b) || !state.pending.joints.is_empty();
@@ -110,7 +122,7 @@ fn sleepers(state: &State) -> Verdict {
         }
     }
     ensure!(repeated(&mut members).is_none(), "a body is twice in a sleeping island");
-    let in_island = |&body: &u32| matches!(all.bodies[body].place, Place::Asleep(island) if island != NONE);
+    let in_island = |&body: &u32| matches!(all.bodies[body].set, BodySet::Asleep(island) if island != NONE);
     ensure!(all.bodies.slots().filter(in_island).eq(members), "a sleeper is missing from its island");
     Ok(())
 }
@@ -118,12 +130,15 @@ fn sleepers(state: &State) -> Verdict {
 fn trees(state: &State) -> Verdict {
     let (all, resting, mut wanted) = (&state.registry, &state.resting, [const { Vec::new() }; 3]);
     for shape in all.shapes.slots() {
-        let (record, given) = (&all.shapes[shape], &all.shapes[shape].spec().shape);
-        let place = all.bodies[record.body].place;
-        if given.enabled && matches!(place, Place::Fixed | Place::Asleep(_)) {
+        let (record, given) = (&all.shapes[shape], all.shapes[shape].def());
+        let place = all.bodies[record.body].set;
+        if given.enabled && matches!(place, BodySet::Fixed | BodySet::Asleep(_)) {
             let bounds = state.resting_bounds(shape);
-            wanted[if given.sensor { 2 } else { usize::from(place != Place::Fixed) }].push((shape, bounds));
-            ensure!(record.rested != all.epoch || resting.arrivals.contains(&bounds), "a shape arrived unannounced");
+            wanted[if given.sensor { 2 } else { usize::from(place != BodySet::Fixed) }].push((shape, bounds));
+            ensure!(
+                record.tree_epoch != all.epoch || resting.new_bounds.contains(&bounds),
+                "a shape arrived unannounced"
+            );
         }
     }
     let trees = [("fixed", &resting.fixed), ("sleeping", &resting.sleeping), ("sensor", &resting.sensors)];

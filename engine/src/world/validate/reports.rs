@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::{State, Verdict};
 use crate::definition::{ShapeId, ShapeTag};
-use crate::storage::{ContactFlags, ParkedContact};
+use crate::storage::{ContactFlags, ContactRecord};
 use crate::world::ShapePair;
 
 pub(super) fn check(state: &State) -> Verdict {
@@ -17,17 +17,17 @@ pub(super) fn check(state: &State) -> Verdict {
         ensure!(bodies.is_sorted_by_key(|body| body.key), "sleeps or wakes are out of order");
     }
 
-    let bound = awake.contacts.head.iter().zip(&awake.contacts.manifold);
-    let bound = bound.map(|(head, manifold)| ParkedContact::new(head, manifold, &awake.proxies));
+    let bound = awake.contacts.header.iter().zip(&awake.contacts.manifold);
+    let bound = bound.map(|(header, manifold)| ContactRecord::new(header, manifold, &awake.proxies));
     // A contact that is not bound learns whether it is to report when it next is.
-    let unasked = bound
-        .clone()
-        .find(|contact| contact.flags & (ContactFlags::REPORTED | ContactFlags::EVENTS) == ContactFlags::REPORTED);
+    let unasked = bound.clone().find(|contact| {
+        contact.flags & (ContactFlags::BEGIN_REPORTED | ContactFlags::EVENTS) == ContactFlags::BEGIN_REPORTED
+    });
     ensure!(unasked.is_none(), "{:?} began unasked", unasked.map(|contact| state.names(contact.shapes)));
-    let parked = all.sleepers.slots().flat_map(|island| all.sleepers[island].contacts.iter());
+    let parked = all.sleeping_islands.slots().flat_map(|island| all.sleeping_islands[island].contacts.iter());
     let mut open = HashSet::new();
     for contact in bound.chain(parked.chain(&state.pending.contacts).copied()) {
-        if contact.flags.contains(ContactFlags::REPORTED) {
+        if contact.flags.contains(ContactFlags::BEGIN_REPORTED) {
             open.insert(handles(&ShapePair::of(all, contact.shapes)));
         }
     }
@@ -45,7 +45,7 @@ pub(super) fn check(state: &State) -> Verdict {
 }
 
 fn order(a: ShapeTag, b: ShapeTag) -> [(u64, u32); 2] {
-    [a.order(), b.order()]
+    [a.sort_key(), b.sort_key()]
 }
 
 fn handles(pair: &ShapePair) -> [ShapeId; 2] {

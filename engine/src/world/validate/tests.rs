@@ -28,12 +28,12 @@ fn each_kind_of_damage_is_found() {
         ("left its box", |state| state.awake.proxies.bounds[0] = Bounds::EMPTY),
         ("notes colours", |state| state.awake.bodies.colours[0][0] = 0),
         ("across islands", |state| state.awake.bodies.parent = vec![0, 1]),
-        ("row of joint", |state| state.awake.joints.head[0].bodies = [crate::storage::NONE; 2]),
-        ("not in the graph", |state| state.awake.joints.head[0].colour = crate::storage::UNCOLOURED),
-        ("nothing will end it", |state| state.awake.contacts.head[0].flags -= ContactFlags::REPORTED),
+        ("row of joint", |state| state.awake.joints.header[0].bodies = [crate::storage::NONE; 2]),
+        ("not in the graph", |state| state.awake.joints.header[0].colour = crate::storage::UNCOLOURED),
+        ("nothing will end it", |state| state.awake.contacts.header[0].flags -= ContactFlags::BEGIN_REPORTED),
         ("has missed", |state| {
             state.events.clear();
-            state.awake.proxies.before.clone_from(&state.awake.proxies.bounds);
+            state.awake.proxies.previous_bounds.clone_from(&state.awake.proxies.bounds);
             (state.awake.contacts, state.awake.bodies.colours[0][0], state.awake.bodies.colours[1][0]) =
                 Default::default();
         }),

@@ -3,9 +3,9 @@ use crate::storage::{grow, trim};
 /// The contacts that were bound to new proxies in this step, as sorted pairs of shape slots. The broadphase finds
 /// their pairs again, and must not make them twice.
 #[derive(Default)]
-pub(crate) struct Known(Vec<[u32; 2]>);
+pub(crate) struct ReboundPairs(Vec<[u32; 2]>);
 
-impl Known {
+impl ReboundPairs {
     pub fn add(&mut self, [a, b]: [u32; 2]) {
         grow(&mut self.0).push([a.min(b), a.max(b)]);
     }
