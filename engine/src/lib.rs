@@ -17,41 +17,50 @@
 //! otherwise. Masses are in kilograms, times in seconds, and angles in radians from x towards y.
 #![warn(clippy::missing_errors_doc)]
 
+// The layers, lowest first. Each uses only its own line and those above; `tests/layers.rs` checks that.
+//   math, simd, parallel
+//   definition, geometry, storage
+//   broadphase, narrowphase, islands, solver, continuous, sensors, query
+//   state
+//   step
+//   files
+//   world
+//   gameplay, draw
 mod broadphase;
-mod character;
-mod clock;
 mod continuous;
 mod definition;
 mod draw;
+mod files;
+mod gameplay;
 mod geometry;
 mod islands;
 mod math;
 mod narrowphase;
 mod parallel;
 mod query;
-mod replay;
 mod sensors;
 mod simd;
-mod snapshot;
 mod solver;
+mod state;
+mod step;
 mod storage;
 mod world;
 
-pub use character::{Character, Movement};
-pub use clock::{Clock, Frame, Smoothing};
 pub use definition::{
     Body, BodyId, BodyKind, BodyTag, Chain, ContactEdit, Error, Filter, Fluid, Geometry, Hooks, Joint, JointId,
     JointKind, Mixing, Motor, Result, Settings, Shape, ShapeId, ShapeTag, Spring, limits,
 };
 pub use draw::{Canvas, Color, Coloring, DrawOptions, DrawnShape};
+pub use files::{Difference, FileError, SIMULATION_VERSION, Subject};
+pub use gameplay::{Character, Clock, Explosion, Frame, Movement, Smoothing};
 pub use math::{Pose, Position, Vec2};
 pub use query::{QueryFilter, QueryHit, Ray};
-pub use replay::{Replay, ReplayError};
 pub use simd::Simd;
-pub use snapshot::{Difference, FileError, SIMULATION_VERSION, Snapshot, Subject};
+pub use state::{BrokenJoint, Events, Fault, Grab, Hit, ShapePair, Warning};
+pub use step::Stats;
 pub use world::{
-    BodyMut, BodyRef, BodyState, BrokenJoint, Checkpoint, Contact, Events, Explosion, Fault, Grab, Hit, JointMut,
-    JointRef, ShapeMut, ShapePair, ShapeRef, Stats, Verdict, Warning, World,
+    BodyMut, BodyRef, BodyState, Checkpoint, Contact, JointMut, JointRef, Replay, ReplayError, ShapeMut, ShapeRef,
+    Snapshot, Verdict, World,
 };
 
 /// The README's programs are compiled and run as tests. Cargo knows where it is, in the checkout and in an archive.

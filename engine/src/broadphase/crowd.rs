@@ -84,7 +84,7 @@ impl Census<'_> {
             return registry.placed_at_rest(item);
         }
         let (frame, shape) = (&proxies.placement[item as usize], proxies.header[item as usize].shape);
-        Placed { convex: registry.shapes[shape].convex(), center: frame.center(), rotation: frame.rotation() }
+        frame.placed(registry.shapes[shape].convex())
     }
 
     /// Sums `weight` over the shapes that a proxy can collide with and whose boxes overlap its own, up to `most`.

@@ -25,7 +25,9 @@ pub(crate) use tree::{Node, Tree};
 use crate::math::Bounds;
 use crate::parallel::Team;
 use crate::simd::{Path, kernel};
-use crate::storage::{Bodies, BodyFlags, Pair, Proxies, ProxyFlags, Registry, grow, reserve_usual};
+use crate::storage::{
+    AwakeCollider, Bodies, Pair, Proxies, ProxyFlags, Registry, StoredCollider, grow, may_form_contact, reserve_usual,
+};
 
 /// Proxies that are worth a task.
 const GRAIN: usize = 256;
@@ -192,17 +194,15 @@ impl BroadphaseInput<'_> {
         }
     }
 
+    #[inline(always)]
+    fn collider(&self, row: usize) -> AwakeCollider<'_> {
+        AwakeCollider { proxies: self.proxies, bodies: self.bodies, row }
+    }
+
     #[inline]
     fn may_pair(&self, a: u32, b: u32) -> bool {
-        let (p, q) = (&self.proxies.header[a as usize], &self.proxies.header[b as usize]);
-        let filter = |row: u32| self.proxies.info[row as usize].filter();
-        if p.body == q.body || !(p.flags | q.flags).contains(ProxyFlags::DYNAMIC) || !filter(a).meets(&filter(b)) {
-            return false;
-        }
-        let (shapes, p, q) = ([p.shape, q.shape], p.body as usize, q.body as usize);
-        let jointed = (self.bodies.flags[p] & self.bodies.flags[q]).contains(BodyFlags::JOINTED)
-            && self.registry.joint_prevents_collision(self.bodies.slot[p], self.bodies.slot[q]);
-        !jointed && !self.rebound_pairs.has(shapes)
+        may_form_contact(self.registry, self.collider(a as usize), self.collider(b as usize))
+            && !self.rebound_pairs.has(self.proxies.shapes([a, b]))
     }
 
     fn look_up(&self, rows: Range<usize>, trees: &[&Tree], found: &mut Vec<[u32; 2]>) {
@@ -227,12 +227,7 @@ impl BroadphaseInput<'_> {
     }
 
     fn may_meet(&self, row: usize, shape: u32) -> bool {
-        let (link, record) = (&self.proxies.header[row], &self.registry.shapes[shape]);
-        let body = link.body as usize;
-        (link.flags.contains(ProxyFlags::DYNAMIC) || self.registry.bodies[record.body].options.is_dynamic())
-            && self.proxies.info[row].filter().meets(&record.def().filter)
-            && !self.rebound_pairs.has([link.shape, shape])
-            && !(self.bodies.flags[body].contains(BodyFlags::JOINTED)
-                && self.registry.joint_prevents_collision(self.bodies.slot[body], record.body))
+        may_form_contact(self.registry, self.collider(row), StoredCollider::new(self.registry, shape))
+            && !self.rebound_pairs.has([self.proxies.header[row].shape, shape])
     }
 }

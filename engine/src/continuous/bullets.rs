@@ -5,7 +5,7 @@ use crate::broadphase::{Entry, Tree};
 use crate::definition::Hooks;
 use crate::math::{Rotation, Vec2, max, min};
 use crate::parallel::Team;
-use crate::storage::{Awake, Bodies, BodyFlags, Proxies, ProxyFlags, grow};
+use crate::storage::{Awake, Bodies, BodyFlags, Proxies, ProxyFlags, Travel, grow};
 
 /// Stopping one bullet can put it in the way of another, so the search is repeated up to this many times.
 const ROUNDS: usize = 4;
@@ -69,7 +69,7 @@ impl Bullets {
                 grow(stops).push(Stop { row: row as u32, shapes: [other, own], ..stop });
                 continue;
             }
-            let [x, y, turn, _] = bodies.travel[row];
+            let Travel { linear: Vec2 { x, y }, angular: turn, .. } = bodies.travel[row];
             let sweep = Sweep::ahead(&obstacles.registry.shapes[own], bodies, stop.row as usize);
             let arm = sweep.at(time).center - (bodies.center_of_mass(row) + Vec2::new(x, y) * time);
             let swung = Rotation::new(f64::from(turn * (1.0 - time))).apply(arm) - arm;
@@ -115,8 +115,8 @@ fn sweep_proxy(
     found: &mut Vec<Stop>,
 ) {
     let (link, frame, mut path) = (&proxies.header[row], &proxies.placement[row], proxies.bounds[row]);
-    let [x, y, turn, _] = bodies.travel[link.body as usize];
-    let swing = turn.abs() * (Vec2::new(frame.turn[2], frame.turn[3]).length() + path.size().length());
+    let Travel { linear: Vec2 { x, y }, angular: turn, .. } = bodies.travel[link.body as usize];
+    let swing = turn.abs() * (frame.arm.length() + path.size().length());
     path.low += Vec2::new(min(x, 0.0), min(y, 0.0));
     path.high += Vec2::new(max(x, 0.0), max(y, 0.0));
     paths.overlapping(&path.grown(swing + obstacles.params.slop), |node, lane| {

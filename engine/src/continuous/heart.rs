@@ -5,7 +5,7 @@
 
 use super::{ContinuousInput, Stop, Sweep, shift};
 use crate::math::{Vec2, clamp, inverse, max, min};
-use crate::storage::{Bodies, BodySet};
+use crate::storage::{Bodies, BodySet, Response, Velocity};
 
 /// It is also moved out by this share of its thickness, so that rounding does not stop it again.
 const NUDGE: f32 = 0.02;
@@ -24,12 +24,15 @@ impl ContinuousInput<'_> {
         let sides =
             [Some((stop.row as usize, normal)), self.obstacle_row(stop).map(|row| (row, -normal))].map(|side| {
                 let (row, away) = side?;
-                let [x, y, ..] = bodies.travel[row];
+                let Vec2 { x, y } = bodies.travel[row].linear;
                 Some((row, away, (point - (bodies.center_of_mass(row) + Vec2::new(x, y) * stop.time)).cross(away)))
             });
         let (mut parting, mut response) = (0.0, 0.0);
         for (row, away, lever) in sides.into_iter().flatten() {
-            let ([x, y, spin, _], [mass, inertia, ..]) = (bodies.velocity[row], bodies.response[row]);
+            let (
+                Velocity { linear: Vec2 { x, y }, angular: spin },
+                Response { inverse_mass: mass, inverse_inertia: inertia, .. },
+            ) = (bodies.velocity[row], bodies.response[row]);
             parting += Vec2::new(x, y).dot(away) + spin * lever;
             response += mass + inertia * lever * lever;
         }
@@ -38,11 +41,14 @@ impl ContinuousInput<'_> {
         let (change, most_spin) = ((1.0 + bounce) * max(-parting, 0.0), self.params.settings.max_spin);
         for (row, away, lever) in sides.into_iter().flatten() {
             if bodies.is_dynamic(row) {
-                let ([x, y, spin, _], [mass, inertia, ..]) = (bodies.velocity[row], bodies.response[row]);
+                let (
+                    Velocity { linear: Vec2 { x, y }, angular: spin },
+                    Response { inverse_mass: mass, inverse_inertia: inertia, .. },
+                ) = (bodies.velocity[row], bodies.response[row]);
                 let [mass, inertia] = [mass, inertia].map(|own| own * inverse(response));
                 let velocity = (Vec2::new(x, y) + away * (mass * change)).capped(self.params.max_speed);
                 let spin = clamp(spin + inertia * lever * change, -most_spin, most_spin);
-                bodies.velocity[row] = [velocity.x, velocity.y, spin, 0.0];
+                bodies.velocity[row] = Velocity { linear: velocity, angular: spin };
             }
         }
     }

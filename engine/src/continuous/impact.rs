@@ -4,7 +4,7 @@ use super::footing::Footing;
 use crate::definition::StepParams;
 use crate::geometry::{Convex, Placed, Separation, separation};
 use crate::math::{Bounds, Position, Rotation, Transform, Vec2, max, min};
-use crate::storage::{Bodies, Registry, ShapeRecord};
+use crate::storage::{Bodies, Registry, ShapeRecord, Travel};
 
 /// Advances before the search gives up and takes the time that it has reached, which is safe.
 const MOST_ADVANCES: usize = 64;
@@ -26,14 +26,14 @@ pub(crate) struct Sweep<'a> {
 impl<'a> Sweep<'a> {
     /// A shape of an awake body that has its travel and has not yet been moved by it.
     pub fn ahead(shape: &'a ShapeRecord, bodies: &Bodies, row: usize) -> Self {
-        let [x, y, turn, _] = bodies.travel[row];
+        let Travel { linear: shift, angular: turn, .. } = bodies.travel[row];
         Self {
             solid: shape.convex(),
             local: Transform { offset: shape.local.offset - bodies.local_center[row], ..shape.local },
             center: bodies.center_of_mass(row),
             angle: bodies.pose[row].angle,
             rotation: bodies.rotation[row],
-            shift: Vec2::new(x, y),
+            shift,
             turn,
         }
     }

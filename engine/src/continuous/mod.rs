@@ -4,6 +4,7 @@
 //! stopped keeps its speed, and the contact of the next step deals with it.
 
 mod bullets;
+mod deep_overlap;
 mod footing;
 mod heart;
 mod impact;
@@ -12,6 +13,7 @@ mod travel;
 use std::cell::LazyCell;
 
 use bullets::Bullets;
+pub(crate) use deep_overlap::flag_deep_overlaps;
 use footing::Footing;
 pub(crate) use impact::Sweep;
 use travel::{cut, shift};
@@ -21,7 +23,7 @@ use crate::definition::{Hooks, StepParams};
 use crate::math::{Bounds, Vec2, max, min};
 use crate::narrowphase::lands;
 use crate::parallel::Team;
-use crate::storage::{Awake, Bodies, BodyFlags, Registry, ShapeRecord, grow};
+use crate::storage::{Awake, Bodies, BodyFlags, Registry, ShapeRecord, Travel, grow};
 
 /// Bodies that are worth a task.
 const GRAIN: usize = 256;
@@ -105,7 +107,7 @@ impl ContinuousInput<'_> {
     /// Lists the fixed shapes that a body would hit.
     #[inline(always)]
     fn sweep_fixed(&self, bodies: &Bodies, row: usize, stops: &mut Vec<Stop>) {
-        let ([x, y, turn, _], extent) = (bodies.travel[row], bodies.extent[row]);
+        let (Travel { linear: Vec2 { x, y }, angular: turn, .. }, extent) = (bodies.travel[row], bodies.extent[row]);
         let may_bounce = self.resting.any_bouncy || bodies.flags[row].contains(BodyFlags::BOUNCY);
         let slow = if may_bounce { min(0.5 * extent.min_extent, self.params.margin) } else { 0.5 * extent.min_extent };
         // It errs towards sweeping, so that the test of each pair alone decides.

@@ -5,29 +5,27 @@
 
 use crate::definition::StepParams;
 use crate::math::{Vec2, clamp, max, min};
-use crate::storage::Bodies;
+use crate::storage::{Bodies, Load, Travel};
 
 /// Ends a body's travel at a share of it.
 pub(super) fn cut(bodies: &mut Bodies, row: usize, time: f32, params: &StepParams) {
-    let [x, y, turn, capped] = bodies.travel[row];
-    bodies.travel[row] = [x * time, y * time, turn * time, capped];
-    let Some(fall) = Fall::of(bodies, row, Vec2::new(x, y) * (time - 1.0), params) else { return };
+    let Travel { linear, angular, capped } = bodies.travel[row];
+    bodies.travel[row] = Travel { linear: linear * time, angular: angular * time, capped };
+    let Some(fall) = Fall::of(bodies, row, linear * (time - 1.0), params) else { return };
     let in_flight = bodies.colours[row] == [0; 2];
     add_velocity(bodies, row, if in_flight { fall.rewound(1.0 - time) } else { fall.scaled() });
 }
 
 /// Moves the end of a body's travel.
 pub(super) fn shift(bodies: &mut Bodies, row: usize, by: Vec2, params: &StepParams) {
-    let travel = &mut bodies.travel[row];
-    (travel[0], travel[1]) = (travel[0] + by.x, travel[1] + by.y);
+    bodies.travel[row].linear += by;
     if let Some(fall) = Fall::of(bodies, row, by, params) {
         add_velocity(bodies, row, fall.scaled());
     }
 }
 
 fn add_velocity(bodies: &mut Bodies, row: usize, change: Vec2) {
-    let velocity = &mut bodies.velocity[row];
-    (velocity[0], velocity[1]) = (velocity[0] + change.x, velocity[1] + change.y);
+    bodies.velocity[row].linear += change;
 }
 
 /// A body that is moved along or against its acceleration.
@@ -43,11 +41,11 @@ struct Fall {
 
 impl Fall {
     fn of(bodies: &Bodies, row: usize, by: Vec2, params: &StepParams) -> Option<Self> {
-        let ([force_x, force_y, _, gravity_scale], [u, v, ..]) = (bodies.load[row], bodies.velocity[row]);
-        let acceleration = params.gravity * gravity_scale + Vec2::new(force_x, force_y) * bodies.response[row][0];
-        let down = acceleration.normalized().filter(|_| bodies.travel[row][3] == 0.0)?;
+        let Load { force, gravity_scale, .. } = bodies.load[row];
+        let acceleration = params.gravity * gravity_scale + force * bodies.response[row].inverse_mass;
+        let down = acceleration.normalized().filter(|_| !bodies.travel[row].capped)?;
         let size = acceleration.dot(down);
-        let velocity = Vec2::new(u, v) + down * (0.5 * size * params.h);
+        let velocity = bodies.velocity[row].linear + down * (0.5 * size * params.h);
         Some(Self { down, gain: size * params.dt, velocity, work: 2.0 * size * by.dot(down) })
     }
 

@@ -1,3 +1,4 @@
+use super::limits::{MAX_MASS, MIN_INERTIA, MIN_MASS};
 use super::{Result, Shape, check, setters};
 use crate::math::{Position, Vec2};
 
@@ -154,8 +155,8 @@ impl Body {
         check::amount("linear_damping", self.linear_damping)?;
         check::amount("angular_damping", self.angular_damping)?;
         check::range("gravity_scale", self.gravity_scale, -1e6, 1e6)?;
-        self.mass.map_or(Ok(()), |mass| check::range("mass", mass, 1e-12, 1e18))?;
-        self.inertia.map_or(Ok(()), |inertia| check::range("inertia", inertia, 1e-18, 1e24))?;
+        self.mass.map_or(Ok(()), |mass| check::range("mass", mass, MIN_MASS as f32, MAX_MASS as f32))?;
+        self.inertia.map_or(Ok(()), |inertia| check::range("inertia", inertia, MIN_INERTIA as f32, 1e24))?;
         self.center_of_mass.map_or(Ok(()), |center| check::offset("center_of_mass", center))
     }
 }

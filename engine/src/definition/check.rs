@@ -2,7 +2,7 @@
 
 use super::limits::{MAX_COORDINATE, MAX_KEY, MAX_MAGNITUDE, MAX_SIZE};
 use super::{Error, Result};
-use crate::math::{Position, Vec2};
+use crate::math::{Pose, Position, Vec2};
 
 #[inline]
 pub fn range<T: Into<f64> + PartialOrd + Copy + ToString>(what: &'static str, value: T, low: T, high: T) -> Result<()> {
@@ -43,6 +43,10 @@ pub fn offset(what: &'static str, v: Vec2) -> Result<()> {
 
 pub fn position(what: &'static str, p: Position) -> Result<()> {
     [p.x, p.y].into_iter().try_for_each(|n| range(what, n, -MAX_COORDINATE, MAX_COORDINATE))
+}
+
+pub fn pose(pose: Pose) -> Result<()> {
+    position("position", pose.position).and(angle("angle", pose.angle))
 }
 
 /// Returns the direction as a unit vector.

@@ -1,6 +1,6 @@
 use super::limits::MAX_SIZE;
 use super::{BodyId, Error, Result, check, setters};
-use crate::math::{Position, Vec2};
+use crate::math::{Pose, Position, Vec2};
 
 /// What a joint allows, and what its limits, motor and spring act on.
 ///
@@ -53,6 +53,24 @@ pub enum JointKind {
         /// How many times b's run counts.
         ratio: f32,
     },
+}
+
+impl JointKind {
+    /// The direction of travel in a's frame, if the kind has one.
+    pub(crate) fn axis(&self) -> Option<Vec2> {
+        match *self {
+            Self::Prismatic { axis } | Self::Wheel { axis } => Some(axis),
+            _ => None,
+        }
+    }
+
+    /// The fixed points in the world that anchors a and b hang from, if the kind has them.
+    pub(crate) fn ground_anchors(&self) -> Option<[Position; 2]> {
+        match *self {
+            Self::Pulley { ground_a, ground_b, .. } => Some([ground_a, ground_b]),
+            _ => None,
+        }
+    }
 }
 
 /// Drives a joint's angle or travel at a speed.
@@ -239,6 +257,35 @@ impl Joint {
         spring(spring: Spring) = Some(spring);
         break_force(force: f32) = Some(force);
         break_torque(torque: f32) = Some(torque);
+    }
+
+    /// The joint with the angle or length that it is to keep. Where the user gave none, it is measured from the poses
+    /// of bodies a and b.
+    pub(crate) fn with_rest_values(&self, [a, b]: [Pose; 2]) -> Result<Self> {
+        let (from, to) = (a.to_world(self.anchor_a), b.to_world(self.anchor_b));
+        let is_rope_or_winch = self.spring.is_none() && (self.limits.is_some() || self.motor.is_some());
+        let (angle, length) = match self.kind {
+            JointKind::Prismatic { .. } | JointKind::Weld | JointKind::Motor { .. } => (Some(b.angle - a.angle), None),
+            JointKind::Gear { ratio } => (Some(b.angle + f64::from(ratio) * a.angle), None),
+            JointKind::Distance if is_rope_or_winch => (None, None),
+            JointKind::Distance => (None, Some((to - from).length())),
+            JointKind::Pulley { ground_a, ground_b, ratio } => {
+                (None, Some((from - ground_a).length() + ratio * (to - ground_b).length()))
+            }
+            JointKind::Revolute | JointKind::Wheel { .. } => (None, None),
+        };
+        let joint = Self { angle: self.angle.or(angle), length: self.length.or(length), ..self.clone() };
+        joint.check().map(|()| joint)
+    }
+
+    /// Whether a motor is trying to move the joint, which keeps its bodies awake. A brake does not count.
+    pub(crate) fn has_running_motor(&self) -> bool {
+        match self.kind {
+            JointKind::Motor { velocity, spin, max_force, max_torque } => {
+                (velocity != Vec2::ZERO && max_force > 0.0) || (spin != 0.0 && max_torque > 0.0)
+            }
+            _ => self.motor.is_some_and(|motor| motor.speed != 0.0 && motor.max > 0.0),
+        }
     }
 
     /// Checks everything but the key, and whether the bodies exist.

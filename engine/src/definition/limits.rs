@@ -48,3 +48,10 @@ pub const MAX_MAGNITUDE: f32 = 1e15;
 
 /// The highest key that a caller can give. Automatic keys lie above it.
 pub const MAX_KEY: u64 = (1 << 63) - 1;
+
+/// The least and the most mass of a body.
+pub(crate) const MIN_MASS: f64 = 1e-12;
+pub(crate) const MAX_MASS: f64 = 1e18;
+
+/// The least inertia of a body that can turn.
+pub(crate) const MIN_INERTIA: f64 = 1e-18;

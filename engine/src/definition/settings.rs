@@ -163,6 +163,11 @@ impl Settings {
     pub(crate) fn margin(&self) -> f32 {
         self.contact_margin * self.length_unit
     }
+
+    /// The linear slop in world units. Shapes that are nearer than this count as touching, and surfaces as flush.
+    pub(crate) fn slop(&self) -> f32 {
+        0.25 * self.margin()
+    }
 }
 
 /// The settings in world units, for a step of one length.
@@ -174,7 +179,7 @@ pub(crate) struct StepParams {
     pub h: f32,
     pub gravity: Vec2,
     pub margin: f32,
-    /// Distances below this count as touching, and as flush.
+    /// See [`Settings::slop`].
     pub slop: f32,
     pub push_speed: f32,
     pub bounce_threshold: f32,
@@ -191,7 +196,7 @@ impl StepParams {
             h: (dt / f64::from(settings.substeps)) as f32,
             gravity,
             margin: settings.margin(),
-            slop: 0.25 * settings.margin(),
+            slop: settings.slop(),
             push_speed: settings.push_speed * unit,
             bounce_threshold: settings.bounce_threshold.unwrap_or(2.0 * gravity.length() * settings.dt as f32),
             sleep_speed: min(settings.sleep_speed * unit, 0.5 * settings.margin() / dt as f32),

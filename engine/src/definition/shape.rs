@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use super::{Result, check, setters};
-use crate::math::Vec2;
+use crate::math::{Rotation, Transform, Vec2};
 
 /// The outline of a shape, in its own frame and in world units.
 ///
@@ -221,6 +221,16 @@ impl Shape {
     #[must_use]
     pub fn fluid(self, fluid: Fluid) -> Self {
         Self { fluid: Some(fluid), sensor: true, density: 0.0, ..self }
+    }
+
+    /// The outline's frame in the body's frame.
+    pub(crate) fn transform(&self) -> Transform {
+        Transform { offset: self.offset, rotation: Rotation::new(self.angle.into()) }
+    }
+
+    /// Whether its contacts need more from the solver than friction and restitution.
+    pub(crate) fn has_surface_effects(&self) -> bool {
+        self.surface_speed != 0.0 || self.rolling_resistance > 0.0
     }
 
     /// Checks everything but the outline.

@@ -1,10 +1,10 @@
 //! Finds what is in view, and draws each layer of it.
 
 use super::{Canvas, Color, Coloring, DrawnShape};
-use crate::definition::{BodyKind, JointKind};
+use crate::definition::BodyKind;
 use crate::math::{Bounds, Position, Vec2, max, min};
-use crate::storage::{BodySet, ContactFlags, ContactRecord, NONE, ProxyFlags};
-use crate::world::State;
+use crate::state::State;
+use crate::storage::{BodySet, ContactFlags, ContactRecord, NONE, ProxyFlags, find_root};
 
 /// The length of a contact's normal, as a share of the thickness of the thinner shape that moves.
 const NORMAL_LENGTH: f32 = 0.3;
@@ -89,12 +89,7 @@ impl<'a> Painter<'a> {
     fn island_key(&self, body: u32) -> u64 {
         let (registry, bodies) = (&self.state.registry, &self.state.awake.bodies);
         match registry.bodies[body].set {
-            BodySet::Awake(mut row) => {
-                while bodies.parent[row as usize] != row {
-                    row = bodies.parent[row as usize];
-                }
-                bodies.key[row as usize]
-            }
+            BodySet::Awake(row) => bodies.key[find_root(&bodies.parent, row) as usize],
             BodySet::Asleep(island) if island != NONE => {
                 registry.bodies[registry.sleeping_islands[island].bodies[0]].key
             }
@@ -159,7 +154,7 @@ impl<'a> Painter<'a> {
                 }
                 anchor
             });
-            if let JointKind::Pulley { ground_a, ground_b, .. } = joint.kind {
+            if let Some([ground_a, ground_b]) = joint.kind.ground_anchors() {
                 self.path(&[a, ground_a, ground_b, b], Color::JOINT);
                 [ground_a, ground_b].into_iter().for_each(|point| self.dot(point, Color::JOINT));
             } else {
@@ -183,9 +178,7 @@ impl<'a> Painter<'a> {
         islands.dedup();
         let parked = islands.iter().flat_map(|&island| registry.sleeping_islands[island].contacts.iter());
         parked.chain(&pending.contacts).for_each(|contact| self.contact(contact));
-        for (header, manifold) in awake.contacts.header.iter().zip(awake.contacts.manifold.iter()) {
-            self.contact(&ContactRecord::new(header, manifold, &awake.proxies));
-        }
+        awake.contacts.records(&awake.proxies).for_each(|contact| self.contact(&contact));
     }
 
     fn contact(&mut self, contact: &ContactRecord) {
@@ -201,9 +194,9 @@ impl<'a> Painter<'a> {
         let (own, other) = (&registry.shapes[contact.shapes[mover]], &registry.shapes[contact.shapes[1 - mover]]);
         let beside = if contact.flags.intersects(ContactFlags::INFINITE_MASS) { own } else { other };
         let length = NORMAL_LENGTH * 2.0 * min(own.convex().min_extent, beside.convex().min_extent);
-        let normal = manifold.normal() * if mover == 0 { -length } else { length };
+        let normal = manifold.normal * if mover == 0 { -length } else { length };
         for point in 0..1 + usize::from(contact.flags.contains(ContactFlags::TWO_POINTS)) {
-            if manifold.forces[point] > 0.0 || manifold.gaps[point] <= 0.25 * state.settings.margin() {
+            if manifold.forces.normal[point] > 0.0 || manifold.separation[point] <= state.settings.slop() {
                 let at = state.center_of_mass(own.body) + manifold.arm(mover, point);
                 self.path(&[at, at + normal], Color::CONTACT);
                 self.dot(at, Color::CONTACT);

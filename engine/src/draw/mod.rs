@@ -8,9 +8,9 @@ pub use canvas::{Canvas, DrawnShape};
 pub use color::Color;
 use layers::Painter;
 
-use crate::World;
 use crate::definition::setters;
 use crate::math::Position;
+use crate::world::World;
 
 /// What the colour of a dynamic body shows.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

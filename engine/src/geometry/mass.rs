@@ -1,6 +1,6 @@
 use std::f64::consts::TAU;
 
-use crate::simd::Row;
+use super::corner::Corner;
 
 /// The moments of an area about some origin. Multiplied by a density, they are those of a mass.
 #[derive(Clone, Copy, Debug, Default)]
@@ -14,12 +14,13 @@ pub(crate) struct Moments {
 
 impl Moments {
     /// The exact moments of a rounded core: a triangle and a strip for each edge, and a sector for each corner.
-    pub(super) fn of(corners: &[Row], radius: f32) -> Self {
+    pub(super) fn of(corners: &[Corner], radius: f32) -> Self {
         let r = f64::from(radius);
         let mut sum = Self::default();
         for (index, corner) in corners.iter().enumerate() {
-            let [x, y, nx, ny] = corner.map(f64::from);
-            let [u, v, mx, my] = corners[(index + 1) % corners.len()].map(f64::from);
+            let widen = |&Corner { point, normal }| [point.x, point.y, normal.x, normal.y].map(f64::from);
+            let [x, y, nx, ny] = widen(corner);
+            let [u, v, mx, my] = widen(&corners[(index + 1) % corners.len()]);
 
             let area = 0.5 * (x * v - y * u);
             let second = area / 6.0 * (x * x + y * y + x * u + y * v + u * u + v * v);

@@ -1,6 +1,6 @@
 //! The part of one solid that lies within another.
 
-use super::{Convex, ConvexClass, Moments, Placed};
+use super::{Convex, ConvexClass, Corner, Moments, Placed};
 use crate::math::{Rotation, Vec2};
 
 /// An arc is halved until the cosine of each piece's angle is above this, which makes 64 pieces of a circle.
@@ -39,7 +39,7 @@ pub(crate) fn overlap(solid: &Placed, region: &Placed) -> Moments {
             }
         }
     }
-    Moments::of(&kept.iter().map(|point| [point.x, point.y, 0.0, 0.0]).collect::<Vec<_>>(), 0.0)
+    Moments::of(&kept.iter().map(|&point| Corner { point, normal: Vec2::ZERO }).collect::<Vec<_>>(), 0.0)
 }
 
 /// The surface as a convex polygon about the solid's centre, turned.

@@ -1,6 +1,6 @@
 //! A ray, or a point, against one solid.
 
-use super::{Convex, ConvexClass, Placed};
+use super::{Convex, ConvexClass, Corner, Placed};
 use crate::math::{Position, Vec2, clamp, max, min};
 
 /// A straight path, in double precision so that its far end is as exact as its start.
@@ -82,9 +82,9 @@ impl Convex {
         let give =
             4.0 * f32::EPSILON * (self.core_extent + self.transform.offset.x.abs() + self.transform.offset.y.abs());
         let (mut enter, mut leave, mut entered) = (f32::MIN, f32::MAX, None);
-        for (index, &[x, y, nx, ny]) in self.corners.iter().enumerate() {
-            let height = nx * (from.x - x) + ny * (from.y - y) - self.radius;
-            let closing = -(nx * direction.x + ny * direction.y);
+        for (index, &Corner { point, normal }) in self.corners.iter().enumerate() {
+            let height = normal.dot(from - point) - self.radius;
+            let closing = -normal.dot(direction);
             if closing.abs() <= 1e-6 {
                 if height > give {
                     return None;

@@ -4,6 +4,7 @@ use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Relaxed;
 
 use crate::parallel::{Team, atomics};
+use crate::storage::find_root;
 
 /// Rows that are worth a task.
 pub(super) const GRAIN: usize = 512;
@@ -29,10 +30,7 @@ impl<'a> Forest<'a> {
             for row in rows {
                 // A parent mostly comes before its child, and so is already done.
                 let parent = self.parent(row as u32);
-                let mut root = self.parent(parent);
-                while self.parent(root) != root {
-                    root = self.parent(root);
-                }
+                let root = find_root(self.0, parent);
                 // A store that changes nothing would still take the line from the other workers.
                 if root != parent {
                     self.0[row].store(root, Relaxed);
@@ -46,25 +44,11 @@ impl<'a> Forest<'a> {
     #[inline(always)]
     pub fn merge(self, mut a: u32, mut b: u32) {
         loop {
-            (a, b) = (self.root(a), self.root(b));
+            (a, b) = (find_root(self.0, a), find_root(self.0, b));
             let (low, high) = (a.min(b), a.max(b));
             if a == b || self.0[high as usize].compare_exchange(high, low, Relaxed, Relaxed).is_ok() {
                 return;
             }
-        }
-    }
-
-    /// It halves the path on the way.
-    #[inline(always)]
-    fn root(self, mut row: u32) -> u32 {
-        loop {
-            let parent = self.parent(row);
-            let above = self.parent(parent);
-            if above == parent {
-                return parent;
-            }
-            self.0[row as usize].store(above, Relaxed);
-            row = above;
         }
     }
 }

@@ -8,10 +8,11 @@ use std::ops::Range;
 
 use super::batches::{Batches, Tickets};
 use super::forest::{Forest, GRAIN};
+use super::graph::{ConstraintKind, add_constraint, merge_islands};
 use crate::math::{Bounds, max};
 use crate::parallel::{Shared, Team};
 use crate::storage::{
-    Awake, Bodies, BodyFlags, ContactFlags, JointHeader, NONE, Planned, Registry, UNCOLOURED, next_index,
+    Awake, Bodies, BodyFlags, ContactFlags, ContactHeader, JointHeader, NONE, Registry, UNCOLOURED, next_index,
     resize_scratch,
 };
 
@@ -67,24 +68,29 @@ impl Plan {
         &self.groups[..self.group_count]
     }
 
-    /// What will be left of it once a contact has linked these rows.
+    /// Adds a new contact to the constraint graph. The groups stay valid if both its bodies are in one of them.
     #[inline]
-    pub fn after_link(&mut self, planned: Planned, bodies: &mut Bodies, rows: [Option<u32>; 2]) -> Planned {
+    pub fn add_contact(&mut self, bodies: &mut Bodies, header: &mut ContactHeader) {
+        let rows = header.dynamic_bodies();
         if let [Some(a), Some(b)] = rows
-            && planned != Planned::Nothing
-            && bodies.root(a) != bodies.root(b)
+            && !(bodies.rows_changed.is_set() || bodies.islands_changed.is_set())
+            && (self.group_count == 1 || self.region_of[a as usize] == self.region_of[b as usize])
         {
-            if self.group_count > 1 && self.region_of[a as usize] != self.region_of[b as usize] {
-                return Planned::Nothing;
-            }
-            self.islands -= 1;
+            // With the islands merged here, `add_constraint` sees no change to them.
+            self.islands -= usize::from(merge_islands(bodies, a, b));
         }
-        planned.min(Planned::Groups)
+        header.colour = add_constraint(bodies, ConstraintKind::Contacts, rows, UNCOLOURED);
     }
 
+    /// Rebuilds as much of the plan as the changes since the last call have made stale.
     pub fn update(&mut self, team: Team, awake: &mut Awake, registry: &Registry) {
-        let planned = std::mem::replace(&mut awake.planned, Planned::Batches);
-        if planned == Planned::Nothing || self.workers != team.workers() {
+        let Awake { bodies, contacts, joints, .. } = awake;
+        let groups_stale = bodies.rows_changed.take()
+            | bodies.islands_changed.take()
+            | joints.rows_changed.take()
+            | (self.workers != team.workers());
+        let batches_stale = bodies.colours_changed.take() | contacts.rows_changed.take();
+        if groups_stale {
             self.workers = team.workers();
             self.form_groups(team, &mut awake.bodies);
             self.regions = self.group_count;
@@ -93,7 +99,7 @@ impl Plan {
             }
             self.joint_kinds =
                 [JointHeader::is_driven, JointHeader::slides].map(|is_such| awake.joints.header.iter().any(is_such));
-        } else if planned == Planned::Batches {
+        } else if !batches_stale {
             return;
         }
         self.fill_batches(team, awake, registry);

@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use super::forest::{Forest, GRAIN};
 use crate::parallel::{Shared, Team, atomics};
 use crate::storage::{
-    Awake, Bodies, BodyFlags, ContactFlags, Planned, UNCOLOURED, grow, reserve_usual, resize_scratch,
+    Awake, Bodies, BodyFlags, ContactFlags, JointFlags, UNCOLOURED, grow, reserve_usual, resize_scratch,
 };
 
 /// Islands in doubt are all split once in this many steps, since that walks every constraint and renews the groups.
@@ -18,18 +18,39 @@ const RESTLESS: u32 = 1;
 /// Marks an island that is being split.
 const SPLITTING: u32 = 2;
 
+/// A body of an island that is to sleep.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct RestingBody {
+    /// The row of the island's root.
+    pub root: u32,
+    pub row: u32,
+}
+
+/// Resets the sleep timers of the bodies that something may keep moving, however slowly: a kinematic body, a conveyor or
+/// a motor. `contacts` must hold the rows of all contacts with the first two.
+pub(crate) fn keep_driven_awake(awake: &mut Awake, contacts: impl Iterator<Item = u32>) {
+    let contacts = contacts
+        .map(|row| &awake.contacts.header[row as usize])
+        .filter(|header| header.flags.contains(ContactFlags::KINEMATIC) || header.surface_speed != 0.0)
+        .map(|header| header.dynamic_bodies());
+    let joints = awake.joints.header.iter().filter(|header| header.flags.contains(JointFlags::KEEPS_AWAKE));
+    for row in contacts.chain(joints.map(|header| header.dynamic_bodies())).flatten().flatten() {
+        awake.bodies.reset_sleep_timer(row);
+    }
+}
+
 /// Memory for finding sleepers.
 #[derive(Default)]
 pub(crate) struct SleepPass {
     /// Each island's mark, at its root.
     marks: Vec<u32>,
-    sleepers: Vec<Vec<[u32; 2]>>,
+    sleepers: Vec<Vec<RestingBody>>,
 }
 
 impl SleepPass {
     /// Ends a step. `sleep_time` is given if any body has rested that long. Returns the root and row of each body that
     /// is to sleep, sorted.
-    pub fn run(&mut self, team: Team, awake: &mut Awake, step: u64, sleep_time: Option<f32>) -> &[[u32; 2]] {
+    pub fn run(&mut self, team: Team, awake: &mut Awake, step: u64, sleep_time: Option<f32>) -> &[RestingBody] {
         reserve_usual(&mut self.marks, awake.bodies.len());
         team.outputs(&mut self.sleepers);
         let due = step.is_multiple_of(PATIENCE);
@@ -44,7 +65,7 @@ impl SleepPass {
         let (bodies, marks) = (&awake.bodies, &self.marks);
         let found = team.list(sleep_time.map_or(0, |_| bodies.len()), GRAIN, &mut self.sleepers, |rows, found| {
             for row in rows.filter(|&row| marks[bodies.parent[row] as usize] == 0 && bodies.is_dynamic(row)) {
-                grow(found).push([bodies.parent[row], row as u32]);
+                grow(found).push(RestingBody { root: bodies.parent[row], row: row as u32 });
             }
         });
         found.sort_unstable();
@@ -87,7 +108,7 @@ impl SleepPass {
     }
 
     /// Takes the marked islands apart, marks each of their bodies, and links those again.
-    fn split(&mut self, team: Team, Awake { bodies, contacts, joints, planned, .. }: &mut Awake) {
+    fn split(&mut self, team: Team, Awake { bodies, contacts, joints, .. }: &mut Awake) {
         sweep2d_profiling::zone!("split");
         let marks = atomics(&mut self.marks);
         Forest::new(&mut bodies.parent).flatten(team, |row, root| marks[row].store(marks[root].load(Relaxed), Relaxed));
@@ -117,6 +138,6 @@ impl SleepPass {
                 }
             }
         });
-        *planned = Planned::Nothing;
+        bodies.islands_changed.set();
     }
 }

@@ -1,9 +1,12 @@
 use std::f64::consts::{FRAC_2_PI, FRAC_PI_2};
 
+use bytemuck::{Pod, Zeroable};
+
 use super::Vec2;
 
 /// The cosine and sine of an angle.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C)]
 pub(crate) struct Rotation {
     pub cos: f32,
     pub sin: f32,
@@ -68,7 +71,8 @@ impl Rotation {
 }
 
 /// One frame as seen from a nearby one.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
+#[repr(C)]
 pub(crate) struct Transform {
     pub offset: Vec2,
     pub rotation: Rotation,
@@ -78,6 +82,11 @@ impl Transform {
     #[inline(always)]
     pub fn apply(self, point: Vec2) -> Vec2 {
         self.offset + self.rotation.apply(point)
+    }
+
+    /// The frame `inner`, which is given within this one, as seen from outside this one.
+    pub fn compose(self, inner: Self) -> Self {
+        Self { offset: self.apply(inner.offset), rotation: self.rotation.compose(inner.rotation) }
     }
 
     /// The outer frame as seen from the inner one.

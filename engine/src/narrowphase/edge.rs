@@ -2,14 +2,14 @@
 
 use super::NarrowphaseInput;
 use crate::geometry::Placed;
-use crate::math::{Position, Vec2};
+use crate::math::Position;
 use crate::storage::{ContactFlags, ContactHeader, Manifold};
 
 impl<'a> NarrowphaseInput<'a> {
     pub(super) fn placed(&self, row: u32) -> Placed<'a> {
         let (frame, link) = (&self.proxies.placement[row as usize], &self.proxies.header[row as usize]);
         let solid = self.registry.shapes[link.shape].convex();
-        Placed { convex: solid, center: frame.center(), rotation: frame.rotation() }
+        frame.placed(solid)
     }
 
     /// Makes a contact that of an edge of its firm shape with the lowest point of the other. Returns false, and changes
@@ -45,13 +45,16 @@ impl<'a> NarrowphaseInput<'a> {
         }
         let [a, b] = header.proxies.map(|row| {
             let frame = &self.proxies.placement[row as usize];
-            (lowest - frame.center()) + Vec2::new(frame.turn[2], frame.turn[3]) - up * (0.5 * gap)
+            (lowest - frame.center()) + frame.arm - up * (0.5 * gap)
         });
-        let (normal, [first, second, rub, roll]) = (if side == 0 { up } else { -up }, manifold.forces);
-        manifold.plane = [normal.x, normal.y, a.dot(normal), b.dot(normal)];
-        manifold.arms = [b.cross(normal), b.cross(normal), (a - b).cross(normal), 0.0];
-        manifold.gaps[..2].copy_from_slice(&[gap, Manifold::ABSENT]);
-        manifold.forces = [first + second, 0.0, rub, roll];
+        let normal = if side == 0 { up } else { -up };
+        manifold.normal = normal;
+        manifold.tangent_lever = [a.dot(normal), b.dot(normal)];
+        manifold.normal_lever = [b.cross(normal); 2];
+        manifold.lever_shift = (a - b).cross(normal);
+        manifold.total_impulse = 0.0;
+        manifold.separation = [gap, Manifold::ABSENT];
+        manifold.forces.normal = [manifold.forces.normal[0] + manifold.forces.normal[1], 0.0];
         header.flags -= ContactFlags::TWO_POINTS;
         true
     }

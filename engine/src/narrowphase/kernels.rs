@@ -7,7 +7,7 @@ use super::clip::{Faces, clip};
 use crate::definition::limits::MAX_VERTICES;
 use crate::parallel::pick;
 use crate::simd::{Lanes, Row, Vector, WIDTH, each};
-use crate::storage::{CollisionKernel, Manifold, Placement, Proxies};
+use crate::storage::{CollisionKernel, Manifold, ManifoldLanes, Placement, PlacementLanes, Proxies};
 
 /// The distances that the kernels work to.
 #[derive(Clone, Copy)]
@@ -24,39 +24,16 @@ pub(super) struct Points<L> {
     pub gap: [L; 2],
 }
 
-/// Eight manifolds, without their forces.
-pub(super) struct Manifolds<L> {
-    pub plane: [L; 4],
-    pub cross: [L; 2],
-    pub shift: L,
-    pub gap: [L; 2],
-    /// One bit for each pair that is within the margin.
-    pub touching: u32,
-}
-
 /// One side of eight pairs.
 struct Side<'a, L> {
     frames: [&'a Placement; WIDTH],
-    place: [L; 4],
-    rotation: Vector<L>,
-    arm: Vector<L>,
-    half: Vector<L>,
-    radius: L,
+    lanes: PlacementLanes<L>,
 }
 
 impl<'a, L: Lanes> Side<'a, L> {
     #[inline(always)]
     fn gather(frames: [&'a Placement; WIDTH]) -> Self {
-        let [cos, sin, arm_x, arm_y] = L::gather(|lane| &frames[lane].turn);
-        let [half_x, half_y, radius, _] = L::gather(|lane| &frames[lane].form);
-        Self {
-            frames,
-            place: L::gather(|lane| &frames[lane].place),
-            rotation: Vector::new(cos, sin),
-            arm: Vector::new(arm_x, arm_y),
-            half: Vector::new(half_x, half_y),
-            radius,
-        }
+        Self { frames, lanes: PlacementLanes::gather(frames) }
     }
 
     /// Where each lane's corners start and end; and the most that any has.
@@ -71,7 +48,7 @@ impl<'a, L: Lanes> Side<'a, L> {
     #[inline(always)]
     fn corner(&self, pool: &[Row], [starts, ends]: &[[u32; WIDTH]; 2], index: usize) -> [Vector<L>; 2] {
         let [x, y, nx, ny] = L::from_rows(pick(pool, &each(|lane| (starts[lane] + index as u32).min(ends[lane]))));
-        [Vector::new(x * self.half.x, y * self.half.y), Vector::new(nx, ny)]
+        [Vector::new(x * self.lanes.scale.x, y * self.lanes.scale.y), Vector::new(nx, ny)]
     }
 }
 
@@ -81,7 +58,7 @@ pub(super) fn collide<L: Lanes>(
     proxies: &Proxies,
     pairs: &[[u32; 2]; WIDTH],
     tolerance: Tolerance,
-) -> Manifolds<L> {
+) -> ManifoldLanes<L> {
     match kernel {
         CollisionKernel::Rectangles => L::apart(
             #[inline(always)]
@@ -100,12 +77,11 @@ fn manifolds<L: Lanes>(
     proxies: &Proxies,
     pairs: &[[u32; 2]; WIDTH],
     tolerance: Tolerance,
-) -> Manifolds<L> {
+) -> ManifoldLanes<L> {
     let a = Side::<L>::gather(pick(&proxies.placement, &each(|lane| pairs[lane][0])));
     let b = Side::<L>::gather(pick(&proxies.placement, &each(|lane| pairs[lane][1])));
-    let (p, q) = (a.place, b.place);
-    let apart = Vector::new((q[0] - p[0]) + (q[2] - p[2]), (q[1] - p[1]) + (q[3] - p[3]));
-    let pool = &proxies.corners;
+    let apart = a.lanes.offset_to(&b.lanes);
+    let pool = bytemuck::cast_slice(&proxies.corners);
     let Points { normal, dot, cross, gap } = match kernel {
         CollisionKernel::RectangleCircle => rectangle_circle(&a, &b, apart),
         CollisionKernel::HullCircle => hull_circle(&a, &b, apart, pool),
@@ -124,17 +100,24 @@ fn manifolds<L: Lanes>(
                 }
                 _ => rectangles(&a, &b, apart, tolerance),
             };
-            clip(faces, apart, [a.radius, b.radius], tolerance)
+            clip(faces, apart, [a.lanes.radius, b.lanes.radius], tolerance)
         }
     };
-    let (between, lever) = (apart + (a.arm - b.arm), b.arm.cross(normal));
-    let dot = dot + b.arm.dot(normal);
-    Manifolds {
-        plane: [normal.x, normal.y, dot + between.dot(normal), dot],
-        cross: [cross[0] + lever, cross[1] + lever],
-        shift: between.cross(normal),
-        gap,
-        touching: gap[0].min(gap[1]).le(L::splat(tolerance.margin)).bits(),
+    let (between, lever) = (apart + (a.lanes.arm - b.lanes.arm), b.lanes.arm.cross(normal));
+    let dot = dot + b.lanes.arm.dot(normal);
+    let zero = L::zero();
+    ManifoldLanes {
+        normal,
+        tangent_lever: [dot + between.dot(normal), dot],
+        normal_lever: [cross[0] + lever, cross[1] + lever],
+        lever_shift: between.cross(normal),
+        total_impulse: zero,
+        separation: gap,
+        friction: zero,
+        restitution: zero,
+        normal_force: [zero; 2],
+        tangent_force: zero,
+        rolling_torque: zero,
     }
 }
 
@@ -143,16 +126,16 @@ fn manifolds<L: Lanes>(
 fn circle_point<L: Lanes>(a: &Side<L>, b: &Side<L>, outside: Vector<L>, face: Vector<L>, depth: L) -> Points<L> {
     let distance = outside.length();
     let clear = depth.gt(L::zero()) & distance.gt(L::splat(1e-12));
-    let normal = a.rotation.apply(Vector::select(clear, outside * distance.inverse(), face));
-    let gap = clear.select(distance, depth) - (a.radius + b.radius);
-    let dot = -(b.radius + L::splat(0.5) * gap);
+    let normal = a.lanes.rotation.apply(Vector::select(clear, outside * distance.inverse(), face));
+    let gap = clear.select(distance, depth) - (a.lanes.radius + b.lanes.radius);
+    let dot = -(b.lanes.radius + L::splat(0.5) * gap);
     Points { normal, dot, cross: [L::zero(); 2], gap: [gap, L::splat(Manifold::ABSENT)] }
 }
 
 #[inline(always)]
 fn rectangle_circle<L: Lanes>(a: &Side<L>, b: &Side<L>, apart: Vector<L>) -> Points<L> {
-    let center = a.rotation.undo(apart);
-    let (beyond_x, beyond_y) = (center.x.abs() - a.half.x, center.y.abs() - a.half.y);
+    let center = a.lanes.rotation.undo(apart);
+    let (beyond_x, beyond_y) = (center.x.abs() - a.lanes.scale.x, center.y.abs() - a.lanes.scale.y);
     let (sign_x, sign_y, zero) = (center.x.sign(), center.y.sign(), L::zero());
     let outside = Vector::new(sign_x * beyond_x.max(zero), sign_y * beyond_y.max(zero));
     let sideways = beyond_x.gt(beyond_y);
@@ -161,7 +144,7 @@ fn rectangle_circle<L: Lanes>(a: &Side<L>, b: &Side<L>, apart: Vector<L>) -> Poi
 
 #[inline(always)]
 fn hull_circle<L: Lanes>(a: &Side<L>, b: &Side<L>, apart: Vector<L>, pool: &[Row]) -> Points<L> {
-    let (center, (lists, most)) = (a.rotation.undo(apart), a.corner_lists());
+    let (center, (lists, most)) = (a.lanes.rotation.undo(apart), a.corner_lists());
     let (mut depth, mut face, mut beyond) = (L::splat(f32::MIN), Vector::zero(), L::zero());
     let [mut from, mut normal] = a.corner(pool, &lists, 0);
     for index in 1..=most {
@@ -184,24 +167,27 @@ fn prefers_b<L: Lanes>(from_a: L, from_b: L, tolerance: Tolerance) -> L {
 
 #[inline(always)]
 fn rectangles<L: Lanes>(a: &Side<L>, b: &Side<L>, apart: Vector<L>, tolerance: Tolerance) -> Faces<L> {
-    let (in_a, in_b, turn) = (a.rotation.undo(apart), -b.rotation.undo(apart), a.rotation.undo(b.rotation));
+    let (in_a, in_b, turn) =
+        (a.lanes.rotation.undo(apart), -b.lanes.rotation.undo(apart), a.lanes.rotation.undo(b.lanes.rotation));
     let (cos, sin) = (turn.x.abs(), turn.y.abs());
-    let a_x = in_a.x.abs() - a.half.x - (cos * b.half.x + sin * b.half.y);
-    let a_y = in_a.y.abs() - a.half.y - (sin * b.half.x + cos * b.half.y);
-    let b_x = in_b.x.abs() - b.half.x - (cos * a.half.x + sin * a.half.y);
-    let b_y = in_b.y.abs() - b.half.y - (sin * a.half.x + cos * a.half.y);
+    let a_x = in_a.x.abs() - a.lanes.scale.x - (cos * b.lanes.scale.x + sin * b.lanes.scale.y);
+    let a_y = in_a.y.abs() - a.lanes.scale.y - (sin * b.lanes.scale.x + cos * b.lanes.scale.y);
+    let b_x = in_b.x.abs() - b.lanes.scale.x - (cos * a.lanes.scale.x + sin * a.lanes.scale.y);
+    let b_y = in_b.y.abs() - b.lanes.scale.y - (sin * a.lanes.scale.x + cos * a.lanes.scale.y);
     let flip = prefers_b(a_x.max(a_y), b_x.max(b_y), tolerance);
     let (x, y) = (flip.select(b_x, a_x), flip.select(b_y, a_y));
     let sideways = x.gt(y);
 
-    let (center, half) = (Vector::select(flip, in_b, in_a), Vector::select(flip, b.half, a.half));
+    let (center, half) = (Vector::select(flip, in_b, in_a), Vector::select(flip, b.lanes.scale, a.lanes.scale));
     let local = Vector::new(center.x.sign() & sideways, center.y.sign().unless(sideways));
-    let normal = Vector::select(flip, b.rotation, a.rotation).apply(local);
+    let normal = Vector::select(flip, b.lanes.rotation, a.lanes.rotation).apply(local);
     let (width, along) = (sideways.select(half.y, half.x), local.cross(center));
 
     // The other rectangle's axes, along the face and up from it. The one that points more upwards picks the edge.
-    let (axis, other) =
-        (normal.undo(Vector::select(flip, a.rotation, b.rotation)), Vector::select(flip, a.half, b.half));
+    let (axis, other) = (
+        normal.undo(Vector::select(flip, a.lanes.rotation, b.lanes.rotation)),
+        Vector::select(flip, a.lanes.scale, b.lanes.scale),
+    );
     let (first, second) = (Vector::new(axis.y, axis.x) * other.x, Vector::new(axis.x, -axis.y) * other.y);
     let upright = axis.x.abs().gt(axis.y.abs());
     let sign = upright.select(axis.x, axis.y).sign();
@@ -254,8 +240,8 @@ fn hulls<L: Lanes>(
     let (of_a, of_b) = room[..2 * most + 2].split_at_mut(most + 1);
     for index in 0..most {
         let ([p, m], [q, n]) = (a.corner(pool, &lists_a, index), b.corner(pool, &lists_b, index));
-        of_a[index] = [a.rotation.apply(p), a.rotation.apply(m)];
-        of_b[index] = [b.rotation.apply(q), b.rotation.apply(n)];
+        of_a[index] = [a.lanes.rotation.apply(p), a.lanes.rotation.apply(m)];
+        of_b[index] = [b.lanes.rotation.apply(q), b.lanes.rotation.apply(n)];
     }
     (of_a[most], of_b[most]) = (of_a[0], of_b[0]);
     let (gap_a, face_a) = best_face(&of_a[..=most_a], &of_b[..=most_b], apart);

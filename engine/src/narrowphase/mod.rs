@@ -10,7 +10,7 @@ mod seams;
 
 use std::ops::Range;
 
-use kernels::{Manifolds, Tolerance, collide};
+use kernels::{Tolerance, collide};
 pub(crate) use rules::{ContactFilter, PLATFORM_COSINE, lands, new_contact};
 pub(crate) use seams::Seams;
 
@@ -18,7 +18,9 @@ use crate::broadphase::overlap;
 use crate::definition::StepParams;
 use crate::parallel::{Shared, Team, pick};
 use crate::simd::{Lanes, Path, WIDTH, each, kernel, ones};
-use crate::storage::{CollisionKernel, ContactFlags, ContactHeader, Contacts, Manifold, Pair, Proxies, Registry, grow};
+use crate::storage::{
+    CollisionKernel, ContactFlags, ContactHeader, Contacts, Manifold, ManifoldLanes, Pair, Proxies, Registry, grow,
+};
 
 /// Pairs that are sorted by kernel at a time, and that are worth a task.
 const BLOCK: usize = 256;
@@ -43,7 +45,7 @@ pub(crate) struct Changes {
     /// The contacts that ended, or the pairs that parted or touched, in rising order.
     pub removed: Vec<u32>,
     /// The contacts of the pairs that touched.
-    pub begun: Vec<(ContactHeader, [crate::simd::Row; 3])>,
+    pub begun: Vec<(ContactHeader, [f32; 16])>,
     /// The flags of all its contacts together.
     pub flags: ContactFlags,
 }
@@ -101,8 +103,8 @@ impl Narrowphase {
         let mut flags = ContactFlags::empty();
         contacts.reserve(all.iter().map(|changes| changes.begun.len()).sum());
         for changes in all.iter_mut() {
-            for &(header, [plane, arms, gaps]) in &changes.begun {
-                contacts.add(header, Manifold { plane, arms, gaps, forces: [0.0; 4] });
+            for &(header, manifold) in &changes.begun {
+                contacts.add(header, bytemuck::cast(manifold));
             }
             flags |= changes.flags;
         }
@@ -214,7 +216,8 @@ fn update_block<L: Lanes>(
         for (at, lanes) in buckets.batches(kernel) {
             let new = collide::<L>(kernel, shapes.proxies, &each(|lane| headers[at[lane]].proxies), shapes.tolerance());
             let two = hand_on(&new, manifolds, &at);
-            ones(lanes & !new.touching).for_each(|lane| ended[at[lane] / 32 % (BLOCK / 32)] |= 1 << (at[lane] % 32));
+            ones(lanes & !touching(&new, shapes.params.margin))
+                .for_each(|lane| ended[at[lane] / 32 % (BLOCK / 32)] |= 1 << (at[lane] % 32));
             for lane in ones(lanes & two.changed) {
                 headers[at[lane]].flags.set(ContactFlags::TWO_POINTS, two.now >> lane & 1 == 1);
             }
@@ -222,6 +225,12 @@ fn update_block<L: Lanes>(
     }
     changes.flags |= flags;
     changes.add_gone(start, &ended);
+}
+
+/// One bit for each pair that is within the margin.
+#[inline(always)]
+fn touching<L: Lanes>(manifolds: &ManifoldLanes<L>, margin: f32) -> u32 {
+    manifolds.separation[0].min(manifolds.separation[1]).le(L::splat(margin)).bits()
 }
 
 /// Which lanes have two points, and in which that has changed.
@@ -232,26 +241,29 @@ struct TwoPoints {
 
 /// Writes new manifolds over the old ones. Points keep their order along the contact, so forces are matched by place.
 #[inline(always)]
-fn hand_on<L: Lanes>(new: &Manifolds<L>, manifolds: &mut [Manifold], at: &[usize; WIDTH]) -> TwoPoints {
-    let old = each(|lane| &manifolds[at[lane]]);
-    let [nx, ny, ..] = L::gather(|lane| &old[lane].plane);
-    let [cross, ..] = L::gather(|lane| &old[lane].arms);
-    let [_, second_gap, friction, restitution] = L::gather(|lane| &old[lane].gaps);
-    let [first, second, rub, roll] = L::gather(|lane| &old[lane].forces);
-
+fn hand_on<L: Lanes>(new: &ManifoldLanes<L>, manifolds: &mut [Manifold], at: &[usize; WIDTH]) -> TwoPoints {
+    let old = ManifoldLanes::<L>::gather(each(|lane| &manifolds[at[lane]]));
+    let ([first, second], cross) = (old.normal_force, old.normal_lever[0]);
     let absent = L::splat(Manifold::ABSENT);
-    let (had_two, has_two) = (second_gap.lt(absent), new.gap[1].lt(absent));
-    let keep = (nx * new.plane[0] + ny * new.plane[1]).gt(L::splat(SAME_NORMAL));
-    let (sum, to_second) = (first + second, has_two & (cross - new.cross[1]).abs().lt((cross - new.cross[0]).abs()));
+    let (had_two, has_two) = (old.separation[1].lt(absent), new.separation[1].lt(absent));
+    let keep = old.normal.dot(new.normal).gt(L::splat(SAME_NORMAL));
+    let to_second = has_two & (cross - new.normal_lever[1]).abs().lt((cross - new.normal_lever[0]).abs());
+    let sum = first + second;
     let first = (had_two & has_two).select(first, sum.unless(to_second));
     let second = (had_two & has_two).select(second, sum & to_second);
 
-    let plane = L::to_rows(new.plane);
-    let arms = L::to_rows([new.cross[0], new.cross[1], new.shift, L::zero()]);
-    let gaps = L::to_rows([new.gap[0], new.gap[1], friction, restitution]);
-    let forces = L::to_rows([first & keep, second & keep, rub & keep, roll & keep]);
+    let updated = ManifoldLanes {
+        total_impulse: L::zero(),
+        friction: old.friction,
+        restitution: old.restitution,
+        normal_force: [first & keep, second & keep],
+        tangent_force: old.tangent_force & keep,
+        rolling_torque: old.rolling_torque & keep,
+        ..*new
+    }
+    .to_manifolds();
     for lane in 0..WIDTH {
-        manifolds[at[lane]] = Manifold { plane: plane[lane], arms: arms[lane], gaps: gaps[lane], forces: forces[lane] };
+        manifolds[at[lane]] = updated[lane];
     }
     TwoPoints { now: has_two.bits(), changed: has_two.bits() ^ had_two.bits() }
 }
@@ -273,28 +285,28 @@ fn probe_block<L: Lanes>(shapes: NarrowphaseInput, start: usize, pairs: &[Pair],
     for kernel in CollisionKernel::ALL {
         for (at, lanes) in buckets.batches(kernel) {
             let new = collide::<L>(kernel, shapes.proxies, &each(|lane| pairs[at[lane]].proxies), shapes.tolerance());
-            if lanes & new.touching == 0 {
+            if lanes & touching(&new, shapes.params.margin) == 0 {
                 continue;
             }
-            let plane = L::to_rows(new.plane);
-            let arms = L::to_rows([new.cross[0], new.cross[1], new.shift, L::zero()]);
-            let gaps = [new.gap[0].wide().0, new.gap[1].wide().0];
-            for lane in ones(lanes & new.touching) {
+            let manifolds = new.to_manifolds();
+            for lane in ones(lanes & touching(&new, shapes.params.margin)) {
                 gone[at[lane] / 32 % (BLOCK / 32)] |= 1 << (at[lane] % 32);
                 let Pair { proxies, kernel } = pairs[at[lane]];
                 for row in proxies.map(|row| row as usize) {
                     L::prefetch(shapes.proxies.header.as_ptr().wrapping_add(row));
                     L::prefetch(shapes.proxies.info.as_ptr().wrapping_add(row));
                 }
-                let rows = [plane[lane], arms[lane], [gaps[0][lane], gaps[1][lane], 0.0, 0.0]];
+                let rows = bytemuck::cast(manifolds[lane]);
                 grow(&mut changes.begun).push((ContactHeader { proxies, kernel, ..ContactHeader::default() }, rows));
             }
         }
     }
     // By now, what describes them has come from memory.
-    for (header, [_, _, gaps]) in &mut changes.begun[begun..] {
-        (*header, [gaps[2], gaps[3]]) = new_contact(shapes, Pair { proxies: header.proxies, kernel: header.kernel });
-        header.flags.set(ContactFlags::TWO_POINTS, gaps[1] < Manifold::ABSENT);
+    for (header, unaligned) in &mut changes.begun[begun..] {
+        let mut manifold: Manifold = bytemuck::cast(*unaligned);
+        (*header, [manifold.friction, manifold.restitution]) = new_contact(shapes, header.pair());
+        header.flags.set(ContactFlags::TWO_POINTS, manifold.has_two_points());
+        *unaligned = bytemuck::cast(manifold);
         changes.flags |= header.flags;
     }
     changes.add_gone(start, &gone);

@@ -5,7 +5,8 @@ use crate::definition::{ContactEdit, Hooks, Settings};
 use crate::math::{Position, Rotation, Vec2, max};
 use crate::parallel::{Shared, Team};
 use crate::storage::{
-    Bodies, ContactFlags, ContactHeader, Contacts, Manifold, NONE, Pair, ProxyFlags, ShapeRecord, UNCOLOURED, grow,
+    Bodies, ContactFlags, ContactHeader, Contacts, Manifold, NONE, Pair, ProxyFlags, ShapeRecord, Travel, UNCOLOURED,
+    grow,
 };
 
 /// A one-way platform holds while the cosine between its solid side and the contact normal is above this.
@@ -121,9 +122,9 @@ fn one_way_holds(
 ) -> bool {
     let records = header.proxies.map(|row| &shapes.registry.shapes[shapes.proxies.header[row as usize].shape]);
     let frames = header.proxies.map(|row| &shapes.proxies.placement[row as usize]);
-    let (normal, apart) = (manifold.normal(), frames[1].center() - frames[0].center());
-    let facing = lands(records[0], frames[0].rotation(), normal, apart)
-        && lands(records[1], frames[1].rotation(), -normal, -apart);
+    let (normal, apart) = (manifold.normal, frames[1].center() - frames[0].center());
+    let facing =
+        lands(records[0], frames[0].rotation, normal, apart) && lands(records[1], frames[1].rotation, -normal, -apart);
     if records.iter().all(|record| record.def().one_way.is_none()) {
         return facing || holds_corner(shapes, header, manifold);
     }
@@ -131,8 +132,8 @@ fn one_way_holds(
     if !header.flags.intersects(ContactFlags::PASSING | ContactFlags::DROPPING) {
         // A first contact can be as deep as the last step's approach.
         let [a, b] = header.bodies.map(|row| bodies.travel.get(row as usize).copied().unwrap_or_default());
-        let turned = |travel: [f32; 4], side| manifold.arm(side, manifold.deeper_point()).perp() * travel[2];
-        allowed += max(0.0, normal.dot(Vec2::new(a[0] - b[0], a[1] - b[1]) + turned(a, 0) - turned(b, 1)));
+        let turned = |travel: Travel, side| manifold.arm(side, manifold.deeper_point()).perp() * travel.angular;
+        allowed += max(0.0, normal.dot((a.linear - b.linear) + turned(a, 0) - turned(b, 1)));
     }
     let shallow = manifold.min_separation() > -allowed;
     if !shallow {
@@ -163,7 +164,7 @@ impl NarrowphaseInput<'_> {
     pub fn contact_point(&self, header: &ContactHeader, manifold: &Manifold) -> Position {
         let side = header.dynamic_side();
         let frame = &self.proxies.placement[header.proxies[side] as usize];
-        frame.center() + (manifold.arm(side, manifold.deeper_point()) - Vec2::new(frame.turn[2], frame.turn[3]))
+        frame.center() + (manifold.arm(side, manifold.deeper_point()) - frame.arm)
     }
 }
 
@@ -174,7 +175,7 @@ fn ask(shapes: NarrowphaseInput, header: &mut ContactHeader, manifold: &mut Mani
         a,
         b,
         point: shapes.contact_point(header, manifold),
-        normal: if swapped { -manifold.normal() } else { manifold.normal() },
+        normal: if swapped { -manifold.normal } else { manifold.normal },
         distance: manifold.min_separation(),
         enabled: hooks.filter(a, b),
         friction,
@@ -189,9 +190,9 @@ fn ask(shapes: NarrowphaseInput, header: &mut ContactHeader, manifold: &mut Mani
     }
     let within =
         |value: f32, low: f32, high: f32, or_else: f32| if (low..=high).contains(&value) { value } else { or_else };
-    manifold.gaps[2] = within(contact.friction, 0.0, 1e6, friction);
-    manifold.gaps[3] = within(contact.restitution, 0.0, 10.0, restitution);
+    manifold.friction = within(contact.friction, 0.0, 1e6, friction);
+    manifold.restitution = within(contact.restitution, 0.0, 10.0, restitution);
     header.surface_speed = within(contact.surface_speed, -1e9, 1e9, plain.surface_speed);
-    header.flags.set(ContactFlags::BOUNCY, manifold.gaps[3] > 0.0);
+    header.flags.set(ContactFlags::BOUNCY, manifold.restitution > 0.0);
     header.flags.set(ContactFlags::SURFACE, header.surface_speed != 0.0 || header.rolling_lever > 0.0);
 }

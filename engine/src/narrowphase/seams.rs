@@ -43,7 +43,7 @@ impl Touch {
     #[inline(always)]
     fn of(contacts: &Contacts, contact: u32) -> Self {
         let (header, manifold) = (&contacts.header[contact as usize], &contacts.manifold[contact as usize]);
-        let normal = if header.infinite_mass_side() == 0 { manifold.normal() } else { -manifold.normal() };
+        let normal = if header.infinite_mass_side() == 0 { manifold.normal } else { -manifold.normal };
         Self { contact, firm: header.proxies[header.infinite_mass_side()], normal, gap: manifold.min_separation() }
     }
 }

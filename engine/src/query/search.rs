@@ -52,7 +52,7 @@ impl<'a> QueryView<'a> {
     pub fn placed(&self, found: ShapeEntry<'a>) -> Placed<'a> {
         let solid = found.record.convex();
         if let Some(frame) = self.awake.proxies.placement.get(found.row as usize) {
-            return Placed { convex: solid, center: frame.center(), rotation: frame.rotation() };
+            return frame.placed(solid);
         }
         let pose = self.registry.bodies[found.record.body].pose;
         Placed::on_body(solid, found.record.local, pose.position, pose.rotation())

@@ -90,10 +90,8 @@ fn is_bullet(view: QueryView, row: u32) -> bool {
 /// How far the centre of a shape moved in this step.
 fn travel(view: QueryView, row: u32) -> Vec2 {
     let Some(link) = view.awake.proxies.header.get(row as usize) else { return Vec2::ZERO };
-    let ([x, y, turned, _], [.., arm_x, arm_y]) =
-        (view.awake.bodies.travel[link.body as usize], view.awake.proxies.placement[row as usize].turn);
-    let arm = Vec2::new(arm_x, arm_y);
-    Vec2::new(x, y) + (arm - Rotation::new(turned.into()).apply_inverse(arm))
+    let (travel, arm) = (view.awake.bodies.travel[link.body as usize], view.awake.proxies.placement[row as usize].arm);
+    travel.linear + (arm - Rotation::new(travel.angular.into()).apply_inverse(arm))
 }
 
 /// Where a shape is, with the same bits awake as at rest, so that falling asleep changes no overlap.

@@ -20,7 +20,7 @@ struct Dip {
 #[derive(Default)]
 pub(crate) struct Buoyancy {
     dips: Vec<Dip>,
-    loads: Vec<(u32, [f32; 3])>,
+    loads: Vec<(u32, Vec2, f32)>,
 }
 
 impl Buoyancy {
@@ -65,14 +65,14 @@ impl Buoyancy {
     }
 
     /// The force and torque that fluids put on each row of the awake bodies in the coming step.
-    pub fn loads(&mut self, view: QueryView, params: &StepParams) -> &[(u32, [f32; 3])] {
+    pub fn loads(&mut self, view: QueryView, params: &StepParams) -> &[(u32, Vec2, f32)] {
         sweep2d_profiling::zone!("fluids");
         self.find_dips(view);
         self.loads.clear();
         let bodies = &view.awake.bodies;
         for dips in self.dips.chunk_by(|a, b| a.order.0 == b.order.0) {
             let (row, mut soak) = (dips[0].order.0 as usize, Soak::default());
-            let gravity = params.gravity * bodies.load[row][3];
+            let gravity = params.gravity * bodies.load[row].gravity_scale;
             for dip in dips {
                 let Some((region, fluid)) = view.at_slot(dip.fluid).and_then(|found| Some((found, fluid_of(found)?)))
                 else {
@@ -87,7 +87,8 @@ impl Buoyancy {
                 );
             }
             if soak.displaced.area > 0.0 {
-                self.loads.push((row as u32, soak.load(bodies, row, gravity, params.dt.into())));
+                let [x, y, torque] = soak.load(bodies, row, gravity, params.dt.into());
+                self.loads.push((row as u32, Vec2::new(x, y), torque));
             }
         }
         &self.loads
@@ -168,9 +169,11 @@ impl Soak {
     /// With D, c and J the moments in `dragging`, p = perp(c), and u and s the velocity and spin without drag:
     /// (m + dt D) v + dt p w = m u + dt current, and dt p.v + (I + dt J) w = I s + dt current.
     fn load(&self, bodies: &Bodies, row: usize, gravity: Vec2, dt: f64) -> [f32; 3] {
-        let ([vx, vy, spin, _], [fx, fy, torque, _]) =
-            (bodies.velocity[row].map(f64::from), bodies.load[row].map(f64::from));
-        let [ease, turn_ease] = [0, 1].map(|part| f64::from(bodies.response[row][part]) * dt);
+        let (velocity, load, response) = (bodies.velocity[row], bodies.load[row], bodies.response[row]);
+        let [vx, vy, spin] = [velocity.linear.x, velocity.linear.y, velocity.angular].map(f64::from);
+        let [fx, fy, torque] = [load.force.x, load.force.y, load.torque].map(f64::from);
+        let [ease, turn_ease] =
+            [response.inverse_mass, response.inverse_inertia].map(|inverse| f64::from(inverse) * dt);
         let [gx, gy] = [gravity.x, gravity.y].map(f64::from);
         let dry = [vx + ease * fx + dt * gx, vy + ease * fy + dt * gy, spin + turn_ease * torque];
 

@@ -5,7 +5,7 @@ use crate::definition::limits::MAX_COORDINATE;
 use crate::math::{Pose, Position, Vec2, clamp, max};
 use crate::parallel::{Shared, Team};
 use crate::simd::{Path, kernel};
-use crate::storage::{Bodies, BodyFlags, Proxies, ProxyFlags, grow};
+use crate::storage::{Bodies, BodyFlags, Load, Proxies, ProxyFlags, Travel, Velocity, grow};
 
 /// Rows that are worth a task.
 const GRAIN: usize = 256;
@@ -43,16 +43,16 @@ pub(crate) fn advance_bodies<'a>(
         let (mut drowsy, mut trouble) = (false, false);
         kernel!(path, _L => {
             // Short loops over plain columns, which the compiler turns into vector code.
-            for (((pose, rotation), &center), &[x, y, turn, _]) in pose.iter_mut().zip(&*rotation).zip(center).zip(travel) {
+            for (((pose, rotation), &center), &Travel { linear: Vec2 { x, y }, angular: turn, .. }) in pose.iter_mut().zip(&*rotation).zip(center).zip(travel) {
                 *pose = Pose { position: pose.position + Vec2::new(x, y) + rotation.apply(center), angle: pose.angle + f64::from(turn) };
             }
             rotation.iter_mut().zip(&*pose).for_each(|(rotation, pose)| *rotation = pose.rotation());
             for (((pose, rotation), &center), travel) in pose.iter_mut().zip(&*rotation).zip(center).zip(travel) {
                 pose.position = pose.position - rotation.apply(center);
-                trouble |= (travel[3] > 0.0) | (max(pose.position.x.abs(), pose.position.y.abs()) > MAX_COORDINATE);
+                trouble |= travel.capped | (max(pose.position.x.abs(), pose.position.y.abs()) > MAX_COORDINATE);
             }
             let (dt, sleep_speed, sleep_time) = (params.dt, params.sleep_speed, params.settings.sleep_time);
-            for ((((rest, &[x, y, turn, _]), &[u, v, spin, _]), extent), flags) in rest.iter_mut().zip(travel).zip(&*velocity).zip(extent).zip(flags) {
+            for ((((rest, &Travel { linear: Vec2 { x, y }, angular: turn, .. }), &Velocity { linear: Vec2 { x: u, y: v }, angular: spin }), extent), flags) in rest.iter_mut().zip(travel).zip(&*velocity).zip(extent).zip(flags) {
                 // Being pushed out of an overlap leaves no velocity, but is not rest.
                 let room = [(sleep_speed - spin.abs() * extent.max_extent, u, v), (2.0 * dt * sleep_speed - turn.abs() * extent.max_extent, x, y)];
                 let slow = room.iter().fold(true, |slow, &(room, x, y)| slow & (x * x + y * y < room * room.abs()));
@@ -60,18 +60,18 @@ pub(crate) fn advance_bodies<'a>(
                 *rest = if rests { max(*rest + dt, 0.0) } else { 0.0 };
                 drowsy |= *rest > sleep_time;
             }
-            load.iter_mut().for_each(|load| *load = [0.0, 0.0, 0.0, load[3]]);
+            load.iter_mut().for_each(Load::clear);
         });
         out.any_ready_to_sleep = drowsy;
         for row in 0..if trouble { rows.len() } else { 0 } {
-            if travel[row][3] > 0.0 {
+            if travel[row].capped {
                 grow(&mut out.capped).push((rows.start + row) as u32);
             }
             let at = pose[row].position;
             pose[row].position = Position::new(clamp(at.x, -MAX_COORDINATE, MAX_COORDINATE), clamp(at.y, -MAX_COORDINATE, MAX_COORDINATE));
             if pose[row].position != at {
                 grow(&mut out.at_world_edge).push((rows.start + row) as u32);
-                velocity[row] = if flags[row].contains(BodyFlags::DYNAMIC) { [0.0; 4] } else { velocity[row] };
+                velocity[row] = if flags[row].contains(BodyFlags::DYNAMIC) { Velocity::default() } else { velocity[row] };
             }
         }
     })

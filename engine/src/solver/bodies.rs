@@ -7,7 +7,7 @@ use super::group::Job;
 use crate::math::{Vec2, clamp};
 use crate::parallel::{Offsets, Shared};
 use crate::simd::{Lanes, Pack, Row, Vector, WIDTH, Wide};
-use crate::storage::{BodyFlags, NONE};
+use crate::storage::{BodyFlags, Load, NONE, Response, Travel, Velocity};
 
 /// How many bodies ahead a group fetches its rows.
 const AHEAD: usize = 16;
@@ -170,6 +170,11 @@ pub(super) fn responses<P: Pack>(batches: &[impl Batch]) -> ([P; 2], [P; 2]) {
     ([mass.x, mass.y], [inertia.x, inertia.y])
 }
 
+#[inline(always)]
+fn as_row(velocity: &Velocity) -> Row {
+    [velocity.linear.x, velocity.linear.y, velocity.angular, 0.0]
+}
+
 /// A row within these limits, with 1 in its last place if it had to be brought within them.
 #[inline(always)]
 fn capped(row: Row, linear: f32, angular: f32) -> Row {
@@ -203,11 +208,13 @@ impl Job<'_> {
                 L::prefetch(columns.velocity.address(later));
                 L::prefetch(columns.travel.address(later));
             }
-            let response @ [mass, inertia, linear_damping, angular_damping] = columns.response[body as usize];
-            let [force_x, force_y, torque, gravity_scale] = columns.load[body as usize];
-            let [x, y, spin, _] = self.capped(*columns.velocity.read(body as usize), 1.0);
+            let Response { inverse_mass: mass, inverse_inertia: inertia, linear_damping, angular_damping } =
+                columns.response[body as usize];
+            let response = [mass, inertia, linear_damping, angular_damping];
+            let Load { force, torque, gravity_scale } = columns.load[body as usize];
+            let [x, y, spin, _] = self.capped(as_row(columns.velocity.read(body as usize)), 1.0);
             let turns = inertia > 0.0 || mass == 0.0;
-            let gain = (gravity * gravity_scale + Vec2::new(force_x, force_y) * mass) * h;
+            let gain = (gravity * gravity_scale + force * mass) * h;
             let [gain_x, gain_y, gain_spin, _] = self.capped([gain.x, gain.y, h * inertia * torque, 0.0], 1.0);
             let decay = if linear_damping + angular_damping == 0.0 {
                 [1.0; 4]
@@ -224,13 +231,14 @@ impl Job<'_> {
         for (local, &body) in range.clone().zip(&members[range]) {
             let body = body as usize;
             let [x, y, spin, too_fast] = self.capped(*self.rows.velocity.read(local), 1.0);
-            let was_too_fast = self.capped(*self.columns.velocity.read(body), 1.0)[3];
+            let was_too_fast = self.capped(as_row(self.columns.velocity.read(body)), 1.0)[3];
             // With a little room, so that rounding does not cut the travel of a body at the cap.
             let [dx, dy, turn, _] = self.capped(*self.rows.travel.read(local), 1.001 * self.constants.params.dt);
-            *self.columns.travel.row(body) = [dx, dy, turn, too_fast + was_too_fast];
+            *self.columns.travel.row(body) =
+                Travel { linear: Vec2::new(dx, dy), angular: turn, capped: too_fast + was_too_fast > 0.0 };
             // Other groups are reading the velocities of kinematic bodies, which do not change.
             if self.columns.flags[body].contains(BodyFlags::DYNAMIC) {
-                *self.columns.velocity.row(body) = [x, y, spin, 0.0];
+                *self.columns.velocity.row(body) = Velocity { linear: Vec2::new(x, y), angular: spin };
             }
         }
     }
@@ -249,7 +257,7 @@ impl Job<'_> {
     #[inline(never)]
     fn copy_of(&self, body: u32) -> u32 {
         let (copy, [x, y, spin, _]) =
-            (self.next_copy.fetch_add(1, Relaxed), self.capped(*self.columns.velocity.read(body as usize), 1.0));
+            (self.next_copy.fetch_add(1, Relaxed), self.capped(as_row(self.columns.velocity.read(body as usize)), 1.0));
         self.rows.start(copy as usize, [x, y, spin, 0.0], [0.0; 4], [1.0; 4], [0.0; 4]);
         copy
     }

@@ -10,7 +10,7 @@ use super::bounce;
 use super::group::Job;
 use crate::parallel::pick;
 use crate::simd::{Lanes, Vector, WIDTH, Wide, each};
-use crate::storage::ContactFlags;
+use crate::storage::{ContactFlags, ManifoldLanes};
 
 /// Two points that nearly repeat each other are solved together only in part, which keeps that stable.
 const LEAST_DETERMINANT: f32 = 0.25;
@@ -114,10 +114,19 @@ pub(super) fn prepare<L: Lanes>(job: &Job, spans: Range<usize>) -> u32 {
             }
         }
         batch.sides = own.sides::<L>(&bodies);
-        let [nx, ny, dot_a, dot_b] = L::gather(|lane| &manifolds[lane].plane);
-        let [first, second, shift, _] = L::gather(|lane| &manifolds[lane].arms);
-        let [first_gap, second_gap, friction, restitution] = L::gather(|lane| &manifolds[lane].gaps);
-        let [first_force, second_force, rub, roll] = L::gather(|lane| &manifolds[lane].forces);
+        let ManifoldLanes {
+            normal: Vector { x: nx, y: ny },
+            tangent_lever: [dot_a, dot_b],
+            normal_lever: [first, second],
+            lever_shift: shift,
+            total_impulse: _,
+            separation: [first_gap, second_gap],
+            friction,
+            restitution,
+            normal_force: [first_force, second_force],
+            tangent_force: rub,
+            rolling_torque: roll,
+        } = ManifoldLanes::<L>::gather(manifolds);
 
         let (mass, inertia) = responses::<L>(from_ref(batch));
         let linear = mass[0] + mass[1];
@@ -175,7 +184,7 @@ pub(super) fn store<L: Lanes>(job: &Job, spans: Range<usize>) {
         let total = finite(batch.total.get::<L>()).wide().0;
         for (lane, &row) in job.group.contacts.rows(span).iter().enumerate().take(WIDTH) {
             let manifold = job.columns.manifolds.row(row as usize);
-            (manifold.forces, manifold.arms[3]) = (forces[lane], total[lane]);
+            (manifold.forces, manifold.total_impulse) = (bytemuck::cast(forces[lane]), total[lane]);
         }
     }
 }

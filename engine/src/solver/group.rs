@@ -14,8 +14,11 @@ use super::{BIASED, Constants, Pass, RELAX, WARM, bounce, contacts, joints, taut
 use crate::islands::{Batches, Group, Plan};
 use crate::math::{Pose, Rotation, Vec2};
 use crate::parallel::{Shared, Team};
-use crate::simd::{Path, Row, kernel};
-use crate::storage::{Awake, BodyFlags, ContactHeader, JointForces, JointHeader, JointParameters, Manifold, Registry};
+use crate::simd::{Path, kernel};
+use crate::storage::{
+    Awake, BodyFlags, ContactHeader, JointForces, JointHeader, JointParameters, Load, Manifold, Registry, Response,
+    Travel, Velocity,
+};
 
 /// Batches, and bodies, that are worth a task.
 const BATCH_GRAIN: usize = 24;
@@ -30,10 +33,10 @@ pub(super) struct Columns<'a> {
     pub center: &'a [Vec2],
     pub flags: &'a [BodyFlags],
     pub colours: &'a [[u32; 2]],
-    pub response: &'a [Row],
-    pub load: &'a [Row],
-    pub velocity: Shared<'a, Row>,
-    pub travel: Shared<'a, Row>,
+    pub response: &'a [Response],
+    pub load: &'a [Load],
+    pub velocity: Shared<'a, Velocity>,
+    pub travel: Shared<'a, Travel>,
     pub headers: &'a [ContactHeader],
     pub manifolds: Shared<'a, Manifold>,
     pub joint_headers: &'a [JointHeader],

@@ -173,10 +173,10 @@ pub(super) fn prepare<L: Lanes>(job: &Job, spans: Range<usize>) -> bool {
             }
         }
         let at = each(|lane| rows[lane.min(rows.len() - 1)] as usize);
-        let forces = each(|lane| columns.joint_forces.read(at[lane]));
+        let forces = each(|lane| bytemuck::cast_ref::<_, [Row; 3]>(columns.joint_forces.read(at[lane])));
         let ([ax, ay, bx, by], [x, y, angle, _]) = (L::gather(|lane| &arms[lane]), L::gather(|lane| &places[lane]));
         let ([hold_x, hold_y, ..], (a, b)) =
-            (L::gather(|lane| &forces[lane].hold), (Vector::new(ax, ay), Vector::new(bx, by)));
+            (L::gather(|lane| &forces[lane][0]), (Vector::new(ax, ay), Vector::new(bx, by)));
         batch.sides = job.rows.sides::<L>(&bodies);
         (batch.arms, batch.apart) = ([a.wide(), b.wide()], Vector::new(x, y).wide());
         batch.between = (Vector::new(x, y) + (a - b)).wide();
@@ -184,7 +184,7 @@ pub(super) fn prepare<L: Lanes>(job: &Job, spans: Range<usize>) -> bool {
         (batch.owed, batch.turned) = ([Wide::default(); 2], [Wide::default(); 2]);
         (batch.flags, batch.kernel, batch.follows) =
             (flags.bits(), kernel as u8, job.group.joints.spans[span].follows.into());
-        let [force_x, force_y, _, usual] = L::gather(|lane| &forces[lane].reaction);
+        let [force_x, force_y, _, usual] = L::gather(|lane| &forces[lane][2]);
         let force = Vector::new(force_x, force_y).length();
         batch.usual = ((usual * L::splat(h)) * (usual * L::splat(h))).wide();
         batch.taut = taut::is_taut(batch, force, job.constants).into();
@@ -195,7 +195,7 @@ pub(super) fn prepare<L: Lanes>(job: &Job, spans: Range<usize>) -> bool {
         let parameters = each(|lane| &columns.joint_parameters[at[lane]]);
         let (spring, drive) = (L::gather(|lane| &parameters[lane].spring), L::gather(|lane| &parameters[lane].drive));
         let lock = if kernel == JointKernel::Motor { Soft::RIGID } else { job.constants.joint };
-        *job.drives.row(span) = Drive::new(spring, drive, L::gather(|lane| &forces[lane].drive), angle.wide(), lock, h);
+        *job.drives.row(span) = Drive::new(spring, drive, L::gather(|lane| &forces[lane][1]), angle.wide(), lock, h);
         if kernel != JointKernel::Pin {
             let (more, ends) = (L::gather(|lane| &parameters[lane].more), L::gather(|lane| &ends[lane]));
             slide::prepare(batch, job.slides.row(span), more, ends);
@@ -271,13 +271,13 @@ pub(super) fn store<L: Lanes>(job: &Job, spans: Range<usize>) {
         let hold = as_forces([hold.x, hold.y, peaks[0], peaks[1]], per_h);
         let rows = job.group.joints.rows(span);
         let before =
-            Wide(each(|lane| job.columns.joint_forces.read(rows[lane.min(rows.len() - 1)] as usize).reaction[3]));
+            Wide(each(|lane| job.columns.joint_forces.read(rows[lane.min(rows.len() - 1)] as usize).mean_force));
         let usual =
             pin::usual(before.get::<L>() * L::splat(job.constants.h), reaction.0.length(), job.constants.params.dt);
         let (drive, reaction) =
             (as_forces(impulses, per_h), as_forces([reaction.0.x, reaction.0.y, reaction.1, usual], per_h));
         for (lane, &row) in rows.iter().enumerate().take(WIDTH) {
-            let forces = JointForces { hold: hold[lane], drive: drive[lane], reaction: reaction[lane] };
+            let forces: JointForces = bytemuck::cast([hold[lane], drive[lane], reaction[lane]]);
             *job.columns.joint_forces.row(row as usize) = forces;
         }
     }

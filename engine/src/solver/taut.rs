@@ -43,7 +43,11 @@ pub(super) fn steady<L: Lanes>(job: &Job, spans: Range<usize>) {
     let columns = job.columns;
     for span in spans.filter(|&span| job.joints.read(span).is_taut()) {
         let rows = job.group.joints.rows(span);
-        let [x, y, ..] = L::gather(|lane| &columns.joint_forces.read(rows[lane.min(rows.len() - 1)] as usize).reaction);
+        let [x, y, ..] = L::gather(|lane| {
+            &bytemuck::cast_ref::<_, [crate::simd::Row; 3]>(
+                columns.joint_forces.read(rows[lane.min(rows.len() - 1)] as usize),
+            )[2]
+        });
         let needed: [Wide; 2] = needed(job.joints.read(span), Vector::new(x, y).length(), job.constants).map(L::wide);
         for (lane, &row) in rows.iter().enumerate() {
             for (body, needed) in columns.joint_headers[row as usize].dynamic_bodies().into_iter().zip(&needed) {

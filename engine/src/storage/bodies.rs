@@ -1,68 +1,130 @@
-use super::columns::columns;
+//! The columns of the awake bodies.
+
+use std::cell::Cell;
+
+use super::containers::{Changed, columns};
+use super::forest::find_root;
 use crate::math::{Pose, Position, Rotation, Vec2};
-use crate::simd::Row;
 
 bitflags::bitflags! {
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
     pub(crate) struct BodyFlags: u8 {
+        /// The body has left this row.
         const DEAD = 1;
-        /// Without this it is a moving kinematic body.
+        /// Without this flag, a live row is a moving kinematic body.
         const DYNAMIC = 1 << 1;
         const BULLET = 1 << 2;
-        /// It has joints, or has had since it got this row.
+        /// The body may have joints. The flag outlasts the last of them.
         const JOINTED = 1 << 3;
         const NEVER_SLEEPS = 1 << 4;
-        /// One of its shapes has restitution.
+        /// One of the body's shapes has restitution.
         const BOUNCY = 1 << 5;
-        /// It began this step deep in a shape that does not yield. No body has this between steps.
+        /// The body began this step deep in a shape of infinite mass. It is cleared when the step ends.
         const DEEP_OVERLAP = 1 << 6;
-        /// One of its shapes is crowded among fixed ones in this step.
+        /// One of the body's proxies is [crowded by fixed shapes](super::ProxyFlags::CROWDED_BY_FIXED) in this step.
         const CROWDED_BY_FIXED = 1 << 7;
     }
 }
 
-/// How large a body is, seen from its centre of mass.
+/// How large a body is.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Extent {
-    /// The distance to its farthest point.
+    /// The distance from the centre of mass to the body's farthest point.
     pub max_extent: f32,
-    /// The distance to the farthest point of a core. Turning moves its outline no faster than that point.
+    /// The same without the shapes' rounding radii. Rotation moves the outline no faster than a point this far out.
     pub core_extent: f32,
-    /// The least distance from the centre of one of its solid shapes to that shape's surface.
+    /// The least distance from the centre of one of the body's solid shapes to that shape's surface.
     pub min_extent: f32,
 }
 
+/// The velocity of a body's centre of mass, and its angular velocity.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[repr(C, align(16))]
+pub(crate) struct Velocity {
+    pub linear: Vec2,
+    pub angular: f32,
+}
+
+/// How a body's velocity responds to impulses and to time. It is all zero for a kinematic body.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[repr(C, align(16))]
+pub(crate) struct Response {
+    pub inverse_mass: f32,
+    /// Zero if the body's rotation is locked.
+    pub inverse_inertia: f32,
+    pub linear_damping: f32,
+    pub angular_damping: f32,
+}
+
+/// What acts on a body from outside during the next step.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[repr(C, align(16))]
+pub(crate) struct Load {
+    /// At the centre of mass.
+    pub force: Vec2,
+    pub torque: f32,
+    pub gravity_scale: f32,
+}
+
+impl Load {
+    #[inline]
+    pub fn add(&mut self, force: Vec2, torque: f32) {
+        self.force += force;
+        self.torque += torque;
+    }
+
+    /// Takes off the force and the torque.
+    #[inline(always)]
+    pub fn clear(&mut self) {
+        *self = Self { gravity_scale: self.gravity_scale, ..Self::default() };
+    }
+}
+
+/// How far a body moves in one step: Box2D's delta position and delta rotation.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[repr(C, align(16))]
+pub(crate) struct Travel {
+    /// The translation of the centre of mass.
+    pub linear: Vec2,
+    /// The change of angle.
+    pub angular: f32,
+    /// Whether the body's speed or spin was cut to the world's cap.
+    pub capped: bool,
+}
+
 columns! {
-    /// The awake bodies.
+    /// The awake bodies: the dynamic ones that are not asleep, and the kinematic ones that move.
     struct Bodies of BodyRow {
         pose: Pose,
-        /// Of the pose's angle.
+        /// The cosine and sine of the pose's angle.
         rotation: Rotation,
         /// The centre of mass, in the body's frame.
         local_center: Vec2,
-        /// Velocity x and y, spin, and 0.
-        velocity: Row,
-        /// Inverse mass, inverse inertia, linear damping, angular damping.
-        response: Row,
-        /// Force x and y and torque for the next step, and the gravity scale.
-        load: Row,
-        /// How far the centre of mass moved and the body turned in the last step, and 1 if its speed was capped.
-        travel: Row,
+        velocity: Velocity,
+        response: Response,
+        load: Load,
+        /// The travel of the last step. The solver replaces it, and the end of the step applies it to the pose.
+        travel: Travel,
         extent: Extent,
-        /// How long it has rested, in seconds.
+        /// How long the body has been at rest, in seconds.
         sleep_timer: f32,
         flags: BodyFlags,
-        /// The colours that its contacts, and its joints, have taken.
+        /// A bit for each colour in use on this body: first by its contacts, and second by its joints.
         colours: [u32; 2],
-        /// Its parent in the disjoint-set forest of islands.
+        /// The body's parent in the disjoint-set forest of islands.
         parent: u32,
-        /// At an island's root: whether the island has lost a link, and may have come apart.
+        /// At an island's root: whether the island has lost a constraint, and so may have come apart.
         needs_split: bool,
         slot: u32,
         key: u64,
     }
     with {
+        /// How many rows are dead.
         dead: usize,
+        /// Set when islands merge or split.
+        islands_changed: Changed,
+        /// Set when a constraint is added to the graph or removed from it.
+        colours_changed: Changed,
     }
 }
 
@@ -70,6 +132,11 @@ impl Bodies {
     #[inline(always)]
     pub fn center_of_mass(&self, row: usize) -> Position {
         self.pose[row].position + self.rotation[row].apply(self.local_center[row])
+    }
+
+    pub fn set_pose(&mut self, row: usize, pose: Pose) {
+        self.pose[row] = pose;
+        self.rotation[row] = pose.rotation();
     }
 
     #[inline(always)]
@@ -82,30 +149,36 @@ impl Bodies {
         (0..self.len()).filter(|&row| !self.flags[row].contains(BodyFlags::DEAD))
     }
 
-    /// Starts its rest afresh after the next step.
+    pub fn live_count(&self) -> usize {
+        self.len() - self.dead
+    }
+
+    /// Makes the body's sleep timer read zero after the next step, even if the body rests during that step.
     #[inline(always)]
     pub fn reset_sleep_timer(&mut self, row: u32) {
+        // The step adds its own length, and then raises a negative timer to zero.
         self.sleep_timer[row as usize] = -1e9;
     }
 
-    /// The row stays a node of its island's tree until the columns are compacted.
+    /// Marks a row dead. It stays a node of its island's tree until the columns are compacted.
     pub fn kill(&mut self, row: usize) {
         self.flags[row] = BodyFlags::DEAD;
-        (self.velocity[row], self.travel[row], self.sleep_timer[row]) = ([0.0; 4], [0.0; 4], 0.0);
+        self.velocity[row] = Velocity::default();
+        self.travel[row] = Travel::default();
+        self.sleep_timer[row] = 0.0;
         self.dead += 1;
+        self.rows_changed.set();
     }
 
-    /// The root of a row's island. It halves the path on the way.
+    /// The root of a row's island.
     #[inline(always)]
-    pub fn root(&mut self, mut row: u32) -> u32 {
-        loop {
-            let parent = self.parent[row as usize];
-            let above = self.parent[parent as usize];
-            if above == parent {
-                return parent;
-            }
-            self.parent[row as usize] = above;
-            row = above;
-        }
+    pub fn root(&mut self, row: u32) -> u32 {
+        find_root(Cell::from_mut(&mut self.parent[..]).as_slice_of_cells(), row)
+    }
+
+    /// The root of every row's island.
+    pub fn roots(&self) -> Vec<u32> {
+        let parents: Vec<Cell<u32>> = self.parent.iter().copied().map(Cell::new).collect();
+        (0..self.len() as u32).map(|row| find_root(&parents, row)).collect()
     }
 }

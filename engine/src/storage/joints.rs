@@ -1,5 +1,10 @@
-use super::columns::columns;
-use super::{JointRecord, Registry};
+//! The columns of the awake joints.
+
+use super::containers::columns;
+use super::joint_forces::JointForces;
+use super::records::JointRecord;
+use super::registry::Registry;
+use super::sentinels::NONE;
 use crate::definition::{Joint, JointKind, Spring};
 use crate::math::{Vec2, clamp};
 use crate::simd::Row;
@@ -82,18 +87,6 @@ pub(crate) struct JointParameters {
     pub more: Row,
 }
 
-/// What a joint did in the last substep, and starts the next step with.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct JointForces {
-    /// The force that pins, or a slider's force across its axis and its torque; then the greatest force and torque of
-    /// the step, if it can break.
-    pub hold: Row,
-    /// The forces of spring, motor, low limit and high limit.
-    pub drive: Row,
-    /// The force and torque on body B, and the size of that force as a fading mean over the last steps.
-    pub reaction: Row,
-}
-
 columns! {
     /// The joints of awake bodies.
     struct Joints of JointRow {
@@ -107,8 +100,6 @@ columns! {
 impl JointParameters {
     /// The frequency that stands for a rigid constraint.
     pub const LOCK: f32 = -1.0;
-    /// The part of a joint that each of its `drive` forces belongs to.
-    pub const PARTS: [JointFlags; 4] = [JointFlags::SPRING, JointFlags::MOTOR, JointFlags::LIMITS, JointFlags::LIMITS];
     /// A limit or a force that is never reached.
     pub const UNBOUNDED: f32 = 1e25;
 
@@ -172,31 +163,19 @@ impl JointRow {
             JointKind::Gear { .. } => JointKernel::Gear,
         };
         let firm = record.bodies.map(|body| !registry.bodies[body].options.is_dynamic());
-        let driven = (0..2).any(|side| firm[side] && bodies[side] != super::NONE);
+        let driven = (0..2).any(|side| firm[side] && bodies[side] != NONE);
         let mut flags = JointFlags::empty();
         flags.set(JointFlags::SPRING, parameters.spring[0] != 0.0);
         flags.set(JointFlags::MOTOR, parameters.drive[1] > 0.0);
         flags.set(JointFlags::LIMITS, parameters.drive[3] < JointParameters::UNBOUNDED);
         flags.set(JointFlags::BREAKS, joint.break_force.or(joint.break_torque).is_some());
-        flags.set(JointFlags::KEEPS_AWAKE, driven || record.is_running());
+        flags.set(JointFlags::KEEPS_AWAKE, driven || joint.has_running_motor());
         flags.set(JointFlags::INFINITE_MASS_A, firm[0]);
         flags.set(JointFlags::INFINITE_MASS_B, firm[1]);
         Self {
             header: JointHeader { bodies, slot, flags, colour: record.colour, kernel },
             parameters,
             forces: record.forces,
-        }
-    }
-}
-
-impl JointRecord {
-    /// Whether a motor is trying to move it.
-    pub fn is_running(&self) -> bool {
-        match self.def().kind {
-            JointKind::Motor { velocity, spin, max_force, max_torque } => {
-                (velocity != Vec2::ZERO && max_force > 0.0) || (spin != 0.0 && max_torque > 0.0)
-            }
-            _ => self.def().motor.is_some_and(|motor| motor.speed != 0.0 && motor.max > 0.0),
         }
     }
 }

@@ -2,75 +2,68 @@
 
 use std::sync::Arc;
 
-use super::{ContactRecord, Extent, JointForces, NONE};
+use super::bodies::Extent;
+use super::contacts::ContactRecord;
+use super::joint_forces::JointForces;
+use super::sentinels::{NONE, UNCOLOURED};
 use crate::definition::{Body, BodyKind, Geometry, Joint, Shape};
-use crate::geometry::Convex;
-use crate::math::{Pose, Transform, Vec2};
+use crate::geometry::{Convex, Placed};
+use crate::math::{Pose, Position, Rotation, Transform, Vec2, inverse};
 
-/// Where a body's changing state is.
+/// Which set a body is in, as Box2D has solver sets. That decides where its pose, velocity and shapes are kept.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum BodySet {
-    /// Disabled.
+    /// The body takes no part: it is disabled, or is on its way from one set to another.
     #[default]
     Disabled,
-    /// Static, frozen, or kinematic and standing still.
+    /// The body is static, frozen, or kinematic and standing still.
     Fixed,
-    /// In this [`SleepingIsland`], or in none if it sleeps alone and touches nothing.
+    /// The body is in the [`SleepingIsland`] with this slot. A body that was inserted asleep has [`NONE`].
     Asleep(u32),
-    /// In this row of the awake bodies.
+    /// The body is in this row of the awake bodies.
     Awake(u32),
 }
 
-/// What a body was given and keeps. See [`Body`] for the fields.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct BodyOptions {
-    pub kind: BodyKind,
-    pub user_data: u64,
-    pub linear_damping: f32,
-    pub angular_damping: f32,
-    pub gravity_scale: f32,
-    pub lock_rotation: bool,
-    pub bullet: bool,
-    pub can_sleep: bool,
-    pub enabled: bool,
-    pub frozen: bool,
-    pub mass: Option<f32>,
-    pub inertia: Option<f32>,
-    pub center_of_mass: Option<Vec2>,
-}
+/// Defines [`BodyOptions`] and its conversions from one list of fields.
+macro_rules! body_options {
+    ($($field:ident: $kind:ty,)*) => {
+        /// The fields of a [`Body`] that only the user changes, apart from its key and its shapes.
+        #[derive(Clone, Copy, Debug, Default, PartialEq)]
+        pub(crate) struct BodyOptions {
+            $(pub $field: $kind,)*
+        }
 
-macro_rules! option_fields {
-    ($($field:ident),*) => {
         impl BodyOptions {
             pub fn of(body: &Body) -> Self {
                 Self { $($field: body.$field),* }
             }
 
-            /// A definition with these options and nothing else.
+            /// A definition with these options, and defaults for the rest.
             pub fn body(&self) -> Body {
                 Body { $($field: self.$field,)* ..Body::dynamic() }
             }
         }
     };
 }
-option_fields!(
-    kind,
-    user_data,
-    linear_damping,
-    angular_damping,
-    gravity_scale,
-    lock_rotation,
-    bullet,
-    can_sleep,
-    enabled,
-    frozen,
-    mass,
-    inertia,
-    center_of_mass
-);
+
+body_options! {
+    kind: BodyKind,
+    user_data: u64,
+    linear_damping: f32,
+    angular_damping: f32,
+    gravity_scale: f32,
+    lock_rotation: bool,
+    bullet: bool,
+    can_sleep: bool,
+    enabled: bool,
+    frozen: bool,
+    mass: Option<f32>,
+    inertia: Option<f32>,
+    center_of_mass: Option<Vec2>,
+}
 
 impl BodyOptions {
-    /// What is left of a velocity and a spin, since a static body has neither and a locked one has no spin.
+    /// The part of a velocity and a spin that the body can have: a static body has neither, and a locked one no spin.
     pub fn allowed_velocity(&self, velocity: Vec2, spin: f32) -> (Vec2, f32) {
         match self.kind {
             BodyKind::Static => (Vec2::ZERO, 0.0),
@@ -79,7 +72,7 @@ impl BodyOptions {
         }
     }
 
-    /// Whether contacts and joints move it.
+    /// Whether contacts and joints move the body. A frozen body counts as static.
     #[inline]
     pub fn is_dynamic(&self) -> bool {
         self.kind == BodyKind::Dynamic && !self.frozen
@@ -92,11 +85,18 @@ pub(crate) struct MassData {
     pub mass: f32,
     /// About the centre of mass.
     pub inertia: f32,
-    /// In the body's frame.
+    /// The centre of mass, in the body's frame.
     pub center: Vec2,
     pub extent: Extent,
-    /// Whether one of its shapes has restitution.
+    /// Whether one of the body's solid shapes has restitution.
     pub bouncy: bool,
+}
+
+/// An item's neighbours in a circular list, by slot.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct ListLinks {
+    pub previous: u32,
+    pub next: u32,
 }
 
 #[derive(Clone, Default)]
@@ -105,27 +105,40 @@ pub(crate) struct BodyRecord {
     pub options: BodyOptions,
     pub mass: MassData,
     pub set: BodySet,
-    /// Stale while it is awake, as are `velocity` and `spin`.
+    /// While the body is awake this is stale, as are `velocity` and `spin`. Its row has the current values.
     pub pose: Pose,
     pub velocity: Vec2,
     pub spin: f32,
-    /// The first of a ring of its shapes, in order of their numbers.
+    /// The first in a circular list of the body's shapes, which is in the order of their numbers; or [`NONE`].
     pub first_shape: u32,
-    /// The first of a ring of its joints.
+    /// The first in a circular list of the body's joints, or [`NONE`].
     pub first_joint: u32,
-    /// The epoch in which it was inserted.
+    /// The registry's epoch when the body was inserted.
     pub created_epoch: u32,
 }
 
-/// All of a shape that equal shapes can share: its definition without offset, angle and user data.
+impl BodyRecord {
+    /// A body at rest at the origin, with no shapes or joints, and in no set.
+    pub fn new(key: u64, options: BodyOptions) -> Self {
+        Self { key, options, first_shape: NONE, first_joint: NONE, ..Self::default() }
+    }
+
+    /// One over the inertia, or zero if the body cannot turn.
+    pub fn inverse_inertia(&self) -> f32 {
+        if self.options.lock_rotation { 0.0 } else { inverse(self.mass.inertia) }
+    }
+}
+
+/// The part of a shape that equal shapes share.
 #[derive(Debug)]
 pub(crate) struct SharedShape {
+    /// The definition, with its offset, angle and user data set to zero.
     pub def: Shape,
     pub convex: Convex,
 }
 
 impl SharedShape {
-    /// Whether it is solid from one side only.
+    /// Whether the shape is solid from one side only: a one-way platform or a one-sided segment.
     pub fn is_one_way(&self) -> bool {
         self.def.one_way.is_some() || self.is_one_sided()
     }
@@ -137,22 +150,24 @@ impl SharedShape {
 
 #[derive(Clone, Default)]
 pub(crate) struct ShapeRecord {
-    /// Missing only in a free slot.
+    /// `None` only in a free slot.
     pub shared: Option<triomphe::Arc<SharedShape>>,
     pub user_data: u64,
     pub offset: Vec2,
     pub angle: f32,
-    /// The frame of its core in its body's frame.
+    /// The frame of the shape's core in the body's frame.
     pub local: Transform,
+    /// The body's slot.
     pub body: u32,
+    /// The shape's number within the body.
     pub number: u32,
-    /// The shapes before and after it in its body's ring.
-    pub ring: [u32; 2],
-    /// Its row among the proxies while its body is awake.
+    /// The shape's neighbours in the body's list.
+    pub links: ListLinks,
+    /// The shape's row among the proxies, while it is enabled and its body is awake.
     pub proxy: u32,
-    /// The epoch in which it was inserted.
+    /// The registry's epoch when the shape was inserted.
     pub created_epoch: u32,
-    /// The epoch in which it last entered a tree.
+    /// The registry's epoch when the shape last entered one of the trees of resting shapes.
     pub tree_epoch: u32,
 }
 
@@ -162,9 +177,15 @@ impl ShapeRecord {
         self.shared.as_deref().expect("the slot holds a shape")
     }
 
+    /// The shared part of the definition, which lacks the offset, angle and user data.
     #[inline(always)]
     pub fn def(&self) -> &Shape {
         &self.shared().def
+    }
+
+    /// A copy of the whole definition.
+    pub fn definition(&self) -> Shape {
+        Shape { offset: self.offset, angle: self.angle, user_data: self.user_data, ..self.def().clone() }
     }
 
     #[inline(always)]
@@ -172,29 +193,44 @@ impl ShapeRecord {
         &self.shared().convex
     }
 
-    pub fn definition(&self) -> Shape {
-        Shape { offset: self.offset, angle: self.angle, user_data: self.user_data, ..self.def().clone() }
+    /// Whether the shape stops others: it is enabled, and is not a sensor.
+    #[inline(always)]
+    pub fn is_solid(&self) -> bool {
+        self.def().enabled && !self.def().sensor
+    }
+
+    /// The shape's outline, on a body with this origin and rotation.
+    #[inline(always)]
+    pub fn placed(&self, origin: Position, rotation: Rotation) -> Placed<'_> {
+        Placed::on_body(self.convex(), self.local, origin, rotation)
     }
 }
 
 #[derive(Clone, Default)]
 pub(crate) struct JointRecord {
-    /// Missing only in a free slot. Its `angle` and `length` are filled in where its kind has them.
+    /// `None` only in a free slot. Its `angle` and `length` are filled in where its kind has them.
     pub def: Option<Joint>,
     pub key: u64,
+    /// The bodies' slots.
     pub bodies: [u32; 2],
-    /// For each body, the joints before and after it in that body's ring.
-    pub rings: [[u32; 2]; 2],
-    /// Its row among the awake joints, or [`NONE`].
+    /// The joint's neighbours in each body's list.
+    pub links: [ListLinks; 2],
+    /// The joint's row among the awake joints, or [`NONE`].
     pub row: u32,
-    /// Stale while it has a row.
+    /// While the joint has a row this is stale, as is `colour`. The row has the current values.
     pub forces: JointForces,
     pub colour: u8,
-    /// The epoch in which it was inserted.
+    /// The registry's epoch when the joint was inserted.
     pub created_epoch: u32,
 }
 
 impl JointRecord {
+    /// A joint with no row, colour or forces. Its bodies must exist.
+    pub fn new(key: u64, def: Joint) -> Self {
+        let bodies = [def.a.0.slot, def.b.0.slot];
+        Self { def: Some(def), key, bodies, row: NONE, colour: UNCOLOURED, ..Self::default() }
+    }
+
     #[inline(always)]
     pub fn def(&self) -> &Joint {
         self.def.as_ref().expect("the slot holds a joint")
@@ -204,14 +240,14 @@ impl JointRecord {
         self.row != NONE
     }
 
-    /// Which of its two sides a body is on.
+    /// Which of the joint's two sides a body is on.
     #[inline]
     pub fn side(&self, body: u32) -> usize {
         usize::from(self.bodies[1] == body)
     }
 }
 
-/// A sleeping island.
+/// Bodies that fell asleep together, by slot, and the contacts that they had then.
 #[derive(Clone, Default)]
 pub(crate) struct SleepingIsland {
     pub bodies: Arc<[u32]>,

@@ -1,8 +1,11 @@
-use std::iter::successors;
+//! The tables of records, their keys, and each body's lists of shapes and joints.
 
-use super::keys::Keys;
-use super::slots::Slots;
-use super::{BodyRecord, JointRecord, NONE, ShapeRecord, SleepingIsland, fieldwise_clone};
+use std::iter::successors;
+use std::num::NonZeroU32;
+
+use super::containers::{Keys, Slots, fieldwise_clone};
+use super::records::{BodyRecord, JointRecord, ListLinks, ShapeRecord, SleepingIsland};
+use super::sentinels::NONE;
 use crate::definition::{BodyId, BodyTag, Error, JointId, Result, ShapeId, ShapeTag};
 use crate::geometry::Placed;
 
@@ -16,11 +19,12 @@ fieldwise_clone! {
         pub sleeping_islands: Slots<SleepingIsland>,
         pub body_keys: Keys,
         pub joint_keys: Keys,
-        /// Counts broadphase passes. A record stamped with the present value has not been through one.
+        /// Counts the passes of the broadphase. A record stamped with the present value has not been through one.
         pub epoch: u32,
     }
 }
 
+/// Finding things.
 impl Registry {
     #[inline]
     pub fn body_slot(&self, id: BodyId) -> Result<u32> {
@@ -35,6 +39,35 @@ impl Registry {
     #[inline]
     pub fn joint_slot(&self, id: JointId) -> Result<u32> {
         self.joints.find(id.0).ok_or(Error::NoSuchJoint(id))
+    }
+
+    /// The slot of the body with this key.
+    pub fn find_body(&self, key: u64) -> Option<u32> {
+        self.body_keys.find(key, |slot| self.bodies[slot].key)
+    }
+
+    /// The slot of the joint with this key.
+    pub fn find_joint(&self, key: u64) -> Option<u32> {
+        self.joint_keys.find(key, |slot| self.joints[slot].key)
+    }
+
+    /// The slots of all bodies.
+    pub fn bodies_in_key_order(&self) -> impl ExactSizeIterator<Item = u32> + use<> {
+        in_key_order(self.bodies.slots().map(|slot| (self.bodies[slot].key, slot)).collect())
+    }
+
+    /// Sorts the slots of some joints.
+    pub fn joints_in_key_order<I: Iterator<Item = u32>>(
+        &self,
+        slots: I,
+    ) -> impl ExactSizeIterator<Item = u32> + use<I> {
+        in_key_order(slots.map(|slot| (self.joints[slot].key, slot)).collect())
+    }
+
+    /// The record of the body that a shape is on.
+    #[inline(always)]
+    pub fn body_of(&self, shape: u32) -> &BodyRecord {
+        &self.bodies[self.shapes[shape].body]
     }
 
     pub fn tag(&self, shape: u32) -> ShapeTag {
@@ -62,31 +95,33 @@ impl Registry {
         if b.sort_key() < a.sort_key() { ([b, a], true) } else { ([a, b], false) }
     }
 
-    /// A shape whose body is not awake.
+    /// Where a shape is, given that its body is not awake.
     #[inline]
     pub fn placed_at_rest(&self, shape: u32) -> Placed<'_> {
         let record = &self.shapes[shape];
         let pose = self.bodies[record.body].pose;
-        Placed::on_body(record.convex(), record.local, pose.position, pose.rotation())
+        record.placed(pose.position, pose.rotation())
     }
 
-    /// The shape that follows `shape` on its body, or with `None` the first.
+    /// The shape that follows `shape` on a body, or with `None` the first.
     #[inline]
     pub fn next_shape(&self, body: u32, shape: Option<u32>) -> Option<u32> {
         let first = self.bodies[body].first_shape;
-        shape.map_or(Some(first).filter(|&first| first != NONE), |shape| {
-            Some(self.shapes[shape].ring[1]).filter(|&next| next != first)
-        })
+        match shape {
+            None => Some(first).filter(|&first| first != NONE),
+            Some(shape) => Some(self.shapes[shape].links.next).filter(|&next| next != first),
+        }
     }
 
-    /// The joint that follows `joint` on a body, or with `None` the first. Their order must not reach a result.
+    /// The joint that follows `joint` on a body, or with `None` the first. Their order depends on the world's history,
+    /// so it must not affect a result.
     #[inline]
     pub fn next_joint(&self, body: u32, joint: Option<u32>) -> Option<u32> {
         let first = self.bodies[body].first_joint;
-        joint.map_or(Some(first).filter(|&first| first != NONE), |joint| {
-            let record = &self.joints[joint];
-            Some(record.rings[record.side(body)][1]).filter(|&next| next != first)
-        })
+        match joint.map(|joint| &self.joints[joint]) {
+            None => Some(first).filter(|&first| first != NONE),
+            Some(record) => Some(record.links[record.side(body)].next).filter(|&next| next != first),
+        }
     }
 
     pub fn shapes_of(&self, body: u32) -> impl Iterator<Item = u32> + Clone {
@@ -97,87 +132,138 @@ impl Registry {
         successors(self.next_joint(body, None), move |&joint| self.next_joint(body, Some(joint)))
     }
 
-    /// Whether a joint keeps two bodies from colliding. It walks no farther than the shorter of their rings.
+    /// Whether a joint between two bodies turns their collision off.
     pub fn joint_prevents_collision(&self, a: u32, b: u32) -> bool {
-        self.joints_of(a).zip(self.joints_of(b)).any(|both| {
-            [both.0, both.1].into_iter().any(|joint| {
-                let record = &self.joints[joint];
-                (record.bodies == [a, b] || record.bodies == [b, a]) && !record.def().collide
-            })
-        })
+        let prevents = |joint: u32| {
+            let record = &self.joints[joint];
+            (record.bodies == [a, b] || record.bodies == [b, a]) && !record.def().collide
+        };
+        // Such a joint is in both lists, so walking them in step can stop at the end of the shorter.
+        self.joints_of(a).zip(self.joints_of(b)).any(|(of_a, of_b)| prevents(of_a) || prevents(of_b))
+    }
+}
+
+/// Adding and removing records. These keep the keys and lists right, and leave everything else to the caller.
+impl Registry {
+    /// The key that a new body would get.
+    pub fn key_for_new_body(&self, wanted: Option<u64>) -> Result<u64> {
+        self.body_keys.key_for_new(wanted, |slot| self.bodies[slot].key)
     }
 
-    /// Whether two shapes are of a kind to stop each other, wherever they are.
-    pub fn may_collide(&self, a: u32, b: u32) -> bool {
-        let (a, b) = (&self.shapes[a], &self.shapes[b]);
-        let (p, q) = (a.def(), b.def());
-        let solid = p.enabled && q.enabled && !p.sensor && !q.sensor;
-        solid && a.body != b.body && p.filter.meets(&q.filter) && !self.joint_prevents_collision(a.body, b.body)
+    /// The key that a new joint would get.
+    pub fn key_for_new_joint(&self, wanted: Option<u64>) -> Result<u64> {
+        self.joint_keys.key_for_new(wanted, |slot| self.joints[slot].key)
     }
 
-    /// Puts a shape last in its body's ring.
-    pub fn attach_shape(&mut self, shape: u32) {
-        let body = self.shapes[shape].body;
+    pub fn add_body(&mut self, record: BodyRecord, generation: NonZeroU32) -> u32 {
+        let key = record.key;
+        let body = self.bodies.insert(record, generation);
+        self.body_keys.insert(key, body);
+        body
+    }
+
+    /// Removes a body with its shapes. It must have no joints.
+    pub fn remove_body(&mut self, body: u32) {
+        let mut shape = self.next_shape(body, None);
+        while let Some(slot) = shape {
+            self.shapes.retire(slot);
+            shape = self.next_shape(body, shape);
+        }
+        self.bodies.retire(body);
+        self.body_keys.remove(self.bodies[body].key, body, |slot| self.bodies[slot].key);
+    }
+
+    /// The number for a shape that is added to a body: one more than its last shape's.
+    pub fn next_shape_number(&self, body: u32) -> u32 {
+        let last = self.next_shape(body, None).map(|first| self.shapes[first].links.previous);
+        last.map_or(0, |last| self.shapes[last].number.wrapping_add(1))
+    }
+
+    /// Adds a shape at the end of its body's list.
+    pub fn add_shape(&mut self, record: ShapeRecord, generation: NonZeroU32) -> u32 {
+        let body = record.body;
+        let shape = self.shapes.insert(record, generation);
         let first = self.bodies[body].first_shape;
         if first == NONE {
             self.bodies[body].first_shape = shape;
         }
-        splice(self, |all, slot| &mut all.shapes[slot].ring, first, shape);
+        list_insert(self, |registry, slot| &mut registry.shapes[slot].links, first, shape);
+        shape
     }
 
-    pub fn detach_shape(&mut self, shape: u32) {
+    pub fn remove_shape(&mut self, shape: u32) {
         let body = self.shapes[shape].body;
-        let next = unsplice(self, |all, slot| &mut all.shapes[slot].ring, shape);
+        let next = list_remove(self, |registry, slot| &mut registry.shapes[slot].links, shape);
         if self.bodies[body].first_shape == shape {
             self.bodies[body].first_shape = next;
         }
+        self.shapes.retire(shape);
     }
 
-    pub fn attach_joint(&mut self, joint: u32) {
-        for body in self.joints[joint].bodies {
+    pub fn add_joint(&mut self, record: JointRecord, generation: NonZeroU32) -> u32 {
+        let JointRecord { key, bodies, .. } = record;
+        let joint = self.joints.insert(record, generation);
+        self.joint_keys.insert(key, joint);
+        for body in bodies {
             let first = std::mem::replace(&mut self.bodies[body].first_joint, joint);
-            splice(self, |all, slot| all.joint_ring(slot, body), first, joint);
+            list_insert(self, |registry, slot| registry.joint_links(slot, body), first, joint);
         }
+        joint
     }
 
-    pub fn detach_joint(&mut self, joint: u32) {
+    pub fn remove_joint(&mut self, joint: u32) {
         for body in self.joints[joint].bodies {
-            self.bodies[body].first_joint = unsplice(self, |all, slot| all.joint_ring(slot, body), joint);
+            self.bodies[body].first_joint = list_remove(self, |registry, slot| registry.joint_links(slot, body), joint);
         }
+        self.joints.retire(joint);
+        self.joint_keys.remove(self.joints[joint].key, joint, |slot| self.joints[slot].key);
     }
 
-    fn joint_ring(&mut self, joint: u32, body: u32) -> &mut [u32; 2] {
+    fn joint_links(&mut self, joint: u32, body: u32) -> &mut ListLinks {
         let record = &mut self.joints[joint];
-        &mut record.rings[record.side(body)]
+        &mut record.links[record.side(body)]
     }
 
-    /// Frees the slots of what was removed.
+    pub fn add_sleeping_island(&mut self, island: SleepingIsland) -> u32 {
+        // Users get no handle to an island, so its generation is never compared.
+        self.sleeping_islands.insert(island, NonZeroU32::MIN)
+    }
+
+    /// Frees the slots of removed records, and makes the automatic keys that have been given out final.
     pub fn recycle(&mut self) {
         self.bodies.recycle();
         self.shapes.recycle();
         self.joints.recycle();
         self.sleeping_islands.recycle();
+        for keys in [&mut self.body_keys, &mut self.joint_keys] {
+            keys.issued_before_step = keys.issued;
+        }
     }
 }
 
-/// Puts `slot` before `first` in a ring, or starts a ring if `first` is [`NONE`].
-fn splice(all: &mut Registry, ring: impl Fn(&mut Registry, u32) -> &mut [u32; 2], first: u32, slot: u32) {
+fn in_key_order(mut keyed_slots: Vec<(u64, u32)>) -> impl ExactSizeIterator<Item = u32> {
+    keyed_slots.sort_unstable();
+    keyed_slots.into_iter().map(|(_, slot)| slot)
+}
+
+/// Puts `slot` before `first` in a circular list, or starts a list if `first` is [`NONE`].
+fn list_insert(registry: &mut Registry, links: impl Fn(&mut Registry, u32) -> &mut ListLinks, first: u32, slot: u32) {
     if first == NONE {
-        *ring(all, slot) = [slot; 2];
+        *links(registry, slot) = ListLinks { previous: slot, next: slot };
     } else {
-        let last = std::mem::replace(&mut ring(all, first)[0], slot);
-        ring(all, last)[1] = slot;
-        *ring(all, slot) = [last, first];
+        let last = std::mem::replace(&mut links(registry, first).previous, slot);
+        links(registry, last).next = slot;
+        *links(registry, slot) = ListLinks { previous: last, next: first };
     }
 }
 
-/// Takes `slot` out of its ring. Returns what followed it, or [`NONE`].
-fn unsplice(all: &mut Registry, ring: impl Fn(&mut Registry, u32) -> &mut [u32; 2], slot: u32) -> u32 {
-    let [before, after] = *ring(all, slot);
-    if after == slot {
+/// Takes `slot` out of its circular list. Returns what followed it, or [`NONE`] if the list is now empty.
+fn list_remove(registry: &mut Registry, links: impl Fn(&mut Registry, u32) -> &mut ListLinks, slot: u32) -> u32 {
+    let ListLinks { previous, next } = *links(registry, slot);
+    if next == slot {
         return NONE;
     }
-    ring(all, before)[1] = after;
-    ring(all, after)[0] = before;
-    after
+    links(registry, previous).next = next;
+    links(registry, next).previous = previous;
+    next
 }

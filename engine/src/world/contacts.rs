@@ -1,8 +1,10 @@
 //! Lists a body's contacts.
 
-use super::BodyRef;
+use super::body::BodyRef;
+use super::core::BodyContact;
 use crate::definition::ShapeTag;
 use crate::math::{Position, Vec2};
+use crate::state::State;
 use crate::storage::{BodySet, ContactRecord, NONE};
 
 /// Where a shape of a body touches another shape, as the last step that simulated them found it.
@@ -27,72 +29,73 @@ impl BodyRef<'_> {
     /// What it touches, awake or asleep, in the key order of the other shapes.
     pub fn contacts(&self) -> impl ExactSizeIterator<Item = Contact> + use<> {
         let (state, body) = (self.world.state(), self.id().0.slot);
-        let (registry, contacts, proxies) = (&state.registry, &state.awake.contacts, &state.awake.proxies);
-        let index = self.world.gate.contacts_by_body().get_or_init(|| {
-            let owner = |row: u32| registry.shapes[proxies.header[row as usize].shape].body;
-            let mut all: Vec<_> = (0..)
-                .zip(&contacts.header)
-                .flat_map(|(index, header)| header.proxies.map(|row| [owner(row), index]))
-                .collect();
-            all.sort_unstable();
-            all.into()
-        });
-        let own = index[index.partition_point(|entry| entry[0] < body)..].iter().take_while(|entry| entry[0] == body);
-        let awake = own.map(|entry| {
-            ContactRecord::new(&contacts.header[entry[1] as usize], &contacts.manifold[entry[1] as usize], proxies)
-        });
-        let islands = self.sleeping_neighbours();
-        let parked = islands
-            .iter()
-            .flat_map(|&island| registry.sleeping_islands[island].contacts.iter())
-            .chain(&state.pending.contacts);
-        let mut all: Vec<Contact> = awake.chain(parked.copied()).filter_map(|contact| self.contact(&contact)).collect();
-        all.sort_unstable_by_key(|contact| (contact.other.sort_key(), contact.shape.number));
-        all.into_iter()
-    }
+        let index = self.world.contacts_by_body.get_or_init(|| index_by_body(state));
+        let from_body = &index[index.partition_point(|entry| entry.body < body)..];
+        let rows = from_body.iter().take_while(|entry| entry.body == body).map(|entry| entry.row as usize);
+        let awake = rows.map(|row| state.awake.contacts.record(row, &state.awake.proxies));
 
-    /// The sleeping islands that may hold contacts of this body.
-    fn sleeping_neighbours(&self) -> Vec<u32> {
-        let (state, body, mut islands) = (self.world.state(), self.id().0.slot, Vec::new());
-        let mut add = |body: u32| {
-            if let BodySet::Asleep(island) = state.registry.bodies[body].set
-                && island != NONE
-            {
-                islands.push(island);
-            }
-        };
-        add(body);
-        if state.registry.bodies[body].set == BodySet::Fixed {
-            for shape in state.registry.shapes_of(body) {
-                let bounds = state.resting_bounds(shape).grown(state.settings.margin());
-                state
-                    .resting
-                    .sleeping
-                    .overlapping(&bounds, |node, lane| add(state.registry.shapes[node.item(lane)].body));
-            }
+        let islands = sleeping_islands_near(state, body);
+        let asleep = islands.iter().flat_map(|&island| state.registry.sleeping_islands[island].contacts.iter());
+        let records = awake.chain(asleep.chain(&state.pending.contacts).copied());
+
+        let mut contacts: Vec<Contact> = records.filter_map(|record| seen_from(state, body, &record)).collect();
+        contacts.sort_unstable_by_key(|contact| (contact.other.sort_key(), contact.shape.number));
+        contacts.into_iter()
+    }
+}
+
+fn index_by_body(State { awake, registry, .. }: &State) -> Box<[BodyContact]> {
+    let mut index = Vec::with_capacity(2 * awake.contacts.len());
+    for (row, header) in (0..).zip(&awake.contacts.header) {
+        let shapes = awake.proxies.shapes(header.proxies);
+        index.extend(shapes.map(|shape| BodyContact { body: registry.shapes[shape].body, row }));
+    }
+    index.sort_unstable();
+    index.into()
+}
+
+/// The sleeping islands that may hold contacts of a body: its own, or those near it if it is fixed.
+fn sleeping_islands_near(state: &State, body: u32) -> Vec<u32> {
+    let registry = &state.registry;
+    let mut islands = Vec::new();
+    let mut add_island_of = |body: u32| {
+        if let BodySet::Asleep(island) = registry.bodies[body].set
+            && island != NONE
+        {
+            islands.push(island);
         }
-        islands.sort_unstable();
-        islands.dedup();
-        islands
+    };
+    add_island_of(body);
+    if registry.bodies[body].set == BodySet::Fixed {
+        for shape in registry.shapes_of(body) {
+            let bounds = state.resting_bounds(shape).grown(state.settings.margin());
+            state
+                .resting
+                .sleeping
+                .overlapping(&bounds, |node, lane| add_island_of(registry.shapes[node.item(lane)].body));
+        }
     }
+    islands.sort_unstable();
+    islands.dedup();
+    islands
+}
 
-    fn contact(&self, contact: &ContactRecord) -> Option<Contact> {
-        let (state, manifold) = (self.world.state(), contact.manifold());
-        let (registry, impulse) = (&state.registry, manifold.arms[3]);
-        let bodies = contact.shapes.map(|shape| registry.shapes[shape].body);
-        let side = bodies.iter().position(|&body| body == self.id().0.slot)?;
-        let touches = impulse > 0.0 || manifold.min_separation() <= 0.25 * state.settings.margin();
-        let exists = contact.shapes.iter().all(|&shape| registry.shapes.is_live(shape))
-            && bodies.iter().all(|&body| registry.bodies[body].options.enabled)
-            && registry.may_collide(contact.shapes[0], contact.shapes[1]);
-        let mover = contact.flags.dynamic_side();
-        (touches && exists).then(|| Contact {
-            shape: registry.tag(contact.shapes[side]),
-            other: registry.tag(contact.shapes[1 - side]),
-            normal: if side == 0 { -manifold.normal() } else { manifold.normal() },
-            points: [0, 1].map(|point| state.center_of_mass(bodies[mover]) + manifold.arm(mover, point)),
-            distance: manifold.min_separation(),
-            impulse,
-        })
-    }
+/// A contact as a body sees it. There is none if the body is not in it, its shapes do not touch, or an edit since the
+/// last step has parted them.
+fn seen_from(state: &State, body: u32, record: &ContactRecord) -> Option<Contact> {
+    let (registry, manifold) = (&state.registry, record.manifold());
+    let bodies = record.shapes.map(|shape| registry.shapes[shape].body);
+    let side = bodies.iter().position(|&other| other == body)?;
+    let still_exists = record.shapes.iter().all(|&shape| registry.shapes.is_live(shape))
+        && bodies.iter().all(|&body| registry.bodies[body].options.enabled)
+        && registry.may_collide(record.shapes[0], record.shapes[1]);
+    let dynamic_side = record.flags.dynamic_side();
+    (still_exists && manifold.is_touching(state.settings.slop())).then(|| Contact {
+        shape: registry.tag(record.shapes[side]),
+        other: registry.tag(record.shapes[1 - side]),
+        normal: if side == 0 { -manifold.normal } else { manifold.normal },
+        points: [0, 1].map(|point| state.center_of_mass(bodies[dynamic_side]) + manifold.arm(dynamic_side, point)),
+        distance: manifold.min_separation(),
+        impulse: manifold.total_impulse,
+    })
 }

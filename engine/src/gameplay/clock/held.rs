@@ -1,0 +1,68 @@
+//! Gives each step the mean, over its own time, of the forces that frames hold.
+
+use crate::definition::BodyId;
+use crate::state::{BodyEdit, Edit};
+use crate::world::World;
+
+#[derive(Clone, Debug)]
+struct Load {
+    body: BodyId,
+    /// Force x and y and torque: the mean over the time that earlier frames left over. In double precision, so that
+    /// the mean of a steady force rounds to that very force.
+    earlier: [f64; 3],
+    /// The same for this frame.
+    now: [f64; 3],
+}
+
+impl Load {
+    fn mean(&self, earlier_share: f64) -> [f64; 3] {
+        [0, 1, 2].map(|axis| self.earlier[axis] * earlier_share + self.now[axis] * (1.0 - earlier_share))
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Held(Vec<Load>);
+
+impl Held {
+    /// Takes the forces that the game has applied out of the world.
+    pub fn begin_frame(&mut self, world: &mut World) {
+        let (state, carried) = (world.state(), self.0.len());
+        let order = |load: &Load| (load.body.0.slot, load.body.0.generation);
+        self.0.extend(state.loads().map(|(slot, load)| Load {
+            body: BodyId(state.registry.bodies.handle(slot)),
+            earlier: [0.0; 3],
+            now: [load.force.x, load.force.y, load.torque].map(f64::from),
+        }));
+        for Load { body, now, .. } in &self.0[carried..] {
+            let cleared = world.apply(Edit::Body(*body, BodyEdit::ClearForce));
+            debug_assert!(cleared.is_ok(), "a body with the load {now:?} is in the world");
+        }
+        self.0.sort_unstable_by_key(order);
+        self.0.dedup_by(|other, load| {
+            let same = other.body == load.body;
+            for axis in (0..3).filter(|_| same) {
+                load.earlier[axis] += other.earlier[axis];
+                load.now[axis] += other.now[axis];
+            }
+            same
+        });
+    }
+
+    /// Applies the forces for a step, of which this share passed in earlier frames.
+    pub fn spend(&mut self, world: &mut World, earlier_share: f64) {
+        let most = f64::from(crate::definition::limits::MAX_MAGNITUDE);
+        // Only a body that is gone is refused.
+        self.0.retain(|load| {
+            let [x, y, torque] = load.mean(earlier_share).map(|part| crate::math::clamp(part, -most, most) as f32);
+            world.apply(Edit::Body(load.body, BodyEdit::Force([x, y].into(), torque))).is_ok()
+        });
+    }
+
+    /// Keeps the forces for the time that is `left`, of which `earlier` passed in earlier frames.
+    pub fn end_frame(&mut self, earlier: f64, left: f64) {
+        self.0.retain_mut(|load| {
+            (load.earlier, load.now) = (if left > 0.0 { load.mean(earlier / left) } else { [0.0; 3] }, [0.0; 3]);
+            load.earlier != [0.0; 3]
+        });
+    }
+}

@@ -1,0 +1,88 @@
+//! Explosions.
+
+use crate::definition::limits::MAX_SIZE;
+use crate::definition::{BodyId, BodyKind, Result, check, setters};
+use crate::math::{Position, Vec2, inverse};
+use crate::query::{QueryFilter, QueryHit};
+use crate::world::World;
+
+/// A blast, for [`World::explode`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Explosion {
+    /// Where it goes off.
+    pub center: Position,
+    /// How far it reaches at full strength, in world units.
+    pub radius: f32,
+    /// The impulse on a shape for each world unit of width that it shows to the blast. A negative one pulls.
+    pub strength: f32,
+    /// How far beyond the radius it fades to nothing, in world units; 0 by default.
+    pub falloff: f32,
+    /// The categories that it moves; all by default.
+    pub mask: u64,
+}
+
+impl Explosion {
+    /// A blast with no falloff.
+    pub fn new(center: impl Into<Position>, radius: f32, strength: f32) -> Self {
+        Self { center: center.into(), radius, strength, falloff: 0.0, mask: u64::MAX }
+    }
+
+    setters! {
+        falloff(distance: f32) = distance;
+        mask(bits: u64) = bits;
+    }
+}
+
+impl World {
+    /// Gives each solid dynamic shape in reach an impulse away from the blast, at its nearest point. Returns the bodies
+    /// that it moved, in key order. Nothing gives shelter.
+    ///
+    /// # Errors
+    /// If a number is not finite or is out of range, or a body's velocity would be.
+    pub fn explode(&mut self, explosion: Explosion) -> Result<Vec<BodyId>> {
+        let Explosion { center, radius, strength, falloff, mask } = explosion;
+        check::position("center", center)?;
+        check::range("radius", radius, 0.0, MAX_SIZE).and(check::range("falloff", falloff, 0.0, MAX_SIZE))?;
+        check::number("strength", strength)?;
+        let mut hits =
+            self.view().all(&(center, radius + falloff), &QueryFilter::new().mask(mask).kinds(&[BodyKind::Dynamic]));
+        hits.sort_unstable_by_key(|hit| hit.target.sort_key());
+
+        let mut kicks = Vec::new();
+        for hits in hits.chunk_by(|a, b| a.target.key == b.target.key) {
+            let body = self.body(hits[0].target.body)?;
+            let (impulse, angular) = hits.iter().fold((Vec2::ZERO, 0.0), |(sum, angular), hit| {
+                let impulse = self.blast(&explosion, hit);
+                (sum + impulse, angular + (hit.point - body.center_of_mass()).cross(impulse))
+            });
+            if !body.is_frozen() && (impulse, angular) != (Vec2::ZERO, 0.0) {
+                check::vector("the blast's impulse", impulse)
+                    .and(check::number("the blast's angular impulse", angular))?;
+                check::vector("the velocity after the blast", body.velocity() + impulse * inverse(body.mass()))?;
+                check::number("the spin after the blast", body.spin() + angular * inverse(body.inertia()))?;
+                kicks.push((body.id(), impulse, angular));
+            }
+        }
+        for &(id, impulse, angular) in &kicks {
+            let mut body = self.body_mut(id)?;
+            body.apply_impulse(impulse).and(body.apply_angular_impulse(angular))?;
+        }
+        Ok(kicks.into_iter().map(|kick| kick.0).collect())
+    }
+
+    /// The impulse on one shape.
+    fn blast(&self, explosion: &Explosion, hit: &QueryHit) -> Vec2 {
+        let shape = self.state().placed(hit.target.shape.0.slot);
+        let away = if hit.distance > 0.0 {
+            -hit.normal
+        } else {
+            (shape.center - explosion.center).normalized().unwrap_or_default()
+        };
+        let across = shape.rotation.apply_inverse(away.perp());
+        let width =
+            across.dot(shape.convex.support(across) - shape.convex.support(-across)) + 2.0 * shape.convex.radius;
+        let fade = crate::math::clamp(1.0 - (hit.distance - explosion.radius) * inverse(explosion.falloff), 0.0, 1.0);
+        away * (explosion.strength * width * fade)
+    }
+}

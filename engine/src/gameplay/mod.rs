@@ -1,0 +1,10 @@
+//! What games need on top of a world. All of it reads the world and makes ordinary edits.
+
+mod character;
+mod clock;
+mod explosion;
+mod grab;
+
+pub use character::{Character, Movement};
+pub use clock::{Clock, Frame, Smoothing};
+pub use explosion::Explosion;

@@ -1,0 +1,150 @@
+//! The life of a contact outside the narrowphase: rebinding it to new proxies, its events, and its end.
+
+use super::data::State;
+use super::events::{Hit, ShapePair};
+use crate::broadphase::ReboundPairs;
+use crate::definition::StepParams;
+use crate::islands::{self, ConstraintKind, EventContact};
+use crate::narrowphase::{NarrowphaseInput, new_contact};
+use crate::storage::{
+    BodySet, ContactFlags, ContactHeader, ContactRecord, Manifold, Pair, ProxyFlags, UNCOLOURED, trim,
+};
+
+impl State {
+    /// Takes a contact out of the graph and the columns, with an end event if one is owed. Returns its pair.
+    ///
+    /// The last contact takes its row, so remove contacts from the back.
+    #[inline]
+    pub fn end_contact(&mut self, row: usize) -> Pair {
+        let (header, bodies) = (self.awake.contacts.swap_remove(row).header, &mut self.awake.bodies);
+        islands::remove_constraint(bodies, ConstraintKind::Contacts, header.dynamic_bodies(), header.colour);
+        if header.colour != UNCOLOURED && !header.flags.intersects(ContactFlags::INFINITE_MASS) {
+            islands::mark_for_split(bodies, header.bodies[0]);
+        }
+        if header.flags.contains(ContactFlags::BEGIN_REPORTED) {
+            self.events.contact_ends.push(ShapePair::of(&self.registry, self.awake.proxies.shapes(header.proxies)));
+        }
+        header.pair()
+    }
+
+    /// Reports whether a contact began to touch, was disabled, or was a hit. Call it after the solver and before the
+    /// proxies move, since a hit's point is found from them.
+    pub fn report_contact(&mut self, EventContact { row, approach_speed: speed }: EventContact, params: &StepParams) {
+        let (registry, proxies) = (&self.registry, &self.awake.proxies);
+        let header = &mut self.awake.contacts.header[row as usize];
+        let manifold = &self.awake.contacts.manifold[row as usize];
+        let shapes = proxies.shapes(header.proxies);
+
+        // Once it has begun, a contact counts as touching for as long as it stays within the margin.
+        let had_begun = header.flags.contains(ContactFlags::BEGIN_REPORTED);
+        let touches =
+            !header.flags.contains(ContactFlags::DISABLED) && (had_begun || manifold.is_touching(params.slop));
+        if touches != had_begun {
+            header.flags.toggle(ContactFlags::BEGIN_REPORTED);
+            let list = if touches { &mut self.events.contact_begins } else { &mut self.events.contact_ends };
+            list.push(ShapePair::of(registry, shapes));
+        }
+
+        let impulse = manifold.total_impulse;
+        if impulse > 0.0 && speed > 0.0 && speed >= params.settings.hit_speed * params.settings.length_unit {
+            let ([a, b], swapped) = registry.tags(shapes);
+            let normal = if swapped { -manifold.normal } else { manifold.normal };
+            let point = NarrowphaseInput { proxies, registry, params }.contact_point(header, manifold);
+            self.events.hits.push(Hit { a, b, point, normal, speed, impulse });
+        }
+    }
+
+    /// Moves each contact that names a dead or new proxy to its shapes' present proxies, or ends it.
+    pub(super) fn rebind_contacts(&mut self, params: &StepParams, rebound: &mut ReboundPairs) {
+        for row in (0..self.awake.contacts.len()).rev() {
+            let header = self.awake.contacts.header[row];
+            let [a, b] = header.proxies.map(|proxy| self.awake.proxies.header[proxy as usize].flags);
+            if !(a | b).intersects(ProxyFlags::DEAD | ProxyFlags::NEW) {
+                continue;
+            }
+            let record = self.awake.contacts.record(row, &self.awake.proxies);
+            let bodies = &mut self.awake.bodies;
+            islands::remove_constraint(bodies, ConstraintKind::Contacts, header.dynamic_bodies(), header.colour);
+            match self.bind_or_end(params, &record, rebound) {
+                Some(contact) => (self.awake.contacts.header[row], self.awake.contacts.manifold[row]) = contact,
+                None => drop(self.awake.contacts.swap_remove(row)),
+            }
+        }
+    }
+
+    /// Gives rows to the contacts of the islands that have woken, and reports those islands' bodies.
+    pub fn finish_waking(&mut self, params: &StepParams, rebound: &mut ReboundPairs) {
+        let mut records = std::mem::take(&mut self.pending.contacts);
+        self.awake.contacts.reserve(records.len());
+        for record in records.drain(..) {
+            if let Some((header, manifold)) = self.bind_or_end(params, &record, rebound) {
+                self.awake.contacts.add(header, manifold);
+            }
+        }
+        self.pending.contacts = records;
+        rebound.sort();
+
+        let still_there = self.pending.woken_bodies.drain(..).filter(|&body| self.registry.bodies.is_live(body));
+        self.events.woke.extend(still_there.map(|body| self.registry.body_tag(body)));
+        trim(&mut self.pending.contacts, Self::USUAL_PENDING);
+        trim(&mut self.pending.woken_bodies, Self::USUAL_PENDING);
+    }
+
+    /// Binds a contact to its shapes' present proxies if they can still have one. Whatever the contact loses, its
+    /// events or its place in the graph, has its consequences here.
+    fn bind_or_end(
+        &mut self,
+        params: &StepParams,
+        record: &ContactRecord,
+        rebound: &mut ReboundPairs,
+    ) -> Option<(ContactHeader, Manifold)> {
+        let registry = &self.registry;
+        let bodies = record.shapes.map(|shape| registry.shapes[shape].body);
+        let rows = bodies.map(|body| self.row(body));
+        let survives = record.shapes.iter().all(|&shape| registry.shapes.is_live(shape))
+            && bodies.iter().all(|&body| registry.bodies[body].set != BodySet::Disabled)
+            && rows != [None; 2]
+            && registry.may_form_contact(record.shapes[0], record.shapes[1]);
+        let contact = survives.then(|| self.bind(params, record));
+        if survives {
+            rebound.add(record.shapes);
+        }
+
+        let header = contact.as_ref().map(|(header, _)| header);
+        let still_reported = header.is_some_and(|header| header.flags.contains(ContactFlags::BEGIN_REPORTED));
+        if record.flags.contains(ContactFlags::BEGIN_REPORTED) && !still_reported {
+            self.events.contact_ends.push(ShapePair::of(&self.registry, record.shapes));
+        }
+        let still_in_graph = header.is_some_and(|header| header.colour != UNCOLOURED);
+        if record.colour != UNCOLOURED && !still_in_graph {
+            for row in rows.into_iter().flatten() {
+                islands::mark_for_split(&mut self.awake.bodies, row as u32);
+                self.awake.bodies.reset_sleep_timer(row as u32);
+            }
+        }
+        contact
+    }
+
+    /// A contact on its shapes' present proxies and with their present materials. It keeps its points, forces and colour
+    /// unless its sides have swapped, or one of them has become dynamic or ceased to be.
+    fn bind(&mut self, params: &StepParams, record: &ContactRecord) -> (ContactHeader, Manifold) {
+        let [a, b] = record.shapes.map(|shape| self.proxy_of(shape));
+        let pair = Pair::new(&self.awake.proxies, a, b);
+        let input = NarrowphaseInput { proxies: &self.awake.proxies, registry: &self.registry, params };
+        let (mut header, [friction, restitution]) = new_contact(input, pair);
+        let mut manifold = Manifold { friction, restitution, ..record.manifold() };
+        header.flags |= record.flags & ContactFlags::PERSISTENT;
+        if !header.flags.contains(ContactFlags::EVENTS) {
+            header.flags -= ContactFlags::BEGIN_REPORTED;
+        }
+        let same_masses = header.flags & ContactFlags::INFINITE_MASS == record.flags & ContactFlags::INFINITE_MASS;
+        if pair.proxies != [a, b] || !same_masses {
+            manifold.clear_points();
+        } else if record.colour != UNCOLOURED && !header.flags.contains(ContactFlags::SLEEPING_SIDE) {
+            let (bodies, rows) = (&mut self.awake.bodies, header.dynamic_bodies());
+            header.colour = islands::add_constraint(bodies, ConstraintKind::Contacts, rows, record.colour);
+        }
+        header.flags.set(ContactFlags::TWO_POINTS, manifold.has_two_points());
+        (header, manifold)
+    }
+}

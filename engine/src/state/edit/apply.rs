@@ -1,0 +1,50 @@
+//! Hands each edit to the code that carries it out.
+
+use super::command::Edit;
+use crate::definition::{Handle, Result, Settings};
+use crate::state::allocators::HandleAllocator;
+use crate::state::data::State;
+
+impl State {
+    /// Returns the handle of what the edit inserted, if anything.
+    pub fn apply(&mut self, handles: &mut HandleAllocator, edit: &Edit) -> Result<Option<Handle>> {
+        let registry = &self.registry;
+        match edit {
+            Edit::Insert(body) => return self.insert_body(handles, body).map(Some),
+            Edit::InsertShape(id, shape) => {
+                return self.insert_shape(handles, registry.body_slot(*id)?, shape).map(Some);
+            }
+            Edit::InsertJoint(joint) => return self.insert_joint(handles, joint).map(Some),
+            Edit::Remove(id) => self.remove_body(registry.body_slot(*id)?),
+            Edit::Body(id, edit) => self.edit_body(registry.body_slot(*id)?, *edit)?,
+            Edit::ReplaceShape(id, shape) => self.replace_shape(registry.shape_slot(*id)?, shape)?,
+            Edit::RemoveShape(id) => self.remove_shape(registry.shape_slot(*id)?),
+            Edit::ReplaceJoint(id, joint) => self.replace_joint(registry.joint_slot(*id)?, joint)?,
+            Edit::RemoveJoint(id) => self.remove_joint(registry.joint_slot(*id)?),
+            Edit::Settings(settings) => self.set_settings(settings)?,
+        }
+        Ok(None)
+    }
+
+    fn set_settings(&mut self, settings: &Settings) -> Result<()> {
+        settings.check()?;
+        if *settings == self.settings {
+            return Ok(());
+        }
+        if self.asleep_count > 0 {
+            let bodies: Vec<u32> = self.registry.bodies.slots().collect();
+            bodies.into_iter().for_each(|body| self.wake(body));
+        }
+        (0..self.awake.bodies.len() as u32).for_each(|row| self.awake.bodies.reset_sleep_timer(row));
+
+        // Boxes are padded by the margin, and contacts keep their mixed materials, so a change to either of those
+        // relinks every shape.
+        let cached = |settings: &Settings| (settings.margin(), settings.friction_mixing, settings.restitution_mixing);
+        let is_stale = cached(settings) != cached(&self.settings);
+        let shapes: Vec<u32> = if is_stale { self.registry.shapes.slots().collect() } else { Vec::new() };
+        shapes.iter().for_each(|&shape| self.unlink_shape(shape));
+        self.settings = *settings;
+        shapes.iter().for_each(|&shape| self.link_shape(shape));
+        Ok(())
+    }
+}

@@ -1,0 +1,44 @@
+//! Edits as data, so that a recording can hold them.
+
+use crate::definition::{Body, BodyId, Joint, JointId, Settings, Shape, ShapeId};
+use crate::math::{Pose, Vec2};
+use crate::state::grab::Grab;
+use crate::storage::BodyOptions;
+
+#[derive(Clone, Debug)]
+pub(crate) enum Edit {
+    Insert(Body),
+    Remove(BodyId),
+    Body(BodyId, BodyEdit),
+    InsertShape(BodyId, Shape),
+    ReplaceShape(ShapeId, Shape),
+    RemoveShape(ShapeId),
+    InsertJoint(Joint),
+    ReplaceJoint(JointId, Joint),
+    RemoveJoint(JointId),
+    Settings(Settings),
+}
+
+/// A change to a body that is in the world.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum BodyEdit {
+    /// Teleports the body.
+    Pose(Pose),
+    /// Sets its velocity and spin.
+    Velocity(Vec2, f32),
+    /// Adds a force at its centre of mass, and a torque, for the next step.
+    Force(Vec2, f32),
+    /// Applies an impulse at its centre of mass, and an angular impulse.
+    Impulse(Vec2, f32),
+    /// Sends a kinematic body to a pose in the next step.
+    Target(Pose),
+    Options(BodyOptions),
+    Wake,
+    /// Lets it fall through the one-way platforms that it stands on.
+    DropThrough,
+    /// Takes back the force and torque that it has for the next step.
+    ClearForce,
+    Grab(Grab),
+    /// Ends its grab.
+    Release,
+}

@@ -1,0 +1,95 @@
+//! Changing, removing and breaking joints.
+
+use std::mem::discriminant;
+
+use crate::definition::{Error, Joint, JointId, Result};
+use crate::state::data::State;
+use crate::state::events::BrokenJoint;
+use crate::storage::{JointFlags, JointForces, JointRow, NONE};
+
+impl State {
+    pub(super) fn replace_joint(&mut self, joint: u32, new: &Joint) -> Result<()> {
+        let record = &self.registry.joints[joint];
+        let old = record.def();
+        if (new.a, new.b, new.key) != (old.a, old.b, old.key) {
+            return Err(Error::NotApplicable { what: "a change of bodies or key", to: "a joint that is in a world" });
+        }
+        new.check()?;
+        let new = new.with_rest_values(record.bodies.map(|body| self.motion(body).pose))?;
+        let kind_changed = discriminant(&old.kind) != discriminant(&new.kind);
+        let collide_changed = new.collide != old.collide;
+        let only_user_data_changed = Joint { user_data: old.user_data, ..new.clone() } == *old;
+        self.registry.joints[joint].def = Some(new);
+        if only_user_data_changed {
+            return Ok(());
+        }
+        self.wake_joint_bodies(joint);
+        self.unlink_joint(joint);
+        if kind_changed {
+            self.registry.joints[joint].forces = JointForces::default();
+        } else {
+            self.clear_forces_of_missing_parts(joint);
+        }
+        if collide_changed {
+            self.refilter_joint_bodies(joint);
+        }
+        Ok(())
+    }
+
+    /// The solver skips a spring, motor or limit if no joint of a batch has one, and would then never take back its
+    /// warm start. So a part that a joint has lost must leave no force behind.
+    fn clear_forces_of_missing_parts(&mut self, joint: u32) {
+        let flags = JointRow::of(&self.registry, joint, [NONE; 2]).header.flags;
+        let forces = &mut self.registry.joints[joint].forces.axial;
+        if !flags.contains(JointFlags::SPRING) {
+            forces.spring = 0.0;
+        }
+        if !flags.contains(JointFlags::MOTOR) {
+            forces.motor = 0.0;
+        }
+        if !flags.contains(JointFlags::LIMITS) {
+            (forces.lower_limit, forces.upper_limit) = (0.0, 0.0);
+        }
+    }
+
+    /// Makes the next broadphase decide again whether a joint's bodies collide, by relinking the shapes of one of them.
+    pub(in crate::state) fn refilter_joint_bodies(&mut self, joint: u32) {
+        let is_awake_and_dynamic = |&body: &u32| self.row(body).is_some_and(|row| self.awake.bodies.is_dynamic(row));
+        if let Some(body) = self.registry.joints[joint].bodies.into_iter().rfind(is_awake_and_dynamic)
+            && !self.is_new(body)
+        {
+            self.each_shape(body, Self::relink_shape);
+        }
+    }
+
+    pub(super) fn remove_joint(&mut self, joint: u32) {
+        self.wake_joint_bodies(joint);
+        self.unlink_joint(joint);
+        let record = &self.registry.joints[joint];
+        // A new joint has not yet joined any islands or ended any pair.
+        if record.created_epoch != self.registry.epoch {
+            record.bodies.into_iter().for_each(|body| self.mark_for_split(body));
+            self.refilter_joint_bodies(joint);
+        }
+        self.registry.remove_joint(joint);
+    }
+
+    /// Removes the joints that bore more than their breaking force or torque in this step, each with an event.
+    pub fn break_joints(&mut self) {
+        let (joints, first_event) = (&self.awake.joints, self.events.broken_joints.len());
+        for row in (0..joints.len()).filter(|&row| joints.header[row].flags.contains(JointFlags::BREAKS)) {
+            let JointForces { peak_force: force, peak_torque: torque, .. } = joints.forces[row];
+            let slot = joints.header[row].slot;
+            let record = &self.registry.joints[slot];
+            let Joint { break_force, break_torque, user_data, .. } = *record.def();
+            if break_force.is_some_and(|limit| force > limit) || break_torque.is_some_and(|limit| torque > limit) {
+                let joint = JointId(self.registry.joints.handle(slot));
+                let [a, b] = record.bodies.map(|body| self.registry.body_tag(body));
+                self.events.broken_joints.push(BrokenJoint { joint, key: record.key, user_data, a, b, force, torque });
+            }
+        }
+        for index in first_event..self.events.broken_joints.len() {
+            self.remove_joint(self.events.broken_joints[index].joint.0.slot);
+        }
+    }
+}

@@ -1,0 +1,57 @@
+//! Changing and removing shapes.
+
+use crate::definition::{BodyKind, Result, Shape};
+use crate::state::data::State;
+use crate::state::mass::compute_mass;
+use crate::storage::grow;
+
+impl State {
+    pub(super) fn replace_shape(&mut self, shape: u32, new: &Shape) -> Result<()> {
+        let new = self.shape_cache.record(new)?;
+        let old = &self.registry.shapes[shape];
+        // A change of the user data alone affects nothing else.
+        if (old.def(), old.offset, old.angle) != (new.def(), new.offset, new.angle) {
+            self.unlink_edited_shape(shape);
+            let record = &mut self.registry.shapes[shape];
+            (record.shared, record.offset, record.angle, record.local) = (new.shared, new.offset, new.angle, new.local);
+            self.link_edited_shape(shape);
+        }
+        self.registry.shapes[shape].user_data = new.user_data;
+        Ok(())
+    }
+
+    pub(super) fn remove_shape(&mut self, shape: u32) {
+        self.unlink_edited_shape(shape);
+        self.registry.remove_shape(shape);
+        self.update_mass(self.registry.shapes[shape].body);
+    }
+
+    /// Unlinks a shape that is about to be changed or removed. Unless it is new, and so has never held anything up,
+    /// this wakes its body and the bodies around it.
+    fn unlink_edited_shape(&mut self, shape: u32) {
+        if self.registry.shapes[shape].created_epoch != self.registry.epoch {
+            self.wake_around_shape(shape);
+            self.wake(self.registry.shapes[shape].body);
+        }
+        self.unlink_shape(shape);
+    }
+
+    /// Links a shape that is new or has changed, and has the next step wake what it affects.
+    pub(super) fn link_edited_shape(&mut self, shape: u32) {
+        self.link_shape(shape);
+        self.update_mass(self.registry.shapes[shape].body);
+        grow(&mut self.pending.shapes).push(shape);
+    }
+
+    /// Computes a body's mass again. Its origin stays where it is, and its centre of mass keeps its velocity.
+    pub(super) fn update_mass(&mut self, body: u32) {
+        if self.registry.bodies[body].options.kind != BodyKind::Dynamic {
+            return;
+        }
+        self.registry.bodies[body].mass = compute_mass(&self.registry, body);
+        if let Some(row) = self.row(body) {
+            self.refresh_body_row(body, row);
+            self.each_shape(body, Self::sync_proxy);
+        }
+    }
+}

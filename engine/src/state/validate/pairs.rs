@@ -1,0 +1,78 @@
+//! The broadphase and the narrowphase agree with brute force.
+
+use super::fault::{Checked, Fault, ensure, repeated, sorted};
+use crate::geometry::separation;
+use crate::math::Bounds;
+use crate::state::data::State;
+use crate::storage::{BodySet, ProxyFlags};
+
+/// Every two shapes, one of them awake, that can collide and whose boxes overlap; sorted.
+fn brute_force(state: &State) -> Vec<[u32; 2]> {
+    let all = &state.registry;
+    let boxed = all.shapes.slots().filter(|&shape| all.shapes[shape].def().enabled).filter_map(|shape| {
+        match all.bodies[all.shapes[shape].body].set {
+            BodySet::Disabled => None,
+            BodySet::Awake(_) => Some((state.awake.proxies.bounds[all.shapes[shape].proxy as usize], shape, true)),
+            _ => Some((state.resting_bounds(shape), shape, false)),
+        }
+    });
+    let mut boxes: Vec<(Bounds, u32, bool)> = boxed.collect();
+    boxes.sort_unstable_by(|a, b| a.0.low.x.total_cmp(&b.0.low.x));
+
+    let excludes = |own: u32, other: u32| {
+        let row = state.row(all.shapes[own].body).map(|_| all.shapes[own].proxy as usize);
+        let flags = row.map_or(ProxyFlags::empty(), |row| state.awake.proxies.header[row].flags);
+        let fixed = all.bodies[all.shapes[other].body].set == BodySet::Fixed;
+        flags.contains(if fixed { ProxyFlags::CROWDED_BY_FIXED } else { ProxyFlags::CROWDED })
+    };
+    let mut pairs = Vec::new();
+    for (index, &(own, a, awake)) in boxes.iter().enumerate() {
+        for &(other, b, other_awake) in boxes[index + 1..].iter().take_while(|other| other.0.low.x <= own.high.x) {
+            let near = (awake || other_awake) && own.overlaps(&other);
+            if near && all.may_form_contact(a, b) && !excludes(a, b) && !excludes(b, a) {
+                pairs.push(sorted([a, b]));
+            }
+        }
+    }
+    pairs.sort_unstable();
+    pairs
+}
+
+/// Checks a state whose broadphase has just run. Returns the pairs of shapes that it should have.
+pub(crate) fn check_pairs(state: &State) -> Result<Vec<[u32; 2]>, Fault> {
+    let (awake, wanted) = (&state.awake, brute_force(state));
+    let near =
+        |rows: &[u32; 2]| awake.proxies.bounds[rows[0] as usize].overlaps(&awake.proxies.bounds[rows[1] as usize]);
+    let held =
+        awake.pairs.iter().map(|pair| pair.proxies).chain(awake.contacts.header.iter().map(|header| header.proxies));
+    let mut held: Vec<_> = held.filter(near).map(|rows| state.shapes_named(rows)).collect();
+    let twice = repeated(&mut held).map(|shapes| state.names(shapes));
+    ensure!(twice.is_none(), "{twice:?} are paired twice");
+    let first_not_in = |these: &[[u32; 2]], those: &[[u32; 2]]| {
+        these.iter().find(|pair| those.binary_search(pair).is_err()).map(|&shapes| state.names(shapes))
+    };
+    let (missed, stray) = (first_not_in(&wanted, &held), first_not_in(&held, &wanted));
+    ensure!(missed.is_none(), "the broadphase has missed {missed:?}");
+    ensure!(stray.is_none(), "{stray:?} are paired, but cannot collide");
+    Ok(wanted)
+}
+
+/// Checks a state whose narrowphase has just run: those of the pairs that overlap have a contact.
+pub(crate) fn check_contacts(state: &State, pairs: &[[u32; 2]]) -> Checked {
+    let mut contacts: Vec<_> =
+        state.awake.contacts.header.iter().map(|header| state.shapes_named(header.proxies)).collect();
+    contacts.sort_unstable();
+    // Sharp corners can graze each other by this much with no contact, so that they slide past.
+    let slop = state.settings.slop();
+    for &shapes in pairs.iter().filter(|shapes| contacts.binary_search(shapes).is_err()) {
+        let [a, b] = shapes.map(|shape| state.placed(shape));
+        let (gap, rounding) = (separation(&a, &b).distance, 1e-5 * (a.center - b.center).length());
+        ensure!(
+            gap >= -slop - rounding,
+            "{:?} overlap by {}, and have no contact: {a:?} and {b:?}",
+            state.names(shapes),
+            -gap
+        );
+    }
+    Ok(())
+}

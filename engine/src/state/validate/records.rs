@@ -1,0 +1,171 @@
+//! Handles, keys, rings, places, sleepers, trees and cached totals.
+
+use super::fault::{Checked, ensure, repeated};
+use crate::broadphase::{Node, Tree};
+use crate::definition::BodyKind;
+use crate::math::{Bounds, Vec2};
+use crate::state::data::State;
+use crate::state::mass::compute_mass;
+use crate::state::per_body::BodyValue;
+use crate::storage::{BodySet, NONE};
+
+pub(super) fn check(state: &State) -> Checked {
+    handles(state)?;
+    lists(state)?;
+    places(state)?;
+    sleepers(state)?;
+    trees(state)
+}
+
+fn handles(State { registry: all, .. }: &State) -> Checked {
+    let sound = [
+        all.bodies.is_consistent(),
+        all.shapes.is_consistent(),
+        all.joints.is_consistent(),
+        all.sleeping_islands.is_consistent(),
+    ];
+    ensure!(sound == [true; 4], "the slots of bodies, shapes, joints and sleepers add up only as {sound:?}");
+    ensure!(
+        all.body_keys.is_consistent_with(all.bodies.slots(), |slot| all.bodies[slot].key),
+        "the table of body keys is wrong"
+    );
+    ensure!(
+        all.joint_keys.is_consistent_with(all.joints.slots(), |slot| all.joints[slot].key),
+        "the table of joint keys is wrong"
+    );
+    Ok(())
+}
+
+fn lists(State { registry: all, .. }: &State) -> Checked {
+    let (mut shapes, mut joint_ends) = (0, 0);
+    for body in all.bodies.slots() {
+        let (key, mut last) = (all.bodies[body].key, None);
+        for shape in all.shapes_of(body) {
+            let record = &all.shapes[shape];
+            ensure!(all.shapes.is_live(shape) && record.body == body, "body {key} holds a shape that is not its own");
+            ensure!(
+                all.shapes[record.links.next].links.previous == shape,
+                "the list of shapes of body {key} is broken"
+            );
+            ensure!(last.replace(record.number) < Some(record.number), "the shapes of body {key} are out of order");
+            shapes += 1;
+        }
+        for joint in all.joints_of(body) {
+            let record = &all.joints[joint];
+            ensure!(all.joints.is_live(joint) && record.bodies.contains(&body), "body {key} holds another's joint");
+            let next = &all.joints[record.links[record.side(body)].next];
+            ensure!(next.links[next.side(body)].previous == joint, "the list of joints of body {key} is broken");
+            let named = [record.def().a, record.def().b].map(|id| all.bodies.find(id.0));
+            ensure!(named == record.bodies.map(Some), "joint {} names other bodies than it joins", record.key);
+            joint_ends += 1;
+            ensure!(joint_ends <= 2 * all.joints.len(), "the list of joints of body {key} does not close");
+        }
+    }
+    ensure!(shapes == all.shapes.len(), "{shapes} of {} shapes are on a body", all.shapes.len());
+    ensure!(joint_ends == 2 * all.joints.len(), "{} joints have {joint_ends} ends on bodies", all.joints.len());
+    Ok(())
+}
+
+fn places(state: &State) -> Checked {
+    let (all, mut hash, mut asleep) = (&state.registry, 0u64, 0);
+    for body in all.bodies.slots() {
+        let (record, motion) = (&all.bodies[body], state.motion(body));
+        let (key, options, moving) = (record.key, &record.options, motion.velocity != Vec2::ZERO || motion.spin != 0.0);
+        let kinematic = options.kind == BodyKind::Kinematic && !options.frozen;
+        let belongs = match record.set {
+            BodySet::Disabled => !options.enabled,
+            BodySet::Fixed => options.enabled && !options.is_dynamic() && !(kinematic && moving),
+            BodySet::Asleep(_) => options.enabled && options.is_dynamic() && options.can_sleep && state.settings.sleep,
+            BodySet::Awake(_) => options.enabled && (options.is_dynamic() || kinematic),
+        };
+        ensure!(belongs, "body {key} is {:?} with {options:?} and {motion:?}", record.set);
+        ensure!(!(state.is_asleep(body) && moving), "body {key} sleeps with {motion:?}");
+        let (at, speed) = (motion.pose.position, motion.velocity.x + motion.velocity.y + motion.spin);
+        ensure!((at.x + at.y + motion.pose.angle).is_finite() && speed.is_finite(), "body {key} has {motion:?}");
+        let allowed = options.allowed_velocity(motion.velocity, motion.spin);
+        ensure!(allowed == (motion.velocity, motion.spin), "body {key} is static or locked, but has {motion:?}");
+        ensure!(record.mass == compute_mass(all, body), "the mass of body {key} is not that of its shapes");
+        hash = hash.wrapping_add(state.body_hash(body));
+        asleep += usize::from(state.is_asleep(body));
+    }
+    ensure!(hash == state.hash(), "the cached hash is not the sum of the bodies' hashes");
+    ensure!(asleep == state.asleep_count, "{asleep} bodies sleep, and {} are counted", state.asleep_count);
+    let targets = state.pending.targets.entries();
+    ensure!(targets.is_sorted_by(|a, b| a.key < b.key), "the target poses are out of order");
+    for &BodyValue { key, body, .. } in targets {
+        let record = &all.bodies[body];
+        let fits = all.bodies.is_live(body) && record.key == key && record.options.kind == BodyKind::Kinematic;
+        ensure!(fits, "body {key} has a target pose, but is gone or not kinematic");
+    }
+    ensure!(state.grabs.entries().is_sorted_by(|a, b| a.key < b.key), "the grabs are out of order");
+    for &BodyValue { key, body, .. } in state.grabs.entries() {
+        let record = &all.bodies[body];
+        let fits =
+            all.bodies.is_live(body) && record.key == key && record.options.is_dynamic() && record.options.enabled;
+        ensure!(fits, "body {key} is grabbed, but is gone or cannot move");
+    }
+    Ok(())
+}
+
+fn sleepers(state: &State) -> Checked {
+    let (all, mut members) = (&state.registry, Vec::new());
+    for island in all.sleeping_islands.slots() {
+        let place = BodySet::Asleep(island);
+        for &body in all.sleeping_islands[island].bodies.iter() {
+            ensure!(all.bodies.is_live(body) && all.bodies[body].set == place, "a sleeping island has lost a body");
+            members.push(body);
+        }
+        for contact in all.sleeping_islands[island].contacts.iter() {
+            let [a, b] = contact.shapes;
+            ensure!(all.shapes.is_live(a) && all.shapes.is_live(b), "a sleeping contact names a shape that is gone");
+            let places = contact.shapes.map(|shape| all.bodies[all.shapes[shape].body].set);
+            let within = places.contains(&place) && places.iter().all(|&at| at == place || at == BodySet::Fixed);
+            ensure!(within, "the sleeping contact of {:?} joins {places:?}", state.names(contact.shapes));
+            // A new joint parts them in the next step.
+            let may_touch = all.may_collide(a, b) || !state.pending.joints.is_empty();
+            ensure!(may_touch, "{:?} sleep in contact, but cannot collide", state.names(contact.shapes));
+        }
+    }
+    ensure!(repeated(&mut members).is_none(), "a body is twice in a sleeping island");
+    let in_island = |&body: &u32| matches!(all.bodies[body].set, BodySet::Asleep(island) if island != NONE);
+    ensure!(all.bodies.slots().filter(in_island).eq(members), "a sleeper is missing from its island");
+    Ok(())
+}
+
+fn trees(state: &State) -> Checked {
+    let (all, resting, mut wanted) = (&state.registry, &state.resting, [const { Vec::new() }; 3]);
+    for shape in all.shapes.slots() {
+        let (record, given) = (&all.shapes[shape], all.shapes[shape].def());
+        let place = all.bodies[record.body].set;
+        if given.enabled && matches!(place, BodySet::Fixed | BodySet::Asleep(_)) {
+            let bounds = state.resting_bounds(shape);
+            wanted[if given.sensor { 2 } else { usize::from(place != BodySet::Fixed) }].push((shape, bounds));
+            ensure!(
+                record.tree_epoch != all.epoch || resting.new_bounds.contains(&bounds),
+                "a shape arrived unannounced"
+            );
+        }
+    }
+    let trees = [("fixed", &resting.fixed), ("sleeping", &resting.sleeping), ("sensor", &resting.sensors)];
+    for ((name, tree), wanted) in trees.into_iter().zip(wanted) {
+        let mut items = Vec::new();
+        tree.root().map_or(Ok(()), |root| walk(tree, root, &mut items))?;
+        items.sort_unstable_by_key(|item| item.0);
+        ensure!(items == wanted && items.len() == tree.len(), "the {name} tree does not hold exactly its shapes");
+    }
+    Ok(())
+}
+
+fn walk(tree: &Tree, node: &Node, items: &mut Vec<(u32, Bounds)>) -> Checked {
+    for lane in 0..node.len() {
+        if node.leaf {
+            items.push((node.item(lane), node.bounds(lane)));
+            continue;
+        }
+        let child = tree.node(node.item(lane));
+        let covers = (0..child.len()).all(|inner| node.bounds(lane).contains(&child.bounds(inner)));
+        ensure!(covers, "a box in a tree does not cover its children");
+        walk(tree, child, items)?;
+    }
+    Ok(())
+}

@@ -1,0 +1,154 @@
+//! The broadphase and narrowphase stages.
+
+use super::context::Step;
+use crate::broadphase::BroadphaseInput;
+use crate::math::Bounds;
+use crate::narrowphase::NarrowphaseInput;
+use crate::storage::{Awake, ContactFlags, Pair, ProxyFlags, grow, reserve_usual};
+
+/// The pairs for each proxy that memory is kept for. A square lattice has four neighbours that touch, which are
+/// contacts, and four diagonal ones, of which each pair is counted once.
+const USUAL_PAIRS: usize = 2;
+
+/// Which resting shapes awake ones are paired with.
+#[derive(Clone, Copy)]
+enum Against {
+    Fixed,
+    FixedAndSleeping,
+}
+
+/// The broadphase.
+impl Step<'_> {
+    /// Adds the pairs whose boxes have come to overlap. If there are too many, it takes out the crowded shapes and
+    /// starts again.
+    pub fn find_pairs(&mut self) {
+        let old_pairs = self.state.awake.pairs.len();
+        let room = self.state.pair_budget().checked_sub(old_pairs + self.state.awake.contacts.len());
+        if !room.is_some_and(|room| self.try_add_pairs(room)) {
+            self.state.awake.pairs.truncate(old_pairs);
+            if self.mark_crowds(0, false) {
+                self.state.end_crowded_pairs();
+            }
+            self.try_add_pairs(usize::MAX);
+        }
+        self.clear_rebound_pairs();
+
+        // Nothing is new to the broadphase any more.
+        let state = &mut *self.state;
+        if std::mem::take(&mut state.awake.proxies.needs_rebind) {
+            state.awake.proxies.header.iter_mut().for_each(|header| header.flags -= ProxyFlags::NEW);
+        }
+        state.resting.new_bounds = Bounds::EMPTY;
+        state.registry.epoch = state.registry.epoch.wrapping_add(1);
+    }
+
+    /// Adds the new pairs. Returns false, with only some of them added, if it finds more than `limit`.
+    fn try_add_pairs(&mut self, limit: usize) -> bool {
+        let Awake { proxies, bodies, pairs, .. } = &mut self.state.awake;
+        let (registry, resting, rebound_pairs) =
+            (&self.state.registry, &self.state.resting, &self.scratch.rebound_pairs);
+        let input = BroadphaseInput { proxies, bodies, registry, resting, rebound_pairs, limit };
+        let mut count = 0;
+        let any_moved = self.scratch.broadphase.sweep(self.team, self.path, input, |found| {
+            count += found.len();
+            if count <= limit {
+                pairs.extend_from_slice(found);
+            }
+        });
+        let nothing_changed = !any_moved && resting.new_bounds == Bounds::EMPTY;
+        count <= limit && (nothing_changed || self.try_add_resting_pairs(0, Against::FixedAndSleeping, limit - count))
+    }
+
+    /// Pairs the proxies from row `first` on with resting shapes. Returns false, and adds none, if it finds more than
+    /// `limit`.
+    fn try_add_resting_pairs(&mut self, first: usize, against: Against, limit: usize) -> bool {
+        let state = &mut *self.state;
+        let trees: &[_] = match against {
+            Against::Fixed => &[&state.resting.fixed],
+            Against::FixedAndSleeping => &[&state.resting.fixed, &state.resting.sleeping],
+        };
+        let input = state.broadphase_input(&self.scratch.rebound_pairs, limit);
+        let lists = self.scratch.broadphase.query_trees(self.team, input, first..state.awake.proxies.len(), trees);
+        if lists.iter().map(Vec::len).sum::<usize>() > limit {
+            return false;
+        }
+        for &[awake_proxy, resting_shape] in lists.iter().flatten() {
+            let static_proxy = state.proxy_of(resting_shape);
+            grow(&mut state.awake.pairs).push(Pair::new(&state.awake.proxies, awake_proxy, static_proxy));
+        }
+        true
+    }
+
+    /// Returns whether it found any crowded shape.
+    fn mark_crowds(&mut self, first: usize, fixed_only: bool) -> bool {
+        let shapes = self.state.mark_crowds(first, fixed_only);
+        if !shapes.is_empty() {
+            self.scratch.optional().crowded.extend_from_slice(&shapes);
+        }
+        !shapes.is_empty()
+    }
+
+    fn clear_rebound_pairs(&mut self) {
+        self.scratch.rebound_pairs.clear(self.state.awake.proxies.len() / 8);
+    }
+}
+
+/// The narrowphase.
+impl Step<'_> {
+    pub fn find_contacts(&mut self) {
+        if self.collide_from(0, 0).contains(ContactFlags::SLEEPING_SIDE) {
+            self.wake_and_collide();
+        }
+        // Size the lists of pairs by the proxies, so that shapes can come near and part without an allocation.
+        let proxies = self.state.awake.proxies.len();
+        reserve_usual(&mut self.state.awake.pairs, USUAL_PAIRS * proxies);
+        self.scratch.broadphase.reserve(self.team, proxies, &self.state.resting);
+        self.scratch.narrowphase.reserve(self.team, USUAL_PAIRS * proxies);
+    }
+
+    /// Updates the contacts from row `first_contact` on, and makes contacts of the pairs from `first_pair` on that
+    /// touch. Returns the union of those contacts' flags.
+    fn collide_from(&mut self, first_contact: usize, first_pair: usize) -> ContactFlags {
+        let Self { team, path, params, .. } = *self;
+        let (state, narrowphase) = (&mut *self.state, &mut self.scratch.narrowphase);
+        let mut flags = ContactFlags::empty();
+
+        let input = NarrowphaseInput { proxies: &state.awake.proxies, registry: &state.registry, params };
+        let updates = narrowphase.update_contacts(team, path, input, &mut state.awake.contacts, first_contact);
+        for changes in updates.iter().rev() {
+            flags |= changes.flags;
+            for &row in changes.removed.iter().rev() {
+                let pair = state.end_contact(row as usize);
+                grow(&mut state.awake.pairs).push(pair);
+            }
+        }
+
+        let Awake { proxies, bodies, pairs, contacts, .. } = &mut state.awake;
+        let input = NarrowphaseInput { proxies, registry: &state.registry, params };
+        flags |= narrowphase.collide_pairs(team, path, input, (pairs, first_pair), contacts);
+        if flags.intersects(ContactFlags::ONE_WAY | ContactFlags::HOOKS) {
+            self.scratch.optional().contact_filter.apply(team, input, bodies, contacts, first_contact, self.hooks);
+        }
+        flags
+    }
+
+    /// Wakes the sleeping bodies that are touched, and gives them their contacts with each other and with fixed shapes
+    /// in time for this step. Other sleeping islands that they touch wake in the next step.
+    fn wake_and_collide(&mut self) {
+        let first_contact = self.state.awake.contacts.len();
+        let first_proxy = self.state.awake.proxies.len();
+        self.state.wake_touched();
+        self.state.finish_waking(self.params, &mut self.scratch.rebound_pairs);
+
+        let first_pair = self.state.awake.pairs.len();
+        let room = self.state.pair_budget().checked_sub(self.state.awake.contacts.len() - first_contact);
+        if !room.is_some_and(|room| self.try_add_resting_pairs(first_proxy, Against::Fixed, room)) {
+            self.mark_crowds(first_proxy, true);
+            self.try_add_resting_pairs(first_proxy, Against::Fixed, usize::MAX);
+        }
+        self.clear_rebound_pairs();
+        self.collide_from(first_contact, first_pair);
+        // The woken proxies are still new, so the next broadphase will find these pairs again.
+        self.state.awake.pairs.truncate(first_pair);
+    }
+}

@@ -1,0 +1,59 @@
+//! What the stages of a step share.
+
+use std::sync::Arc;
+
+use crate::broadphase::{Broadphase, ReboundPairs};
+use crate::continuous::Continuous;
+use crate::definition::{Hooks, StepParams};
+use crate::islands::{ContactScan, Plan, SleepPass};
+use crate::narrowphase::{ContactFilter, Narrowphase, Seams};
+use crate::parallel::{Crew, Team};
+use crate::sensors::{Buoyancy, SensorPass};
+use crate::simd::Path;
+use crate::solver::{Advanced, Solver};
+use crate::state::State;
+use crate::storage::CompactionScratch;
+
+/// A step in progress. Each stage is a method.
+pub(super) struct Step<'a> {
+    pub state: &'a mut State,
+    pub scratch: &'a mut Scratch,
+    pub params: &'a StepParams,
+    pub team: Team<'a>,
+    pub path: Path,
+    pub hooks: &'a mut dyn Hooks,
+}
+
+/// The memory that the stages keep from step to step. None of it is state.
+#[derive(Default)]
+pub(crate) struct Scratch {
+    pub broadphase: Broadphase,
+    pub(super) rebound_pairs: ReboundPairs,
+    pub(super) narrowphase: Narrowphase,
+    pub(super) seams: Seams,
+    pub(super) contact_scan: ContactScan,
+    pub(super) plan: Plan,
+    pub(super) solver: Solver,
+    pub(super) continuous: Continuous,
+    pub(super) advanced: Vec<Advanced>,
+    pub(super) sleep_pass: SleepPass,
+    pub(super) workers: Option<Arc<Crew>>,
+    pub(super) optional: Option<Box<OptionalScratch>>,
+}
+
+/// The memory for work that many worlds never do. It is made on first use, so that a small world stays small.
+#[derive(Default)]
+pub(super) struct OptionalScratch {
+    pub compaction: CompactionScratch,
+    /// The slots of the shapes that are crowded in this step.
+    pub crowded: Vec<u32>,
+    pub contact_filter: ContactFilter,
+    pub buoyancy: Buoyancy,
+    pub sensor_pass: SensorPass,
+}
+
+impl Scratch {
+    pub(super) fn optional(&mut self) -> &mut OptionalScratch {
+        self.optional.get_or_insert_default()
+    }
+}

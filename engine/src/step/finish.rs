@@ -1,0 +1,77 @@
+//! The last stage of a step: bodies move, sensors are updated, joints break and islands fall asleep.
+
+use super::context::Step;
+use crate::query::AwakeIndex;
+use crate::solver::{advance_bodies, advance_proxies};
+use crate::state::{ShapePair, Warning};
+use crate::storage::BodyFlags;
+
+impl Step<'_> {
+    pub fn finish(&mut self) {
+        let any_ready_to_sleep = self.move_bodies();
+        self.snap_to_targets();
+        let awake = &mut self.state.awake;
+        advance_proxies(self.team, self.path, self.params.margin, &awake.bodies, &mut awake.proxies);
+        self.update_sensors();
+        self.state.break_joints();
+        self.sleep(any_ready_to_sleep);
+        self.release_crowds();
+        self.state.events.sort();
+        self.state.steps += 1;
+    }
+
+    /// Applies each body's travel. Returns whether any body has rested for long enough to sleep.
+    fn move_bodies(&mut self) -> bool {
+        let (state, outputs) = (&mut *self.state, &mut self.scratch.advanced);
+        let bodies = &mut state.awake.bodies;
+        bodies.flags.iter_mut().for_each(|flags| *flags -= BodyFlags::DEEP_OVERLAP | BodyFlags::CROWDED_BY_FIXED);
+        let mut any_ready_to_sleep = false;
+        for found in advance_bodies(self.team, self.path, self.params, bodies, outputs) {
+            let tag = |&row: &u32| state.registry.body_tag(bodies.slot[row as usize]);
+            state.events.warnings.extend(found.capped.iter().map(tag).map(Warning::SpeedCapped));
+            state.events.warnings.extend(found.at_world_edge.iter().map(tag).map(Warning::EdgeOfWorld));
+            any_ready_to_sleep |= found.any_ready_to_sleep;
+        }
+        any_ready_to_sleep
+    }
+
+    /// A travel is single precision, so it leaves a kinematic body a rounding error away from its target. This puts the
+    /// body exactly there, unless the cap on speed held it back.
+    fn snap_to_targets(&mut self) {
+        for target in self.state.pending.targets.entries() {
+            if let Some(row) = self.state.row(target.body)
+                && !self.state.awake.bodies.travel[row].capped
+            {
+                self.state.awake.bodies.set_pose(row, target.value);
+            }
+        }
+    }
+
+    fn update_sensors(&mut self) {
+        if !self.state.overlaps.any_sensor() {
+            return;
+        }
+        let index = AwakeIndex::default();
+        let (view, overlaps, events) = self.state.view_for_sensors(&index, self.path);
+        let registry = view.registry;
+        let crowded = self.scratch.optional().sensor_pass.update(view, overlaps, |shapes, began| {
+            let list = if began { &mut events.sensor_begins } else { &mut events.sensor_ends };
+            list.push(ShapePair::sensor_first(registry, shapes));
+        });
+        let warning = |&shape: &u32| Warning::Crowded(registry.body_tag(registry.shapes[shape].body));
+        events.warnings.extend(crowded.iter().map(warning));
+    }
+
+    fn sleep(&mut self, any_ready_to_sleep: bool) {
+        let settings = &self.params.settings;
+        let sleep_time = (any_ready_to_sleep && settings.sleep).then_some(settings.sleep_time);
+        let resting = self.scratch.sleep_pass.run(self.team, &mut self.state.awake, self.state.steps, sleep_time);
+        self.state.put_to_sleep(resting);
+    }
+
+    fn release_crowds(&mut self) {
+        if let Some(optional) = &mut self.scratch.optional {
+            std::mem::take(&mut optional.crowded).into_iter().for_each(|shape| self.state.release_crowded(shape));
+        }
+    }
+}

@@ -1,0 +1,17 @@
+//! The pipeline of a step. It owns the stages' scratch memory, and hands each stage the columns that it needs.
+
+mod collide;
+mod context;
+mod finish;
+mod long_step;
+mod pipeline;
+mod short_step;
+mod solve;
+mod stats;
+mod validate;
+
+pub(crate) use context::Scratch;
+pub(crate) use long_step::{check_step_length, step_in_pieces};
+pub use stats::Stats;
+pub(crate) use stats::Stopwatch;
+pub(crate) use validate::validate;

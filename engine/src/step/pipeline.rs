@@ -1,0 +1,87 @@
+//! One step, stage by stage.
+
+use sweep2d_profiling::{frame, plot, zone};
+
+use super::context::{Scratch, Step};
+use super::stats::{Stats, Stopwatch};
+use crate::definition::{Hooks, StepParams};
+use crate::parallel::{threads, with_team};
+use crate::simd::Path;
+use crate::state::State;
+
+/// Awake bodies, contacts and joints that are worth a thread.
+const WORK_PER_THREAD: usize = 400;
+
+/// Moves a world on by `dt` seconds, which is no more than its own step.
+pub(super) fn step(
+    state: &mut State,
+    scratch: &mut Scratch,
+    dt: f64,
+    path: Path,
+    hooks: &mut dyn Hooks,
+    mut stopwatch: Stopwatch,
+) -> Stats {
+    let params = &StepParams::new(&state.settings, dt);
+    let work = state.awake.bodies.live_count() + state.awake.contacts.len() + state.awake.joints.len();
+    // Asking for the number of threads would start the pool, which a small world does not need.
+    let worker_count = if work < 2 * WORK_PER_THREAD { 1 } else { threads().min(work / WORK_PER_THREAD) };
+    let mut stats = Stats::default();
+    let mut workers = scratch.workers.take();
+    with_team(&mut workers, worker_count, &mut |team| {
+        stats = Step { state, scratch, params, team, path, hooks }.run(&mut stopwatch);
+    });
+    scratch.workers = workers;
+    plot!("awake bodies", stats.awake_bodies);
+    plot!("pairs", stats.pairs);
+    plot!("contacts", stats.contacts);
+    plot!("islands", stats.islands);
+    frame!("sweep2d");
+    stats
+}
+
+impl Step<'_> {
+    fn run(&mut self, stopwatch: &mut Stopwatch) -> Stats {
+        /// Runs a stage in a profiler zone, and gives the time that it took.
+        macro_rules! timed {
+            ($name:literal, $stage:expr) => {{
+                {
+                    zone!($name);
+                    $stage;
+                }
+                stopwatch.lap()
+            }};
+        }
+        zone!("step");
+        let mut stats = Stats { edits: timed!("edits", self.settle_edits()), ..Stats::default() };
+        stats.broadphase = timed!("broadphase", self.find_pairs());
+        stats.narrowphase = timed!("narrowphase", self.find_contacts());
+        stats.graph = timed!("islands", self.build_islands());
+        self.count_work(&mut stats);
+        stats.solver = timed!("solver", self.solve());
+        stats.continuous = timed!("continuous", self.stop_fast_bodies());
+        stats.finish = timed!("finish", self.finish());
+        (stats.barriers, stats.shared) = self.team.take_tally();
+        stats
+    }
+
+    fn count_work(&self, stats: &mut Stats) {
+        let (awake, plan) = (&self.state.awake, &self.scratch.plan);
+        stats.awake_bodies = awake.bodies.live_count();
+        stats.pairs = awake.pairs.len() + awake.contacts.len();
+        stats.contacts = awake.contacts.len();
+        stats.joints = awake.joints.len();
+        stats.islands = plan.islands;
+        stats.shared_islands = plan.groups().iter().filter(|group| group.shared).count();
+        stats.threads = self.team.workers();
+    }
+
+    pub fn settle_edits(&mut self) {
+        let state = &mut *self.state;
+        state.events.clear();
+        state.events_may_repeat = false;
+        state.settle(self.params, &mut self.scratch.rebound_pairs);
+        if state.awake.is_sparse() {
+            state.awake.compact(&mut state.registry, &mut self.scratch.optional().compaction);
+        }
+    }
+}

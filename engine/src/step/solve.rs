@@ -1,0 +1,75 @@
+//! The island, solver and continuous stages.
+
+use super::context::Step;
+use super::short_step::SavedForces;
+use crate::continuous::{ContinuousInput, flag_deep_overlaps};
+use crate::islands::keep_driven_awake;
+use crate::narrowphase::NarrowphaseInput;
+use crate::query::AwakeIndex;
+use crate::storage::Awake;
+
+impl Step<'_> {
+    pub fn build_islands(&mut self) {
+        self.scratch.contact_scan.run(self.team, &self.state.awake);
+        self.add_new_contacts();
+        self.handle_external_contacts();
+        self.scratch.plan.update(self.team, &mut self.state.awake, &self.state.registry);
+    }
+
+    /// Puts the new contacts in the constraint graph, in key order.
+    fn add_new_contacts(&mut self) {
+        let Awake { bodies, contacts, .. } = &mut self.state.awake;
+        let plan = &mut self.scratch.plan;
+        self.scratch
+            .contact_scan
+            .drain_new(contacts.len() / 8, |row| plan.add_contact(bodies, &mut contacts.header[row]));
+    }
+
+    /// Runs the three passes that look only at contacts with the ground, kinematic bodies and conveyors.
+    fn handle_external_contacts(&mut self) {
+        let (awake, scan) = (&mut self.state.awake, &self.scratch.contact_scan);
+        if self.params.settings.sleep {
+            keep_driven_awake(awake, scan.external());
+        }
+        // This comes before the seams are smoothed, which removes the points of some contacts.
+        flag_deep_overlaps(&mut awake.bodies, &awake.contacts, scan.external());
+        let input = NarrowphaseInput { proxies: &awake.proxies, registry: &self.state.registry, params: self.params };
+        self.scratch.seams.smooth(self.team, input, &mut awake.contacts, scan.external());
+    }
+
+    pub fn solve(&mut self) {
+        self.add_fluid_loads();
+        let (awake, registry) = (&mut self.state.awake, &self.state.registry);
+        let saved = SavedForces::if_step_is_short(awake, self.params);
+        self.scratch.solver.solve(self.team, self.path, self.params, &self.scratch.plan, awake, registry);
+        if let Some(saved) = saved {
+            saved.blend_into(awake);
+        }
+        self.report_contacts();
+    }
+
+    fn add_fluid_loads(&mut self) {
+        if self.state.overlaps.any_fluid() {
+            let index = AwakeIndex::default();
+            let view = self.state.view(&index, self.path);
+            for &(row, force, torque) in self.scratch.optional().buoyancy.loads(view, self.params) {
+                self.state.awake.bodies.load[row as usize].add(force, torque);
+            }
+        }
+    }
+
+    fn report_contacts(&mut self) {
+        // Any of these contacts may end in the next step, which should not have to allocate.
+        let (scan, ends) = (&self.scratch.contact_scan, &mut self.state.events.contact_ends);
+        ends.reserve(scan.with_events().count().saturating_sub(ends.len()));
+        scan.with_events().for_each(|contact| self.state.report_contact(contact, self.params));
+    }
+
+    pub fn stop_fast_bodies(&mut self) {
+        if self.params.settings.continuous {
+            let state = &mut *self.state;
+            let input = ContinuousInput { registry: &state.registry, resting: &state.resting, params: self.params };
+            self.scratch.continuous.stop_fast_bodies(self.team, input, &mut state.awake, self.hooks);
+        }
+    }
+}

@@ -1,0 +1,13 @@
+//! Containers that know nothing of physics.
+
+mod capacity;
+mod columns;
+mod keys;
+mod slots;
+mod table;
+
+pub(crate) use capacity::{SHORT, grow, next_index, reserve_usual, resize_scratch, trim};
+pub(crate) use columns::{Changed, columns, fieldwise_clone};
+pub(crate) use keys::Keys;
+pub(crate) use slots::Slots;
+pub(crate) use table::Table;

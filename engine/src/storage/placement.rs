@@ -1,0 +1,128 @@
+//! Where a proxy is, in the form that the collision kernels read.
+
+use bytemuck::{Pod, Zeroable};
+
+use crate::geometry::{Convex, Corner, Placed, extent};
+use crate::math::{Bounds, Position, Rotation, Transform, Vec2};
+use crate::simd::{Lanes, Row, Vector, WIDTH};
+
+/// Bits that hold the number of a core's corners, less one.
+const COUNT_BITS: u32 = 6;
+
+const _: () = assert!(crate::definition::limits::MAX_VERTICES <= 1 << COUNT_BITS);
+
+/// A shape's place in the world and its outline, in one cache line.
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+#[repr(C, align(64))]
+pub(crate) struct Placement {
+    /// The centre of the shape's core, rounded to single precision.
+    center_high: Vec2,
+    /// What that rounding took off.
+    center_low: Vec2,
+    pub rotation: Rotation,
+    /// From the body's centre of mass to the centre of the core, in the world's axes.
+    pub arm: Vec2,
+    /// What the corners are multiplied by. Every rectangle uses the corners of one unit square.
+    pub scale: Vec2,
+    /// How far the core is rounded outwards.
+    pub radius: f32,
+    /// See [`Placement::corners`].
+    corner_range: u32,
+    /// The core's frame in the body's frame.
+    pub local: Transform,
+}
+
+impl Placement {
+    /// A placement that has yet to [follow](Self::follow) its body. Its corners are those of the unit square.
+    pub(super) fn new(convex: &Convex, local: Transform) -> Self {
+        let mut placement = Self { scale: convex.half_size, radius: convex.radius, local, ..Self::default() };
+        placement.set_corners(0, Convex::SQUARE.len());
+        placement
+    }
+
+    /// Moves the shape to its body, whose centre of mass is `local_center` in the body's frame.
+    #[inline(always)]
+    pub fn follow(&mut self, origin: Position, rotation: Rotation, local_center: Vec2) {
+        let center = origin + rotation.apply(self.local.offset);
+        self.center_high = center.to_vec2();
+        self.center_low = center - Position::from(self.center_high);
+        self.rotation = rotation.compose(self.local.rotation);
+        self.arm = rotation.apply(self.local.offset - local_center);
+    }
+
+    #[inline(always)]
+    pub fn center(&self) -> Position {
+        Position::from(self.center_high) + self.center_low
+    }
+
+    /// The shape's outline at this place.
+    #[inline(always)]
+    pub fn placed<'a>(&self, convex: &'a Convex) -> Placed<'a> {
+        Placed { convex, center: self.center(), rotation: self.rotation }
+    }
+
+    /// Where the core's corners start in the proxies' pool of corners, and how many there are.
+    #[inline(always)]
+    pub fn corners(&self) -> (usize, usize) {
+        let bits = self.corner_range as usize;
+        (bits >> COUNT_BITS, (bits & ((1 << COUNT_BITS) - 1)) + 1)
+    }
+
+    pub(super) fn set_corners(&mut self, start: usize, count: usize) {
+        self.corner_range = (start << COUNT_BITS | (count - 1)) as u32;
+    }
+
+    /// The shape's box, grown by `padding`.
+    #[inline(always)]
+    pub fn bounds(&self, pool: &[Corner], padding: f32) -> Bounds {
+        let (start, count) = self.corners();
+        let (low, high) = if start == 0 {
+            let (cos, sin) = (self.rotation.cos.abs(), self.rotation.sin.abs());
+            let half = Vec2::new(cos * self.scale.x + sin * self.scale.y, sin * self.scale.x + cos * self.scale.y);
+            (-half, half)
+        } else {
+            extent(&pool[start..start + count], self.rotation)
+        };
+        let grow = Vec2::new(self.radius + padding, self.radius + padding);
+        Bounds::around(Position::from(self.center_high), low - grow, high + grow)
+    }
+
+    #[inline(always)]
+    fn rows(&self) -> &[Row; 4] {
+        bytemuck::cast_ref(self)
+    }
+}
+
+/// Eight placements, one in each lane. See [`Placement`] for the fields.
+pub(crate) struct PlacementLanes<L> {
+    center_high: Vector<L>,
+    center_low: Vector<L>,
+    pub rotation: Vector<L>,
+    pub arm: Vector<L>,
+    pub scale: Vector<L>,
+    pub radius: L,
+}
+
+impl<L: Lanes> PlacementLanes<L> {
+    /// The transposes follow the order of [`Placement`]'s fields.
+    #[inline(always)]
+    pub fn gather(placements: [&Placement; WIDTH]) -> Self {
+        let [high_x, high_y, low_x, low_y] = L::gather(|lane| &placements[lane].rows()[0]);
+        let [cos, sin, arm_x, arm_y] = L::gather(|lane| &placements[lane].rows()[1]);
+        let [scale_x, scale_y, radius, _corner_range] = L::gather(|lane| &placements[lane].rows()[2]);
+        Self {
+            center_high: Vector::new(high_x, high_y),
+            center_low: Vector::new(low_x, low_y),
+            rotation: Vector::new(cos, sin),
+            arm: Vector::new(arm_x, arm_y),
+            scale: Vector::new(scale_x, scale_y),
+            radius,
+        }
+    }
+
+    /// From these centres to those of `other`, as precise far from the origin as near it.
+    #[inline(always)]
+    pub fn offset_to(&self, other: &Self) -> Vector<L> {
+        (other.center_high - self.center_high) + (other.center_low - self.center_low)
+    }
+}

@@ -1,0 +1,31 @@
+//! A saved state, for rollback.
+
+use std::collections::VecDeque;
+use std::fmt;
+
+use crate::files::Mark;
+use crate::state::{HandleAllocator, State};
+
+/// A world's whole state at one moment, for [`World::restore`](crate::World::restore).
+#[derive(Clone, Default)]
+pub struct Checkpoint {
+    pub(super) state: State,
+    pub(super) hashes: VecDeque<u64>,
+    /// No handle in the state has a later generation than this has given out.
+    pub(super) handles: HandleAllocator,
+    /// Where the world's recording had got to.
+    pub(super) mark: Option<Mark>,
+}
+
+impl Checkpoint {
+    /// How many steps the world had taken.
+    pub fn step_count(&self) -> u64 {
+        self.state.steps
+    }
+}
+
+impl fmt::Debug for Checkpoint {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Checkpoint").field("steps", &self.state.steps).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,181 @@
+//! The world itself, and the three ways to change its state.
+//!
+//! The `state` field is private to this file. Whatever changes a world therefore passes through `apply`, `take_step` or
+//! `restore` below, and each of those tells the recorder and keeps the caches right.
+
+use std::collections::VecDeque;
+use std::fmt;
+use std::sync::OnceLock;
+use std::time::Duration;
+
+use super::checkpoint::Checkpoint;
+use super::hooks::CatchPanic;
+use crate::broadphase::Broadphase;
+use crate::definition::{Handle, Hooks, Result};
+use crate::files::Recorder;
+use crate::query::{AwakeIndex, QueryView};
+use crate::simd::Path;
+use crate::state::{BodyEdit, Edit, HandleAllocator, State};
+use crate::step::{Scratch, Stats, Stopwatch, step_in_pieces};
+
+/// Bodies, their shapes and their joints, and the clock that moves them.
+///
+/// A large step is shared among the threads of the caller's rayon pool, with the same result on any number of them.
+/// A clone shares all that is static or asleep with its original until one of them changes it.
+#[derive(Default)]
+pub struct World {
+    state: State,
+    handles: HandleAllocator,
+    scratch: Scratch,
+    index: AwakeIndex,
+    /// Each awake contact under each of its bodies, sorted. It is made when first asked for after a step.
+    pub(super) contacts_by_body: OnceLock<Box<[BodyContact]>>,
+    /// The hashes after the last few steps, the newest first.
+    pub(super) hashes: VecDeque<u64>,
+    /// How many hashes to keep.
+    pub(super) hash_history: usize,
+    pub(super) recorder: Option<Box<Recorder>>,
+    pub(super) path: Path,
+    pub(super) stats_clock: Option<fn() -> Duration>,
+    pub(super) stats: Stats,
+}
+
+/// A body's slot, and the row of one of its contacts.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct BodyContact {
+    pub body: u32,
+    pub row: u32,
+}
+
+/// A clone starts with no caches and no recording.
+impl Clone for World {
+    fn clone(&self) -> Self {
+        Self {
+            hashes: self.hashes.clone(),
+            hash_history: self.hash_history,
+            path: self.path,
+            stats_clock: self.stats_clock,
+            stats: self.stats,
+            ..Self::from_state(self.state.clone(), self.handles)
+        }
+    }
+}
+
+impl fmt::Debug for World {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("World")
+            .field("steps", &self.state.steps)
+            .field("bodies", &self.state.registry.bodies.len())
+            .finish_non_exhaustive()
+    }
+}
+
+impl World {
+    /// An empty world with the default [`Settings`](crate::Settings).
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    pub(super) fn from_state(state: State, handles: HandleAllocator) -> Self {
+        Self { state, handles, ..Self::default() }
+    }
+
+    #[inline(always)]
+    pub(crate) fn state(&self) -> &State {
+        &self.state
+    }
+
+    #[inline]
+    pub(crate) fn view(&self) -> QueryView<'_> {
+        self.state.view(&self.index, self.path)
+    }
+
+    pub(crate) fn broadphase(&self) -> &Broadphase {
+        &self.scratch.broadphase
+    }
+
+    pub(crate) fn apply(&mut self, edit: Edit) -> Result<()> {
+        self.apply_and_record(&edit).map(drop)
+    }
+
+    pub(super) fn apply_insertion(&mut self, edit: Edit) -> Result<Handle> {
+        Ok(self.apply_and_record(&edit)?.expect("an insertion returns a handle"))
+    }
+
+    fn apply_and_record(&mut self, edit: &Edit) -> Result<Option<Handle>> {
+        // Only a teleport moves proxies in place. Other edits kill rows and add new ones.
+        let moved = match *edit {
+            Edit::Body(body, BodyEdit::Pose(_)) => {
+                self.index.entries_of(&self.state.awake.proxies, self.state.proxies_of(body))
+            }
+            _ => Vec::new(),
+        };
+        if let Some(recorder) = &mut self.recorder {
+            recorder.before_edit(&self.state, edit);
+        }
+        let result = self.state.apply(&mut self.handles, edit);
+        if let (Some(recorder), Ok(_)) = (&mut self.recorder, &result) {
+            recorder.edit_accepted();
+        }
+        self.index.update_entries(&self.state.awake.proxies, moved);
+        self.index.add_new_rows(&self.state.awake.proxies);
+        result
+    }
+
+    /// Takes a step of a checked length. If a hook panics, the panic resumes once the step has finished.
+    pub(super) fn take_step(&mut self, dt: f64, hooks: &mut dyn Hooks) {
+        self.clear_query_caches();
+        let mut hooks = CatchPanic { hooks, panic: None };
+        let mut step = |hooks: &mut dyn Hooks| {
+            step_in_pieces(&mut self.state, &mut self.scratch, dt, self.path, hooks, Stopwatch::start(self.stats_clock))
+        };
+        self.stats = match &mut self.recorder {
+            Some(recorder) => step(&mut recorder.listen(&mut hooks)),
+            None => step(&mut hooks),
+        };
+        if let Some(recorder) = &mut self.recorder {
+            recorder.stepped(&self.state, dt);
+        }
+        if self.hash_history > 0 {
+            self.hashes.truncate(self.hash_history - 1);
+            self.hashes.push_front(self.state.hash());
+        }
+        if let Some(panic) = hooks.panic {
+            std::panic::resume_unwind(panic);
+        }
+    }
+
+    /// Saves its whole state. The cost grows with what is awake, and not with what is static or asleep.
+    pub fn checkpoint(&self) -> Checkpoint {
+        let mut checkpoint = Checkpoint::default();
+        self.save_into(&mut checkpoint);
+        checkpoint
+    }
+
+    /// Saves its whole state over an old checkpoint, and allocates nothing if that has held as much before.
+    pub fn save_into(&self, checkpoint: &mut Checkpoint) {
+        checkpoint.state.clone_from(&self.state);
+        checkpoint.hashes.clone_from(&self.hashes);
+        checkpoint.handles = self.handles;
+        checkpoint.mark = self.recorder.as_ref().map(|recorder| recorder.mark());
+    }
+
+    /// Undoes everything since a checkpoint. Handles from before it are valid again, and those made since are refused.
+    pub fn restore(&mut self, checkpoint: &Checkpoint) {
+        let Checkpoint { state, hashes, handles, mark } = checkpoint;
+        self.clear_query_caches();
+        self.state.clone_from(state);
+        self.hashes.clone_from(hashes);
+        self.hashes.truncate(self.hash_history);
+        // The checkpoint may come from a clone that has given out more handles than this world.
+        self.handles = self.handles.max(*handles);
+        if let Some(recorder) = &mut self.recorder {
+            recorder.restored(&self.state, mark.as_ref());
+        }
+    }
+
+    fn clear_query_caches(&mut self) {
+        self.contacts_by_body.take();
+        self.index.clear();
+    }
+}

@@ -1,0 +1,151 @@
+//! The queries of a world.
+
+use super::core::World;
+use crate::definition::limits::MAX_COORDINATE;
+use crate::definition::{Result, Shape, ShapeId, ShapeTag, check};
+use crate::geometry::{Convex, Line, Placed};
+use crate::math::{Pose, Position, Rotation, Transform, Vec2};
+use crate::query::{Caster, QueryFilter, QueryHit, QueryView, Ray};
+
+/// Queries see every edit at once, and can run on many threads together. Where shapes tie, the lowest key wins.
+impl World {
+    /// The first shape that a ray meets.
+    ///
+    /// A ray that starts in a shape hits it at distance 0, unless the filter
+    /// [skips](field@QueryFilter::skip_inside) it. A ray of no length tests its one point. One-way shapes are hit
+    /// from either side.
+    ///
+    /// ```
+    /// use sweep2d::{Body, Ray, Shape, World};
+    ///
+    /// let mut world = World::new();
+    /// let ball = world.insert(Body::dynamic().at([5.0, 0.0]).shape(Shape::circle(0.5)))?;
+    /// let hit = world.cast_ray(Ray::new([0.0, 0.0], [50.0, 0.0]))?.expect("the ball is in the way");
+    /// assert_eq!((hit.target.body, hit.distance), (ball, 4.5));
+    /// # Ok::<(), sweep2d::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If a coordinate is not finite or is beyond the [`limits`](crate::limits).
+    pub fn cast_ray(&self, ray: Ray) -> Result<Option<QueryHit>> {
+        Ok(self.view().closest(&ray.line()?, &ray.filter))
+    }
+
+    /// Whether [`cast_ray`](Self::cast_ray) would hit anything. It stops at the first shape that it finds.
+    ///
+    /// # Errors
+    /// If a coordinate is not finite or is beyond the [`limits`](crate::limits).
+    pub fn cast_ray_any(&self, ray: Ray) -> Result<bool> {
+        Ok(self.view().any(&ray.line()?, &ray.filter))
+    }
+
+    /// Where a ray enters each shape on its way, nearest first.
+    ///
+    /// # Errors
+    /// If a coordinate is not finite or is beyond the [`limits`](crate::limits).
+    pub fn cast_ray_all(&self, ray: Ray) -> Result<Vec<QueryHit>> {
+        Ok(self.view().all(&ray.line()?, &ray.filter))
+    }
+
+    /// The first shape that `shape` would touch, on a body at `pose` that moved by `translation` without turning.
+    ///
+    /// Only the outline, offset and angle of `shape` count. What it starts in is hit at distance 0, as for a ray.
+    ///
+    /// # Errors
+    /// If a body could not have the shape, or a number is not finite or is out of range.
+    pub fn cast_shape(
+        &self,
+        shape: &Shape,
+        pose: Pose,
+        translation: impl Into<Vec2>,
+        filter: QueryFilter,
+    ) -> Result<Option<QueryHit>> {
+        let (convex, translation) = (Convex::new(&shape.geometry)?, translation.into());
+        check::vector("translation", translation)?;
+        let placed = place(&convex, shape, pose)?;
+        let line = Line { from: placed.center, ..Line::between(Position::ORIGIN, translation.into()) };
+        Ok(self.view().closest(&(placed, line), &filter))
+    }
+
+    /// The shapes that hold a point, in key order.
+    ///
+    /// # Errors
+    /// If a coordinate is not finite or is beyond the [`limits`](crate::limits).
+    pub fn overlap_point(&self, point: impl Into<Position>, filter: QueryFilter) -> Result<Vec<ShapeTag>> {
+        let point = point.into();
+        check::position("point", point)?;
+        Ok(overlaps(self.view(), &Line::between(point, point), filter))
+    }
+
+    /// The shapes that touch the upright box with these opposite corners, in key order. It tests their outlines, not
+    /// their bounding boxes.
+    ///
+    /// # Errors
+    /// If a coordinate is not finite or is beyond the [`limits`](crate::limits).
+    pub fn overlap_box(
+        &self,
+        a: impl Into<Position>,
+        b: impl Into<Position>,
+        filter: QueryFilter,
+    ) -> Result<Vec<ShapeTag>> {
+        let (a, b) = (a.into(), b.into());
+        check::position("a corner", a).and(check::position("a corner", b))?;
+        let (center, half) = (Position::new(0.5 * (a.x + b.x), 0.5 * (a.y + b.y)), (b - a) * 0.5);
+        let convex = Convex::rectangle(Transform::default(), Vec2::new(half.x.abs(), half.y.abs()), 0.0);
+        let placed = Placed { convex: &convex, center, rotation: Rotation::IDENTITY };
+        Ok(overlaps(self.view(), &(placed, Line::between(center, center)), filter))
+    }
+
+    /// The shapes that `shape` would touch on a body at `pose`, in key order. Only its outline, offset and angle count.
+    ///
+    /// # Errors
+    /// If a body could not have the shape, or a number is not finite or is out of range.
+    pub fn overlap_shape(&self, shape: &Shape, pose: Pose, filter: QueryFilter) -> Result<Vec<ShapeTag>> {
+        let convex = Convex::new(&shape.geometry)?;
+        let placed = place(&convex, shape, pose)?;
+        Ok(overlaps(self.view(), &(placed, Line::between(placed.center, placed.center)), filter))
+    }
+
+    /// The nearest place on any shape within `max_distance` world units of a point. That distance can be infinite.
+    ///
+    /// A shape that holds the point is at distance 0, unless the filter [skips](field@QueryFilter::skip_inside) it.
+    ///
+    /// # Errors
+    /// If the point is not finite or is out of range, or the distance is negative or NaN.
+    pub fn closest_point(
+        &self,
+        point: impl Into<Position>,
+        max_distance: f32,
+        filter: QueryFilter,
+    ) -> Result<Option<QueryHit>> {
+        let point = point.into();
+        check::position("point", point)?;
+        check::range("max_distance", max_distance, 0.0, f32::INFINITY)?;
+        Ok(self.view().closest(&(point, crate::math::min(max_distance, 8.0 * MAX_COORDINATE as f32)), &filter))
+    }
+
+    /// The shapes that overlapped a sensor at the end of the last step, in key order. For any other shape, the
+    /// sensors that it overlapped.
+    ///
+    /// # Errors
+    /// If the shape is not in the world.
+    pub fn sensor_overlaps(&self, shape: ShapeId) -> Result<Vec<ShapeTag>> {
+        let (registry, overlaps) = (&self.state().registry, &self.state().overlaps);
+        let living = overlaps.partners(registry.shape_slot(shape)?).filter(|&other| registry.shapes.is_live(other));
+        let mut tags: Vec<ShapeTag> = living.map(|other| registry.tag(other)).collect();
+        tags.sort_unstable_by_key(ShapeTag::sort_key);
+        Ok(tags)
+    }
+}
+
+/// Checks a query's shape and pose, and puts the shape's outline there.
+fn place<'a>(convex: &'a Convex, shape: &Shape, pose: Pose) -> Result<Placed<'a>> {
+    shape.check()?;
+    check::pose(pose)?;
+    Ok(Placed::on_body(convex, shape.transform().compose(convex.transform), pose.position, pose.rotation()))
+}
+
+/// An overlap is a cast of no length.
+fn overlaps(view: QueryView, caster: &impl Caster, filter: QueryFilter) -> Vec<ShapeTag> {
+    view.all(caster, &filter.skip_inside(false)).into_iter().map(|hit| hit.target).collect()
+}

@@ -1,0 +1,106 @@
+//! A whole world as portable bytes. `docs/file-formats.md` describes them.
+
+use std::path::Path;
+
+use super::core::World;
+use crate::files::{self, Decoded, Difference, FileError, SIMULATION_VERSION, SNAPSHOT};
+
+/// A world at one moment, to keep in a file or send to a peer. For rollback, use the much cheaper
+/// [`Checkpoint`](crate::Checkpoint).
+///
+/// The world that is read back goes on bit for bit, on any platform with the same [`SIMULATION_VERSION`]. It has handles
+/// of its own, so find its bodies and joints by key.
+///
+/// ```
+/// use sweep2d::{Body, Shape, Snapshot, World};
+///
+/// let mut world = World::new();
+/// world.insert(Body::dynamic().key(7).shape(Shape::circle(0.5)))?;
+/// let bytes = world.snapshot().to_bytes();
+///
+/// let mut peer = Snapshot::from_bytes(&bytes)?.into_world();
+/// world.step();
+/// peer.step();
+/// assert_eq!(peer.hash(), world.hash());
+/// assert!(peer.find_body(7).is_some());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Snapshot {
+    world: World,
+    simulation_version: u32,
+    note: Vec<u8>,
+}
+
+impl World {
+    /// Its whole state, with the edits since the last step.
+    pub fn snapshot(&self) -> Snapshot {
+        Snapshot { world: self.clone(), simulation_version: SIMULATION_VERSION, note: Vec::new() }
+    }
+
+    /// The first thing in which this world and another differ, or `None` if their snapshots are equal.
+    ///
+    /// It looks at the step count, then at the motion of every body in key order, and then at all the rest.
+    pub fn difference(&self, other: &World) -> Option<Difference> {
+        files::difference(self.state(), other.state())
+    }
+}
+
+impl Snapshot {
+    /// Adds bytes of the caller's, such as the rest of a saved game, which are kept and checksummed with it.
+    #[must_use]
+    pub fn with_note(self, note: impl Into<Vec<u8>>) -> Self {
+        Self { note: note.into(), ..self }
+    }
+
+    /// What [`with_note`](Self::with_note) added.
+    pub fn note(&self) -> &[u8] {
+        &self.note
+    }
+
+    /// The [`SIMULATION_VERSION`] of the build that took it. Under another, the world goes on but its hashes differ.
+    pub fn simulation_version(&self) -> u32 {
+        self.simulation_version
+    }
+
+    /// The world.
+    pub fn world(&self) -> &World {
+        &self.world
+    }
+
+    /// The world, to go on with.
+    pub fn into_world(self) -> World {
+        self.world
+    }
+
+    /// Its bytes, which are the same for equal worlds on every platform.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        files::encode(self.world.state(), self.simulation_version, &self.note)
+    }
+
+    /// Reads what [`to_bytes`](Self::to_bytes) wrote, in this release or an earlier one.
+    ///
+    /// # Errors
+    /// If the bytes are not a snapshot, or are damaged, cut off, or in a newer format. The memory that it takes is in
+    /// proportion to their length, whatever they hold.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, FileError> {
+        let Decoded { state, handles, simulation_version, note } = files::decode(bytes)?;
+        Ok(Self { world: World::from_state(state, handles), simulation_version, note })
+    }
+
+    /// Writes it to a file, atomically: a failure or a crash leaves what was there before.
+    ///
+    /// # Errors
+    /// If the file cannot be written.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<(), FileError> {
+        Ok(files::replace_file(path.as_ref(), &self.to_bytes())?)
+    }
+
+    /// Reads it from a file.
+    ///
+    /// # Errors
+    /// If the file cannot be read, and those of [`from_bytes`](Self::from_bytes).
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, FileError> {
+        Self::from_bytes(&SNAPSHOT.read(path.as_ref())?)
+    }
+}
