@@ -8,38 +8,48 @@ use crate::storage::{Proxies, ProxyFlags, next_index, reserve_usual, resize_scra
 /// The width of a strip, in typical boxes.
 const BOXES_ACROSS: f32 = 6.0;
 
-/// Boxes that the layout is judged from.
+/// How many boxes the layout is chosen from.
 const SAMPLES: usize = 32;
 
 /// Up to this many proxies, one strip holds them all.
-const FEW: usize = 128;
+const MAX_IN_ONE_STRIP: usize = 128;
 
-/// There are no more bins than would hold this many proxies each.
-const LEAST_IN_BIN: usize = 48;
+/// The number of bins is limited so that each holds about this many proxies, or more.
+const MIN_PER_BIN: usize = 48;
 
 /// How the plane is cut. Strips that are a multiple of their count apart share a bin, so that empty space and
 /// far-flung bodies cost nothing.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Layout {
     /// The axis that is swept: 0 for x, 1 for y. The other is cut.
-    pub along: usize,
+    pub swept_axis: usize,
     /// One over the width of a strip.
     scale: f32,
     /// One less than the number of bins, which is a power of two.
     mask: u32,
 }
 
+/// What a sample of the boxes shows of one axis.
+#[derive(Clone, Copy)]
+struct AxisSample {
+    /// The range that most of them lie in, in box sizes.
+    spread: f32,
+    box_size: f32,
+}
+
 impl Layout {
-    /// Cuts the axis on which a sample of the boxes is spread over more box sizes, since that makes more and shorter
-    /// strips. It changes axis only for a clear gain.
+    /// Chooses the axis and the width of the strips from a sample of the boxes.
+    ///
+    /// It cuts the axis on which the boxes are spread over more box sizes, since that makes more and shorter strips. It
+    /// changes axis only for a gain of two to one, so that it does not flip back and forth.
     pub fn adapt(&mut self, proxies: &Proxies) {
-        if proxies.len() <= FEW {
+        if proxies.len() <= MAX_IN_ONE_STRIP {
             *self = Self::default();
             return;
         }
         let (mut centers, mut sizes, mut count) = ([[0.0; SAMPLES]; 2], [[0.0; SAMPLES]; 2], 0);
         for sample in 1..=SAMPLES as u64 {
-            // Steps of the golden ratio fall in with no lattice of bodies.
+            // Stepping by the golden ratio keeps the sample from lining up with bodies that were inserted as a grid.
             let row = ((((sample * 0x9e37_79b9) & 0xffff_ffff) * proxies.len() as u64) >> 32) as usize;
             let swept = (row..proxies.len()).find(|&row| !proxies.header[row].flags.intersects(ProxyFlags::NOT_SWEPT));
             let Some(bounds) = swept.map(|row| proxies.bounds[row].row()) else { continue };
@@ -51,32 +61,33 @@ impl Layout {
         if count == 0 {
             return;
         }
+        // Outliers are left out of the spread, and capped in the typical size.
         let [x, y] = [0, 1].map(|axis| {
             let (centers, sizes) = (&mut centers[axis][..count], &mut sizes[axis][..count]);
             centers.sort_unstable_by(f32::total_cmp);
             let median = *sizes.select_nth_unstable_by(count / 2, f32::total_cmp).1;
             let typical = sizes.iter().map(|&size| clamp(size, 0.0, 8.0 * median)).sum::<f32>() / count as f32;
             let typical = max(typical, 1e-20);
-            ((centers[count - 1 - count / 8] - centers[count / 8]) / typical, typical)
+            AxisSample { spread: (centers[count - 1 - count / 8] - centers[count / 8]) / typical, box_size: typical }
         });
-        let (swept, cut) = if self.along == 0 { (x, y) } else { (y, x) };
-        let cut = if swept.0 > 2.0 * cut.0 {
-            self.along ^= 1;
+        let (swept, cut) = if self.swept_axis == 0 { (x, y) } else { (y, x) };
+        let cut = if swept.spread > 2.0 * cut.spread {
+            self.swept_axis ^= 1;
             swept
         } else {
             cut
         };
-        self.scale = 1.0 / (BOXES_ACROSS * cut.1);
-        let wanted = ((2.0 * cut.0 / BOXES_ACROSS) as usize).clamp(1, (proxies.len() / LEAST_IN_BIN).min(1 << 16));
+        self.scale = 1.0 / (BOXES_ACROSS * cut.box_size);
+        let wanted = ((2.0 * cut.spread / BOXES_ACROSS) as usize).clamp(1, (proxies.len() / MIN_PER_BIN).min(1 << 16));
         self.mask = wanted.next_power_of_two() as u32 - 1;
     }
 
     /// The axis that is cut and the width of a strip, unless one bin holds everything.
-    pub fn cut(&self) -> Option<(usize, f32)> {
-        (self.mask > 0).then(|| (1 - self.along, 1.0 / self.scale))
+    pub fn cut_axis_and_width(&self) -> Option<(usize, f32)> {
+        (self.mask > 0).then(|| (1 - self.swept_axis, 1.0 / self.scale))
     }
 
-    pub fn strips(&self) -> usize {
+    pub fn bin_count(&self) -> usize {
         self.mask as usize + 1
     }
 
@@ -91,15 +102,16 @@ impl Layout {
     /// The first bin of a box, and how many more it is in.
     #[inline(always)]
     fn span(&self, bounds: &Bounds) -> [u16; 2] {
-        let (low, high) = if self.along == 0 { (bounds.low.y, bounds.high.y) } else { (bounds.low.x, bounds.high.x) };
+        let (low, high) =
+            if self.swept_axis == 0 { (bounds.low.y, bounds.high.y) } else { (bounds.low.x, bounds.high.x) };
         let first = self.strip(low);
         [(first as u32 & self.mask) as u16, ((self.strip(high) - first) as u32).min(self.mask) as u16]
     }
 
-    /// The one bin that reports a pair: where their overlap starts.
+    /// Two boxes can share several bins. Only this one, where their overlap starts, reports them.
     #[inline(always)]
-    pub fn home(&self, proxies: &Proxies, a: u32, b: u32) -> usize {
-        let low = |row: u32| proxies.bounds[row as usize].row()[1 - self.along];
+    pub fn reporting_bin(&self, proxies: &Proxies, a: u32, b: u32) -> usize {
+        let low = |row: u32| proxies.bounds[row as usize].row()[1 - self.swept_axis];
         (self.strip(max(low(a), low(b))) as u32 & self.mask) as usize
     }
 }
@@ -107,30 +119,35 @@ impl Layout {
 /// One range of proxies, sorted by bin.
 #[derive(Default)]
 pub(super) struct Bins {
+    /// Where each bin starts in `rows`.
     starts: Vec<u32>,
     rows: Vec<u32>,
+    /// Whether a box in each bin has changed.
     moved: Vec<bool>,
     any_moved: bool,
+    /// The [`Layout::span`] of each proxy.
     spans: Vec<[u16; 2]>,
 }
 
 impl Bins {
+    /// A counting sort. Bin i is counted in `starts[i + 2]` and filled through `starts[i + 1]`, which leaves its start in
+    /// `starts[i]`.
     #[inline(always)]
     pub fn fill(&mut self, layout: &Layout, proxies: &Proxies, rows: Range<usize>) {
         let Self { starts, moved, spans, .. } = self;
-        let most_strips = 2 * proxies.len() / FEW;
+        let most_strips = 2 * proxies.len() / MAX_IN_ONE_STRIP;
         reserve_usual(starts, most_strips + 2);
         reserve_usual(moved, most_strips);
         reserve_usual(&mut self.rows, 2 * rows.len() + 1);
-        resize_scratch(starts, layout.strips() + 2, 0);
-        resize_scratch(moved, layout.strips(), false);
+        resize_scratch(starts, layout.bin_count() + 2, 0);
+        resize_scratch(moved, layout.bin_count(), false);
         resize_scratch(spans, rows.len(), [0; 2]);
         starts.fill(0);
         moved.fill(false);
         let (layout, now, before) = (*layout, &proxies.bounds[rows.clone()], &proxies.previous_bounds[rows.clone()]);
         spans.iter_mut().zip(now).for_each(|(span, bounds)| *span = layout.span(bounds));
         let all = spans.iter().zip(&proxies.header[rows.clone()]).enumerate();
-        let swept = all.filter(|(_, (_, link))| !link.flags.intersects(ProxyFlags::NOT_SWEPT));
+        let swept = all.filter(|(_, (_, header))| !header.flags.intersects(ProxyFlags::NOT_SWEPT));
         let (swept, mask) = (swept.map(|(index, (span, _))| (index, span.map(usize::from))), layout.mask as usize);
         let (starts, moved) = (&mut starts[..mask + 3], &mut moved[..=mask]);
         for (index, [first, more]) in swept.clone() {
@@ -147,6 +164,7 @@ impl Bins {
         }
         self.any_moved = moved.contains(&true);
         (1..starts.len()).for_each(|bin| starts[bin] += starts[bin - 1]);
+        // A box that is in one bin only writes its second copy to this spare place, which saves a branch.
         let spare = starts[mask + 2];
         resize_scratch(&mut self.rows, spare as usize + 1, 0);
         let sorted = self.rows.as_mut_slice();

@@ -1,18 +1,19 @@
 //! Builds a tree all at once, from its items sorted along a Morton curve.
 
-use super::{Node, Tree};
+use super::node::Node;
+use super::tree::Tree;
 use crate::math::{Bounds, Vec2, max};
 use crate::simd::WIDTH;
 
-/// An item, its box, and the code of its place on the curve.
+/// An item, its box, and the Morton code of the box's centre.
 #[derive(Clone, Copy)]
-pub(crate) struct Entry {
+pub(crate) struct TreeItem {
     bounds: Bounds,
     item: u32,
     code: u32,
 }
 
-impl Entry {
+impl TreeItem {
     #[inline(always)]
     pub fn new(bounds: Bounds, item: u32) -> Self {
         Self { bounds, item, code: 0 }
@@ -21,7 +22,7 @@ impl Entry {
 
 impl Tree {
     /// Replaces all items. It leaves the entries in another order.
-    pub fn build(&mut self, entries: &mut [Entry]) {
+    pub fn build(&mut self, entries: &mut [TreeItem]) {
         self.nodes.clear();
         (self.free, self.len, self.inserted) = (0, entries.len() as u32, 0);
         if !entries.is_empty() {
@@ -29,22 +30,24 @@ impl Tree {
         }
     }
 
-    /// Builds it afresh once a third of it has been inserted one by one, which leaves loose nodes.
+    /// Builds the tree again once a third of its items have been inserted one by one, which makes for poor nodes.
     pub fn rebuild_if_degraded(&mut self) {
         if self.inserted > self.len / 3 + 8 * WIDTH as u32 {
             let mut entries = Vec::with_capacity(self.len());
             let everywhere = Bounds { low: Bounds::EMPTY.high, high: Bounds::EMPTY.low };
-            self.overlapping(&everywhere, |node, lane| entries.push(Entry::new(node.bounds(lane), node.item(lane))));
+            self.overlapping(&everywhere, |node, lane| entries.push(TreeItem::new(node.bounds(lane), node.item(lane))));
             *self = Self::default();
             self.build(&mut entries);
         }
     }
 
-    fn build_node(&mut self, entries: &mut [Entry]) -> (Bounds, u32) {
+    /// Returns the new node's box and index. An inner node's entries are cut into eight parts, always cutting the largest.
+    fn build_node(&mut self, entries: &mut [TreeItem]) -> (Bounds, u32) {
         let node = if entries.len() <= WIDTH {
             Node::of(true, entries.iter().map(|entry| (entry.bounds, entry.item)))
         } else {
-            // Equal codes mean that none are given yet, or that the entries lie closer than the codes tell apart.
+            // Equal codes mean that none has been computed yet, or that these entries are too close for their codes
+            // to differ. Either way, compute codes on the scale of these entries.
             if entries[0].code == entries[entries.len() - 1].code {
                 sort_along_curve(entries);
             }
@@ -68,15 +71,16 @@ impl Tree {
     }
 }
 
-/// Where the highest bit in which sorted codes differ changes, or else their middle.
-fn cut(entries: &[Entry]) -> usize {
+/// Where to cut entries that are sorted by code: where their highest differing bit turns from 0 to 1, or in the middle
+/// if the codes are equal.
+fn cut(entries: &[TreeItem]) -> usize {
     match (entries[0].code ^ entries[entries.len() - 1].code).checked_ilog2() {
         Some(bit) => entries.partition_point(|entry| entry.code >> bit & 1 == 0),
         None => entries.len() / 2,
     }
 }
 
-fn sort_along_curve(entries: &mut [Entry]) {
+fn sort_along_curve(entries: &mut [TreeItem]) {
     let around = |all: Bounds, at: Vec2| all.union(&Bounds { low: at, high: at });
     let all = entries.iter().map(|entry| entry.bounds.center()).fold(Bounds::EMPTY, around);
     let scale = 65535.0 / max(max(all.size().x, all.size().y), 1e-20);
@@ -87,7 +91,7 @@ fn sort_along_curve(entries: &mut [Entry]) {
     entries.sort_unstable_by_key(|entry| entry.code);
 }
 
-/// Puts a zero bit before each bit.
+/// Moves bit i to bit 2i, for interleaving.
 #[inline(always)]
 fn spread(bits: u16) -> u32 {
     let steps = [(8, 0x00ff_00ff), (4, 0x0f0f_0f0f), (2, 0x3333_3333), (1, 0x5555_5555)];

@@ -1,133 +1,162 @@
 //! Finds crowds: shapes heaped on one spot in such numbers that their pairs would exhaust time and memory.
 //!
-//! The test reads state alone, never a loose box. It finds nothing unless it has counted more pairs than the [`budget`],
-//! so a step whose broadphase stays within that budget can skip it.
+//! Which shapes are crowded affects a result, so the search uses tight boxes, which follow from the state, and never
+//! fat ones. It finds nothing unless it has counted more pairs than the [`budget`]. A step whose broadphase stays within
+//! that budget can therefore skip it.
 
 use std::ops::{ControlFlow, Range};
 
-use super::{BroadphaseInput, Entry, Node, Tree};
+use super::bulk::TreeItem;
+use super::input::BroadphaseInput;
+use super::node::Node;
+use super::tree::Tree;
 use crate::definition::limits::{MAX_NEIGHBOURS, PAIRS_PER_SHAPE, SPARE_PAIRS};
-use crate::geometry::{Placed, separation};
+use crate::geometry::{Convex, Placed, separation};
 use crate::math::{Bounds, min};
 use crate::storage::{Proxies, ProxyFlags};
 
-/// The neighbours that a contact counts as.
-const TOUCH: usize = 4;
+/// How many neighbours a shape counts as if it is within the contact margin.
+const TOUCH_WEIGHT: usize = 4;
 
-/// The neighbours that a deep overlap counts as.
-const OVERLAP: usize = 16;
+/// How many it counts as if it overlaps deeply.
+const OVERLAP_WEIGHT: usize = 16;
 
-/// The pairs that a step takes on without looking for crowds, given its awake shapes.
+/// An overlap is deep beyond this share of the thinner shape's least extent.
+const DEEP_SHARE: f32 = 0.5;
+
+/// The fewest shapes that can add up to [`MAX_NEIGHBOURS`].
+const MIN_CROWD: usize = MAX_NEIGHBOURS / OVERLAP_WEIGHT;
+
+/// The pairs that a step takes on without looking for crowds, given its number of awake shapes.
 pub(crate) fn budget(shapes: usize) -> usize {
     SPARE_PAIRS + PAIRS_PER_SHAPE * shapes
 }
 
-/// The crowded ones among some rows, each with the flags that it is to get. With `fixed_only`, they are compared with
-/// fixed shapes alone.
+/// Whether `other` is large enough to crowd `shape`: at least a quarter of its size. A plank can therefore bear any
+/// number of grains.
+pub(crate) fn is_large_enough(other: &Convex, shape: &Convex) -> bool {
+    let size = |convex: &Convex| convex.core_extent + convex.radius;
+    4.0 * size(other) >= size(shape)
+}
+
+/// The crowded proxies among some rows, each with the flags that it is to get. With `fixed_only`, only fixed shapes
+/// count as neighbours.
 pub(crate) fn find(
-    scene: BroadphaseInput,
+    input: BroadphaseInput,
     rows: Range<usize>,
     fixed_only: bool,
     margin: f32,
 ) -> Vec<(u32, ProxyFlags)> {
     sweep2d_profiling::zone!("crowds");
-    let (census, proxies) = (Census { scene, margin }, scene.proxies);
-    let without = |row: &usize, flags| !proxies.header[*row].flags.intersects(flags);
+    let (counter, proxies) = (NeighbourCounter { input, margin }, input.proxies);
+    let has_any = |row: usize, flags| proxies.header[row].flags.intersects(flags);
+
     let mut awake = Tree::default();
     if !fixed_only {
-        let swept = (0..proxies.len()).filter(|row| without(row, ProxyFlags::NOT_SWEPT));
-        awake.build(&mut swept.map(|row| Entry::new(census.tight(row), row as u32)).collect::<Vec<_>>());
+        let swept = (0..proxies.len()).filter(|&row| !has_any(row, ProxyFlags::NOT_SWEPT));
+        awake.build(&mut swept.map(|row| TreeItem::new(counter.tight_bounds(row), row as u32)).collect::<Vec<_>>());
     }
-    let sleeping = if fixed_only { &Tree::default() } else { &scene.resting.sleeping };
-    let shapes = (0..proxies.len()).filter(|row| without(row, ProxyFlags::DEAD | ProxyFlags::STATIC)).count();
+    let sleeping = if fixed_only { &Tree::default() } else { &input.resting.sleeping };
+    let fixed_tree = (&input.resting.fixed, Items::Shapes);
+    let all_trees = [(&awake, Items::Proxies), (sleeping, Items::Shapes), fixed_tree];
 
-    // A pair can be counted from both its sides.
-    let (mut crowd, mut unproven) = (Vec::new(), 2 * budget(shapes) + 1);
-    for row in rows.filter(|row| without(row, ProxyFlags::NOT_SWEPT) && !without(row, ProxyFlags::DYNAMIC)) {
-        let trees = [(&awake, true), (sleeping, false), (&scene.resting.fixed, false)];
-        if census.is_crowded(row, &trees) {
-            unproven -= census.count(row, &trees, unproven);
-            let buried = census.count(row, &trees[2..], MAX_NEIGHBOURS / OVERLAP) == MAX_NEIGHBOURS / OVERLAP;
-            crowd.push((
-                row as u32,
-                if buried { ProxyFlags::CROWDED | ProxyFlags::CROWDED_BY_FIXED } else { ProxyFlags::CROWDED },
-            ));
+    // A pair can be counted from both its sides, so it takes twice the budget to prove that the budget is exceeded.
+    let awake_shapes = (0..proxies.len()).filter(|&row| !has_any(row, ProxyFlags::DEAD | ProxyFlags::STATIC)).count();
+    let mut left_to_count = 2 * budget(awake_shapes) + 1;
+    let mut crowd = Vec::new();
+    for row in rows.filter(|&row| !has_any(row, ProxyFlags::NOT_SWEPT) && has_any(row, ProxyFlags::DYNAMIC)) {
+        if counter.is_crowded(row, &all_trees) {
+            left_to_count -= counter.count(row, &all_trees, left_to_count);
+            let mut flags = ProxyFlags::CROWDED;
+            flags.set(ProxyFlags::CROWDED_BY_FIXED, counter.count(row, &[fixed_tree], MIN_CROWD) == MIN_CROWD);
+            crowd.push((row as u32, flags));
         }
     }
-    if unproven == 0 { crowd } else { Vec::new() }
+    if left_to_count == 0 { crowd } else { Vec::new() }
 }
 
 /// Whether a crowd keeps two proxies from colliding.
 pub(crate) fn excludes(proxies: &Proxies, rows: [u32; 2]) -> bool {
     let [a, b] = rows.map(|row| proxies.header[row as usize].flags);
-    let is_fixed = |flags: ProxyFlags| flags & (ProxyFlags::STATIC | ProxyFlags::DYNAMIC) == ProxyFlags::STATIC;
+    let is_fixed = |flags: ProxyFlags| flags.contains(ProxyFlags::STATIC) && !flags.contains(ProxyFlags::DYNAMIC);
     (a | b).contains(ProxyFlags::CROWDED)
         && ((a | b).contains(ProxyFlags::CROWDED_BY_FIXED) || !(is_fixed(a) || is_fixed(b)))
 }
 
-/// Trees, each with whether its items are proxies' rows and not shapes' slots.
-type Trees<'a> = [(&'a Tree, bool)];
+/// What the items of a tree are.
+#[derive(Clone, Copy)]
+enum Items {
+    /// The rows of awake proxies.
+    Proxies,
+    /// The slots of resting shapes.
+    Shapes,
+}
 
-struct Census<'a> {
-    scene: BroadphaseInput<'a>,
+/// Counts a proxy's neighbours: the shapes that it can collide with, and whose boxes overlap its own.
+struct NeighbourCounter<'a> {
+    input: BroadphaseInput<'a>,
     margin: f32,
 }
 
-impl Census<'_> {
-    fn tight(&self, row: usize) -> Bounds {
-        self.scene.proxies.placement[row].bounds(&self.scene.proxies.corners, Proxies::padding(self.margin))
+impl NeighbourCounter<'_> {
+    fn tight_bounds(&self, row: usize) -> Bounds {
+        self.input.proxies.placement[row].bounds(&self.input.proxies.corners, Proxies::padding(self.margin))
     }
 
-    fn placed(&self, item: u32, is_row: bool) -> Placed<'_> {
-        let BroadphaseInput { proxies, registry, .. } = self.scene;
-        if !is_row {
-            return registry.placed_at_rest(item);
+    fn placed(&self, item: u32, kind: Items) -> Placed<'_> {
+        let BroadphaseInput { proxies, registry, .. } = self.input;
+        match kind {
+            Items::Proxies => {
+                proxies.placement[item as usize].placed(registry.shapes[proxies.header[item as usize].shape].convex())
+            }
+            Items::Shapes => registry.placed_at_rest(item),
         }
-        let (frame, shape) = (&proxies.placement[item as usize], proxies.header[item as usize].shape);
-        frame.placed(registry.shapes[shape].convex())
     }
 
-    /// Sums `weight` over the shapes that a proxy can collide with and whose boxes overlap its own, up to `most`.
-    fn sum(&self, row: usize, trees: &Trees, most: usize, weight: impl Fn(u32, bool) -> usize) -> usize {
-        let (bounds, mut total) = (self.tight(row), 0);
-        let reached = most == 0
-            || trees.iter().any(|&(tree, is_row)| {
-                let mut add = |item: u32| {
-                    if if is_row { self.scene.may_pair(row as u32, item) } else { self.scene.may_meet(row, item) } {
-                        total += weight(item, is_row);
-                    }
-                    if total < most { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    /// The sum of `weight` over the neighbours, or `limit` if that is less. It stops once it has reached the limit.
+    fn sum(&self, row: usize, trees: &[(&Tree, Items)], limit: usize, weight: impl Fn(u32, Items) -> usize) -> usize {
+        let bounds = self.tight_bounds(row);
+        let mut total = 0;
+        for &(tree, kind) in trees {
+            let Some(root) = tree.root().filter(|_| total < limit) else { continue };
+            _ = search(tree, root, &bounds, &mut |item| {
+                let is_neighbour = match kind {
+                    Items::Proxies => self.input.wants_pair(row, item as usize),
+                    Items::Shapes => self.input.wants_resting_pair(row, item),
                 };
-                tree.root().is_some_and(|root| search(tree, root, &bounds, &mut add).is_break())
+                if is_neighbour {
+                    total += weight(item, kind);
+                }
+                if total < limit { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
             });
-        if reached { most } else { total }
+        }
+        total.min(limit)
     }
 
-    fn count(&self, row: usize, trees: &Trees, most: usize) -> usize {
-        self.sum(row, trees, most, |_, _| 1)
+    fn count(&self, row: usize, trees: &[(&Tree, Items)], limit: usize) -> usize {
+        self.sum(row, trees, limit, |_, _| 1)
     }
 
-    /// Far smaller neighbours do not count, so that a plank can bear any number of grains.
-    fn is_crowded(&self, row: usize, trees: &Trees) -> bool {
-        let (own, size) =
-            (self.placed(row as u32, true), |shape: &Placed| shape.convex.core_extent + shape.convex.radius);
-        let weight = |item, is_row| {
-            let other = self.placed(item, is_row);
-            if 4.0 * size(&other) < size(&own) {
+    fn is_crowded(&self, row: usize, trees: &[(&Tree, Items)]) -> bool {
+        let own = self.placed(row as u32, Items::Proxies);
+        let weight = |item, kind| {
+            let other = self.placed(item, kind);
+            if !is_large_enough(other.convex, own.convex) {
                 return 0;
             }
+            let deep = -DEEP_SHARE * min(own.convex.min_extent, other.convex.min_extent);
             match separation(&own, &other).distance {
-                gap if gap < -0.5 * min(own.convex.min_extent, other.convex.min_extent) => OVERLAP,
-                gap if gap < self.margin => TOUCH,
+                distance if distance < deep => OVERLAP_WEIGHT,
+                distance if distance < self.margin => TOUCH_WEIGHT,
                 _ => 1,
             }
         };
-        self.count(row, trees, MAX_NEIGHBOURS / OVERLAP) == MAX_NEIGHBOURS / OVERLAP
-            && self.sum(row, trees, MAX_NEIGHBOURS, weight) == MAX_NEIGHBOURS
+        // Counting boxes is far cheaper than measuring distances, and clears most shapes.
+        self.count(row, trees, MIN_CROWD) == MIN_CROWD && self.sum(row, trees, MAX_NEIGHBOURS, weight) == MAX_NEIGHBOURS
     }
 }
 
-/// As [`Tree::overlapping`], but it can stop early.
+/// Does what [`Tree::overlapping`] does, but can stop early.
 fn search(
     tree: &Tree,
     node: &Node,

@@ -1,7 +1,10 @@
+//! Pairs that the broadphase must not report.
+
 use crate::storage::{grow, trim};
 
-/// The contacts that were bound to new proxies in this step, as sorted pairs of shape slots. The broadphase finds
-/// their pairs again, and must not make them twice.
+/// The contacts that were moved to new proxies in this step, as sorted pairs of shape slots.
+///
+/// A new proxy has no previous box, so the broadphase finds all its pairs as new. These have a contact already.
 #[derive(Default)]
 pub(crate) struct ReboundPairs(Vec<[u32; 2]>);
 
@@ -10,16 +13,17 @@ impl ReboundPairs {
         grow(&mut self.0).push([a.min(b), a.max(b)]);
     }
 
-    /// Must come between adding and asking.
+    /// Call this after the last `add`, and before the broadphase runs.
     pub fn sort(&mut self) {
         self.0.sort_unstable();
     }
 
     #[inline(always)]
-    pub fn has(&self, [a, b]: [u32; 2]) -> bool {
+    pub(super) fn contains(&self, [a, b]: [u32; 2]) -> bool {
         !self.0.is_empty() && self.0.binary_search(&[a.min(b), a.max(b)]).is_ok()
     }
 
+    /// It keeps memory for about `usual` pairs.
     pub fn clear(&mut self, usual: usize) {
         self.0.clear();
         trim(&mut self.0, usual);

@@ -1,15 +1,18 @@
 //! Sweeps one strip, eight boxes at a time.
 
 use super::bins::Layout;
+use super::node::overlap;
 use crate::math::{Bounds, max, min};
 use crate::simd::{Lanes, WIDTH, each, ones};
 use crate::storage::{Proxies, grow, next_index, resize_scratch};
 
-/// When more boxes than this fall in one bucket, they are bunched up, and are sorted by comparison instead.
-const CROWDED: u32 = 48;
+/// If more boxes than this fall in one bucket, the bucket sort would leave the sweep too much to test. The strip is
+/// then sorted by comparison instead.
+const MAX_PER_BUCKET: u32 = 48;
 
-/// A sweep pauses once it has this many finds, so that shapes which overlap but do not collide take no memory.
-const PAUSE: usize = 256;
+/// A sweep pauses to have its pairs filtered once it has found this many, so that a heap of shapes that do not collide
+/// with each other takes no memory.
+const MAX_FOUND: usize = 256;
 
 /// The boxes of one strip, as columns in the order of their low ends.
 #[derive(Default)]
@@ -18,29 +21,30 @@ pub(super) struct Strip {
     pub rows: Vec<u32>,
     /// The pairs of them that overlap now and did not before.
     pub found: Vec<[u32; 2]>,
+    /// The same proxies, in the order of the sweep.
     sorted: Vec<u32>,
-    /// For each sorted box, a place from which no box reaches back to it.
+    /// For each sorted box, an index from which all boxes start beyond its high end.
     ends: Vec<u32>,
     buckets: Vec<u32>,
-    /// The four sides of each box now, and then before, one side after another.
+    /// Eight padded columns, end to end: the four sides of the boxes, and then those of the previous boxes.
     sides: Vec<f32>,
 }
 
 impl Strip {
     /// Makes room for a strip of this many boxes.
-    pub fn reserve_usual(&mut self, boxes: usize) {
+    pub fn reserve(&mut self, boxes: usize) {
         for column in [&mut self.rows, &mut self.sorted, &mut self.ends, &mut self.buckets] {
             column.reserve(boxes.saturating_sub(column.len()));
         }
         self.sides.reserve((8 * (boxes + 2 * WIDTH)).saturating_sub(self.sides.len()));
-        self.found.reserve((4 * boxes).min(2 * PAUSE).saturating_sub(self.found.len()));
+        self.found.reserve((4 * boxes).min(2 * MAX_FOUND).saturating_sub(self.found.len()));
     }
 
-    /// Lays the boxes out for a sweep.
+    /// Sorts the boxes, and transposes them into `sides`.
     #[inline(always)]
     fn load<L: Lanes>(&mut self, layout: &Layout, proxies: &Proxies, stride: usize) {
         resize_scratch(&mut self.sides, 8 * stride, 0.0);
-        self.sort(layout.along & 1, &proxies.bounds);
+        self.sort(layout.swept_axis & 1, &proxies.bounds);
         for start in (0..stride).step_by(WIDTH) {
             for (first, boxes) in [(0, &proxies.bounds), (4, &proxies.previous_bounds)] {
                 let at = |lane| self.sorted.get(start + lane).map_or(&Bounds::EMPTY, |&row| &boxes[row as usize]).row();
@@ -51,7 +55,7 @@ impl Strip {
         }
     }
 
-    /// Sweeps on from the box `first`, which is 0 or what the last call returned. Returns how many boxes are done.
+    /// Fills `found`, starting at box `first`, which is 0 or what the last call returned. Returns how many boxes are done.
     #[inline(always)]
     pub fn sweep<L: Lanes>(&mut self, layout: &Layout, proxies: &Proxies, first: usize) -> usize {
         self.found.clear();
@@ -65,7 +69,7 @@ impl Strip {
         }
         let sides = each(|side| &self.sides[side * stride..][..stride]);
         for (index, &end) in (first..).zip(&self.ends[first..]) {
-            if self.found.len() >= PAUSE {
+            if self.found.len() >= MAX_FOUND {
                 return index;
             }
             let own = each(
@@ -78,7 +82,9 @@ impl Strip {
                     #[inline(always)]
                     |side| L::load(sides[side][next..].first_chunk().unwrap_or(&[0.0; WIDTH])),
                 );
-                for lane in ones(overlap(&own[..4], &other[..4]).unless(overlap(&own[4..], &other[4..])).bits()) {
+                let overlaps_now = overlap(&own[..4], &other[..4]);
+                let overlapped_before = overlap(&own[4..], &other[4..]);
+                for lane in ones(overlaps_now.unless(overlapped_before).bits()) {
                     grow(&mut self.found).push([self.sorted[index], self.sorted[next + lane]]);
                 }
                 next += WIDTH;
@@ -87,13 +93,15 @@ impl Strip {
         count
     }
 
-    /// Sorts into about one bucket a box. The order within a bucket does not matter, since the test is exact.
+    /// A bucket sort by low end, with as many buckets as boxes. The order within a bucket does not matter, since the sweep
+    /// tests each box against whole buckets.
     #[inline(always)]
-    fn sort(&mut self, along: usize, bounds: &[Bounds]) {
+    fn sort(&mut self, swept_axis: usize, bounds: &[Bounds]) {
         let Self { rows, sorted, ends, buckets, sides, .. } = self;
-        let low = |row: u32| bounds[row as usize].row()[along];
-        let high = |row: u32| bounds[row as usize].row()[along + 2];
-        // The ends are gathered once, into memory that is not yet in use, so that the arithmetic on them is vector code.
+        let low = |row: u32| bounds[row as usize].row()[swept_axis];
+        let high = |row: u32| bounds[row as usize].row()[swept_axis + 2];
+        // Both ends of each box are copied into `sides`, which is not yet in use, so that the compiler can vectorise
+        // the arithmetic that turns them into bucket numbers.
         let spans = sides[..2 * rows.len()].as_chunks_mut().0;
         let (mut first, mut last) = (f32::MAX, f32::MIN);
         for (span, &row) in spans.iter_mut().zip(rows.iter()) {
@@ -118,7 +126,7 @@ impl Strip {
             fullest = fullest.max(*size);
             total += std::mem::replace(size, total);
         }
-        if fullest > CROWDED {
+        if fullest > MAX_PER_BUCKET {
             sorted.copy_from_slice(rows);
             sorted.sort_unstable_by(|&a, &b| low(a).total_cmp(&low(b)));
             for (end, &row) in ends.iter_mut().zip(sorted.iter()) {
@@ -132,10 +140,4 @@ impl Strip {
         }
         ends.iter_mut().for_each(|end| *end = buckets[*end as usize]);
     }
-}
-
-/// Where two sets of boxes, each as its four sides, overlap.
-#[inline(always)]
-pub(crate) fn overlap<L: Lanes>(a: &[L], b: &[L]) -> L {
-    a[0].le(b[2]) & a[1].le(b[3]) & b[0].le(a[2]) & b[1].le(a[3])
 }

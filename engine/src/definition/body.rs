@@ -1,5 +1,10 @@
+//! The definition of a body.
+
+use super::check;
+use super::error::Result;
 use super::limits::{MAX_MASS, MIN_INERTIA, MIN_MASS};
-use super::{Result, Shape, check, setters};
+use super::setters::setters;
+use super::shape::Shape;
 use crate::math::{Position, Vec2};
 
 /// What moves a body.

@@ -1,5 +1,10 @@
-use super::{Error, Geometry, Result, Shape, check, setters};
-use crate::definition::limits::MIN_SIZE;
+//! Lines of segments, for terrain.
+
+use super::check;
+use super::error::{Error, Result};
+use super::limits::MIN_SIZE;
+use super::setters::setters;
+use super::shape::{Geometry, Shape};
 use crate::math::Vec2;
 
 /// A line through some points, for terrain. Bodies slide over its joins smoothly.

@@ -1,7 +1,7 @@
 //! Range checks on users' numbers.
 
+use super::error::{Error, Result};
 use super::limits::{MAX_COORDINATE, MAX_KEY, MAX_MAGNITUDE, MAX_SIZE};
-use super::{Error, Result};
 use crate::math::{Pose, Position, Vec2};
 
 #[inline]
@@ -11,15 +11,17 @@ pub fn range<T: Into<f64> + PartialOrd + Copy + ToString>(what: &'static str, va
 
 #[cold]
 fn refusal<T: Into<f64> + Copy + ToString>(what: &'static str, value: T, low: T, high: T) -> Error {
-    // Widening through text reports an f32 as it was typed: 0.1, not 0.10000000149.
+    // Converting through text shows an f32 as it was typed: 0.1, not 0.10000000149.
     let [value, low, high] = [value, low, high].map(|n| n.to_string().parse().unwrap_or(n.into()));
     if f64::is_finite(value) { Error::OutOfRange { what, value, low, high } } else { Error::NotFinite { what, value } }
 }
 
+/// Any number within the general limit.
 pub fn number(what: &'static str, value: f32) -> Result<()> {
     range(what, value, -MAX_MAGNITUDE, MAX_MAGNITUDE)
 }
 
+/// A number that cannot be negative.
 pub fn amount(what: &'static str, value: f32) -> Result<()> {
     range(what, value, 0.0, MAX_MAGNITUDE)
 }
@@ -37,6 +39,7 @@ pub fn vector(what: &'static str, v: Vec2) -> Result<()> {
     number(what, v.x).and(number(what, v.y))
 }
 
+/// A vector that is no larger than a shape can be.
 pub fn offset(what: &'static str, v: Vec2) -> Result<()> {
     [v.x, v.y].into_iter().try_for_each(|n| range(what, n, -MAX_SIZE, MAX_SIZE))
 }

@@ -1,4 +1,6 @@
-use super::{BodyId, JointId, ShapeId};
+//! Why a call was refused.
+
+use super::handle::{BodyId, JointId, ShapeId};
 use crate::math::Vec2;
 
 /// What a call returns when it can refuse its input.

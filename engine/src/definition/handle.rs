@@ -1,7 +1,10 @@
+//! Handles, and the tags that name things in events.
+
 use std::fmt;
 use std::num::NonZeroU32;
 
-/// A slot, and which of its tenants is meant. A world never gives out a generation twice in 2^32 insertions.
+/// A slot, and the generation of the record that is meant, since slots are reused. A world does not give out a
+/// generation twice within 2^32 insertions.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct Handle {
     pub slot: u32,
@@ -56,7 +59,7 @@ pub struct ShapeTag {
 }
 
 impl ShapeTag {
-    /// What shapes are sorted by wherever order reaches a result.
+    /// What shapes are sorted by wherever their order affects a result.
     pub(crate) fn sort_key(&self) -> (u64, u32) {
         (self.key, self.number)
     }

@@ -1,4 +1,6 @@
-use super::ShapeTag;
+//! What a game can decide during a step.
+
+use super::handle::ShapeTag;
 use crate::math::{Position, Vec2};
 
 /// Decisions that a game makes during a step, for [`World::step_with`](crate::World::step_with).

@@ -1,5 +1,10 @@
+//! The definition of a joint.
+
+use super::check;
+use super::error::{Error, Result};
+use super::handle::BodyId;
 use super::limits::MAX_SIZE;
-use super::{BodyId, Error, Result, check, setters};
+use super::setters::setters;
 use crate::math::{Pose, Position, Vec2};
 
 /// What a joint allows, and what its limits, motor and spring act on.
@@ -319,7 +324,7 @@ impl Joint {
 
     /// Checks the kind's own numbers, and that it has no option which it would ignore.
     fn check_kind(&self) -> Result<()> {
-        let (to, takes): (_, &[&str]) = match self.kind {
+        let (to, applicable): (_, &[&str]) = match self.kind {
             JointKind::Revolute => ("a revolute joint", &["limits", "motor", "spring"]),
             JointKind::Prismatic { axis } => {
                 check::direction("axis", axis)?;
@@ -356,7 +361,7 @@ impl Joint {
             ("angle", self.angle.is_some()),
             ("length", self.length.is_some()),
         ];
-        let stray = given.into_iter().find(|(what, is_given)| *is_given && !takes.contains(what));
+        let stray = given.into_iter().find(|(what, is_given)| *is_given && !applicable.contains(what));
         stray.map_or(Ok(()), |(what, _)| Err(Error::NotApplicable { what, to }))
     }
 }

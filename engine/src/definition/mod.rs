@@ -9,6 +9,7 @@ mod hooks;
 mod joint;
 pub mod limits;
 mod reshape;
+mod setters;
 mod settings;
 mod shape;
 
@@ -20,20 +21,7 @@ pub(crate) use handle::Handle;
 pub use handle::{BodyId, BodyTag, JointId, ShapeId, ShapeTag};
 pub use hooks::{ContactEdit, Hooks};
 pub use joint::{Joint, JointKind, Motor, Spring};
+pub(crate) use setters::setters;
 pub(crate) use settings::StepParams;
 pub use settings::{Mixing, Settings};
 pub use shape::{Filter, Fluid, Geometry, Shape};
-
-/// Builder methods that each set the field of the same name.
-macro_rules! setters {
-    ($($(#[$doc:meta])* $field:ident($value:ident: $kind:ty) = $stored:expr;)*) => {$(
-        $(#[$doc])*
-        #[doc = concat!("Sets [`", stringify!($field), "`](field@Self::", stringify!($field), ").")]
-        #[must_use]
-        pub fn $field(mut self, $value: $kind) -> Self {
-            self.$field = $stored;
-            self
-        }
-    )*};
-}
-pub(crate) use setters;

@@ -1,6 +1,6 @@
 //! Scaling and mirroring the definition of a shape.
 
-use super::{Geometry, Shape};
+use super::shape::{Geometry, Shape};
 use crate::math::Vec2;
 
 impl Shape {

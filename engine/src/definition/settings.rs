@@ -1,5 +1,9 @@
+//! A world's settings, and what a step works out from them.
+
+use super::check;
+use super::error::Result;
 use super::limits::MAX_SUBSTEPS;
-use super::{Result, check, setters};
+use super::setters::setters;
 use crate::math::{Vec2, max, min};
 
 /// How two shapes' coefficients make their contact's.
@@ -31,7 +35,7 @@ impl Mixing {
     }
 }
 
-/// Every constant of a world's solver.
+/// The adjustable constants of a world's simulation.
 ///
 /// Those in metres are multiplied by [`length_unit`](field@Self::length_unit), so a game in pixels sets that alone.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -45,7 +49,7 @@ pub struct Settings {
     pub dt: f64,
     /// Solver passes in a step; 4 by default. More make stacks and chains stiffer.
     pub substeps: u32,
-    /// The frequency of a contact's spring, doubled against bodies that do not yield; 40 by default. It is capped at a
+    /// The frequency of a contact's spring, doubled against static and kinematic bodies; 40 by default. It is capped at a
     /// quarter of the substep rate.
     pub contact_hertz: f32,
     /// The damping ratio of a contact's spring; 10 by default.
@@ -175,7 +179,7 @@ impl Settings {
 pub(crate) struct StepParams {
     pub settings: Settings,
     pub dt: f32,
-    /// The length of a substep.
+    /// The length of a substep, in seconds.
     pub h: f32,
     pub gravity: Vec2,
     pub margin: f32,

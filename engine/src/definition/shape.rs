@@ -1,6 +1,10 @@
+//! The definition of a shape.
+
 use std::sync::Arc;
 
-use super::{Result, check, setters};
+use super::check;
+use super::error::{Error, Result};
+use super::setters::setters;
 use crate::math::{Rotation, Transform, Vec2};
 
 /// The outline of a shape, in its own frame and in world units.
@@ -245,7 +249,7 @@ impl Shape {
         self.one_way.map(|direction| check::direction("one_way", direction)).transpose()?;
         let Some(fluid) = self.fluid else { return Ok(()) };
         if !self.sensor {
-            return Err(super::Error::NotApplicable { what: "a fluid", to: "a shape that is not a sensor" });
+            return Err(Error::NotApplicable { what: "a fluid", to: "a shape that is not a sensor" });
         }
         check::amount("fluid density", fluid.density)?;
         check::range("fluid drag", fluid.drag, 0.0, 1e6)?;

@@ -3,7 +3,7 @@
 use std::f64::consts::TAU;
 use std::fmt;
 
-use super::Color;
+use super::color::Color;
 use crate::definition::ShapeTag;
 use crate::geometry::{ConvexClass, Placed};
 use crate::math::{Position, Rotation, Vec2};

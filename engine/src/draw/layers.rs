@@ -1,16 +1,18 @@
 //! Finds what is in view, and draws each layer of it.
 
-use super::{Canvas, Color, Coloring, DrawnShape};
+use super::canvas::{Canvas, DrawnShape};
+use super::color::Color;
+use super::options::Coloring;
 use crate::definition::BodyKind;
 use crate::math::{Bounds, Position, Vec2, max, min};
 use crate::state::State;
 use crate::storage::{BodySet, ContactFlags, ContactRecord, NONE, ProxyFlags, find_root};
 
-/// The length of a contact's normal, as a share of the thickness of the thinner shape that moves.
+/// The length of a contact's normal, as a share of the thickness of the thinner dynamic shape.
 const NORMAL_LENGTH: f32 = 0.3;
 
 /// More strips than a screen has pixels would show nothing, so then none is drawn.
-const MOST_STRIPS: f64 = 8192.0;
+const MAX_STRIPS: f64 = 8192.0;
 
 /// How far the colour of a sleeper is faded to the background.
 const SLEEPER_FADE: f32 = 0.4;
@@ -21,13 +23,14 @@ pub(super) struct Painter<'a> {
     canvas: &'a mut dyn Canvas,
 }
 
+/// The box around some points.
 fn spanning(points: &[Position]) -> Bounds {
     points.iter().fold(Bounds::EMPTY, |all, &point| all.union(&Bounds::around(point, Vec2::ZERO, Vec2::ZERO)))
 }
 
 impl<'a> Painter<'a> {
     pub fn new(state: &'a State, view: Option<[Position; 2]>, canvas: &'a mut dyn Canvas) -> Self {
-        // Short of the empty box's corners, so that a tree's unused lanes stay out of every view.
+        // The view must stop short of the empty box's corners, or it would take in the unused lanes of a tree's nodes.
         let limit = Position::new(1e29, 1e29);
         let inside = |p: Position| Position::new(p.x.clamp(-limit.x, limit.x), p.y.clamp(-limit.y, limit.y));
         let view = spanning(&view.map_or([Position::new(-limit.x, -limit.y), limit], |view| view.map(inside)));
@@ -37,11 +40,11 @@ impl<'a> Painter<'a> {
     fn awake_boxes(&self) -> impl Iterator<Item = (u32, Bounds)> {
         let proxies = &self.state.awake.proxies;
         let rows = proxies.header.iter().zip(proxies.bounds.iter());
-        rows.filter(|(link, _)| !link.flags.intersects(ProxyFlags::DEAD | ProxyFlags::STATIC))
-            .map(|(link, &bounds)| (link.shape, bounds))
+        rows.filter(|(header, _)| !header.flags.intersects(ProxyFlags::DEAD | ProxyFlags::STATIC))
+            .map(|(header, &bounds)| (header.shape, bounds))
     }
 
-    /// Slots and boxes, in an order that holds from frame to frame: scenery first, sensors last, and then by key.
+    /// Slots and boxes, in an order that holds from frame to frame: static shapes first, sensors last, and then by key.
     pub fn visible_shapes(&self) -> Vec<(u32, Bounds)> {
         let State { registry, resting, .. } = self.state;
         let mut shapes: Vec<_> = self.awake_boxes().filter(|(_, bounds)| bounds.overlaps(&self.view)).collect();
@@ -105,7 +108,7 @@ impl<'a> Painter<'a> {
         let high = [2, 3].map(|axis| f64::from(min(own[axis], view[axis])));
         // A coordinate is rounded to the nearest strip, so edges lie at odd multiples of half a width.
         let (first, last) = ((low[axis] / width - 0.5).ceil(), (high[axis] / width - 0.5).floor());
-        if !awake.overlaps(&self.view) || last - first > MOST_STRIPS {
+        if !awake.overlaps(&self.view) || last - first > MAX_STRIPS {
             return;
         }
         for strip in first as i64..=last as i64 {
@@ -148,7 +151,7 @@ impl<'a> Painter<'a> {
             }
             let [a, b] = [(bodies[0], joint.anchor_a), (bodies[1], joint.anchor_b)].map(|(body, anchor)| {
                 let anchor = state.motion(body).pose.to_world(anchor);
-                // The centre of a piece of scenery is nowhere in particular.
+                // A static body's origin can be far from its shapes, so a line to it would only mislead.
                 if state.registry.bodies[body].options.is_dynamic() {
                     self.path(&[state.center_of_mass(body), anchor], Color::JOINT_ARM);
                 }
@@ -176,8 +179,8 @@ impl<'a> Painter<'a> {
         let mut islands: Vec<u32> = shapes.iter().filter_map(island).collect();
         islands.sort_unstable();
         islands.dedup();
-        let parked = islands.iter().flat_map(|&island| registry.sleeping_islands[island].contacts.iter());
-        parked.chain(&pending.contacts).for_each(|contact| self.contact(contact));
+        let asleep = islands.iter().flat_map(|&island| registry.sleeping_islands[island].contacts.iter());
+        asleep.chain(&pending.contacts).for_each(|contact| self.contact(contact));
         awake.contacts.records(&awake.proxies).for_each(|contact| self.contact(&contact));
     }
 
@@ -190,14 +193,15 @@ impl<'a> Painter<'a> {
         if !contact.shapes.iter().all(is_there) {
             return;
         }
-        let mover = contact.flags.dynamic_side();
-        let (own, other) = (&registry.shapes[contact.shapes[mover]], &registry.shapes[contact.shapes[1 - mover]]);
+        let dynamic_side = contact.flags.dynamic_side();
+        let (own, other) =
+            (&registry.shapes[contact.shapes[dynamic_side]], &registry.shapes[contact.shapes[1 - dynamic_side]]);
         let beside = if contact.flags.intersects(ContactFlags::INFINITE_MASS) { own } else { other };
         let length = NORMAL_LENGTH * 2.0 * min(own.convex().min_extent, beside.convex().min_extent);
-        let normal = manifold.normal * if mover == 0 { -length } else { length };
+        let normal = manifold.normal * if dynamic_side == 0 { -length } else { length };
         for point in 0..1 + usize::from(contact.flags.contains(ContactFlags::TWO_POINTS)) {
             if manifold.forces.normal[point] > 0.0 || manifold.separation[point] <= state.settings.slop() {
-                let at = state.center_of_mass(own.body) + manifold.arm(mover, point);
+                let at = state.center_of_mass(own.body) + manifold.arm(dynamic_side, point);
                 self.path(&[at, at + normal], Color::CONTACT);
                 self.dot(at, Color::CONTACT);
             }

@@ -2,8 +2,8 @@
 
 use crate::definition::limits::MAX_SIZE;
 use crate::definition::{BodyId, BodyKind, Result, check, setters};
-use crate::math::{Position, Vec2, inverse};
-use crate::query::{QueryFilter, QueryHit};
+use crate::math::{Position, Vec2, clamp, inverse};
+use crate::query::{PointProximity, QueryFilter, QueryHit};
 use crate::world::World;
 
 /// A blast, for [`World::explode`].
@@ -36,7 +36,7 @@ impl Explosion {
 
 impl World {
     /// Gives each solid dynamic shape in reach an impulse away from the blast, at its nearest point. Returns the bodies
-    /// that it moved, in key order. Nothing gives shelter.
+    /// that it moved, in key order. Shapes do not shield each other.
     ///
     /// # Errors
     /// If a number is not finite or is out of range, or a body's velocity would be.
@@ -45,15 +45,18 @@ impl World {
         check::position("center", center)?;
         check::range("radius", radius, 0.0, MAX_SIZE).and(check::range("falloff", falloff, 0.0, MAX_SIZE))?;
         check::number("strength", strength)?;
-        let mut hits =
-            self.view().all(&(center, radius + falloff), &QueryFilter::new().mask(mask).kinds(&[BodyKind::Dynamic]));
+        let mut hits = self.view().all(
+            &PointProximity { point: center, max_distance: radius + falloff },
+            &QueryFilter::new().mask(mask).kinds(&[BodyKind::Dynamic]),
+        );
         hits.sort_unstable_by_key(|hit| hit.target.sort_key());
 
-        let mut kicks = Vec::new();
+        // Every body's impulse is checked before any is applied, so that an error changes nothing.
+        let mut impulses = Vec::new();
         for hits in hits.chunk_by(|a, b| a.target.key == b.target.key) {
             let body = self.body(hits[0].target.body)?;
             let (impulse, angular) = hits.iter().fold((Vec2::ZERO, 0.0), |(sum, angular), hit| {
-                let impulse = self.blast(&explosion, hit);
+                let impulse = self.blast_impulse(&explosion, hit);
                 (sum + impulse, angular + (hit.point - body.center_of_mass()).cross(impulse))
             });
             if !body.is_frozen() && (impulse, angular) != (Vec2::ZERO, 0.0) {
@@ -61,18 +64,18 @@ impl World {
                     .and(check::number("the blast's angular impulse", angular))?;
                 check::vector("the velocity after the blast", body.velocity() + impulse * inverse(body.mass()))?;
                 check::number("the spin after the blast", body.spin() + angular * inverse(body.inertia()))?;
-                kicks.push((body.id(), impulse, angular));
+                impulses.push((body.id(), impulse, angular));
             }
         }
-        for &(id, impulse, angular) in &kicks {
+        for &(id, impulse, angular) in &impulses {
             let mut body = self.body_mut(id)?;
             body.apply_impulse(impulse).and(body.apply_angular_impulse(angular))?;
         }
-        Ok(kicks.into_iter().map(|kick| kick.0).collect())
+        Ok(impulses.into_iter().map(|(id, ..)| id).collect())
     }
 
-    /// The impulse on one shape.
-    fn blast(&self, explosion: &Explosion, hit: &QueryHit) -> Vec2 {
+    /// The impulse on one shape: along the line from the blast, and in proportion to the shape's width across that line.
+    fn blast_impulse(&self, explosion: &Explosion, hit: &QueryHit) -> Vec2 {
         let shape = self.state().placed(hit.target.shape.0.slot);
         let away = if hit.distance > 0.0 {
             -hit.normal
@@ -82,7 +85,7 @@ impl World {
         let across = shape.rotation.apply_inverse(away.perp());
         let width =
             across.dot(shape.convex.support(across) - shape.convex.support(-across)) + 2.0 * shape.convex.radius;
-        let fade = crate::math::clamp(1.0 - (hit.distance - explosion.radius) * inverse(explosion.falloff), 0.0, 1.0);
+        let fade = clamp(1.0 - (hit.distance - explosion.radius) * inverse(explosion.falloff), 0.0, 1.0);
         away * (explosion.strength * width * fade)
     }
 }

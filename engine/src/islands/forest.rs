@@ -9,7 +9,7 @@ use crate::storage::find_root;
 /// Rows that are worth a task.
 pub(super) const GRAIN: usize = 512;
 
-/// Each row's parent. Whatever a task reads there is an ancestor, so no order between tasks is needed.
+/// Each row's parent. Whatever a task reads there is an ancestor of the row, so tasks need no ordering between them.
 #[derive(Clone, Copy)]
 pub(super) struct Forest<'a>(&'a [AtomicU32]);
 
@@ -28,10 +28,10 @@ impl<'a> Forest<'a> {
     pub fn flatten(self, team: Team, visit: impl Fn(usize, usize) + Sync) {
         team.ranges(0..self.0.len(), GRAIN, |rows| {
             for row in rows {
-                // A parent mostly comes before its child, and so is already done.
+                // A parent mostly comes before its child, and so already points at the root.
                 let parent = self.parent(row as u32);
                 let root = find_root(self.0, parent);
-                // A store that changes nothing would still take the line from the other workers.
+                // A store that changes nothing would still take the cache line from the other workers.
                 if root != parent {
                     self.0[row].store(root, Relaxed);
                 }
@@ -40,7 +40,7 @@ impl<'a> Forest<'a> {
         });
     }
 
-    /// Joins two trees under the lower root, which is the same in any order of merging.
+    /// Joins two trees under the lower root, so the final roots do not depend on the order of merging.
     #[inline(always)]
     pub fn merge(self, mut a: u32, mut b: u32) {
         loop {

@@ -1,8 +1,8 @@
 //! Sorts bodies and constraints into groups.
 //!
 //! Small islands are packed together until they fill the lanes and the cache, and one task solves each such group. A
-//! large island is a group of its own, which all workers share. Colours belong to constraints, so none of this can
-//! change a result.
+//! large island is a group of its own, which all workers share. Each constraint keeps its colour whatever group it is in, so
+//! none of this can change a result.
 
 use std::ops::Range;
 
@@ -10,7 +10,7 @@ use super::batches::{Batches, Tickets};
 use super::forest::{Forest, GRAIN};
 use super::graph::{ConstraintKind, add_constraint, merge_islands};
 use crate::math::{Bounds, max};
-use crate::parallel::{Shared, Team};
+use crate::parallel::Team;
 use crate::storage::{
     Awake, Bodies, BodyFlags, ContactFlags, ContactHeader, JointHeader, NONE, Registry, UNCOLOURED, next_index,
     resize_scratch,
@@ -19,13 +19,14 @@ use crate::storage::{
 /// Bodies in a group of small islands. Their batches then fit in a core's second-level cache.
 const GROUP_BODIES: usize = 512;
 
-/// An island is shared among the workers only if it has this many bodies, and more than one worker's share of all.
+/// An island is shared among the workers only if it has this many bodies, and at least three quarters of what
+/// would be one worker's share of all awake bodies.
 const SHARED_BODIES: usize = 1000;
 
 /// The most regions that a shared group is cut into, one for each worker.
-const REGIONS: usize = 16;
+const MAX_REGIONS: usize = 16;
 
-/// Slabs that its bodies are sorted into, across its longer side.
+/// How many slabs a shared group's bodies are sorted into, along the group's longer side.
 const SLABS: usize = 64;
 
 /// Bodies that are solved together, and their constraints.
@@ -48,18 +49,21 @@ pub(crate) struct Plan {
     group_count: usize,
     /// The rows of the bodies, group after group.
     pub members: Vec<u32>,
-    /// Each body's place among its group's members.
+    /// Each body's index among its group's members.
     pub local: Vec<u32>,
+    /// How many islands of dynamic bodies there are.
     pub islands: usize,
     /// Whether any joint is more than a plain pin, and whether any is not a pin at all.
     pub joint_kinds: [bool; 2],
-    /// The workers that it was made for.
+    /// How many workers the groups were formed for.
     workers: usize,
+    /// How many regions there are, over all groups.
     regions: usize,
-    /// At each root, its island's size, and then the next free place for one of its bodies.
+    /// Scratch. At each root: first the size of the island, and then the next free index for one of its bodies.
     next: Vec<u32>,
     /// Each body's region.
     region_of: Vec<u32>,
+    /// The contacts, and the joints, sorted by region.
     sorted: [Vec<Tickets>; 2],
 }
 
@@ -113,30 +117,28 @@ impl Plan {
                 let header = &awake.contacts.header[row];
                 let body = header.bodies[header.dynamic_side()];
                 let kind = u8::from(!header.flags.contains(ContactFlags::TWO_POINTS));
-                let driven = header.flags.contains(ContactFlags::KINEMATIC);
-                (header.colour != UNCOLOURED).then(|| (region_of[body as usize], header.colour, kind, driven))
+                let kinematic = header.flags.contains(ContactFlags::KINEMATIC);
+                (header.colour != UNCOLOURED).then(|| (region_of[body as usize], header.colour, kind, kinematic))
             });
         });
         let joints = &*team.collect(awake.joints.len(), GRAIN, joints, |rows, tickets| {
             tickets.fill(regions, rows, |row| {
                 let header = &awake.joints.header[row];
-                let yielding = header.dynamic_bodies();
-                let driven = (0..2).any(|side| yielding[side].is_none() && header.bodies[side] != NONE);
-                yielding[0]
-                    .or(yielding[1])
-                    .map(|body| (region_of[body as usize], header.colour, header.kernel as u8, driven))
+                let dynamic = header.dynamic_bodies();
+                let kinematic = (0..2).any(|side| dynamic[side].is_none() && header.bodies[side] != NONE);
+                dynamic[0]
+                    .or(dynamic[1])
+                    .map(|body| (region_of[body as usize], header.colour, header.kernel as u8, kinematic))
             });
         });
         let by_keys = |row: u32| awake.proxies.sort_key(awake.contacts.header[row as usize].proxies);
         let by_key = |row: u32| registry.joints[awake.joints.header[row as usize].slot].key;
         for group in self.groups[..count].iter_mut().filter(|group| group.shared) {
-            group.contacts.fill::<_, REGIONS>(team, contacts, &group.regions, false, by_keys);
-            group.joints.fill::<_, REGIONS>(team, joints, &group.regions, true, by_key);
+            group.contacts.fill::<_, MAX_REGIONS>(team, contacts, &group.regions, false, by_keys);
+            group.joints.fill::<_, MAX_REGIONS>(team, joints, &group.regions, true, by_key);
         }
-        let alone = if self.groups[..count].iter().all(|group| group.shared) { 0 } else { count };
-        let groups = Shared::new(&mut self.groups);
-        team.run(alone, |index, _| {
-            let group = groups.row(index);
+        let unshared = if self.groups[..count].iter().all(|group| group.shared) { 0 } else { count };
+        team.each_mut(&mut self.groups[..unshared], |_, group| {
             if !group.shared {
                 group.contacts.fill::<_, 1>(Team::SOLO, contacts, &group.regions, false, by_keys);
                 group.joints.fill::<_, 1>(Team::SOLO, joints, &group.regions, true, by_key);
@@ -144,25 +146,27 @@ impl Plan {
         });
     }
 
+    /// Packs whole islands into groups, in the order of their roots.
     fn form_groups(&mut self, team: Team, bodies: &mut Bodies) {
-        let living = bodies.len() - bodies.dead;
-        let share = living / self.workers;
+        let live = bodies.live_count();
+        let share = live / self.workers;
         resize_scratch(&mut self.next, bodies.len(), 0);
         resize_scratch(&mut self.local, bodies.len(), 0);
         resize_scratch(&mut self.region_of, bodies.len(), NONE);
-        resize_scratch(&mut self.members, living, 0);
+        resize_scratch(&mut self.members, live, 0);
         self.next.fill(0);
         // Which rows are roots is unpredictable, so these three loops do not branch on it.
         Forest::new(&mut bodies.parent).flatten(team, |_, _| ());
-        let mut driven = 0;
+        let mut kinematic = 0;
         for (&root, flags) in bodies.parent.iter().zip(&bodies.flags) {
             self.next[root as usize] += u32::from(!flags.contains(BodyFlags::DEAD));
-            driven += usize::from(!flags.intersects(BodyFlags::DEAD | BodyFlags::DYNAMIC));
+            kinematic += usize::from(!flags.intersects(BodyFlags::DEAD | BodyFlags::DYNAMIC));
         }
         self.group_count = 0;
         let target = match self.next.iter().fold(0, |most, &size| most.max(size)) as usize {
-            // The stragglers around one great pile join its group, which then lasts while they come and go.
-            largest if 4 * largest >= 3 * living => usize::MAX,
+            // If one island has most of the bodies, all the others join its group. The group then stays valid while
+            // single bodies fall onto the pile.
+            largest if 4 * largest >= 3 * live => usize::MAX,
             _ if self.workers > 1 => (share / 4).clamp(64, GROUP_BODIES),
             _ => GROUP_BODIES,
         };
@@ -178,7 +182,7 @@ impl Plan {
         if end > start {
             self.close_group(start..end, share);
         }
-        self.islands = islands - driven;
+        self.islands = islands - kinematic;
         let (groups, members, next) = (&self.groups[..], &mut self.members[..], &mut self.next[..]);
         let (region_of, local) = (&mut self.region_of[..], &mut self.local[..]);
         for (row, (&root, flags)) in bodies.parent.iter().zip(&bodies.flags).enumerate() {
@@ -190,23 +194,24 @@ impl Plan {
         }
     }
 
-    /// Gives each worker a stretch of a shared group's bodies, numbered from `first`. A worker's share of every colour
-    /// then moves the same bodies, which stay in its cache. Returns the next free number.
+    /// Cuts a shared group's bodies into one region for each worker, numbered from `first`. A worker's part of every
+    /// colour then moves the same bodies, which stay in its cache. Returns the next free number.
     fn cut_into_regions(&mut self, group: usize, first: usize, awake: &Awake) -> usize {
         if !self.groups[group].shared {
             return first;
         }
-        let (members, count) = (self.groups[group].members.clone(), self.workers.min(REGIONS));
+        let (members, count) = (self.groups[group].members.clone(), self.workers.min(MAX_REGIONS));
         let per_member = ((count as u64) << 32) / members.len() as u64;
         let region = |local: u32| ((u64::from(local) * per_member) >> 32) as u32;
-        // The other stages share out rows in their own order, so that is kept while neighbours are mostly near in it.
+        // The other stages give each worker a range of rows, so regions that follow the row order keep a body on one
+        // core. Only if a sample shows that many contacts would then cross regions are the bodies sorted by place.
         let headers = &awake.contacts.header;
         let sample = headers.iter().step_by(headers.len() / 64 + 1).filter(|header| !header.bodies.contains(&NONE));
-        let apart = sample.filter(|header| {
+        let crossing = sample.filter(|header| {
             region(self.local[header.bodies[0] as usize]) != region(self.local[header.bodies[1] as usize])
         });
-        if apart.count() > 4 + count / 2 {
-            self.sort_across(members.clone(), &awake.bodies);
+        if crossing.count() > 4 + count / 2 {
+            self.sort_by_place(members.clone(), &awake.bodies);
         }
         for (local, &row) in (0..).zip(&self.members[members]) {
             self.region_of[row as usize] = first as u32 + region(local);
@@ -215,8 +220,8 @@ impl Plan {
         first + count
     }
 
-    /// Sorts a group's bodies across its longer side.
-    fn sort_across(&mut self, members: Range<usize>, bodies: &Bodies) {
+    /// Sorts a group's bodies along its longer side, by a counting sort into slabs.
+    fn sort_by_place(&mut self, members: Range<usize>, bodies: &Bodies) {
         let members = &mut self.members[members];
         let base = bodies.pose[members[0] as usize].position;
         let place = |row: u32| bodies.pose[row as usize].position - base;

@@ -1,19 +1,20 @@
-//! Splits islands that are in doubt, and finds those that can sleep.
+//! Splits islands that may have come apart, and finds those that can sleep.
 
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::forest::{Forest, GRAIN};
-use crate::parallel::{Shared, Team, atomics};
+use crate::parallel::{Team, atomics};
 use crate::storage::{
     Awake, Bodies, BodyFlags, ContactFlags, JointFlags, UNCOLOURED, grow, reserve_usual, resize_scratch,
 };
 
-/// Islands in doubt are all split once in this many steps, since that walks every constraint and renews the groups.
-const PATIENCE: u64 = 16;
+/// Islands that need a split wait for a step whose number is a multiple of this, unless they are about to sleep. A split
+/// walks every constraint and makes the solver's groups stale, so it is too dear for every step.
+const SPLIT_PERIOD: u64 = 16;
 
 /// Marks an island with a body that has not rested for long enough.
-const RESTLESS: u32 = 1;
+const MOVING: u32 = 1;
 
 /// Marks an island that is being split.
 const SPLITTING: u32 = 2;
@@ -39,31 +40,32 @@ pub(crate) fn keep_driven_awake(awake: &mut Awake, contacts: impl Iterator<Item 
     }
 }
 
-/// Memory for finding sleepers.
+/// Memory for the sleep pass.
 #[derive(Default)]
 pub(crate) struct SleepPass {
-    /// Each island's mark, at its root.
+    /// Each island's mark, at its root's row: [`MOVING`], [`SPLITTING`], or 0 if the island can sleep.
     marks: Vec<u32>,
-    sleepers: Vec<Vec<RestingBody>>,
+    resting: Vec<Vec<RestingBody>>,
 }
 
 impl SleepPass {
-    /// Ends a step. `sleep_time` is given if any body has rested that long. Returns the root and row of each body that
-    /// is to sleep, sorted.
+    /// Splits the islands that are due, and returns the bodies that are to sleep, sorted by island.
+    ///
+    /// `sleep_time` is `None` if no body has rested for long enough, or sleep is off.
     pub fn run(&mut self, team: Team, awake: &mut Awake, step: u64, sleep_time: Option<f32>) -> &[RestingBody] {
         reserve_usual(&mut self.marks, awake.bodies.len());
-        team.outputs(&mut self.sleepers);
-        let due = step.is_multiple_of(PATIENCE);
+        team.outputs(&mut self.resting);
+        let due = step.is_multiple_of(SPLIT_PERIOD);
         if !due && sleep_time.is_none() {
             return &[];
         }
-        self.find_restless(team, &mut awake.bodies, sleep_time);
+        self.mark_moving_islands(team, &mut awake.bodies, sleep_time);
         if self.choose_splits(team, &mut awake.bodies, due) {
             self.split(team, awake);
-            self.find_restless(team, &mut awake.bodies, sleep_time);
+            self.mark_moving_islands(team, &mut awake.bodies, sleep_time);
         }
         let (bodies, marks) = (&awake.bodies, &self.marks);
-        let found = team.list(sleep_time.map_or(0, |_| bodies.len()), GRAIN, &mut self.sleepers, |rows, found| {
+        let found = team.list(sleep_time.map_or(0, |_| bodies.len()), GRAIN, &mut self.resting, |rows, found| {
             for row in rows.filter(|&row| marks[bodies.parent[row] as usize] == 0 && bodies.is_dynamic(row)) {
                 grow(found).push(RestingBody { root: bodies.parent[row], row: row as u32 });
             }
@@ -72,32 +74,36 @@ impl SleepPass {
         found
     }
 
-    /// With a sleep time, it also points every row straight at its root.
-    fn find_restless(
+    /// Marks the islands that cannot sleep, which is all of them if there is no sleep time. Otherwise this also points
+    /// every row straight at its root.
+    fn mark_moving_islands(
         &mut self,
         team: Team,
-        Bodies { parent, sleep_timer: rest, flags, .. }: &mut Bodies,
+        Bodies { parent, sleep_timer, flags, .. }: &mut Bodies,
         sleep_time: Option<f32>,
     ) {
         resize_scratch(&mut self.marks, parent.len(), 0);
-        self.marks.fill(sleep_time.map_or(RESTLESS, |_| 0));
+        self.marks.fill(sleep_time.map_or(MOVING, |_| 0));
         let (Some(sleep_time), marks) = (sleep_time, atomics(&mut self.marks)) else { return };
         Forest::new(parent).flatten(team, |row, root| {
-            if marks[root].load(Relaxed) == 0 && rest[row] <= sleep_time && flags[row].contains(BodyFlags::DYNAMIC) {
-                marks[root].store(RESTLESS, Relaxed);
+            if marks[root].load(Relaxed) == 0
+                && sleep_timer[row] <= sleep_time
+                && flags[row].contains(BodyFlags::DYNAMIC)
+            {
+                marks[root].store(MOVING, Relaxed);
             }
         });
     }
 
-    /// Marks the roots of the islands in doubt that are `due` or would sleep. Returns whether there are any.
-    fn choose_splits(&mut self, team: Team, Bodies { needs_split: doubt, parent, .. }: &mut Bodies, due: bool) -> bool {
-        let (doubts, marks, any) = (Shared::new(doubt), Shared::new(&mut self.marks), AtomicBool::new(false));
-        team.ranges(0..parent.len(), GRAIN, |rows| {
-            let (doubts, marks) = (doubts.rows(rows.clone()), marks.rows(rows.clone()));
-            for (index, doubt) in doubts.iter_mut().enumerate().filter(|(_, doubt)| **doubt) {
+    /// Marks the islands to split now: of those that need it, all if a split is `due`, and otherwise those that are about
+    /// to sleep. Returns whether there are any.
+    fn choose_splits(&mut self, team: Team, Bodies { needs_split, parent, .. }: &mut Bodies, due: bool) -> bool {
+        let any = AtomicBool::new(false);
+        team.ranges_mut(0..parent.len(), GRAIN, (needs_split, &mut self.marks), |rows, (split_flags, marks)| {
+            for (index, needs_split) in split_flags.iter_mut().enumerate().filter(|(_, needs_split)| **needs_split) {
                 let is_root = parent[rows.start + index] as usize == rows.start + index;
                 let splitting = is_root && (due || marks[index] == 0);
-                *doubt = is_root && !splitting;
+                *needs_split = is_root && !splitting;
                 if splitting {
                     marks[index] = SPLITTING;
                     any.store(true, Relaxed);
@@ -107,14 +113,14 @@ impl SleepPass {
         any.into_inner()
     }
 
-    /// Takes the marked islands apart, marks each of their bodies, and links those again.
+    /// Makes each body of a marked island an island of its own, and merges those again along their constraints.
     fn split(&mut self, team: Team, Awake { bodies, contacts, joints, .. }: &mut Awake) {
         sweep2d_profiling::zone!("split");
         let marks = atomics(&mut self.marks);
         Forest::new(&mut bodies.parent).flatten(team, |row, root| marks[row].store(marks[root].load(Relaxed), Relaxed));
-        let (parents, splitting) = (Shared::new(&mut bodies.parent), |row: u32| self.marks[row as usize] == SPLITTING);
-        team.ranges(0..self.marks.len(), 4 * GRAIN, |rows| {
-            for (row, parent) in (rows.start as u32..).zip(parents.rows(rows)) {
+        let splitting = |row: u32| self.marks[row as usize] == SPLITTING;
+        team.ranges_mut(0..self.marks.len(), 4 * GRAIN, &mut bodies.parent, |rows, parents| {
+            for (row, parent) in (rows.start as u32..).zip(parents) {
                 *parent = std::hint::select_unpredictable(splitting(row), row, *parent);
             }
         });

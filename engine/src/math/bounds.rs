@@ -1,8 +1,13 @@
+//! Axis-aligned bounding boxes.
+
 use bytemuck::{Pod, Zeroable};
 
-use super::{Position, Vec2, max, min};
+use super::position::Position;
+use super::scalar::{max, min};
+use super::vec2::Vec2;
 
-/// An axis-aligned box in the world. It is single precision and rounded outwards, so far boxes are loose, never tight.
+/// An axis-aligned box in the world. It is single precision and rounded outwards, so a box far from the origin
+/// can be too large but never too small.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Bounds {

@@ -1,10 +1,12 @@
+//! Places and poses in the world, in double precision.
+
 use std::fmt;
 use std::ops::{Add, Sub};
 
 use bytemuck::{Pod, Zeroable};
 
-use super::vec2::conversions;
-use super::{Rotation, Vec2};
+use super::rotation::Rotation;
+use super::vec2::{Vec2, conversions, write_pair};
 
 /// A place in the world, in world units and double precision, so that far places behave like near ones.
 ///
@@ -83,15 +85,6 @@ impl fmt::Display for Position {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write_pair(f, self.x, self.y)
     }
-}
-
-/// Writes `(x, y)`, passing the formatter's precision on to both.
-pub(super) fn write_pair(f: &mut fmt::Formatter<'_>, x: impl fmt::Display, y: impl fmt::Display) -> fmt::Result {
-    f.write_str("(")?;
-    x.fmt(f)?;
-    f.write_str(", ")?;
-    y.fmt(f)?;
-    f.write_str(")")
 }
 
 /// Where a body's origin is and how far the body has turned.

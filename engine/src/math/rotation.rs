@@ -1,8 +1,10 @@
+//! Rotations and rigid transforms.
+
 use std::f64::consts::{FRAC_2_PI, FRAC_PI_2};
 
 use bytemuck::{Pod, Zeroable};
 
-use super::Vec2;
+use super::vec2::Vec2;
 
 /// The cosine and sine of an angle.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
@@ -33,7 +35,8 @@ impl Rotation {
         let x4 = xx * xx;
         let sin = x + x * xx * ((-1.0 / 6.0 + xx * (1.0 / 120.0)) + x4 * (-1.0 / 5040.0 + xx * (1.0 / 362_880.0)));
         let cos = 1.0 + xx * ((-0.5 + xx * (1.0 / 24.0)) + x4 * (-1.0 / 720.0 + xx * (1.0 / 40_320.0)));
-        // Bit masks instead of branches, which tumbling bodies would make unpredictable.
+        // Each quarter turn swaps the sine and the cosine, and flips one sign. This uses bit masks instead of branches,
+        // which tumbling bodies would make unpredictable.
         let swap = (cos.to_bits() ^ sin.to_bits()) & (quarters & 1).wrapping_neg();
         Self {
             cos: f32::from_bits(cos.to_bits() ^ swap ^ ((quarters.wrapping_add(1) & 2) << 30)),
@@ -57,20 +60,28 @@ impl Rotation {
         Vec2::new(self.cos * v.x + self.sin * v.y, self.cos * v.y - self.sin * v.x)
     }
 
-    /// This rotation and `other` together.
+    /// The rotation by the sum of the two angles.
     #[inline(always)]
     pub fn compose(self, other: Self) -> Self {
         Self::from_direction(self.apply(Vec2::new(other.cos, other.sin)))
     }
 
-    /// `other` as seen after this rotation.
+    /// `other` relative to this rotation: the angle of `other` less this one's.
     #[inline(always)]
     pub fn relative(self, other: Self) -> Self {
         Self::from_direction(self.apply_inverse(Vec2::new(other.cos, other.sin)))
     }
 }
 
-/// One frame as seen from a nearby one.
+impl Vec2 {
+    /// The unit vector at `angle` radians from x towards y. Unlike `f32::sin_cos`, it is the same on every platform.
+    #[inline]
+    pub fn from_angle(angle: f64) -> Self {
+        Rotation::new(angle).apply(Self::X)
+    }
+}
+
+/// A rigid transform: one frame as seen from a nearby one.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Transform {

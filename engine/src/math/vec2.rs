@@ -1,3 +1,5 @@
+//! The single-precision vector.
+
 use std::fmt;
 use std::ops::{Add, AddAssign, Div, Mul, Neg, Sub, SubAssign};
 
@@ -27,12 +29,6 @@ impl Vec2 {
     #[inline(always)]
     pub const fn new(x: f32, y: f32) -> Self {
         Self { x, y }
-    }
-
-    /// The unit vector at `angle` radians from x towards y. Unlike `f32::sin_cos`, it is the same on every platform.
-    #[inline]
-    pub fn from_angle(angle: f64) -> Self {
-        super::Rotation::new(angle).apply(Self::X)
     }
 
     /// The dot product.
@@ -147,6 +143,15 @@ conversions!(Vec2, f32);
 
 impl fmt::Display for Vec2 {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        super::position::write_pair(f, self.x, self.y)
+        write_pair(f, self.x, self.y)
     }
+}
+
+/// Writes `(x, y)`, passing the formatter's precision on to both.
+pub(super) fn write_pair(f: &mut fmt::Formatter<'_>, x: impl fmt::Display, y: impl fmt::Display) -> fmt::Result {
+    f.write_str("(")?;
+    x.fmt(f)?;
+    f.write_str(", ")?;
+    y.fmt(f)?;
+    f.write_str(")")
 }

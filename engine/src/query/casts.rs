@@ -1,7 +1,8 @@
 //! The exact tests, and the choice among their results.
 
-use super::search::STOP;
-use super::{Beam, Probe, QueryFilter, QueryView, Ripple, ShapeEntry};
+use super::box_test::{BoxCast, BoxTest, GrowingCircle};
+use super::filter::QueryFilter;
+use super::search::{Candidate, QueryView, STOP};
 use crate::definition::ShapeTag;
 use crate::geometry::{Entry, Line, Placed, sweep};
 use crate::math::{Position, Vec2, max};
@@ -20,107 +21,137 @@ pub struct QueryHit {
     pub distance: f32,
 }
 
-/// A distance, a point and a normal.
-type Touch = (f32, Position, Vec2);
+/// A [`QueryHit`] without its tag, which is looked up only for the hits that are kept.
+#[derive(Clone, Copy)]
+pub(crate) struct RawHit {
+    distance: f32,
+    point: Position,
+    normal: Vec2,
+}
 
 /// Something that looks for shapes within a distance.
 pub(crate) trait Caster {
-    /// What picks out boxes, and the greatest distance.
-    fn probe(&self) -> (impl Probe, f32);
+    /// The test that picks out bounding boxes, and the greatest distance of a hit.
+    fn box_test(&self) -> (impl BoxTest, f32);
 
-    fn touch(&self, shape: &Placed, skip_inside: bool) -> Option<Touch>;
+    /// The exact test against one shape.
+    fn hit(&self, shape: &Placed, skip_inside: bool) -> Option<RawHit>;
 }
 
 /// A ray.
 impl Caster for Line {
     #[inline(always)]
-    fn probe(&self) -> (impl Probe, f32) {
-        (Beam::ray(self), self.length)
+    fn box_test(&self) -> (impl BoxTest, f32) {
+        (BoxCast::ray(self), self.length)
     }
 
     #[inline]
-    fn touch(&self, shape: &Placed, skip_inside: bool) -> Option<Touch> {
+    fn hit(&self, shape: &Placed, skip_inside: bool) -> Option<RawHit> {
         match shape.ray(self)? {
-            Entry::Inside => (!skip_inside).then(|| (0.0, self.from, shape.distance_to(self.from).1)),
-            Entry::At(distance, normal) => Some((distance as f32, self.at(distance), normal)),
+            Entry::Inside if skip_inside => None,
+            Entry::Inside => Some(RawHit { distance: 0.0, point: self.from, normal: shape.distance_to(self.from).1 }),
+            Entry::At(distance, normal) => Some(RawHit { distance: distance as f32, point: self.at(distance), normal }),
         }
     }
 }
 
-/// A solid whose centre follows a line.
-impl Caster for (Placed<'_>, Line) {
-    fn probe(&self) -> (impl Probe, f32) {
-        (Beam::new(self.0.bounds(0.0), self.1.direction()), self.1.length)
-    }
+/// A shape whose centre follows a line.
+pub(crate) struct ShapeCast<'a> {
+    pub shape: Placed<'a>,
+    pub path: Line,
+}
 
-    fn touch(&self, shape: &Placed, skip_inside: bool) -> Option<Touch> {
-        let (gone, apart) = sweep(shape, &self.0, &self.1, 0.0)?;
-        (gone > 0.0 || !skip_inside).then(|| (gone, apart.point - apart.normal * apart.distance, apart.normal))
+impl<'a> ShapeCast<'a> {
+    /// A cast of no length, which finds overlaps.
+    pub fn still(shape: Placed<'a>) -> Self {
+        Self { shape, path: Line::between(shape.center, shape.center) }
     }
 }
 
-/// A point, and how far around it to look.
-impl Caster for (Position, f32) {
-    fn probe(&self) -> (impl Probe, f32) {
-        (Ripple::new(self.0), self.1)
+impl Caster for ShapeCast<'_> {
+    fn box_test(&self) -> (impl BoxTest, f32) {
+        (BoxCast::new(self.shape.bounds(0.0), self.path.direction()), self.path.length)
     }
 
-    fn touch(&self, shape: &Placed, skip_inside: bool) -> Option<Touch> {
-        let (distance, normal) = shape.distance_to(self.0);
-        let outside = max(distance, 0.0);
-        (distance <= self.1 && (distance > 0.0 || !skip_inside)).then(|| (outside, self.0 - normal * outside, normal))
+    fn hit(&self, shape: &Placed, skip_inside: bool) -> Option<RawHit> {
+        let (distance, contact) = sweep(shape, &self.shape, &self.path, 0.0)?;
+        let point = contact.point - contact.normal * contact.distance;
+        (distance > 0.0 || !skip_inside).then_some(RawHit { distance, point, normal: contact.normal })
+    }
+}
+
+/// Looks for the nearest place on each shape around a point.
+pub(crate) struct PointProximity {
+    pub point: Position,
+    pub max_distance: f32,
+}
+
+impl Caster for PointProximity {
+    fn box_test(&self) -> (impl BoxTest, f32) {
+        (GrowingCircle::new(self.point), self.max_distance)
+    }
+
+    fn hit(&self, shape: &Placed, skip_inside: bool) -> Option<RawHit> {
+        let (signed_distance, normal) = shape.distance_to(self.point);
+        let is_hit = signed_distance <= self.max_distance && (signed_distance > 0.0 || !skip_inside);
+        let distance = max(signed_distance, 0.0);
+        is_hit.then(|| RawHit { distance, point: self.point - normal * distance, normal })
     }
 }
 
 impl QueryView<'_> {
-    /// Hands each touch to `take`, which returns the distance beyond which no more are wanted.
+    /// Hands each hit and its shape's slot to `take`, which returns the distance beyond which no more are wanted.
     #[inline(always)]
-    fn touches(&self, caster: &impl Caster, filter: &QueryFilter, mut take: impl FnMut(ShapeEntry, Touch) -> f32) {
-        let (probe, mut limit) = caster.probe();
-        self.search(&probe, limit, filter.sensors, |found| {
-            if filter.sees(self.registry, found)
-                && let Some(touch) = caster.touch(&self.placed(found), filter.skip_inside)
-                && touch.0 <= limit
+    fn for_each_hit(&self, caster: &impl Caster, filter: &QueryFilter, mut take: impl FnMut(u32, RawHit) -> f32) {
+        let (box_test, mut limit) = caster.box_test();
+        self.search(&box_test, limit, filter.sensors, |candidate: Candidate| {
+            if filter.accepts(self.registry, candidate)
+                && let Some(hit) = caster.hit(&self.placed(candidate), filter.skip_inside)
+                && hit.distance <= limit
             {
-                limit = take(found, touch);
+                limit = take(candidate.slot, hit);
             }
             limit
         });
     }
 
     #[inline(always)]
-    fn hit(&self, slot: u32, (distance, point, normal): Touch) -> QueryHit {
+    fn tagged(&self, slot: u32, RawHit { distance, point, normal }: RawHit) -> QueryHit {
         QueryHit { target: self.registry.tag(slot), point, normal, distance }
     }
 
     pub fn closest(&self, caster: &impl Caster, filter: &QueryFilter) -> Option<QueryHit> {
-        let mut best: Option<(u32, Touch)> = None;
-        let order = |slot| self.registry.tag(slot).sort_key();
-        self.touches(caster, filter, |found, touch| {
-            if best.is_none_or(|(slot, (least, ..))| touch.0 < least || order(found.slot) < order(slot)) {
-                best = Some((found.slot, touch));
+        let mut best: Option<(u32, RawHit)> = None;
+        let sort_key = |slot| self.registry.tag(slot).sort_key();
+        self.for_each_hit(caster, filter, |slot, hit| {
+            // No hit is farther than the best so far, so one that is not nearer is a tie.
+            if best.is_none_or(|(best_slot, best)| hit.distance < best.distance || sort_key(slot) < sort_key(best_slot))
+            {
+                best = Some((slot, hit));
             }
-            touch.0
+            hit.distance
         });
-        best.map(|(slot, touch)| self.hit(slot, touch))
+        best.map(|(slot, hit)| self.tagged(slot, hit))
     }
 
     pub fn any(&self, caster: &impl Caster, filter: &QueryFilter) -> bool {
         let mut any = false;
-        self.touches(caster, filter, |_, _| {
+        self.for_each_hit(caster, filter, |_, _| {
             any = true;
             STOP
         });
         any
     }
 
-    /// Nearest first, and then in key order.
+    /// All hits, nearest first, and then in key order.
     pub fn all(&self, caster: &impl Caster, filter: &QueryFilter) -> Vec<QueryHit> {
-        let (mut hits, limit) = (Vec::new(), caster.probe().1);
-        self.touches(caster, filter, |found, touch| {
-            hits.push(self.hit(found.slot, touch));
+        let (_, limit) = caster.box_test();
+        let mut hits = Vec::new();
+        self.for_each_hit(caster, filter, |slot, hit| {
+            hits.push(self.tagged(slot, hit));
             limit
         });
+        // Adding zero turns -0 into 0.
         hits.sort_unstable_by(|a, b| {
             (a.distance + 0.0).total_cmp(&(b.distance + 0.0)).then(a.target.sort_key().cmp(&b.target.sort_key()))
         });

@@ -1,6 +1,8 @@
+//! Which shapes a query sees.
+
 use std::fmt;
 
-use super::ShapeEntry;
+use super::search::Candidate;
 use crate::definition::{BodyId, BodyKind, ShapeTag, setters};
 use crate::storage::Registry;
 
@@ -55,7 +57,7 @@ impl<'a> QueryFilter<'a> {
     }
 
     #[inline(always)]
-    pub(crate) fn sees(&self, registry: &Registry, ShapeEntry { slot, record, .. }: ShapeEntry) -> bool {
+    pub(crate) fn accepts(&self, registry: &Registry, Candidate { slot, record, .. }: Candidate) -> bool {
         let shape = record.def();
         (if shape.sensor { self.sensors } else { self.solids })
             && shape.enabled

@@ -3,22 +3,23 @@
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU32, Ordering};
 
-use crate::broadphase::{Entry, Tree};
+use crate::broadphase::{Tree, TreeItem};
 use crate::math::Bounds;
 use crate::storage::{Proxies, ProxyFlags};
 
 /// Building the tree costs about as much as this many scans of the rows.
-const SCANS: u32 = 24;
+const SCANS_BEFORE_BUILD: u32 = 24;
 
 /// A scan of this few rows is as quick as a walk through their tree.
-const FEW: usize = 64;
+const MAX_SCANNED_ROWS: usize = 64;
 
-/// Rows that are no awake shape's.
-pub(super) const HIDDEN: ProxyFlags = ProxyFlags::DEAD.union(ProxyFlags::STATIC);
+/// A proxy with either of these flags is not that of an awake shape.
+pub(super) const NOT_AWAKE: ProxyFlags = ProxyFlags::DEAD.union(ProxyFlags::STATIC);
 
-/// A cache, which never reaches a result.
+/// A cache. Queries give the same answers with the tree as with a scan.
 #[derive(Default)]
 pub(crate) struct AwakeIndex {
+    /// How many queries have scanned the rows since the last step.
     scans: AtomicU32,
     /// The tree, and how many rows it covers.
     built: OnceLock<Box<(Tree, usize)>>,
@@ -31,59 +32,63 @@ impl AwakeIndex {
         *self = Self::default();
     }
 
-    /// The boxes with which some rows are in the tree. An edit that moves them in place hands these to `refile`.
+    /// Those of some rows that are in the tree, each with its box. Take them before an edit that moves the rows' boxes.
     pub fn entries_of(&self, proxies: &Proxies, rows: impl Iterator<Item = u32>) -> Vec<(Bounds, u32)> {
         let Some(&(_, covered)) = self.built.get().map(Box::as_ref) else { return Vec::new() };
         rows.filter(|&row| (row as usize) < covered).map(|row| (proxies.bounds[row as usize], row)).collect()
     }
 
-    pub fn update_entries(&mut self, proxies: &Proxies, filed: Vec<(Bounds, u32)>) {
+    /// Moves what [`entries_of`](Self::entries_of) returned to the rows' present boxes.
+    pub fn update_entries(&mut self, proxies: &Proxies, entries: Vec<(Bounds, u32)>) {
         let Some((tree, _)) = self.built.get_mut().map(Box::as_mut) else { return };
-        for (old, row) in filed.into_iter().filter(|&(old, row)| old != proxies.bounds[row as usize]) {
+        for (old, row) in entries.into_iter().filter(|&(old, row)| old != proxies.bounds[row as usize]) {
             tree.remove(&old, row);
-            if !proxies.header[row as usize].flags.intersects(HIDDEN) {
+            if !proxies.header[row as usize].flags.intersects(NOT_AWAKE) {
                 tree.insert(proxies.bounds[row as usize], row);
             }
         }
         tree.rebuild_if_degraded();
     }
 
-    /// Takes in the rows that edits have added, so that queries between edits neither rebuild it nor scan them.
+    /// Inserts the rows that edits have added, once there are too many to scan. A tree that is mostly dead rows is dropped.
     #[inline]
     pub fn add_new_rows(&mut self, proxies: &Proxies) {
         let Some((tree, covered)) =
-            self.built.get_mut().map(Box::as_mut).filter(|(_, covered)| proxies.len() > covered + FEW)
+            self.built.get_mut().map(Box::as_mut).filter(|(_, covered)| proxies.len() > covered + MAX_SCANNED_ROWS)
         else {
             return;
         };
-        if tree.len() > 2 * (proxies.len() - proxies.stale.min(proxies.len())) + FEW {
+        if tree.len() > 2 * (proxies.len() - proxies.stale.min(proxies.len())) + MAX_SCANNED_ROWS {
             return self.clear();
         }
-        shown(proxies, std::mem::replace(covered, proxies.len()))
+        awake_rows(proxies, std::mem::replace(covered, proxies.len()))
             .for_each(|row| tree.insert(proxies.bounds[row], row as u32));
         tree.rebuild_if_degraded();
     }
 
     /// Counts a query. Returns the tree if there is one by now, and the first row that is left to scan.
     #[inline]
-    pub(super) fn consult(&self, proxies: &Proxies) -> (Option<&Tree>, usize) {
-        // Only one thread draws the number that builds, and the others go on scanning, so that none waits.
-        if self.built.get().is_none() && proxies.len() > FEW && self.scans.fetch_add(1, Ordering::Relaxed) == SCANS {
+    pub(super) fn tree_for_query(&self, proxies: &Proxies) -> (Option<&Tree>, usize) {
+        // Only the thread whose query reaches the count builds the tree. The others go on scanning, so that none waits.
+        if self.built.get().is_none()
+            && proxies.len() > MAX_SCANNED_ROWS
+            && self.scans.fetch_add(1, Ordering::Relaxed) == SCANS_BEFORE_BUILD
+        {
             self.built.get_or_init(|| Box::new(build(proxies)));
         }
         self.built.get().map(Box::as_ref).map_or((None, 0), |(tree, covered)| (Some(tree), *covered))
     }
 }
 
-fn shown(proxies: &Proxies, first: usize) -> impl Iterator<Item = usize> {
-    (first..proxies.len()).filter(|&row| !proxies.header[row].flags.intersects(HIDDEN))
+fn awake_rows(proxies: &Proxies, first: usize) -> impl Iterator<Item = usize> {
+    (first..proxies.len()).filter(|&row| !proxies.header[row].flags.intersects(NOT_AWAKE))
 }
 
 #[cold]
 fn build(proxies: &Proxies) -> (Tree, usize) {
     sweep2d_profiling::zone!("index awake shapes");
     let mut entries = Vec::with_capacity(proxies.len());
-    entries.extend(shown(proxies, 0).map(|row| Entry::new(proxies.bounds[row], row as u32)));
+    entries.extend(awake_rows(proxies, 0).map(|row| TreeItem::new(proxies.bounds[row], row as u32)));
     let mut tree = Tree::default();
     tree.build(&mut entries);
     (tree, proxies.len())

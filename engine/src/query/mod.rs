@@ -1,18 +1,18 @@
 //! Finding shapes by place: rays, shape casts, overlaps and closest points.
 //!
-//! Trees and rows only offer candidates. Each answer comes from the exact shapes, and ties go by key.
+//! Boxes only pick out candidates. Each answer comes from the exact shapes, and ties go to the lower key.
 
+mod box_test;
 mod casts;
 mod filter;
 mod index;
-mod probe;
 mod ray;
 mod search;
 
-pub(crate) use casts::Caster;
+pub(crate) use box_test::BoxCast;
 pub use casts::QueryHit;
+pub(crate) use casts::{Caster, PointProximity, ShapeCast};
 pub use filter::QueryFilter;
 pub(crate) use index::AwakeIndex;
-pub(crate) use probe::{Beam, Probe, Ripple};
 pub use ray::Ray;
-pub(crate) use search::{QueryView, STOP, ShapeEntry};
+pub(crate) use search::{Candidate, QueryView, STOP};

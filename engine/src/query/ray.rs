@@ -1,4 +1,6 @@
-use super::QueryFilter;
+//! A ray as a user gives it.
+
+use super::filter::QueryFilter;
 use crate::definition::{Result, check, setters};
 use crate::geometry::Line;
 use crate::math::Position;

@@ -1,7 +1,7 @@
 //! The one walk over trees and rows that every query takes.
 
-use super::index::HIDDEN;
-use super::{AwakeIndex, Beam, Probe};
+use super::box_test::{BoxCast, BoxTest};
+use super::index::{AwakeIndex, NOT_AWAKE};
 use crate::broadphase::{RestingTrees, Tree};
 use crate::geometry::Placed;
 use crate::math::Bounds;
@@ -21,134 +21,149 @@ pub(crate) struct QueryView<'a> {
     pub path: Path,
 }
 
-/// A shape that a search came upon.
+/// A shape whose box a search has reached.
 #[derive(Clone, Copy)]
-pub(crate) struct ShapeEntry<'a> {
+pub(crate) struct Candidate<'a> {
     pub slot: u32,
     pub record: &'a ShapeRecord,
-    /// Its proxy's row, or [`NONE`] if it rests.
+    /// The proxy's row, or [`NONE`] if the shape's body is not awake.
     pub row: u32,
 }
 
 impl<'a> QueryView<'a> {
     #[inline(always)]
-    pub fn at_row(&self, row: u32) -> ShapeEntry<'a> {
+    pub fn at_row(&self, row: u32) -> Candidate<'a> {
         let slot = self.awake.proxies.header[row as usize].shape;
-        ShapeEntry { slot, record: &self.registry.shapes[slot], row }
+        Candidate { slot, record: &self.registry.shapes[slot], row }
     }
 
-    /// A shape by its slot, if it takes part.
-    pub fn at_slot(&self, slot: u32) -> Option<ShapeEntry<'a>> {
+    /// A shape whose body is fixed or asleep.
+    #[inline(always)]
+    pub fn resting_shape(&self, slot: u32) -> Candidate<'a> {
+        Candidate { slot, record: &self.registry.shapes[slot], row: NONE }
+    }
+
+    /// A shape by its slot, unless it has been removed, or it or its body is disabled.
+    pub fn at_slot(&self, slot: u32) -> Option<Candidate<'a>> {
         let record = self.registry.shapes.is_live(slot).then(|| &self.registry.shapes[slot])?;
         match self.registry.bodies[record.body].set {
             _ if !record.def().enabled => None,
             BodySet::Disabled => None,
-            BodySet::Awake(_) => Some(ShapeEntry { slot, record, row: record.proxy }),
-            BodySet::Fixed | BodySet::Asleep(_) => Some(ShapeEntry { slot, record, row: NONE }),
+            BodySet::Awake(_) => Some(Candidate { slot, record, row: record.proxy }),
+            BodySet::Fixed | BodySet::Asleep(_) => Some(Candidate { slot, record, row: NONE }),
         }
     }
 
     #[inline(always)]
-    pub fn placed(&self, found: ShapeEntry<'a>) -> Placed<'a> {
-        let solid = found.record.convex();
-        if let Some(frame) = self.awake.proxies.placement.get(found.row as usize) {
-            return frame.placed(solid);
+    pub fn placed(&self, candidate: Candidate<'a>) -> Placed<'a> {
+        if let Some(placement) = self.awake.proxies.placement.get(candidate.row as usize) {
+            return placement.placed(candidate.record.convex());
         }
-        let pose = self.registry.bodies[found.record.body].pose;
-        Placed::on_body(solid, found.record.local, pose.position, pose.rotation())
+        let pose = self.registry.bodies[candidate.record.body].pose;
+        candidate.record.placed(pose.position, pose.rotation())
     }
 
-    /// Visits at least the shapes whose boxes overlap `bounds`, in no order that may reach a result.
-    pub fn near(&self, bounds: Bounds, mut visit: impl FnMut(ShapeEntry<'a>)) {
-        self.search(&Beam::still(bounds), 0.0, true, |found| {
-            visit(found);
+    /// Visits at least the shapes whose boxes overlap `bounds`, in an order that must not affect a result.
+    pub fn near(&self, bounds: Bounds, mut visit: impl FnMut(Candidate<'a>)) {
+        self.search(&BoxCast::still(bounds), 0.0, true, |candidate| {
+            visit(candidate);
             0.0
         });
     }
 
-    /// Visits at least the shapes that a probe could find within a limit, in no order that may reach a result.
+    /// Visits at least the shapes whose boxes pass a test within a distance, in an order that must not affect a result.
     ///
-    /// The visitor returns the limit from then on. Without `sensors`, some of those may be left out.
-    pub fn search(&self, probe: &impl Probe, limit: f32, sensors: bool, mut visit: impl FnMut(ShapeEntry<'a>) -> f32) {
-        let (tree, unindexed) = self.index.consult(&self.awake.proxies);
+    /// The visitor returns the limit for the rest of the search. Without `sensors`, resting sensors are skipped.
+    pub fn search(
+        &self,
+        box_test: &impl BoxTest,
+        limit: f32,
+        sensors: bool,
+        mut visit: impl FnMut(Candidate<'a>) -> f32,
+    ) {
+        let (tree, unindexed) = self.index.tree_for_query(&self.awake.proxies);
         let RestingTrees { fixed, sleeping, sensors: resting_sensors, .. } = self.resting;
         let trees = [Some(fixed), Some(sleeping), sensors.then_some(resting_sensors), tree];
         let mut visit = |item: u32, awake: bool, limit: f32| {
             if !awake {
-                visit(ShapeEntry { slot: item, record: &self.registry.shapes[item], row: NONE })
-            } else if self.awake.proxies.header[item as usize].flags.intersects(HIDDEN) {
+                visit(self.resting_shape(item))
+            } else if self.awake.proxies.header[item as usize].flags.intersects(NOT_AWAKE) {
                 limit
             } else {
                 visit(self.at_row(item))
             }
         };
         kernel!(self.path, L => {
-            let limit = descend::<L>(trees, probe, limit, &mut visit);
-            scan::<L>(&self.awake.proxies.bounds, unindexed, probe, limit, &mut visit);
+            let limit = descend::<L>(trees, box_test, limit, &mut visit);
+            scan::<L>(&self.awake.proxies.bounds, unindexed, box_test, limit, &mut visit);
         });
     }
 }
 
+/// How many items a [`SearchStack`] holds without allocating.
+const INLINE_ITEMS: usize = 40;
+
 /// A node to open or an item to visit.
 #[derive(Clone, Copy, Default)]
-struct Lead {
+struct StackItem {
     distance: f32,
-    /// The index of the node or the item, above a bit that is set for an item.
+    /// The index of the node or the item times two, plus one for an item.
     code: u32,
 }
 
 /// A stack that allocates only for trees far deeper than usual.
-struct Leads {
-    near: [Lead; 40],
+struct SearchStack {
+    inline: [StackItem; INLINE_ITEMS],
     len: usize,
-    spilled: Vec<Lead>,
+    spilled: Vec<StackItem>,
 }
 
-impl Leads {
-    /// Puts a lead among those from `first` on, of which the nearest is on top.
+impl SearchStack {
+    /// Inserts an item among those from index `first` on, which are kept sorted with the nearest on top.
     #[inline(always)]
-    fn insert(&mut self, first: usize, lead: Lead) {
+    fn insert(&mut self, first: usize, item: StackItem) {
         let mut at = self.len;
-        if at >= self.near.len() {
-            return self.spilled.push(lead);
+        if at >= INLINE_ITEMS {
+            return self.spilled.push(item);
         }
-        while at > first && self.near[at - 1].distance < lead.distance {
-            self.near[at] = self.near[at - 1];
+        while at > first && self.inline[at - 1].distance < item.distance {
+            self.inline[at] = self.inline[at - 1];
             at -= 1;
         }
-        self.near[at] = lead;
+        self.inline[at] = item;
         self.len += 1;
     }
 
     #[inline(always)]
-    fn pop(&mut self) -> Option<Lead> {
+    fn pop(&mut self) -> Option<StackItem> {
         let Some(top) = self.len.checked_sub(1) else { return self.spilled.pop() };
         self.len = top;
-        Some(self.near[top])
+        Some(self.inline[top])
     }
 }
 
-/// Walks each tree, nearest box first. The last tree holds rows, and the others slots.
+/// Walks each tree, nearest box first. The last tree holds the rows of awake proxies, and the others the slots of
+/// resting shapes. Returns the limit that is left.
 #[inline(always)]
 fn descend<L: Lanes>(
     trees: [Option<&Tree>; 4],
-    probe: &impl Probe,
+    box_test: &impl BoxTest,
     mut limit: f32,
     visit: &mut impl FnMut(u32, bool, f32) -> f32,
 ) -> f32 {
-    let mut leads = Leads { near: [Lead::default(); 40], len: 0, spilled: Vec::new() };
+    let mut stack = SearchStack { inline: [StackItem::default(); INLINE_ITEMS], len: 0, spilled: Vec::new() };
     for (which, tree) in trees.into_iter().enumerate() {
         let Some((tree, mut node)) = tree.and_then(|tree| Some((tree, tree.root()?))) else { continue };
         'tree: loop {
             let [a, b, c, d] = &node.sides;
-            let (least, most) = probe.range::<L>([a.get(), b.get(), c.get(), d.get()]);
-            let (first, Wide(distances)) = (leads.len, least.wide());
-            for lane in ones(least.le(most.min(L::splat(limit))).bits()) {
+            let (enter, leave) = box_test.range::<L>([a.get(), b.get(), c.get(), d.get()]);
+            let (first, Wide(distances)) = (stack.len, enter.wide());
+            for lane in ones(enter.le(leave.min(L::splat(limit))).bits()) {
                 let code = node.item(lane) << 1 | u32::from(node.leaf);
-                leads.insert(first, Lead { distance: distances[lane % WIDTH], code });
+                stack.insert(first, StackItem { distance: distances[lane % WIDTH], code });
             }
             node = loop {
-                let Some(Lead { distance, code }) = leads.pop() else { break 'tree };
+                let Some(StackItem { distance, code }) = stack.pop() else { break 'tree };
                 if distance > limit {
                     continue;
                 } else if code & 1 == 0 {
@@ -161,11 +176,12 @@ fn descend<L: Lanes>(
     limit
 }
 
+/// Tests the boxes from row `first` on, which are in no tree.
 #[inline(always)]
 fn scan<L: Lanes>(
     rows: &[Bounds],
     first: usize,
-    probe: &impl Probe,
+    box_test: &impl BoxTest,
     mut limit: f32,
     visit: &mut impl FnMut(u32, bool, f32) -> f32,
 ) {
@@ -175,8 +191,8 @@ fn scan<L: Lanes>(
     for batch in 0..whole.len() + usize::from(!rest.is_empty()) {
         let [a, b, c, d, e, f, g, h] = whole.get(batch).unwrap_or(&last);
         let sides = L::from_rows([a.row(), b.row(), c.row(), d.row(), e.row(), f.row(), g.row(), h.row()]);
-        let (least, most) = probe.range::<L>(sides);
-        for lane in ones(least.le(most.min(L::splat(limit))).bits()) {
+        let (enter, leave) = box_test.range::<L>(sides);
+        for lane in ones(enter.le(leave.min(L::splat(limit))).bits()) {
             limit = visit((first + batch * WIDTH + lane) as u32, true, limit);
             if limit < 0.0 {
                 return;

@@ -1,78 +1,60 @@
-//! Finding the pairs of a sensor and a shape that lie near each other.
+//! Finds which shapes overlap which sensors.
 
+use crate::broadphase::crowd;
 use crate::definition::limits::MAX_SENSORS;
 use crate::geometry::{Line, Placed, separation, sweep};
 use crate::math::{Bounds, Rotation, Vec2};
-use crate::query::{Beam, QueryView, STOP, ShapeEntry};
+use crate::query::{BoxCast, Candidate, QueryView, STOP};
 use crate::storage::{BodyFlags, NONE, ProxyFlags};
 
-/// The rows of the awake shapes.
+/// The box around a bullet's path is grown by this share of the path's length, to cover rounding.
+const PATH_ROUNDING: f32 = 1e-6;
+
+/// The row and flags of each awake shape's proxy.
 pub(super) fn awake_rows<'a>(view: QueryView<'a>) -> impl Iterator<Item = (u32, ProxyFlags)> + 'a {
-    let rows = (0..).zip(&view.awake.proxies.header).map(|(row, link)| (row, link.flags));
+    let rows = (0..).zip(&view.awake.proxies.header).map(|(row, header)| (row, header.flags));
     rows.filter(|(_, flags)| !flags.intersects(ProxyFlags::DEAD | ProxyFlags::STATIC))
 }
 
-/// Whether two shapes are of a kind to overlap, wherever they are.
-pub(super) fn may_sense(a: ShapeEntry, b: ShapeEntry) -> bool {
-    let (p, q) = (a.record.def(), b.record.def());
-    (p.sensor || q.sensor) && p.enabled && q.enabled && a.record.body != b.record.body && p.filter.meets(&q.filter)
+/// Whether one of two shapes can sense the other, wherever they are. Unlike collision, this ignores joints.
+pub(super) fn may_sense(a: Candidate, b: Candidate) -> bool {
+    let (def_a, def_b) = (a.record.def(), b.record.def());
+    (def_a.sensor || def_b.sensor)
+        && def_a.enabled
+        && def_b.enabled
+        && a.record.body != b.record.body
+        && def_a.filter.meets(&def_b.filter)
 }
 
 /// Visits the resting sensors whose boxes overlap `bounds`.
 #[inline]
-pub(super) fn resting_sensors<'a>(view: QueryView<'a>, bounds: &Bounds, mut visit: impl FnMut(ShapeEntry<'a>)) {
-    view.resting.sensors.overlapping(bounds, |node, lane| {
-        let slot = node.item(lane);
-        visit(ShapeEntry { slot, record: &view.registry.shapes[slot], row: NONE });
-    });
+pub(super) fn resting_sensors<'a>(view: QueryView<'a>, bounds: &Bounds, mut visit: impl FnMut(Candidate<'a>)) {
+    view.resting.sensors.overlapping(bounds, |node, lane| visit(view.resting_shape(node.item(lane))));
 }
 
-/// Adds the overlaps that have an awake or a touched shape, some of them twice, each with its sensor first. Returns the
-/// sorted slots of the shapes that are among [`MAX_SENSORS`] or more, whose overlaps are left out.
+/// Adds to `pairs` the overlaps of the awake shapes and of those in `relinked`, each as the slots of a sensor and its
+/// visitor. Some are added twice.
 ///
-/// Of two sensors, the one with the lower key counts as the sensor.
-pub(super) fn overlaps(view: QueryView, touched: &[u32], pairs: &mut Vec<[u32; 2]>) -> Vec<u32> {
+/// Returns the sorted slots of the shapes that are among [`MAX_SENSORS`] or more sensors. Their overlaps are left out.
+pub(super) fn overlaps(view: QueryView, relinked: &[u32], pairs: &mut Vec<[u32; 2]>) -> Vec<u32> {
     let mut crowded = Vec::new();
-    let mut search = |own: ShapeEntry, bounds: Bounds, everything: bool| {
-        let (first, mut alike) = (pairs.len(), 0);
-        let mut test = |other: ShapeEntry| {
-            let rank = |shape: ShapeEntry| (!shape.record.def().sensor, view.registry.bodies[shape.record.body].key);
-            if alike < MAX_SENSORS && may_sense(own, other) {
-                let (a, b) = if rank(own) < rank(other) { (own, other) } else { (other, own) };
-                if meet(view, a, b) {
-                    pairs.push([a.slot, b.slot]);
-                    let size = |shape: ShapeEntry| shape.record.convex().core_extent + shape.record.convex().radius;
-                    alike += usize::from(other.record.def().sensor && 4.0 * size(other) >= size(own));
-                }
-            }
-            if alike < MAX_SENSORS { 0.0 } else { STOP }
-        };
-        if everything {
-            view.search(&Beam::still(bounds), 0.0, true, test);
-        } else {
-            resting_sensors(view, &bounds, |sensor| _ = test(sensor));
-        }
-        if alike == MAX_SENSORS {
-            pairs.truncate(first);
-            crowded.push(own.slot);
-        }
-    };
-    let proxies = &view.awake.proxies;
     for (row, flags) in awake_rows(view) {
-        let mut bounds = proxies.bounds[row as usize];
-        let bullet = is_bullet(view, row);
-        if bullet {
+        let mut bounds = view.awake.proxies.bounds[row as usize];
+        let is_bullet = is_bullet(view, row);
+        if is_bullet {
             let back = -travel(view, row);
-            bounds =
-                bounds.union(&Bounds { low: bounds.low + back, high: bounds.high + back }.grown(1e-6 * back.length()));
+            let at_start = Bounds { low: bounds.low + back, high: bounds.high + back };
+            bounds = bounds.union(&at_start.grown(PATH_ROUNDING * back.length()));
         }
-        let everything = bullet || flags.contains(ProxyFlags::SENSOR);
-        if everything || !view.resting.sensors.is_empty() {
-            search(view.at_row(row), bounds, everything);
+        // An awake sensor finds its own visitors, so other shapes need only look for resting sensors. A bullet must look
+        // for awake ones too, since they do not know its path.
+        let among_all_shapes = is_bullet || flags.contains(ProxyFlags::SENSOR);
+        if among_all_shapes || !view.resting.sensors.is_empty() {
+            add_overlaps_of(view, view.at_row(row), bounds, among_all_shapes, pairs, &mut crowded);
         }
     }
-    for shape in touched.iter().filter_map(|&slot| view.at_slot(slot)).filter(|shape| shape.row == NONE) {
-        search(shape, view.placed(shape).bounds(0.0), shape.record.def().sensor);
+    for shape in relinked.iter().filter_map(|&slot| view.at_slot(slot)).filter(|shape| shape.row == NONE) {
+        add_overlaps_of(view, shape, view.placed(shape).bounds(0.0), shape.record.def().sensor, pairs, &mut crowded);
     }
     if !crowded.is_empty() {
         crowded.sort_unstable();
@@ -81,36 +63,78 @@ pub(super) fn overlaps(view: QueryView, touched: &[u32], pairs: &mut Vec<[u32; 2
     crowded
 }
 
+/// Adds one shape's overlaps within a box to `pairs`, or else adds the shape to `crowded`. Without `among_all_shapes`,
+/// it looks only among the resting sensors.
 #[inline]
-fn is_bullet(view: QueryView, row: u32) -> bool {
-    let link = view.awake.proxies.header.get(row as usize);
-    link.is_some_and(|link| view.awake.bodies.flags[link.body as usize].contains(BodyFlags::BULLET))
+fn add_overlaps_of(
+    view: QueryView,
+    own: Candidate,
+    bounds: Bounds,
+    among_all_shapes: bool,
+    pairs: &mut Vec<[u32; 2]>,
+    crowded: &mut Vec<u32>,
+) {
+    // The lower rank is the pair's sensor. Of two sensors, that is the one with the lower key.
+    let rank = |shape: Candidate| (!shape.record.def().sensor, view.registry.bodies[shape.record.body].key);
+    let first_pair = pairs.len();
+    let mut large_sensors = 0;
+    let mut test = |other: Candidate| {
+        if large_sensors < MAX_SENSORS && may_sense(own, other) {
+            let (sensor, visitor) = if rank(own) < rank(other) { (own, other) } else { (other, own) };
+            if is_overlap(view, sensor, visitor) {
+                pairs.push([sensor.slot, visitor.slot]);
+                let is_large = crowd::is_large_enough(other.record.convex(), own.record.convex());
+                large_sensors += usize::from(other.record.def().sensor && is_large);
+            }
+        }
+        if large_sensors < MAX_SENSORS { 0.0 } else { STOP }
+    };
+    if among_all_shapes {
+        view.search(&BoxCast::still(bounds), 0.0, true, test);
+    } else {
+        resting_sensors(view, &bounds, |sensor| _ = test(sensor));
+    }
+    if large_sensors == MAX_SENSORS {
+        pairs.truncate(first_pair);
+        crowded.push(own.slot);
+    }
 }
 
-/// How far the centre of a shape moved in this step.
+/// `row` is [`NONE`] for a resting shape.
+#[inline]
+fn is_bullet(view: QueryView, row: u32) -> bool {
+    let header = view.awake.proxies.header.get(row as usize);
+    header.is_some_and(|header| view.awake.bodies.flags[header.body as usize].contains(BodyFlags::BULLET))
+}
+
+/// How far the centre of a shape moved in this step. `row` is [`NONE`] for a resting shape.
 fn travel(view: QueryView, row: u32) -> Vec2 {
-    let Some(link) = view.awake.proxies.header.get(row as usize) else { return Vec2::ZERO };
-    let (travel, arm) = (view.awake.bodies.travel[link.body as usize], view.awake.proxies.placement[row as usize].arm);
+    let Some(header) = view.awake.proxies.header.get(row as usize) else { return Vec2::ZERO };
+    let (travel, arm) =
+        (view.awake.bodies.travel[header.body as usize], view.awake.proxies.placement[row as usize].arm);
     travel.linear + (arm - Rotation::new(travel.angular.into()).apply_inverse(arm))
 }
 
-/// Where a shape is, with the same bits awake as at rest, so that falling asleep changes no overlap.
-fn placed<'a>(view: QueryView<'a>, shape: ShapeEntry<'a>) -> Placed<'a> {
-    let Some(link) = view.awake.proxies.header.get(shape.row as usize) else { return view.placed(shape) };
-    let (bodies, row) = (&view.awake.bodies, link.body as usize);
-    Placed::on_body(shape.record.convex(), shape.record.local, bodies.pose[row].position, bodies.rotation[row])
+/// Where a shape is, from its body's pose and not from its proxy. That gives the same bits awake as at rest, so falling
+/// asleep changes no overlap.
+fn placed<'a>(view: QueryView<'a>, shape: Candidate<'a>) -> Placed<'a> {
+    let Some(header) = view.awake.proxies.header.get(shape.row as usize) else { return view.placed(shape) };
+    let (bodies, row) = (&view.awake.bodies, header.body as usize);
+    shape.record.placed(bodies.pose[row].position, bodies.rotation[row])
 }
 
-/// Whether two shapes overlap, or one is a bullet that went in and out of the other in this step.
-fn meet(view: QueryView, a: ShapeEntry, b: ShapeEntry) -> bool {
-    let (fixed, moving) = (placed(view, a), placed(view, b));
-    if separation(&fixed, &moving).distance < 0.0 {
+/// Whether two shapes overlap, or one is a bullet that went into the other and out again in this step.
+fn is_overlap(view: QueryView, sensor: Candidate, visitor: Candidate) -> bool {
+    let (sensor_now, visitor_now) = (placed(view, sensor), placed(view, visitor));
+    if separation(&sensor_now, &visitor_now).distance < 0.0 {
         return true;
     }
-    (is_bullet(view, a.row) || is_bullet(view, b.row)) && {
-        let line = Line::between(moving.center - (travel(view, b.row) - travel(view, a.row)), moving.center);
-        let start = Placed { center: line.from, ..moving };
-        // One that began inside has had its begin, and is now leaving.
-        sweep(&fixed, &start, &line, 0.0).is_some_and(|(gone, _)| gone > 0.0)
+    if !is_bullet(view, sensor.row) && !is_bullet(view, visitor.row) {
+        return false;
     }
+    let relative_travel = travel(view, visitor.row) - travel(view, sensor.row);
+    let path = Line::between(visitor_now.center - relative_travel, visitor_now.center);
+    let visitor_before = Placed { center: path.from, ..visitor_now };
+    // A hit at distance 0 means that it began the step inside. It has had its begin event, and is now leaving.
+    sweep(&sensor_now, &visitor_before, &path, 0.0).is_some_and(|(distance, _)| distance > 0.0)
 }

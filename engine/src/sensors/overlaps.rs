@@ -13,11 +13,11 @@ fieldwise_clone! {
     pub(crate) struct Overlaps {
         /// By slot, the pairs that each shape is in: the slots of a sensor and of its visitor.
         pairs: Table<Option<Arc<BTreeSet<[u32; 2]>>>>,
-        /// The shapes that came, went or changed since the last pass.
-        touched: Vec<u32>,
+        /// The shapes that were linked or unlinked since the last pass.
+        relinked: Vec<u32>,
         /// The shapes that hold or held a fluid, and were edited.
-        stirred: Vec<u32>,
-        /// Whether the world may have a sensor. It only saves work, as does `any_fluid`.
+        edited_fluids: Vec<u32>,
+        /// False only if the world has no sensor. It saves work and does not affect a result, like `any_fluid`.
         any_sensor: bool,
         any_fluid: bool,
     }
@@ -26,19 +26,19 @@ fieldwise_clone! {
 impl Overlaps {
     /// Notes that a shape enters or leaves the awake rows or the trees.
     #[inline]
-    pub fn note_relinked(&mut self, slot: u32, spec: &SharedShape) {
-        self.any_sensor |= spec.def.sensor;
-        self.any_fluid |= spec.def.fluid.is_some();
+    pub fn note_relinked(&mut self, slot: u32, shared: &SharedShape) {
+        self.any_sensor |= shared.def.sensor;
+        self.any_fluid |= shared.def.fluid.is_some();
         if self.any_sensor {
-            grow(&mut self.touched).push(slot);
+            grow(&mut self.relinked).push(slot);
         }
     }
 
     /// Notes that an edit changes a shape.
     #[inline]
-    pub fn note_edited(&mut self, slot: u32, spec: &SharedShape) {
-        if spec.def.fluid.is_some() {
-            self.stirred.push(slot);
+    pub fn note_edited(&mut self, slot: u32, shared: &SharedShape) {
+        if shared.def.fluid.is_some() {
+            self.edited_fluids.push(slot);
         }
     }
 
@@ -46,8 +46,8 @@ impl Overlaps {
         self.any_fluid
     }
 
-    pub(super) fn take_stirred(&mut self) -> Vec<u32> {
-        std::mem::take(&mut self.stirred)
+    pub(super) fn take_edited_fluids(&mut self) -> Vec<u32> {
+        std::mem::take(&mut self.edited_fluids)
     }
 
     pub fn any_sensor(&self) -> bool {
@@ -59,32 +59,32 @@ impl Overlaps {
         if (slot as usize) < self.pairs.len() { self.pairs[slot].as_ref() } else { None }
     }
 
-    /// The shapes that overlapped a shape after the last step, in no order that may reach a result.
+    /// The shapes that overlapped a shape after the last step, in an order that must not affect a result.
     pub fn partners(&self, slot: u32) -> impl Iterator<Item = u32> {
         self.pairs_of(slot).into_iter().flat_map(|pairs| pairs.iter()).map(move |&[a, b]| if a == slot { b } else { a })
     }
 
-    /// What a snapshot keeps: the pairs on record, and the stirred shapes that can still wake something.
+    /// What a snapshot keeps: the pairs on record, and the edited fluids that can still wake something.
     pub fn saved(&self, registry: &Registry) -> (Vec<[u32; 2]>, Vec<u32>) {
-        let Self { pairs, stirred, touched: _, any_sensor: _, any_fluid: _ } = self;
+        let Self { pairs, edited_fluids, relinked: _, any_sensor: _, any_fluid: _ } = self;
         let own =
             |slot: u32| pairs[slot].iter().flat_map(|all| all.iter().copied()).filter(move |pair| pair[0] == slot);
         let matters = |&slot: &u32| registry.shapes.is_live(slot) || self.pairs_of(slot).is_some();
-        ((0..pairs.len() as u32).flat_map(own).collect(), stirred.iter().copied().filter(matters).collect())
+        ((0..pairs.len() as u32).flat_map(own).collect(), edited_fluids.iter().copied().filter(matters).collect())
     }
 
     /// Puts back what was [`saved`](Self::saved). The next pass looks at every pair again.
-    pub fn load(&mut self, pairs: &[[u32; 2]], stirred: Vec<u32>) {
+    pub fn load(&mut self, pairs: &[[u32; 2]], edited_fluids: Vec<u32>) {
         pairs.iter().for_each(|&pair| self.set(pair, true));
-        self.touched.extend(pairs.as_flattened());
-        self.any_sensor |= !(pairs.is_empty() && stirred.is_empty());
-        self.stirred = stirred;
+        self.relinked.extend(pairs.as_flattened());
+        self.any_sensor |= !(pairs.is_empty() && edited_fluids.is_empty());
+        self.edited_fluids = edited_fluids;
     }
 
     /// Takes the pairs of removed shapes off the record, and reports each.
     pub fn end_removed(&mut self, registry: &Registry, mut report: impl FnMut([u32; 2])) {
-        for index in 0..self.touched.len() {
-            let slot = self.touched[index];
+        for index in 0..self.relinked.len() {
+            let slot = self.relinked[index];
             let Some(pairs) = self.pairs_of(slot).filter(|_| !registry.shapes.is_live(slot)).cloned() else { continue };
             for &pair in pairs.iter() {
                 self.set(pair, false);
@@ -113,13 +113,15 @@ impl Overlaps {
 /// Memory for the sensor pass.
 #[derive(Default)]
 pub(crate) struct SensorPass {
+    /// The overlaps of the awake and relinked shapes, as they are on record.
     before: Vec<[u32; 2]>,
+    /// The same shapes' overlaps as they are found.
     now: Vec<[u32; 2]>,
 }
 
 impl SensorPass {
-    /// Brings the record up to date. Calls `report` with the slots of each pair that began (true) or ended, in no
-    /// order that may reach a result. Returns the shapes that are among too many sensors.
+    /// Brings the record up to date. Calls `report` with the slots of each pair that began (true) or ended (false), in an
+    /// order that must not affect a result. Returns the shapes that are among too many sensors.
     pub fn update(
         &mut self,
         view: QueryView,
@@ -128,17 +130,17 @@ impl SensorPass {
     ) -> Vec<u32> {
         sweep2d_profiling::zone!("sensors");
         let Self { before, now } = self;
-        overlaps.touched.sort_unstable();
-        overlaps.touched.dedup();
+        overlaps.relinked.sort_unstable();
+        overlaps.relinked.dedup();
         before.clear();
         let awake = find::awake_rows(view).map(|(row, _)| view.awake.proxies.header[row as usize].shape);
-        for slot in awake.chain(overlaps.touched.iter().copied()) {
+        for slot in awake.chain(overlaps.relinked.iter().copied()) {
             if let Some(pairs) = overlaps.pairs_of(slot) {
                 before.extend(pairs.iter());
             }
         }
         now.clear();
-        let crowded = find::overlaps(view, &overlaps.touched, now);
+        let crowded = find::overlaps(view, &overlaps.relinked, now);
         for list in [&mut *before, &mut *now] {
             list.sort_unstable();
             list.dedup();
@@ -151,7 +153,7 @@ impl SensorPass {
                 }
             }
         }
-        overlaps.touched.clear();
+        overlaps.relinked.clear();
         overlaps.any_sensor = !view.resting.sensors.is_empty()
             || find::awake_rows(view).any(|(_, flags)| flags.contains(ProxyFlags::SENSOR));
         overlaps.any_fluid &= overlaps.any_sensor;

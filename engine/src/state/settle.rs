@@ -8,7 +8,7 @@ use super::events::ShapePair;
 use crate::broadphase::ReboundPairs;
 use crate::definition::StepParams;
 use crate::query::AwakeIndex;
-use crate::sensors::Buoyancy;
+use crate::sensors::sleepers_in_changed_fluids;
 use crate::simd::{Path, Simd};
 use crate::storage::{BodyRecord, BodySet, UNCOLOURED, trim};
 
@@ -85,7 +85,7 @@ impl State {
         }
         let index = AwakeIndex::default();
         let (view, overlaps, _) = self.view_for_sensors(&index, Path::choose(Simd::Portable));
-        for body in Buoyancy::bodies_to_wake(view, overlaps) {
+        for body in sleepers_in_changed_fluids(view, overlaps) {
             self.wake(body);
         }
         let Self { registry, overlaps, events, .. } = self;

@@ -1,13 +1,13 @@
 //! The broadphase and narrowphase stages.
 
 use super::context::Step;
-use crate::broadphase::BroadphaseInput;
+use crate::broadphase::{BroadphaseInput, RestingPair};
 use crate::math::Bounds;
 use crate::narrowphase::NarrowphaseInput;
 use crate::storage::{Awake, ContactFlags, Pair, ProxyFlags, grow, reserve_usual};
 
-/// The pairs for each proxy that memory is kept for. A square lattice has four neighbours that touch, which are
-/// contacts, and four diagonal ones, of which each pair is counted once.
+/// The pairs for each proxy that memory is kept for. In a square lattice each box has four diagonal neighbours that it
+/// does not touch, and each of those pairs is shared by two boxes.
 const USUAL_PAIRS: usize = 2;
 
 /// Which resting shapes awake ones are paired with.
@@ -72,7 +72,7 @@ impl Step<'_> {
         if lists.iter().map(Vec::len).sum::<usize>() > limit {
             return false;
         }
-        for &[awake_proxy, resting_shape] in lists.iter().flatten() {
+        for &RestingPair { awake_proxy, resting_shape } in lists.iter().flatten() {
             let static_proxy = state.proxy_of(resting_shape);
             grow(&mut state.awake.pairs).push(Pair::new(&state.awake.proxies, awake_proxy, static_proxy));
         }

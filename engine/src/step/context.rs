@@ -8,7 +8,7 @@ use crate::definition::{Hooks, StepParams};
 use crate::islands::{ContactScan, Plan, SleepPass};
 use crate::narrowphase::{ContactFilter, Narrowphase, Seams};
 use crate::parallel::{Crew, Team};
-use crate::sensors::{Buoyancy, SensorPass};
+use crate::sensors::{FluidPass, SensorPass};
 use crate::simd::Path;
 use crate::solver::{Advanced, Solver};
 use crate::state::State;
@@ -48,7 +48,7 @@ pub(super) struct OptionalScratch {
     /// The slots of the shapes that are crowded in this step.
     pub crowded: Vec<u32>,
     pub contact_filter: ContactFilter,
-    pub buoyancy: Buoyancy,
+    pub fluid_pass: FluidPass,
     pub sensor_pass: SensorPass,
 }
 

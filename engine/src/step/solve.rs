@@ -52,7 +52,7 @@ impl Step<'_> {
         if self.state.overlaps.any_fluid() {
             let index = AwakeIndex::default();
             let view = self.state.view(&index, self.path);
-            for &(row, force, torque) in self.scratch.optional().buoyancy.loads(view, self.params) {
+            for &(row, force, torque) in self.scratch.optional().fluid_pass.loads(view, self.params) {
                 self.state.awake.bodies.load[row as usize].add(force, torque);
             }
         }

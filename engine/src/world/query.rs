@@ -4,8 +4,8 @@ use super::core::World;
 use crate::definition::limits::MAX_COORDINATE;
 use crate::definition::{Result, Shape, ShapeId, ShapeTag, check};
 use crate::geometry::{Convex, Line, Placed};
-use crate::math::{Pose, Position, Rotation, Transform, Vec2};
-use crate::query::{Caster, QueryFilter, QueryHit, QueryView, Ray};
+use crate::math::{Pose, Position, Rotation, Transform, Vec2, min};
+use crate::query::{Caster, PointProximity, QueryFilter, QueryHit, QueryView, Ray, ShapeCast};
 
 /// Queries see every edit at once, and can run on many threads together. Where shapes tie, the lowest key wins.
 impl World {
@@ -64,7 +64,7 @@ impl World {
         check::vector("translation", translation)?;
         let placed = place(&convex, shape, pose)?;
         let line = Line { from: placed.center, ..Line::between(Position::ORIGIN, translation.into()) };
-        Ok(self.view().closest(&(placed, line), &filter))
+        Ok(self.view().closest(&ShapeCast { shape: placed, path: line }, &filter))
     }
 
     /// The shapes that hold a point, in key order.
@@ -93,7 +93,7 @@ impl World {
         let (center, half) = (Position::new(0.5 * (a.x + b.x), 0.5 * (a.y + b.y)), (b - a) * 0.5);
         let convex = Convex::rectangle(Transform::default(), Vec2::new(half.x.abs(), half.y.abs()), 0.0);
         let placed = Placed { convex: &convex, center, rotation: Rotation::IDENTITY };
-        Ok(overlaps(self.view(), &(placed, Line::between(center, center)), filter))
+        Ok(overlaps(self.view(), &ShapeCast::still(placed), filter))
     }
 
     /// The shapes that `shape` would touch on a body at `pose`, in key order. Only its outline, offset and angle count.
@@ -103,7 +103,7 @@ impl World {
     pub fn overlap_shape(&self, shape: &Shape, pose: Pose, filter: QueryFilter) -> Result<Vec<ShapeTag>> {
         let convex = Convex::new(&shape.geometry)?;
         let placed = place(&convex, shape, pose)?;
-        Ok(overlaps(self.view(), &(placed, Line::between(placed.center, placed.center)), filter))
+        Ok(overlaps(self.view(), &ShapeCast::still(placed), filter))
     }
 
     /// The nearest place on any shape within `max_distance` world units of a point. That distance can be infinite.
@@ -121,7 +121,9 @@ impl World {
         let point = point.into();
         check::position("point", point)?;
         check::range("max_distance", max_distance, 0.0, f32::INFINITY)?;
-        Ok(self.view().closest(&(point, crate::math::min(max_distance, 8.0 * MAX_COORDINATE as f32)), &filter))
+        // This is farther than any two things can be apart, and keeps the empty boxes in the trees out of range.
+        let max_distance = min(max_distance, 8.0 * MAX_COORDINATE as f32);
+        Ok(self.view().closest(&PointProximity { point, max_distance }, &filter))
     }
 
     /// The shapes that overlapped a sensor at the end of the last step, in key order. For any other shape, the

@@ -1,11 +1,11 @@
-//! Colours and islands.
+//! Colours and islands agree with the constraints.
 
 use super::fault::{Checked, ensure};
 use crate::islands::{ConstraintKind, colour_bit};
 use crate::state::data::State;
 use crate::storage::{Bodies, ContactFlags, NONE, OVERFLOW, UNCOLOURED};
 
-/// The palette, colour and yielding rows of each constraint in the graph.
+/// The kind, colour and dynamic bodies' rows of each constraint in the graph.
 fn constraints(state: &State) -> impl Iterator<Item = (ConstraintKind, u8, [Option<u32>; 2])> {
     let contacts = state
         .awake
@@ -18,24 +18,25 @@ fn constraints(state: &State) -> impl Iterator<Item = (ConstraintKind, u8, [Opti
     contacts.chain(joints).filter(|constraint| constraint.1 != UNCOLOURED)
 }
 
-/// Each row's root, unless the parents form a loop.
-fn roots(bodies: &Bodies) -> Option<Vec<u32>> {
+/// Whether following parents from any row leads to a root, and not round a loop. Each round of pointer jumping doubles
+/// the distance covered.
+fn is_forest(bodies: &Bodies) -> bool {
     let mut roots = bodies.parent.clone();
     for _ in 0..=bodies.len().max(1).ilog2() {
         (0..roots.len()).for_each(|row| roots[row] = roots[roots[row] as usize]);
     }
-    roots.iter().all(|&root| bodies.parent[root as usize] == root).then_some(roots)
+    roots.iter().all(|&root| bodies.parent[root as usize] == root)
 }
 
 pub(super) fn check(state: &State) -> Checked {
     let bodies = &state.awake.bodies;
-    let (roots, mut colours) = (roots(bodies).unwrap_or_default(), vec![[0u32; 2]; bodies.len()]);
-    ensure!(roots.len() == bodies.len(), "the forest of islands has a loop");
-    for (palette, colour, rows) in constraints(state) {
+    ensure!(is_forest(bodies), "the forest of islands has a loop");
+    let (roots, mut colours) = (bodies.roots(), vec![[0u32; 2]; bodies.len()]);
+    for (kind, colour, rows) in constraints(state) {
         ensure!(colour <= OVERFLOW && !rows.contains(&Some(NONE)), "a constraint of colour {colour} moves {rows:?}");
         let bit = colour_bit(colour);
         for row in rows.into_iter().flatten().map(|row| row as usize) {
-            let taken = &mut colours[row][palette as usize];
+            let taken = &mut colours[row][kind as usize];
             ensure!(*taken & bit == 0, "body {} has two constraints of colour {colour}", bodies.key[row]);
             *taken |= bit;
         }
@@ -50,7 +51,8 @@ pub(super) fn check(state: &State) -> Checked {
     Ok(())
 }
 
-/// What holds once a step has linked its contacts.
+/// Checks what holds once a step has put its contacts in the graph: each enabled contact is in it, and an island that is
+/// not marked for a split is connected.
 pub(crate) fn check_settled(state: &State) -> Checked {
     for header in &state.awake.contacts.header {
         let linked = header.colour != UNCOLOURED && !header.flags.contains(ContactFlags::SLEEPING_SIDE);
@@ -58,18 +60,18 @@ pub(crate) fn check_settled(state: &State) -> Checked {
         ensure!(linked || header.flags.contains(ContactFlags::DISABLED), "contact {:?} is not in the graph", names());
     }
     let bodies = &state.awake.bodies;
-    let mut pieces = bodies.clone();
-    pieces.parent = (0..bodies.len() as u32).collect();
+    let mut components = bodies.clone();
+    components.parent = (0..bodies.len() as u32).collect();
     for (.., rows) in constraints(state) {
-        if let [Some(a), Some(b)] = rows.map(|row| row.map(|row| pieces.root(row))) {
-            pieces.parent[a.max(b) as usize] = a.min(b);
+        if let [Some(a), Some(b)] = rows.map(|row| row.map(|row| components.root(row))) {
+            components.parent[a.max(b) as usize] = a.min(b);
         }
     }
-    let (roots, mut piece_of_island) = (roots(bodies).unwrap_or_default(), vec![None; bodies.len()]);
+    let (roots, mut component_of_island) = (bodies.roots(), vec![None; bodies.len()]);
     for row in bodies.live_rows().filter(|&row| !bodies.needs_split[roots[row] as usize]) {
-        let piece = pieces.root(row as u32);
-        let whole = *piece_of_island[roots[row] as usize].get_or_insert(piece) == piece;
-        ensure!(whole, "the island of body {} has come apart, and is not in doubt", bodies.key[row]);
+        let component = components.root(row as u32);
+        let whole = *component_of_island[roots[row] as usize].get_or_insert(component) == component;
+        ensure!(whole, "the island of body {} has come apart, and is not marked for a split", bodies.key[row]);
     }
     Ok(())
 }

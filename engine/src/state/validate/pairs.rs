@@ -6,30 +6,33 @@ use crate::math::Bounds;
 use crate::state::data::State;
 use crate::storage::{BodySet, ProxyFlags};
 
-/// Every two shapes, one of them awake, that can collide and whose boxes overlap; sorted.
+/// The sorted pairs of shapes that can have a contact, whose boxes overlap, and of which at least one is awake.
 fn brute_force(state: &State) -> Vec<[u32; 2]> {
-    let all = &state.registry;
-    let boxed = all.shapes.slots().filter(|&shape| all.shapes[shape].def().enabled).filter_map(|shape| {
-        match all.bodies[all.shapes[shape].body].set {
-            BodySet::Disabled => None,
-            BodySet::Awake(_) => Some((state.awake.proxies.bounds[all.shapes[shape].proxy as usize], shape, true)),
-            _ => Some((state.resting_bounds(shape), shape, false)),
-        }
-    });
+    let registry = &state.registry;
+    let boxed =
+        registry.shapes.slots().filter(|&shape| registry.shapes[shape].def().enabled).filter_map(
+            |shape| match registry.bodies[registry.shapes[shape].body].set {
+                BodySet::Disabled => None,
+                BodySet::Awake(_) => {
+                    Some((state.awake.proxies.bounds[registry.shapes[shape].proxy as usize], shape, true))
+                }
+                _ => Some((state.resting_bounds(shape), shape, false)),
+            },
+        );
     let mut boxes: Vec<(Bounds, u32, bool)> = boxed.collect();
     boxes.sort_unstable_by(|a, b| a.0.low.x.total_cmp(&b.0.low.x));
 
-    let excludes = |own: u32, other: u32| {
-        let row = state.row(all.shapes[own].body).map(|_| all.shapes[own].proxy as usize);
+    let crowd_excludes = |own: u32, other: u32| {
+        let row = state.row(registry.shapes[own].body).map(|_| registry.shapes[own].proxy as usize);
         let flags = row.map_or(ProxyFlags::empty(), |row| state.awake.proxies.header[row].flags);
-        let fixed = all.bodies[all.shapes[other].body].set == BodySet::Fixed;
+        let fixed = registry.bodies[registry.shapes[other].body].set == BodySet::Fixed;
         flags.contains(if fixed { ProxyFlags::CROWDED_BY_FIXED } else { ProxyFlags::CROWDED })
     };
     let mut pairs = Vec::new();
     for (index, &(own, a, awake)) in boxes.iter().enumerate() {
         for &(other, b, other_awake) in boxes[index + 1..].iter().take_while(|other| other.0.low.x <= own.high.x) {
             let near = (awake || other_awake) && own.overlaps(&other);
-            if near && all.may_form_contact(a, b) && !excludes(a, b) && !excludes(b, a) {
+            if near && registry.may_form_contact(a, b) && !crowd_excludes(a, b) && !crowd_excludes(b, a) {
                 pairs.push(sorted([a, b]));
             }
         }

@@ -1,4 +1,4 @@
-//! Handles, keys, rings, places, sleepers, trees and cached totals.
+//! The records agree with each other, with the trees, and with the cached totals.
 
 use super::fault::{Checked, ensure, repeated};
 use crate::broadphase::{Node, Tree};
@@ -12,64 +12,74 @@ use crate::storage::{BodySet, NONE};
 pub(super) fn check(state: &State) -> Checked {
     handles(state)?;
     lists(state)?;
-    places(state)?;
-    sleepers(state)?;
+    sets(state)?;
+    sleeping_islands(state)?;
     trees(state)
 }
 
-fn handles(State { registry: all, .. }: &State) -> Checked {
+fn handles(State { registry, .. }: &State) -> Checked {
     let sound = [
-        all.bodies.is_consistent(),
-        all.shapes.is_consistent(),
-        all.joints.is_consistent(),
-        all.sleeping_islands.is_consistent(),
+        registry.bodies.is_consistent(),
+        registry.shapes.is_consistent(),
+        registry.joints.is_consistent(),
+        registry.sleeping_islands.is_consistent(),
     ];
     ensure!(sound == [true; 4], "the slots of bodies, shapes, joints and sleepers add up only as {sound:?}");
     ensure!(
-        all.body_keys.is_consistent_with(all.bodies.slots(), |slot| all.bodies[slot].key),
+        registry.body_keys.is_consistent_with(registry.bodies.slots(), |slot| registry.bodies[slot].key),
         "the table of body keys is wrong"
     );
     ensure!(
-        all.joint_keys.is_consistent_with(all.joints.slots(), |slot| all.joints[slot].key),
+        registry.joint_keys.is_consistent_with(registry.joints.slots(), |slot| registry.joints[slot].key),
         "the table of joint keys is wrong"
     );
     Ok(())
 }
 
-fn lists(State { registry: all, .. }: &State) -> Checked {
+fn lists(State { registry, .. }: &State) -> Checked {
     let (mut shapes, mut joint_ends) = (0, 0);
-    for body in all.bodies.slots() {
-        let (key, mut last) = (all.bodies[body].key, None);
-        for shape in all.shapes_of(body) {
-            let record = &all.shapes[shape];
-            ensure!(all.shapes.is_live(shape) && record.body == body, "body {key} holds a shape that is not its own");
+    for body in registry.bodies.slots() {
+        let (key, mut last) = (registry.bodies[body].key, None);
+        for shape in registry.shapes_of(body) {
+            let record = &registry.shapes[shape];
             ensure!(
-                all.shapes[record.links.next].links.previous == shape,
+                registry.shapes.is_live(shape) && record.body == body,
+                "body {key} holds a shape that is not its own"
+            );
+            ensure!(
+                registry.shapes[record.links.next].links.previous == shape,
                 "the list of shapes of body {key} is broken"
             );
             ensure!(last.replace(record.number) < Some(record.number), "the shapes of body {key} are out of order");
             shapes += 1;
         }
-        for joint in all.joints_of(body) {
-            let record = &all.joints[joint];
-            ensure!(all.joints.is_live(joint) && record.bodies.contains(&body), "body {key} holds another's joint");
-            let next = &all.joints[record.links[record.side(body)].next];
+        for joint in registry.joints_of(body) {
+            let record = &registry.joints[joint];
+            ensure!(
+                registry.joints.is_live(joint) && record.bodies.contains(&body),
+                "body {key} holds a joint that is not its own"
+            );
+            let next = &registry.joints[record.links[record.side(body)].next];
             ensure!(next.links[next.side(body)].previous == joint, "the list of joints of body {key} is broken");
-            let named = [record.def().a, record.def().b].map(|id| all.bodies.find(id.0));
+            let named = [record.def().a, record.def().b].map(|id| registry.bodies.find(id.0));
             ensure!(named == record.bodies.map(Some), "joint {} names other bodies than it joins", record.key);
             joint_ends += 1;
-            ensure!(joint_ends <= 2 * all.joints.len(), "the list of joints of body {key} does not close");
+            ensure!(joint_ends <= 2 * registry.joints.len(), "the list of joints of body {key} does not close");
         }
     }
-    ensure!(shapes == all.shapes.len(), "{shapes} of {} shapes are on a body", all.shapes.len());
-    ensure!(joint_ends == 2 * all.joints.len(), "{} joints have {joint_ends} ends on bodies", all.joints.len());
+    ensure!(shapes == registry.shapes.len(), "{shapes} of {} shapes are on a body", registry.shapes.len());
+    ensure!(
+        joint_ends == 2 * registry.joints.len(),
+        "{} joints have {joint_ends} ends on bodies",
+        registry.joints.len()
+    );
     Ok(())
 }
 
-fn places(state: &State) -> Checked {
-    let (all, mut hash, mut asleep) = (&state.registry, 0u64, 0);
-    for body in all.bodies.slots() {
-        let (record, motion) = (&all.bodies[body], state.motion(body));
+fn sets(state: &State) -> Checked {
+    let (registry, mut hash, mut asleep) = (&state.registry, 0u64, 0);
+    for body in registry.bodies.slots() {
+        let (record, motion) = (&registry.bodies[body], state.motion(body));
         let (key, options, moving) = (record.key, &record.options, motion.velocity != Vec2::ZERO || motion.spin != 0.0);
         let kinematic = options.kind == BodyKind::Kinematic && !options.frozen;
         let belongs = match record.set {
@@ -84,7 +94,7 @@ fn places(state: &State) -> Checked {
         ensure!((at.x + at.y + motion.pose.angle).is_finite() && speed.is_finite(), "body {key} has {motion:?}");
         let allowed = options.allowed_velocity(motion.velocity, motion.spin);
         ensure!(allowed == (motion.velocity, motion.spin), "body {key} is static or locked, but has {motion:?}");
-        ensure!(record.mass == compute_mass(all, body), "the mass of body {key} is not that of its shapes");
+        ensure!(record.mass == compute_mass(registry, body), "the mass of body {key} is not that of its shapes");
         hash = hash.wrapping_add(state.body_hash(body));
         asleep += usize::from(state.is_asleep(body));
     }
@@ -93,56 +103,62 @@ fn places(state: &State) -> Checked {
     let targets = state.pending.targets.entries();
     ensure!(targets.is_sorted_by(|a, b| a.key < b.key), "the target poses are out of order");
     for &BodyValue { key, body, .. } in targets {
-        let record = &all.bodies[body];
-        let fits = all.bodies.is_live(body) && record.key == key && record.options.kind == BodyKind::Kinematic;
+        let record = &registry.bodies[body];
+        let fits = registry.bodies.is_live(body) && record.key == key && record.options.kind == BodyKind::Kinematic;
         ensure!(fits, "body {key} has a target pose, but is gone or not kinematic");
     }
     ensure!(state.grabs.entries().is_sorted_by(|a, b| a.key < b.key), "the grabs are out of order");
     for &BodyValue { key, body, .. } in state.grabs.entries() {
-        let record = &all.bodies[body];
+        let record = &registry.bodies[body];
         let fits =
-            all.bodies.is_live(body) && record.key == key && record.options.is_dynamic() && record.options.enabled;
+            registry.bodies.is_live(body) && record.key == key && record.options.is_dynamic() && record.options.enabled;
         ensure!(fits, "body {key} is grabbed, but is gone or cannot move");
     }
     Ok(())
 }
 
-fn sleepers(state: &State) -> Checked {
-    let (all, mut members) = (&state.registry, Vec::new());
-    for island in all.sleeping_islands.slots() {
-        let place = BodySet::Asleep(island);
-        for &body in all.sleeping_islands[island].bodies.iter() {
-            ensure!(all.bodies.is_live(body) && all.bodies[body].set == place, "a sleeping island has lost a body");
+fn sleeping_islands(state: &State) -> Checked {
+    let (registry, mut members) = (&state.registry, Vec::new());
+    for island in registry.sleeping_islands.slots() {
+        let set = BodySet::Asleep(island);
+        for &body in registry.sleeping_islands[island].bodies.iter() {
+            ensure!(
+                registry.bodies.is_live(body) && registry.bodies[body].set == set,
+                "a sleeping island has lost a body"
+            );
             members.push(body);
         }
-        for contact in all.sleeping_islands[island].contacts.iter() {
+        for contact in registry.sleeping_islands[island].contacts.iter() {
             let [a, b] = contact.shapes;
-            ensure!(all.shapes.is_live(a) && all.shapes.is_live(b), "a sleeping contact names a shape that is gone");
-            let places = contact.shapes.map(|shape| all.bodies[all.shapes[shape].body].set);
-            let within = places.contains(&place) && places.iter().all(|&at| at == place || at == BodySet::Fixed);
-            ensure!(within, "the sleeping contact of {:?} joins {places:?}", state.names(contact.shapes));
-            // A new joint parts them in the next step.
-            let may_touch = all.may_collide(a, b) || !state.pending.joints.is_empty();
+            ensure!(
+                registry.shapes.is_live(a) && registry.shapes.is_live(b),
+                "a sleeping contact names a shape that is gone"
+            );
+            let sets = contact.shapes.map(|shape| registry.bodies[registry.shapes[shape].body].set);
+            let within = sets.contains(&set) && sets.iter().all(|&at| at == set || at == BodySet::Fixed);
+            ensure!(within, "the sleeping contact of {:?} joins {sets:?}", state.names(contact.shapes));
+            // A new joint can turn their collision off. The next step then ends the contact.
+            let may_touch = registry.may_collide(a, b) || !state.pending.joints.is_empty();
             ensure!(may_touch, "{:?} sleep in contact, but cannot collide", state.names(contact.shapes));
         }
     }
     ensure!(repeated(&mut members).is_none(), "a body is twice in a sleeping island");
-    let in_island = |&body: &u32| matches!(all.bodies[body].set, BodySet::Asleep(island) if island != NONE);
-    ensure!(all.bodies.slots().filter(in_island).eq(members), "a sleeper is missing from its island");
+    let in_island = |&body: &u32| matches!(registry.bodies[body].set, BodySet::Asleep(island) if island != NONE);
+    ensure!(registry.bodies.slots().filter(in_island).eq(members), "a sleeping body is missing from its island");
     Ok(())
 }
 
 fn trees(state: &State) -> Checked {
-    let (all, resting, mut wanted) = (&state.registry, &state.resting, [const { Vec::new() }; 3]);
-    for shape in all.shapes.slots() {
-        let (record, given) = (&all.shapes[shape], all.shapes[shape].def());
-        let place = all.bodies[record.body].set;
-        if given.enabled && matches!(place, BodySet::Fixed | BodySet::Asleep(_)) {
+    let (registry, resting, mut wanted) = (&state.registry, &state.resting, [const { Vec::new() }; 3]);
+    for shape in registry.shapes.slots() {
+        let (record, def) = (&registry.shapes[shape], registry.shapes[shape].def());
+        let set = registry.bodies[record.body].set;
+        if def.enabled && matches!(set, BodySet::Fixed | BodySet::Asleep(_)) {
             let bounds = state.resting_bounds(shape);
-            wanted[if given.sensor { 2 } else { usize::from(place != BodySet::Fixed) }].push((shape, bounds));
+            wanted[if def.sensor { 2 } else { usize::from(set != BodySet::Fixed) }].push((shape, bounds));
             ensure!(
-                record.tree_epoch != all.epoch || resting.new_bounds.contains(&bounds),
-                "a shape arrived unannounced"
+                record.tree_epoch != registry.epoch || resting.new_bounds.contains(&bounds),
+                "a shape that is new to its tree is outside the box of new shapes"
             );
         }
     }

@@ -61,14 +61,14 @@ macro_rules! columns {
         $(#[$meta:meta])* struct $name:ident of $row:ident { $($(#[$doc:meta])* $column:ident: $kind:ty,)* }
         with { $($(#[$extra_doc:meta])* $extra:ident: $extra_kind:ty,)* }
     ) => {
-        $crate::storage::containers::fieldwise_clone! {
+        $crate::storage::containers::columns::fieldwise_clone! {
             $(#[$meta])*
             #[derive(Default)]
             pub(crate) struct $name {
                 $($(#[$doc])* pub $column: Vec<$kind>,)*
                 $($(#[$extra_doc])* pub $extra: $extra_kind,)*
                 /// Set whenever rows are added, removed or moved.
-                pub rows_changed: $crate::storage::containers::Changed,
+                pub rows_changed: $crate::storage::containers::columns::Changed,
             }
         }
 
@@ -85,7 +85,7 @@ macro_rules! columns {
             #[inline]
             pub fn push(&mut self, row: $row) -> u32 {
                 self.rows_changed.set();
-                $($crate::storage::containers::grow(&mut self.$column).push(row.$column);)*
+                $($crate::storage::containers::capacity::grow(&mut self.$column).push(row.$column);)*
                 self.len() as u32 - 1
             }
 

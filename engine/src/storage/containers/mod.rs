@@ -1,7 +1,8 @@
 //! Containers that know nothing of physics.
 
-mod capacity;
-mod columns;
+// The macros name these two by path.
+pub(super) mod capacity;
+pub(super) mod columns;
 mod keys;
 mod slots;
 mod table;

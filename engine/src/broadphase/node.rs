@@ -1,0 +1,116 @@
+//! A node of a bounding-volume tree, whose eight boxes are tested at once.
+
+use crate::math::{Bounds, Vec2};
+use crate::simd::{Lanes, Portable, WIDTH, Wide, each};
+
+/// When a child is chosen for a new box, its own size counts this much beside its growth. That settles ties in favour
+/// of the smaller child.
+const SIZE_WEIGHT: f32 = 0.01;
+
+/// Up to eight boxes, each with an item if the node is a leaf, and else with a child node.
+#[derive(Clone, Copy)]
+pub(crate) struct Node {
+    /// Low x, low y, high x and high y of each box. Unused lanes hold the empty box.
+    pub sides: [Wide; 4],
+    pub(super) items: [u32; WIDTH],
+    len: u8,
+    pub leaf: bool,
+}
+
+impl Default for Node {
+    fn default() -> Self {
+        Self { sides: Bounds::EMPTY.row().map(|side| Wide([side; WIDTH])), items: [0; WIDTH], len: 0, leaf: true }
+    }
+}
+
+impl Node {
+    pub(super) fn of(leaf: bool, entries: impl IntoIterator<Item = (Bounds, u32)>) -> Self {
+        let mut node = Self { leaf, ..Self::default() };
+        entries.into_iter().for_each(|entry| node.push(entry));
+        node
+    }
+
+    #[inline(always)]
+    pub fn len(&self) -> usize {
+        usize::from(self.len)
+    }
+
+    #[inline(always)]
+    pub fn item(&self, lane: usize) -> u32 {
+        self.items[lane % WIDTH]
+    }
+
+    #[inline(always)]
+    pub fn bounds(&self, lane: usize) -> Bounds {
+        let side = |side: usize| self.sides[side].0[lane % WIDTH];
+        Bounds { low: Vec2::new(side(0), side(1)), high: Vec2::new(side(2), side(3)) }
+    }
+
+    #[inline(always)]
+    pub(super) fn lanes(&self) -> [Portable; 4] {
+        self.sides.each_ref().map(Wide::get)
+    }
+
+    fn entries(&self) -> impl Iterator<Item = (Bounds, u32)> {
+        (0..self.len()).map(|lane| (self.bounds(lane), self.item(lane)))
+    }
+
+    pub(super) fn union(&self) -> Bounds {
+        (0..WIDTH).fold(Bounds::EMPTY, |all, lane| all.union(&self.bounds(lane)))
+    }
+
+    pub(super) fn set(&mut self, lane: usize, (bounds, item): (Bounds, u32)) {
+        self.sides.iter_mut().zip(bounds.row()).for_each(|(column, &side)| column.0[lane] = side);
+        self.items[lane] = item;
+    }
+
+    pub(super) fn push(&mut self, entry: (Bounds, u32)) {
+        self.set(self.len(), entry);
+        self.len += 1;
+    }
+
+    pub(super) fn remove(&mut self, lane: usize) {
+        self.len -= 1;
+        self.set(lane, (self.bounds(self.len()), self.item(self.len())));
+        self.set(self.len(), (Bounds::EMPTY, 0));
+    }
+
+    /// The lane of the child that a box would enlarge least.
+    pub(super) fn best_for(&self, bounds: &Bounds) -> usize {
+        let cost = each(|lane| {
+            let (own, enlarged) =
+                (half_perimeter(&self.bounds(lane)), half_perimeter(&self.bounds(lane).union(bounds)));
+            enlarged - own + SIZE_WEIGHT * own
+        });
+        (1..self.len()).fold(0, |best, lane| if cost[lane] < cost[best] { lane } else { best })
+    }
+
+    /// Shares a full node's entries and one more between two nodes. They are sorted along the axis on which they are most
+    /// spread, and cut where the two boxes come out smallest.
+    pub(super) fn split(&self, extra: (Bounds, u32)) -> [Self; 2] {
+        let mut all = [extra; WIDTH + 1];
+        all.iter_mut().zip(self.entries()).for_each(|(to, from)| *to = from);
+        let spread = all.iter().fold(Bounds::EMPTY, |b, e| b.union(&Bounds { low: e.0.center(), high: e.0.center() }));
+        let place = |b: &Bounds| if spread.size().x > spread.size().y { b.center().x } else { b.center().y };
+        all.sort_unstable_by(|a, b| place(&a.0).total_cmp(&place(&b.0)));
+        let cost =
+            |part: &[(Bounds, u32)]| half_perimeter(&part.iter().fold(Bounds::EMPTY, |b, entry| b.union(&entry.0)));
+        let cuts = [4, 5, 3, 6].map(|cut| (cost(&all[..cut]) + cost(&all[cut..]), cut));
+        let cut = cuts.into_iter().fold(cuts[0], |best, cut| if cut.0 < best.0 { cut } else { best }).1;
+        [&all[..cut], &all[cut..]].map(|part| Self::of(self.leaf, part.iter().copied()))
+    }
+}
+
+/// The cost of a box, as in the surface area heuristic.
+#[inline(always)]
+fn half_perimeter(bounds: &Bounds) -> f32 {
+    bounds.size().x + bounds.size().y
+}
+
+/// A mask of the lanes in which two boxes overlap. Each is given as its low x, low y, high x and high y.
+#[inline(always)]
+pub(crate) fn overlap<L: Lanes>(a: &[L], b: &[L]) -> L {
+    let ([a_low_x, a_low_y, a_high_x, a_high_y], [b_low_x, b_low_y, b_high_x, b_high_y]) =
+        ([a[0], a[1], a[2], a[3]], [b[0], b[1], b[2], b[3]]);
+    a_low_x.le(b_high_x) & a_low_y.le(b_high_y) & b_low_x.le(a_high_x) & b_low_y.le(a_high_y)
+}
