@@ -1,11 +1,12 @@
-//! The calls that copy a world out: as a snapshot, a recording, definitions or a picture.
+//! Checks on what a world writes out: a snapshot, a recording, definitions or a debug drawing.
 
 use sweep2d::{Canvas, Color, Coloring, DrawOptions, Position, Replay, Snapshot, World};
 
 /// A world that has been through a snapshot's bytes is valid, and goes on as its original does.
 pub fn reload(world: &World) {
     let bytes = world.snapshot().to_bytes();
-    let (mut loaded, mut original) = (Snapshot::from_bytes(&bytes).unwrap().into_world(), world.clone());
+    let mut loaded = Snapshot::from_bytes(&bytes).unwrap().into_world();
+    let mut original = world.clone();
     assert_eq!(loaded.validate(), Ok(()));
     for step in 0..4 {
         assert_eq!(loaded.difference(&original), None, "{step} steps after loading");
@@ -24,7 +25,7 @@ pub fn toggle_recording(world: &mut World) {
 }
 
 /// Every body's definition is accepted again, and makes a body of the same mass.
-pub fn redefine(world: &World) {
+pub fn reinsert_definitions(world: &World) {
     let mut other = World::with_settings(world.settings()).unwrap();
     for body in world.bodies() {
         let id = other.insert(body.definition()).unwrap();
@@ -32,11 +33,11 @@ pub fn redefine(world: &World) {
     }
 }
 
-/// Every layer is drawn at finite places.
+/// Every layer of the debug drawing has finite coordinates.
 pub fn draw(world: &World) {
-    struct Finite;
+    struct FiniteCanvas;
 
-    impl Canvas for Finite {
+    impl Canvas for FiniteCanvas {
         fn line(&mut self, from: Position, to: Position, color: Color) {
             [from, to].into_iter().for_each(|at| self.dot(at, color));
         }
@@ -45,5 +46,8 @@ pub fn draw(world: &World) {
             assert!((at.x + at.y).is_finite(), "something is drawn at {at}");
         }
     }
-    world.draw(&DrawOptions::new().coloring(Coloring::Island).contacts(true).bounds(true).strips(true), &mut Finite);
+    world.draw(
+        &DrawOptions::new().coloring(Coloring::Island).contacts(true).bounds(true).strips(true),
+        &mut FiniteCanvas,
+    );
 }

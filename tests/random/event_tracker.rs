@@ -1,4 +1,4 @@
-//! Follows a world by its events alone, as a game would.
+//! Tracks contacts, sensor overlaps and sleep from events alone, as a game would, and checks them against the world.
 
 use std::collections::{HashMap, HashSet};
 use std::fmt::Debug;
@@ -7,16 +7,16 @@ use std::hash::Hash;
 use sweep2d::{BodyId, ShapeId, ShapePair, World};
 
 #[derive(Clone, Default)]
-pub struct Ledger {
+pub struct EventTracker {
     contacts: HashSet<[ShapeId; 2]>,
     overlaps: HashSet<[ShapeId; 2]>,
     pub asleep: HashSet<BodyId>,
 }
 
-impl Ledger {
-    /// Reads a step's events: every begin gets exactly one end, and sleeps and wakes take turns.
+impl EventTracker {
+    /// Reads a step's events: every begin gets exactly one end, and sleep and wake events alternate.
     pub fn read(&mut self, world: &World) {
-        let (events, shapes) = (world.events(), |pair: &ShapePair| [pair.a.shape, pair.b.shape]);
+        let events = world.events();
         for (open, ends, begins) in [
             (&mut self.contacts, events.contact_ends(), events.contact_begins()),
             (&mut self.overlaps, events.sensor_ends(), events.sensor_begins()),
@@ -31,9 +31,10 @@ impl Ledger {
         self.check_sleep(world);
     }
 
-    /// Reads a step of several pieces, whose lists do not say what came first. Each change must still flip one state.
+    /// Reads a long `step_by`, which is several steps whose events are merged in no order of time. The begins and ends
+    /// of each pair, and the sleeps and wakes of each body, must still balance.
     pub fn read_in_any_order(&mut self, world: &World) {
-        let (events, shapes) = (world.events(), |pair: &ShapePair| [pair.a.shape, pair.b.shape]);
+        let events = world.events();
         balance(&mut self.contacts, events.contact_begins(), events.contact_ends(), shapes);
         balance(&mut self.overlaps, events.sensor_begins(), events.sensor_ends(), shapes);
         balance(&mut self.asleep, events.slept(), events.woke(), |tag| tag.body);
@@ -46,15 +47,20 @@ impl Ledger {
         }
     }
 
-    pub fn is_settled(&self) -> bool {
+    pub fn has_no_open_pairs(&self) -> bool {
         self.contacts.is_empty() && self.overlaps.is_empty()
     }
 }
 
-fn balance<E, T: Copy + Eq + Hash + Debug>(open: &mut HashSet<T>, begins: &[E], ends: &[E], name: impl Fn(&E) -> T) {
+fn shapes(pair: &ShapePair) -> [ShapeId; 2] {
+    [pair.a.shape, pair.b.shape]
+}
+
+/// Applies begins and ends to the set of open items. Each item must end up open once or not at all.
+fn balance<E, T: Copy + Eq + Hash + Debug>(open: &mut HashSet<T>, begins: &[E], ends: &[E], item_of: impl Fn(&E) -> T) {
     let mut counts = HashMap::new();
     for (events, change) in [(begins, 1), (ends, -1)] {
-        for item in events.iter().map(&name) {
+        for item in events.iter().map(&item_of) {
             *counts.entry(item).or_insert_with(|| i32::from(open.remove(&item))) += change;
         }
     }
