@@ -1,12 +1,15 @@
+//! Friction, conveyors and rolling resistance.
+
 use sweep2d::{Body, Mixing, Shape};
 
-use super::lab::*;
+use super::builders::*;
+use super::harness::*;
 
 /// A body on a slope of this many degrees, which rises along x.
-fn on_slope(lab: &mut Lab, degrees: f64, shape: Shape, half_height: f64) -> sweep2d::BodyId {
+fn on_slope(sim: &mut Sim, degrees: f64, shape: Shape, half_height: f64) -> sweep2d::BodyId {
     let (angle, up) = (degrees.to_radians(), 0.5 + half_height);
-    lab.sleepless().add(fixed(0.0, 0.0, rect(80.0, 1.0)).angle(angle));
-    lab.add(body(-up * angle.sin(), up * angle.cos(), shape).angle(angle))
+    sim.without_sleep().add(fixed(0.0, 0.0, rect(80.0, 1.0)).angle(angle));
+    sim.add(body(-up * angle.sin(), up * angle.cos(), shape).angle(angle))
 }
 
 #[test]
@@ -16,12 +19,12 @@ fn a_body_on_a_gentle_slope_does_not_creep() {
         (20.0, rect(1.0, 1.0), 0.5),
         (-30.0, rect(3.0, 0.2).density(500.0), 0.1),
         (25.0, capsule, 0.2),
-        (15.0, regular(3, 0.2), 0.1),
+        (15.0, regular_polygon(3, 0.2), 0.1),
     ] {
-        everywhere(|lab| {
-            let id = on_slope(lab, degrees, shape.clone(), half);
-            let settled = lab.run(60).see(id);
-            assert_near("creep", lab.run(1740).see(id).from(settled.x, settled.y), 0.0, 0.001);
+        in_every_frame(|sim| {
+            let id = on_slope(sim, degrees, shape.clone(), half);
+            let settled = sim.run(60).sample(id);
+            assert_near("creep", sim.run(1740).sample(id).distance_to(settled.x, settled.y), 0.0, 0.001);
         });
     }
 }
@@ -32,9 +35,9 @@ fn bodies_slide_and_roll_down_a_steep_slope_as_mechanics_says() {
     for (shape, half, acceleration) in
         [(rect(2.0, 0.5), 0.25, 10.0 * (sin - 0.6 * cos)), (ball(0.5), 0.5, 10.0 * sin / 1.5)]
     {
-        everywhere(|lab| {
-            let id = on_slope(lab, 40.0, shape.clone(), half);
-            assert_near("speed", lab.run(120).see(id).velocity.length(), 2.0 * acceleration, 0.03);
+        in_every_frame(|sim| {
+            let id = on_slope(sim, 40.0, shape.clone(), half);
+            assert_near("speed", sim.run(120).sample(id).velocity.length(), 2.0 * acceleration, 0.03);
         });
     }
 }
@@ -46,10 +49,15 @@ fn a_slide_stops_after_speed_squared_over_twice_friction_and_gravity() {
         (0.2, -8.0, rect(0.3, 1.0)),
         (0.9, 12.0, rect(4.0, 1.0).density(0.01)),
     ] {
-        everywhere(|lab| {
-            lab.ground(|floor| floor.friction(friction));
-            let id = lab.add(body(0.0, 0.5, shape.clone().friction(friction)).velocity([speed, 0.0]));
-            assert_near("distance", lab.run(300).see(id).x, f64::from(speed * speed.abs() / (20.0 * friction)), 0.06);
+        in_every_frame(|sim| {
+            sim.add_ground(|floor| floor.friction(friction));
+            let id = sim.add(body(0.0, 0.5, shape.clone().friction(friction)).velocity([speed, 0.0]));
+            assert_near(
+                "distance",
+                sim.run(300).sample(id).x,
+                f64::from(speed * speed.abs() / (20.0 * friction)),
+                0.06,
+            );
         });
     }
 }
@@ -63,38 +71,39 @@ fn each_mixing_rule_gives_its_friction() {
         (Mixing::Max, 0.8),
         (Mixing::Multiply, 0.16),
     ] {
-        let mut lab = Lab::new(PLAIN);
-        lab.world.set_settings(lab.world.settings().friction_mixing(rule)).unwrap();
-        lab.ground(|floor| floor.friction(0.2));
-        let id = lab.add(body(0.0, 0.25, rect(2.0, 0.5).friction(0.8)).velocity([6.0, 0.0]));
-        assert_near("speed", lab.run(30).see(id).velocity.x, 6.0 - 5.0 * friction, 0.03);
+        let mut sim = Sim::new(METRES);
+        sim.world.set_settings(sim.world.settings().friction_mixing(rule)).unwrap();
+        sim.add_ground(|floor| floor.friction(0.2));
+        let id = sim.add(body(0.0, 0.25, rect(2.0, 0.5).friction(0.8)).velocity([6.0, 0.0]));
+        assert_near("speed", sim.run(30).sample(id).velocity.x, 6.0 - 5.0 * friction, 0.03);
     }
 }
 
 #[test]
 fn a_conveyor_carries_a_box_at_its_speed_however_slow() {
     for speed in [2.0, -0.01] {
-        everywhere(|lab| {
-            lab.ground(|floor| floor.surface_speed(speed));
-            let id = lab.add(body(0.0, 0.5, rect(1.0, 1.0)));
-            assert_near("speed", lab.run(120).see(id).velocity.x, speed.into(), 0.001);
+        in_every_frame(|sim| {
+            let surface_speed = speed * sim.frame.scale;
+            sim.add_ground(|floor| floor.surface_speed(surface_speed));
+            let id = sim.add(body(0.0, 0.5, rect(1.0, 1.0)));
+            assert_near("speed", sim.run(120).sample(id).velocity.x, speed.into(), 0.001);
         });
     }
 }
 
 #[test]
 fn rolling_resistance_slows_a_ball_by_its_torque() {
-    everywhere(|lab| {
-        lab.ground(plain);
+    in_every_frame(|sim| {
+        sim.add_ground(default_material);
         let [free, slowed] = [0.0, 0.15].map(|resistance| {
             let shape = ball(0.5).rolling_resistance(resistance);
-            lab.add(
+            sim.add(
                 Body::dynamic().at([f64::from(resistance) * -100.0, 0.5]).shape(shape).velocity([3.0, 0.0]).spin(-6.0),
             )
         });
-        assert_near("free speed", lab.run(120).see(free).velocity.x, 3.0, 0.01);
-        assert_near("free height", lab.see(free).y, 0.5, 0.001);
-        // A torque of c m g r on a disc gives c g / 1.5.
-        assert_near("slowed speed", lab.see(slowed).velocity.x, 1.0, 0.02);
+        assert_near("free speed", sim.run(120).sample(free).velocity.x, 3.0, 0.01);
+        assert_near("free height", sim.sample(free).y, 0.5, 0.001);
+        // With a resistance c, the torque c m g r slows a rolling disc by c g / 1.5.
+        assert_near("slowed speed", sim.sample(slowed).velocity.x, 1.0, 0.02);
     });
 }

@@ -1,16 +1,17 @@
 //! The engine against physics. Expected values come from mechanics, with gravity 10 and steps of 1/60 s.
 
 mod bounces;
-mod breakers;
+mod builders;
 mod chains;
+mod continuous;
 mod curves;
 mod events;
-mod fast;
 mod friction;
+mod harness;
 mod joints;
-mod lab;
 mod laws;
 mod shapes;
 mod stacks;
+mod stress_scenes;
 mod terrain;
 mod waking;

@@ -1,23 +1,26 @@
+//! Stacks stand, bear heavy loads and settle, also far from the origin.
+
 use sweep2d::Shape;
 
-use super::lab::*;
+use super::builders::*;
+use super::harness::*;
 
 #[test]
-fn rigid_heights_add() {
+fn a_stack_is_as_tall_as_the_sum_of_its_bodies() {
     let rounded = Shape::rounded_rectangle(1.8, 0.3, 0.1);
     for (count, shape, height) in [
         (10, rect(1.0, 1.0), 1.0),
         (12, rect(4.0, 2.0).density(50.0), 2.0),
         (8, rounded, 0.5),
-        (10, regular(4, 0.2), 0.08f64.sqrt()),
+        (10, regular_polygon(4, 0.2), 0.08f64.sqrt()),
     ] {
-        everywhere(|lab| {
-            lab.sleepless().ground(plain);
-            let place =
+        in_every_frame(|sim| {
+            sim.without_sleep().add_ground(default_material);
+            let position =
                 |level: i32| (0.01 * height * f64::from(1 - 2 * (level % 2)), (f64::from(level) + 0.5) * height);
             let column: Vec<_> =
-                (0..count).map(|level| lab.add(body(place(level).0, place(level).1, shape.clone()))).collect();
-            lab.run(600).rests_at(column[column.len() - 1], place(count - 1).1, 0.05);
+                (0..count).map(|level| sim.add(body(position(level).0, position(level).1, shape.clone()))).collect();
+            sim.run(600).assert_rests_at(column[column.len() - 1], position(count - 1).1, 0.05);
         });
     }
 }
@@ -25,15 +28,15 @@ fn rigid_heights_add() {
 #[test]
 fn a_tall_column_does_not_buckle() {
     for (count, size) in [(20, 1.0), (15, 0.5), (12, 0.25)] {
-        everywhere(|lab| {
-            lab.sleepless().ground(plain);
+        in_every_frame(|sim| {
+            sim.without_sleep().add_ground(default_material);
             let cube = |level: i32| {
                 let (x, y) = (0.01 * f64::from(1 - 2 * (level % 2)), f64::from(level) + 0.5);
                 body(x * size, y * size, rect(size as f32, size as f32))
             };
-            let top = (0..count).map(|level| lab.add(cube(level))).fold(None, |_, id| Some(id)).unwrap();
-            lab.run(900).rests_at(top, (f64::from(count) - 0.5) * size, 0.1);
-            assert_near("lean", lab.see(top).x, 0.0, 0.05 * size);
+            let top = (0..count).map(|level| sim.add(cube(level))).fold(None, |_, id| Some(id)).unwrap();
+            sim.run(900).assert_rests_at(top, (f64::from(count) - 0.5) * size, 0.1);
+            assert_near("lean", sim.sample(top).x, 0.0, 0.05 * size);
         });
     }
 }
@@ -43,14 +46,14 @@ fn a_light_body_bears_one_a_hundred_times_heavier() {
     for (light, heavy, size, drop) in [
         (rect(1.0, 1.0), rect(1.0, 1.0).density(100.0), 1.0, 0.5),
         (rect(2.0, 1.0), rect(20.0, 1.0).density(10.0), 1.0, 0.0),
-        (rect(0.5, 0.5), regular(4, 0.125f32.sqrt()).density(100.0), 0.5, 0.1),
+        (rect(0.5, 0.5), regular_polygon(4, 0.125f32.sqrt()).density(100.0), 0.5, 0.1),
     ] {
-        everywhere(|lab| {
-            lab.ground(plain);
+        in_every_frame(|sim| {
+            sim.add_ground(default_material);
             let (light, heavy) =
-                (lab.add(body(0.0, 0.5 * size, light.clone())), lab.add(body(0.0, 1.5 * size + drop, heavy.clone())));
-            lab.run(300).rests_at(light, 0.5 * size, 0.02);
-            lab.rests_at(heavy, 1.5 * size, 0.05);
+                (sim.add(body(0.0, 0.5 * size, light.clone())), sim.add(body(0.0, 1.5 * size + drop, heavy.clone())));
+            sim.run(300).assert_rests_at(light, 0.5 * size, 0.02);
+            sim.assert_rests_at(heavy, 1.5 * size, 0.05);
         });
     }
 }
@@ -58,28 +61,30 @@ fn a_light_body_bears_one_a_hundred_times_heavier() {
 #[test]
 fn a_heavy_box_dropped_off_centre_does_not_squeeze_out_a_light_one() {
     for (density, offset, drop) in [(10.0, 0.3, 0.5), (30.0, 0.3, 0.2), (100.0, 0.2, 0.2), (100.0, -0.1, 0.5)] {
-        everywhere(|lab| {
-            lab.ground(plain);
-            lab.add(body(0.0, 0.5, rect(1.0, 1.0)));
-            let heavy = lab.add(body(offset, 1.5 + drop, rect(1.0, 1.0).density(density)));
-            lab.run(400).rests_at(heavy, 1.5, 0.05);
+        in_every_frame(|sim| {
+            sim.add_ground(default_material);
+            sim.add(body(0.0, 0.5, rect(1.0, 1.0)));
+            let heavy = sim.add(body(offset, 1.5 + drop, rect(1.0, 1.0).density(density)));
+            sim.run(400).assert_rests_at(heavy, 1.5, 0.05);
         });
     }
 }
 
-/// It lands at 6.3 m/s or more. Its contacts are springs, so it may keep a tenth of that energy, which is 2 m/s.
+/// The stack lands at 6.3 m/s or more. Contacts are springs, so it may keep a tenth of that energy, which is 2 m/s.
 #[test]
 fn a_dropped_stack_with_no_restitution_does_not_rebound() {
     for (count, shape) in [(2, rect(1.0, 1.0)), (5, rect(1.0, 1.0)), (3, rect(3.0, 1.0).density(20.0)), (4, ball(0.5))]
     {
         for height in [2.0, 2.03, 2.06, 2.09] {
-            everywhere(|lab| {
-                lab.ground(plain);
+            in_every_frame(|sim| {
+                sim.add_ground(default_material);
                 let stack: Vec<_> = (0..count)
-                    .map(|level| lab.add(body(0.0, height + 0.5 + f64::from(level), shape.clone())))
+                    .map(|level| sim.add(body(0.0, height + 0.5 + f64::from(level), shape.clone())))
                     .collect();
-                let rebound =
-                    lab.track(stack[stack.len() - 1], 60).iter().fold(0.0, |most, seen| seen.velocity.y.max(most));
+                let rebound = sim
+                    .trajectory(stack[stack.len() - 1], 60)
+                    .iter()
+                    .fold(0.0, |most, sample| sample.velocity.y.max(most));
                 assert_near("rebound", rebound, 0.0, 2.0);
             });
         }
@@ -89,21 +94,23 @@ fn a_dropped_stack_with_no_restitution_does_not_rebound() {
 #[test]
 fn a_slow_body_keeps_moving_anywhere() {
     for speed in [0.1, -0.001] {
-        everywhere(|lab| {
-            let id =
-                lab.in_space().sleepless().add(body(0.0, 0.0, ball(0.5).offset([0.3, 0.0])).velocity([speed, 0.0]));
-            assert_near("travel", lab.run(600).see(id).x, f64::from(speed) * 10.0, 1e-5);
+        in_every_frame(|sim| {
+            let id = sim
+                .without_gravity()
+                .without_sleep()
+                .add(body(0.0, 0.0, ball(0.5).offset([0.3, 0.0])).velocity([speed, 0.0]));
+            assert_near("travel", sim.run(600).sample(id).x, f64::from(speed) * 10.0, 1e-5);
         });
     }
 }
 
 #[test]
 fn a_shape_far_from_its_static_body_is_as_good_as_a_near_one() {
-    let mut lab = Lab::new(PLAIN);
-    lab.add(fixed(0.0, 0.0, rect(8.0, 1.0).offset([1e5, -0.5])));
-    let stack = [0.5, 1.5, 2.5].map(|y| lab.add(body(1e5 + 0.1 * y, y, rect(1.0, 1.0))));
-    lab.run(300).rests_at(stack[2], 2.5, 0.005);
-    assert_near("drift", lab.see(stack[2]).x, 1e5 + 0.25, 0.002);
+    let mut sim = Sim::new(METRES);
+    sim.add(fixed(0.0, 0.0, rect(8.0, 1.0).offset([1e5, -0.5])));
+    let stack = [0.5, 1.5, 2.5].map(|y| sim.add(body(1e5 + 0.1 * y, y, rect(1.0, 1.0))));
+    sim.run(300).assert_rests_at(stack[2], 2.5, 0.005);
+    assert_near("drift", sim.sample(stack[2]).x, 1e5 + 0.25, 0.002);
 }
 
 #[test]
@@ -115,7 +122,7 @@ fn the_large_pyramid_stands() {
 }
 
 #[test]
-fn a_room_of_boxes_settles_and_then_no_stage_sees_it() {
+fn a_room_of_boxes_settles_and_then_gives_no_stage_any_work() {
     let mut run = sweep2d_scenes::Run::new(&sweep2d_scenes::builtin::settle(400, 1)).unwrap();
     run.run_to(1800).unwrap();
     assert_eq!(run.world().bodies().filter(|body| body.is_asleep()).count(), 400);
