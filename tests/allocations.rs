@@ -1,5 +1,5 @@
-//! What rollback and clones ask of the allocator. It counts for the whole process, so this is a binary of its own and
-//! its tests take turns.
+//! How much memory rollback and clones allocate. The allocator counts for the whole process, so this is a binary of
+//! its own, whose tests run one after another.
 
 use std::alloc::System;
 
@@ -10,7 +10,7 @@ use sweep2d_probe::{fix_checksums, fixture};
 #[global_allocator]
 static ALLOCATOR: &StatsAlloc<System> = &INSTRUMENTED_SYSTEM;
 
-/// The bytes that a job asks for.
+/// The bytes that a job allocates.
 fn allocated(job: impl FnOnce()) -> usize {
     let region = Region::new(ALLOCATOR);
     job();
@@ -21,7 +21,7 @@ fn saving_and_restoring_allocate_nothing_once_warm() {
     let (mut world, mut checkpoint) = (fixture::new(1), Checkpoint::default());
     world.keep_hashes(16);
     let start = world.checkpoint();
-    let mut play = || {
+    let mut run_with_rollbacks = || {
         world.restore(&start);
         let mut bytes = 0;
         for _ in 0..180 {
@@ -34,8 +34,8 @@ fn saving_and_restoring_allocate_nothing_once_warm() {
         }
         bytes
     };
-    assert!(play() > 0);
-    assert_eq!(play(), 0);
+    assert!(run_with_rollbacks() > 0);
+    assert_eq!(run_with_rollbacks(), 0);
 }
 
 fn level(tiles: u32) -> World {
@@ -56,7 +56,7 @@ fn a_checkpoint_and_a_clone_are_no_larger_on_a_larger_level() {
     assert_eq!(size(level(1_000)), size(level(30_000)));
 }
 
-fn breaking_a_tile_copies_a_sliver_of_a_shared_level() {
+fn breaking_a_tile_copies_a_small_part_of_a_shared_level() {
     let mut world = World::new();
     let whole = allocated(|| world = level(30_000));
     let clones: Vec<World> = (0..500).map(|_| world.clone()).collect();
@@ -65,7 +65,7 @@ fn breaking_a_tile_copies_a_sliver_of_a_shared_level() {
     assert!(clones.iter().all(|clone| clone.find_body(12_345).is_some()));
 }
 
-fn a_false_count_in_a_snapshot_takes_no_memory() {
+fn a_forged_count_in_a_snapshot_takes_no_memory() {
     let mut bytes = World::new().snapshot().to_bytes();
     let count = bytes.windows(4).position(|tag| tag == b"BODY").unwrap() + 16;
     bytes[count..count + 4].fill(0xff);
@@ -76,6 +76,6 @@ fn a_false_count_in_a_snapshot_takes_no_memory() {
 fn main() {
     saving_and_restoring_allocate_nothing_once_warm();
     a_checkpoint_and_a_clone_are_no_larger_on_a_larger_level();
-    breaking_a_tile_copies_a_sliver_of_a_shared_level();
-    a_false_count_in_a_snapshot_takes_no_memory();
+    breaking_a_tile_copies_a_small_part_of_a_shared_level();
+    a_forged_count_in_a_snapshot_takes_no_memory();
 }

@@ -1,4 +1,5 @@
-//! Bad input is a typed error that leaves the world as it was, and one wild body or hook spoils nothing else.
+//! Bad input is a typed error that leaves the world as it was, and a runaway body or a panicking hook
+//! affects nothing else.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
@@ -19,28 +20,31 @@ fn row(count: u32) -> (World, Vec<BodyId>) {
     (world, boxes)
 }
 
-/// Makes a call on a sleeping world. It must be refused with a matching error, and leave no trace then or later.
+/// Makes a call on a sleeping world. The call must return a matching error, and change nothing then or later.
 macro_rules! refused {
     ($error:pat, |$world:ident, $boxes:pat_param| $call:expr) => {{
         let (mut world, boxes) = row(2);
         run(&mut world, 60);
-        let (mut twin, $world, $boxes) = (world.clone(), &mut world, [boxes[0], boxes[1]]);
+        let mut original = world.clone();
+        let $world = &mut world;
+        let $boxes = [boxes[0], boxes[1]];
         let error = $call.map(drop).unwrap_err();
         assert!(matches!(error, $error), "{error:?}");
-        unchanged($world, &mut twin);
+        assert_unchanged($world, &mut original);
     }};
 }
 
+/// Asserts that a world still behaves like `original`, a clone from before the call under test.
 #[track_caller]
-fn unchanged(world: &mut World, twin: &mut World) {
+fn assert_unchanged(world: &mut World, original: &mut World) {
     assert_eq!(world.validate(), Ok(()));
-    let [after, wanted] = [world, twin].map(|world| {
+    let [after, expected] = [world, original].map(|world| {
         world.insert(cube(50.0, 3.0)).unwrap();
         world.step();
         let bodies: Vec<_> = world.bodies().map(|body| body.definition()).collect();
         (world.hash(), bodies, world.joints().len(), world.settings(), world.events().clone())
     });
-    assert_eq!(after, wanted);
+    assert_eq!(after, expected);
 }
 
 #[test]
@@ -103,10 +107,10 @@ fn input_past_a_limit_is_refused() {
 #[test]
 fn an_impulse_that_would_be_too_fast_does_not_wake_its_body() {
     let mut world = World::new();
-    let mote = world.insert(cube(0.0, 0.0).mass(1e-9).asleep(true)).unwrap();
-    let mut twin = world.clone();
-    assert!(matches!(world.body_mut(mote).unwrap().apply_impulse([1e9, 0.0]), Err(Error::OutOfRange { .. })));
-    unchanged(&mut world, &mut twin);
+    let tiny = world.insert(cube(0.0, 0.0).mass(1e-9).asleep(true)).unwrap();
+    let mut original = world.clone();
+    assert!(matches!(world.body_mut(tiny).unwrap().apply_impulse([1e9, 0.0]), Err(Error::OutOfRange { .. })));
+    assert_unchanged(&mut world, &mut original);
 }
 
 #[test]
@@ -116,53 +120,54 @@ fn a_stale_handle_is_refused_even_when_its_slot_is_used_again() {
     let shape = world.body(body).unwrap().shapes().next().unwrap();
     world.remove(body).unwrap();
     world.step();
-    let heir = world.insert(cube(0.0, 0.5)).unwrap();
-    world.insert_joint(Joint::weld(heir, boxes[1])).unwrap();
-    let mut twin = world.clone();
+    let replacement = world.insert(cube(0.0, 0.5)).unwrap();
+    world.insert_joint(Joint::weld(replacement, boxes[1])).unwrap();
+    let mut original = world.clone();
     assert_eq!(world.remove(body), Err(Error::NoSuchBody(body)));
     assert_eq!(world.body_mut(body).err(), Some(Error::NoSuchBody(body)));
     assert_eq!(world.insert_shape(body, Shape::circle(1.0)), Err(Error::NoSuchBody(body)));
-    assert_eq!(world.insert_joint(Joint::weld(heir, body)), Err(Error::NoSuchBody(body)));
+    assert_eq!(world.insert_joint(Joint::weld(replacement, body)), Err(Error::NoSuchBody(body)));
     assert_eq!(world.remove_shape(shape), Err(Error::NoSuchShape(shape)));
     assert_eq!(world.remove_joint(joint), Err(Error::NoSuchJoint(joint)));
-    unchanged(&mut world, &mut twin);
+    assert_unchanged(&mut world, &mut original);
 }
 
 #[test]
-fn a_wild_body_is_capped_and_named_and_disturbs_no_other() {
-    let wild =
+fn a_runaway_body_is_capped_and_reported_and_disturbs_no_other() {
+    let runaway =
         [cube(0.0, 50.0).velocity([1e15, 1e15]), cube(0.0, 50.0).spin(-1e15), cube(0.0, 50.0).gravity_scale(-1e6)];
-    for body in wild.into_iter().chain([cube(MAX_COORDINATE - 1.0, 0.0).velocity([900.0, 0.0])]) {
+    for body in runaway.into_iter().chain([cube(MAX_COORDINATE - 1.0, 0.0).velocity([900.0, 0.0])]) {
         let (mut world, boxes) = row(100);
-        let (mut twin, wild) = (world.clone(), world.insert(body).unwrap());
+        let mut original = world.clone();
+        let runaway = world.insert(body).unwrap();
         world.step();
-        let named =
-            matches!(world.warnings(), [Warning::SpeedCapped(tag) | Warning::EdgeOfWorld(tag)] if tag.body == wild);
-        assert!(named, "{:?}", world.warnings());
+        let reported =
+            matches!(world.warnings(), [Warning::SpeedCapped(tag) | Warning::EdgeOfWorld(tag)] if tag.body == runaway);
+        assert!(reported, "{:?}", world.warnings());
         run(&mut world, 9);
-        run(&mut twin, 10);
-        let (body, settings) = (world.body(wild).unwrap(), world.settings());
+        run(&mut original, 10);
+        let (body, settings) = (world.body(runaway).unwrap(), world.settings());
         assert!(
             body.velocity().length() <= 1.001 * settings.max_speed && body.spin().abs() <= 1.001 * settings.max_spin
         );
         assert!(body.position().x <= MAX_COORDINATE);
-        assert!(boxes.iter().all(|&id| world.body(id).unwrap().hash() == twin.body(id).unwrap().hash()));
-        assert_eq!((world.stats().pairs, world.validate()), (twin.stats().pairs, Ok(())));
+        assert!(boxes.iter().all(|&id| world.body(id).unwrap().hash() == original.body(id).unwrap().hash()));
+        assert_eq!((world.stats().pairs, world.validate()), (original.stats().pairs, Ok(())));
     }
 }
 
-struct Panics {
+struct PanickingHooks {
     in_filter: bool,
 }
 
-impl Hooks for Panics {
+impl Hooks for PanickingHooks {
     fn filter(&mut self, _: ShapeTag, _: ShapeTag) -> bool {
-        !self.in_filter || std::panic::resume_unwind(Box::new("the hook's own"))
+        !self.in_filter || std::panic::resume_unwind(Box::new("from the hook"))
     }
 
     fn edit(&mut self, contact: &mut ContactEdit) {
         contact.enabled = false;
-        std::panic::resume_unwind(Box::new("the hook's own"))
+        std::panic::resume_unwind(Box::new("from the hook"))
     }
 }
 
@@ -172,12 +177,13 @@ fn a_panic_in_a_hook_reaches_the_caller_after_a_whole_step() {
         on_threads(threads, || {
             let (mut world, _) = row(600);
             world.step();
-            let mut twin = world.clone();
-            let panic = catch_unwind(AssertUnwindSafe(|| world.step_with(&mut Panics { in_filter }))).unwrap_err();
-            assert_eq!(panic.downcast_ref(), Some(&"the hook's own"));
+            let mut original = world.clone();
+            let panic =
+                catch_unwind(AssertUnwindSafe(|| world.step_with(&mut PanickingHooks { in_filter }))).unwrap_err();
+            assert_eq!(panic.downcast_ref(), Some(&"from the hook"));
             assert_eq!(world.stats().threads > 1, threads > 1);
-            twin.step();
-            unchanged(&mut world, &mut twin);
+            original.step();
+            assert_unchanged(&mut world, &mut original);
         });
     }
 }

@@ -2,30 +2,45 @@
 
 use std::collections::BTreeSet;
 
-use sweep2d::{Body, BodyId, BodyKind, Filter, Hooks, Position, Settings, Shape, ShapeTag, World};
+use sweep2d::{Body, BodyId, BodyKind, BodyRef, Filter, Hooks, Position, Settings, Shape, ShapeTag, World};
 
 /// Lists the pairs that a step has contacts for, and lets most of them pass through each other.
 #[derive(Default)]
-struct Seen(BTreeSet<[u64; 2]>);
+struct PairRecorder(BTreeSet<[u64; 2]>);
 
-impl Hooks for Seen {
+impl Hooks for PairRecorder {
     fn filter(&mut self, a: ShapeTag, b: ShapeTag) -> bool {
         self.0.insert([a.key, b.key]);
         (a.key % 4, b.key % 4) == (0, 1)
     }
 }
 
-/// The pairs of discs that can collide, with one of them awake, and whose gap is below `gap`.
-fn brute_force(world: &World, gap: f32) -> BTreeSet<[u64; 2]> {
-    let shape = |body: sweep2d::BodyRef| world.shape(body.shapes().next().unwrap()).unwrap().definition();
-    let discs = world.bodies().map(|body| {
-        let (dynamic, radius) = (body.kind() == BodyKind::Dynamic, f32::from_bits(body.user_data() as u32));
-        (body.key(), body.position(), radius, shape(body).filter, dynamic && !body.is_asleep())
-    });
-    let (discs, mut pairs): (Vec<_>, _) = (discs.collect(), BTreeSet::new());
+struct Disc {
+    key: u64,
+    center: Position,
+    radius: f32,
+    filter: Filter,
+    awake: bool,
+}
+
+/// The pairs of discs that can collide, with one of them awake, and whose separation is below `margin`.
+fn brute_force(world: &World, margin: f32) -> BTreeSet<[u64; 2]> {
+    let disc = |body: BodyRef| Disc {
+        key: body.key(),
+        center: body.position(),
+        radius: f32::from_bits(body.user_data() as u32),
+        filter: world.shape(body.shapes().next().unwrap()).unwrap().definition().filter,
+        awake: body.kind() == BodyKind::Dynamic && !body.is_asleep(),
+    };
+    let discs: Vec<Disc> = world.bodies().map(disc).collect();
+    let mut pairs = BTreeSet::new();
     for (index, a) in discs.iter().enumerate() {
-        let near = discs[index + 1..].iter().filter(|b| (a.4 || b.4) && (a.1 - b.1).length() < a.2 + b.2 + gap);
-        pairs.extend(near.filter(|b| a.3.meets(&b.3)).map(|b| [a.0, b.0]));
+        for b in &discs[index + 1..] {
+            let near = (a.center - b.center).length() < a.radius + b.radius + margin;
+            if near && (a.awake || b.awake) && a.filter.meets(&b.filter) {
+                pairs.insert([a.key, b.key]);
+            }
+        }
     }
     pairs
 }
@@ -39,14 +54,14 @@ fn no_pair_is_missed_in_a_wide_tall_diagonal_or_square_level() {
         [[25.0, 0.0], [0.0, 25.0]],
     ]) {
         let rng = &mut fastrand::Rng::with_seed(seed);
-        let place = |rng: &mut fastrand::Rng| {
+        let random_position = |rng: &mut fastrand::Rng| {
             let (s, t) = (rng.f64(), rng.f64());
             Position::new(s * along[0] + t * across[0], s * along[1] + t * across[1])
         };
         let disc = |rng: &mut fastrand::Rng| {
             let radius = if rng.u8(..60) == 0 { 5.0 } else { 0.2 + 0.5 * rng.f32() };
             let body = if rng.u8(..5) == 0 { Body::fixed() } else { Body::dynamic().asleep(rng.bool()) };
-            body.at(place(rng)).user_data(radius.to_bits().into()).shape(Shape::circle(radius).hooks(true))
+            body.at(random_position(rng)).user_data(radius.to_bits().into()).shape(Shape::circle(radius).hooks(true))
         };
         let settings = Settings::default().gravity([0.0, 0.0]).sleep_time(0.05).continuous(false);
         let mut world = World::with_settings(settings).unwrap();
@@ -57,7 +72,7 @@ fn no_pair_is_missed_in_a_wide_tall_diagonal_or_square_level() {
                 let shape = world.body(bodies[index]).unwrap().shapes().next().unwrap();
                 let mut body = world.body_mut(bodies[index]).unwrap();
                 match rng.u8(..5) {
-                    0 => body.set_position(place(rng)),
+                    0 => body.set_position(random_position(rng)),
                     1 => body.set_velocity([rng.f32(), rng.f32()].map(|share| 20.0 * (share - 0.5))),
                     2 => body.wake(),
                     3 => world.shape_mut(shape).unwrap().set_filter(Filter::default().group(-rng.i32(0..2))),
@@ -67,11 +82,12 @@ fn no_pair_is_missed_in_a_wide_tall_diagonal_or_square_level() {
                 }
                 .unwrap();
             }
-            let (wanted, mut seen) = (brute_force(&world, 0.99 * settings.contact_margin), Seen::default());
+            let expected = brute_force(&world, 0.99 * settings.contact_margin);
+            let mut recorder = PairRecorder::default();
             assert_eq!(world.validate(), Ok(()));
-            world.step_with(&mut seen);
-            assert!(wanted.len() > 50);
-            assert_eq!(wanted.difference(&seen.0).next(), None, "in level {seed}, step {step}");
+            world.step_with(&mut recorder);
+            assert!(expected.len() > 50);
+            assert_eq!(expected.difference(&recorder.0).next(), None, "in level {seed}, step {step}");
         }
     }
 }

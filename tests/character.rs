@@ -11,33 +11,40 @@ struct Game {
     origin: Position,
     player: BodyId,
     character: Character,
-    rise: f32,
+    vertical_speed: f32,
 }
 
-/// Runs a test with a capsule and with a box, in both units, and 100 km from the origin.
-fn in_every_game(test: impl Fn(&mut Game)) {
-    let views = [(Vec2::new(1.0, 1.0), 0.0), (Vec2::new(32.0, -32.0), 0.0), (Vec2::new(-1.0, 1.0), 1e5)];
-    for (scale, far) in views {
+/// Runs a test with a capsule and with a box, in metres, in pixels, and mirrored 100 km from the origin.
+fn in_every_setup(test: impl Fn(&mut Game)) {
+    let setups = [(Vec2::new(1.0, 1.0), 0.0), (Vec2::new(32.0, -32.0), 0.0), (Vec2::new(-1.0, 1.0), 1e5)];
+    for (scale, offset) in setups {
         for shape in [Shape::capsule([0.0, -0.6], [0.0, 0.6], 0.3), Shape::rectangle(0.6, 1.8)] {
             println!("scale {scale}, {:?}", shape.geometry);
-            let (unit, origin) = (scale.x.abs(), Position::new(far, far));
+            let (unit, origin) = (scale.x.abs(), Position::new(offset, offset));
             let mut world =
                 World::with_settings(Settings::default().length_unit(unit).gravity([0.0, -10.0 * scale.y])).unwrap();
             let body = Body::kinematic().at(origin + Vec2::new(0.0, 0.9 * scale.y)).shape(shape.scaled(unit));
             let player = world.insert(body).unwrap();
-            test(&mut Game { world, scale, origin, player, character: Character::new([0.0, scale.y]), rise: 0.0 });
+            test(&mut Game {
+                world,
+                scale,
+                origin,
+                player,
+                character: Character::new([0.0, scale.y]),
+                vertical_speed: 0.0,
+            });
         }
     }
 }
 
 impl Game {
-    fn units(&self, [x, y]: [f32; 2]) -> Vec2 {
+    fn to_world(&self, [x, y]: [f32; 2]) -> Vec2 {
         Vec2::new(x * self.scale.x, y * self.scale.y)
     }
 
     fn block(&self, body: Body, low: [f32; 2], high: [f32; 2]) -> Body {
         let shape = Shape::rectangle(high[0] - low[0], high[1] - low[1]).scaled(self.scale.x.abs());
-        body.at(self.origin + (self.units(low) + self.units(high)) * 0.5).shape(shape)
+        body.at(self.origin + (self.to_world(low) + self.to_world(high)) * 0.5).shape(shape)
     }
 
     fn add(&mut self, body: Body, low: [f32; 2], high: [f32; 2]) -> BodyId {
@@ -52,32 +59,33 @@ impl Game {
     }
 
     fn polygon(&mut self, points: &[[f32; 2]]) {
-        let shape = Shape::polygon(points.iter().map(|&point| self.units(point)));
+        let shape = Shape::polygon(points.iter().map(|&point| self.to_world(point)));
         self.world.insert(Body::fixed().at(self.origin).shape(shape)).unwrap();
     }
 
     fn platform(&mut self, from: f32, to: f32, top: f32) -> BodyId {
         let mut body = self.block(Body::fixed(), [from, top - 0.2], [to, top]);
-        body.shapes[0].one_way = Some(self.units([0.0, 1.0]));
+        body.shapes[0].one_way = Some(self.to_world([0.0, 1.0]));
         self.world.insert(body).unwrap()
     }
 
-    fn place_of(&self, body: BodyId) -> [f32; 2] {
+    fn position_of(&self, body: BodyId) -> [f32; 2] {
         let at = self.world.body(body).unwrap().position() - self.origin;
         [at.x / self.scale.x, at.y / self.scale.y]
     }
 
     fn feet(&self) -> [f32; 2] {
-        let [x, y] = self.place_of(self.player);
+        let [x, y] = self.position_of(self.player);
         [x, y - 0.9]
     }
 
+    /// Moves the player for one frame, at this horizontal speed and under gravity, and takes a step.
     fn frame(&mut self, speed: f32) -> Movement {
-        self.rise -= 10.0 * DT;
-        let desired = self.units([speed * DT, self.rise * DT]);
+        self.vertical_speed -= 10.0 * DT;
+        let desired = self.to_world([speed * DT, self.vertical_speed * DT]);
         let movement = self.world.move_character(self.player, &self.character, desired).unwrap();
         if movement.ground.is_some() || movement.ceiling.is_some() {
-            self.rise = 0.0;
+            self.vertical_speed = 0.0;
         }
         self.world.step();
         movement
@@ -96,20 +104,20 @@ impl Game {
     }
 
     #[track_caller]
-    fn assert_at(&self, [x, y]: [f32; 2], within: f32) {
+    fn assert_at(&self, [x, y]: [f32; 2], tolerance: f32) {
         let feet = self.feet();
-        assert!((feet[0] - x).abs() <= within && (feet[1] - y).abs() <= 0.02, "at {feet:?}, not {:?}", [x, y]);
+        assert!((feet[0] - x).abs() <= tolerance && (feet[1] - y).abs() <= 0.02, "at {feet:?}, not {:?}", [x, y]);
     }
 
     fn set_velocity(&mut self, body: BodyId, velocity: [f32; 2]) {
-        let velocity = self.units(velocity);
+        let velocity = self.to_world(velocity);
         self.world.body_mut(body).unwrap().set_velocity(velocity).unwrap();
     }
 }
 
 #[test]
 fn a_character_walks_through_a_level_of_tiles_slopes_steps_a_lift_and_a_platform() {
-    in_every_game(|game| {
+    in_every_setup(|game| {
         game.tiles(-2.0, 4.0, 0.0);
         game.polygon(&[[4.0, 0.0], [6.0, 0.0], [6.0, 1.0]]);
         game.tiles(6.0, 8.0, 1.0);
@@ -131,7 +139,7 @@ fn a_character_walks_through_a_level_of_tiles_slopes_steps_a_lift_and_a_platform
         game.walk(3.0, 120);
         game.assert_at([17.7, 4.0], 0.02);
 
-        game.rise = 7.0;
+        game.vertical_speed = 7.0;
         assert_eq!(game.run(0.0, 90).ground.unwrap().target.body, platform);
         game.assert_at([17.7, 6.0], 0.02);
         game.character.drop_through = true;
@@ -153,22 +161,22 @@ fn a_character_walks_through_a_level_of_tiles_slopes_steps_a_lift_and_a_platform
 
 #[test]
 fn flush_tiles_cost_no_speed_as_a_floor_or_as_a_wall() {
-    in_every_game(|game| {
+    in_every_setup(|game| {
         game.tiles(-1.0, 9.0, 0.0);
         game.walk(4.0, 120);
         game.assert_at([8.0, 0.0], 0.001);
         (-40..8).for_each(|row| game.tiles(10.0, 10.5, 0.5 * row as f32));
         game.run(4.0, 30);
-        let (rise, start) = (game.rise, game.feet()[1]);
+        let (vertical_speed, start) = (game.vertical_speed, game.feet()[1]);
         assert!(game.run(4.0, 60).wall.is_some());
-        game.assert_at([9.7, start + rise - 10.0 * DT * DT * 60.0 * 61.0 / 2.0], 0.02);
+        game.assert_at([9.7, start + vertical_speed - 10.0 * DT * DT * 60.0 * 61.0 / 2.0], 0.02);
     });
 }
 
 #[test]
 fn a_step_is_climbed_at_any_speed_only_if_it_is_low_enough() {
     for speed in [0.1, 1.0, 12.0] {
-        in_every_game(|game| {
+        in_every_setup(|game| {
             game.tiles(-1.0, 2.0, 0.0);
             game.add(Body::fixed(), [0.4, 0.0], [1.0, 0.29]);
             game.add(Body::fixed(), [1.0, 0.0], [2.0, 0.62]);
@@ -180,13 +188,13 @@ fn a_step_is_climbed_at_any_speed_only_if_it_is_low_enough() {
 
 #[test]
 fn a_slope_is_climbed_and_stood_on_only_if_it_is_gentle_enough() {
-    in_every_game(|game| {
+    in_every_setup(|game| {
         game.tiles(-3.0, 1.0, 0.0);
         game.polygon(&[[1.0, 0.0], [6.0, 0.0], [6.0, 5.0]]);
         game.polygon(&[[-1.0, 0.0], [-4.0, 0.0], [-4.0, 5.0]]);
         game.walk(-5.0, 60);
         game.assert_at([-0.75, 0.0], 0.1);
-        game.rise = 5.0;
+        game.vertical_speed = 5.0;
         game.run(-5.0, 120);
         game.assert_at([-0.75, 0.0], 0.1);
         game.walk(3.0, 90);
@@ -199,7 +207,7 @@ fn a_slope_is_climbed_and_stood_on_only_if_it_is_gentle_enough() {
 
 #[test]
 fn a_character_stands_in_a_wedge_of_steep_slopes() {
-    in_every_game(|game| {
+    in_every_setup(|game| {
         game.polygon(&[[0.0, -3.0], [2.0, -3.0], [2.0, 1.0]]);
         game.polygon(&[[0.0, -3.0], [-1.0, -3.0], [-1.0, 0.0]]);
         assert!(game.run(0.0, 120).ground.is_some());
@@ -208,7 +216,7 @@ fn a_character_stands_in_a_wedge_of_steep_slopes() {
 
 #[test]
 fn a_platform_carries_a_character_as_far_as_a_wall() {
-    in_every_game(|game| {
+    in_every_setup(|game| {
         let platform = game.add(Body::kinematic(), [-5.0, -0.5], [1.0, 0.0]);
         game.add(Body::fixed(), [3.0, 0.5], [4.0, 3.0]);
         game.set_velocity(platform, [2.0, 0.0]);
@@ -221,7 +229,7 @@ fn a_platform_carries_a_character_as_far_as_a_wall() {
 
 #[test]
 fn a_conveyor_carries_a_character() {
-    in_every_game(|game| {
+    in_every_setup(|game| {
         let mut belt = game.block(Body::fixed(), [-5.0, -0.5], [5.0, 0.0]);
         belt.shapes[0].surface_speed = 2.0 * game.scale.x * game.scale.y.signum();
         game.world.insert(belt).unwrap();
@@ -232,7 +240,7 @@ fn a_conveyor_carries_a_character() {
 
 #[test]
 fn a_moving_wall_pushes_a_character_but_not_through_another() {
-    in_every_game(|game| {
+    in_every_setup(|game| {
         game.tiles(-1.0, 3.0, 0.0);
         let press = game.add(Body::kinematic(), [-3.0, 0.1], [-1.0, 3.0]);
         game.add(Body::fixed(), [2.0, 0.0], [2.05, 3.0]);
@@ -246,30 +254,30 @@ fn a_moving_wall_pushes_a_character_but_not_through_another() {
 
 #[test]
 fn a_character_pushes_a_light_crate_and_not_a_heavy_one() {
-    in_every_game(|game| {
+    in_every_setup(|game| {
         game.add(Body::fixed(), [-20.0, -1.0], [20.0, 0.0]);
         let light = game.add(Body::dynamic(), [1.0, 0.0], [2.0, 1.0]);
         let heavy = game.add(Body::dynamic(), [-6.0, 0.0], [-1.0, 5.0]);
         game.walk(-2.0, 120);
         game.assert_at([-0.7, 0.0], 0.03);
-        assert!((game.place_of(heavy)[0] + 3.5).abs() < 0.02);
+        assert!((game.position_of(heavy)[0] + 3.5).abs() < 0.02);
         game.walk(2.0, 180);
         assert!(game.feet()[0] > 4.5, "{:?}", game.feet());
-        assert!((game.place_of(light)[0] - game.feet()[0] - 0.8).abs() < 0.1);
+        assert!((game.position_of(light)[0] - game.feet()[0] - 0.8).abs() < 0.1);
     });
 }
 
 #[test]
 fn a_one_sided_chain_holds_from_its_solid_side_only() {
-    in_every_game(|game| {
+    in_every_setup(|game| {
         game.tiles(-1.0, 1.0, 0.0);
-        let mut points = [[2.0, 2.0], [0.1, 2.0], [-2.0, 2.0]].map(|point| game.units(point));
+        let mut points = [[2.0, 2.0], [0.1, 2.0], [-2.0, 2.0]].map(|point| game.to_world(point));
         if game.scale.x * game.scale.y < 0.0 {
             points.reverse();
         }
         let chain = Chain::open(points).one_sided(true).segments().unwrap();
         game.world.insert(Body::fixed().at(game.origin).shapes(chain)).unwrap();
-        game.rise = 7.0;
+        game.vertical_speed = 7.0;
         game.run(0.0, 90);
         game.walk(1.0, 60);
         game.assert_at([1.0, 2.0], 0.001);
@@ -278,11 +286,11 @@ fn a_one_sided_chain_holds_from_its_solid_side_only() {
 
 #[test]
 fn a_roof_stops_a_jump_and_no_speed_passes_a_thin_wall() {
-    in_every_game(|game| {
+    in_every_setup(|game| {
         game.tiles(-1.0, 6.0, 0.0);
         game.tiles(-1.0, 1.0, 2.5);
         game.add(Body::fixed(), [5.0, 0.0], [5.01, 3.0]);
-        game.rise = 30.0;
+        game.vertical_speed = 30.0;
         assert!(game.frame(0.0).ceiling.is_some());
         game.assert_at([0.0, 0.2], 0.001);
         game.run(900.0, 30);
@@ -292,13 +300,13 @@ fn a_roof_stops_a_jump_and_no_speed_passes_a_thin_wall() {
 
 #[test]
 fn a_character_seen_from_above_slides_along_a_wall_into_a_corner() {
-    in_every_game(|game| {
+    in_every_setup(|game| {
         game.character = Character::top_down();
         game.tiles(-1.0, 4.0, -1.0);
         game.add(Body::fixed(), [3.0, -1.0], [4.0, 3.0]);
         for (frames, x) in [(20, 2.0), (20, 2.7)] {
             for _ in 0..frames {
-                let desired = game.units([0.1, -0.1]);
+                let desired = game.to_world([0.1, -0.1]);
                 assert!(game.world.move_character(game.player, &game.character, desired).unwrap().ground.is_none());
                 game.world.step();
             }

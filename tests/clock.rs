@@ -16,14 +16,14 @@ fn random(mut seed: u64) -> impl FnMut() -> f64 {
     }
 }
 
-/// Endless frames at 12, 30, 59.94 and 144 a second, and jittering ones.
+/// Sources of frame times: steady at 12, 30, 59.94 and 144 frames a second, and one that jitters.
 fn frame_rates(seed: u64) -> [Box<dyn FnMut() -> Duration>; 5] {
     let steady = |fps: f64| Box::new(move || Duration::from_secs_f64(1.0 / fps)) as Box<dyn FnMut() -> Duration>;
     let mut jitter = random(seed);
     [steady(12.0), steady(30.0), steady(59.94), steady(144.0), Box::new(move || (MS * 70).mul_f64(jitter()))]
 }
 
-fn space() -> World {
+fn without_gravity() -> World {
     World::with_settings(Settings::default().gravity([0.0, 0.0])).unwrap()
 }
 
@@ -53,8 +53,8 @@ fn room(boxes: u32, restitution: f32, friction: f32) -> World {
     world
 }
 
-/// Checks that frames reach the step count and hash at which plain steps are `done`.
-fn agrees_at_every_frame_rate(start: impl Fn() -> World, done: impl Fn(&World) -> bool) {
+/// Checks that at every frame rate a clock makes the world `done` at the same step and hash as plain steps do.
+fn assert_same_at_every_frame_rate(start: impl Fn() -> World, done: impl Fn(&World) -> bool) {
     let mut plain = start();
     while !done(&plain) {
         assert!(plain.step_count() < 20_000, "it never finished");
@@ -78,14 +78,14 @@ fn agrees_at_every_frame_rate(start: impl Fn() -> World, done: impl Fn(&World) -
 fn rooms_of_boxes_fall_asleep_with_one_hash_at_every_frame_rate() {
     for boxes in [10, 25, 50, 100] {
         let asleep = |world: &World| world.step_count() > 0 && world.stats().awake_bodies == 0;
-        agrees_at_every_frame_rate(|| room(boxes, 0.1, 0.1), asleep);
+        assert_same_at_every_frame_rate(|| room(boxes, 0.1, 0.1), asleep);
     }
 }
 
 #[test]
 fn elastic_rooms_reach_one_hash_at_every_frame_rate() {
     for boxes in [10, 25, 50, 100] {
-        agrees_at_every_frame_rate(|| room(boxes, 1.0, 0.0), |world| world.step_count() == 400);
+        assert_same_at_every_frame_rate(|| room(boxes, 1.0, 0.0), |world| world.step_count() == 400);
     }
 }
 
@@ -130,9 +130,9 @@ fn a_clock_pauses_single_steps_and_scales_time() {
 #[test]
 fn callbacks_surround_each_step() {
     let (mut before, mut after) = (Vec::new(), Vec::new());
-    let (early, late) =
+    let (before_step, after_step) =
         (|world: &mut World| before.push(world.step_count()), |world: &mut World| after.push(world.step_count()));
-    Clock::new().advance_with(&mut World::new(), MS * 50, early, late);
+    Clock::new().advance_with(&mut World::new(), MS * 50, before_step, after_step);
     assert_eq!((before, after), (vec![0, 1, 2], vec![1, 2, 3]));
 }
 
@@ -145,21 +145,21 @@ fn every_event_is_seen_once_at_every_frame_rate() {
         plain.step();
         plain.events().clone()
     };
-    let wanted: Vec<_> = (0..200).map(|_| step()).collect();
-    assert!(wanted.iter().flat_map(|events| events.hits()).count() >= 3);
+    let expected: Vec<_> = (0..200).map(|_| step()).collect();
+    assert!(expected.iter().flat_map(|events| events.hits()).count() >= 3);
     for mut frame in frame_rates(1) {
         let (mut world, mut clock, mut seen) = (start.clone(), Clock::new(), Vec::new());
         while world.step_count() < 200 {
             clock.advance(&mut world, frame());
             seen.extend_from_slice(clock.events());
         }
-        assert_eq!(seen[..200], wanted);
+        assert_eq!(seen[..200], expected);
     }
 }
 
 #[test]
 fn a_steady_force_gives_the_same_bits_at_every_frame_rate() {
-    let mut start = space();
+    let mut start = without_gravity();
     let body = start.insert(Body::dynamic().shape(Shape::circle(0.5))).unwrap();
     let push = |world: &mut World| {
         world.body_mut(body).unwrap().apply_force([0.37, -1.1]).unwrap();
@@ -181,7 +181,7 @@ fn a_steady_force_gives_the_same_bits_at_every_frame_rate() {
 #[test]
 fn a_force_held_for_one_frame_gives_force_times_time_even_with_no_step() {
     for length in [1, 7, 20, 95] {
-        let (mut world, mut clock) = (space(), Clock::new());
+        let (mut world, mut clock) = (without_gravity(), Clock::new());
         let body = world.insert(Body::dynamic().mass(2.0)).unwrap();
         clock.advance(&mut world, MS * 3);
         world.body_mut(body).unwrap().apply_force([1000.0, 0.0]).unwrap();
@@ -195,7 +195,7 @@ fn a_force_held_for_one_frame_gives_force_times_time_even_with_no_step() {
 #[test]
 fn drawn_poses_move_evenly_about_the_centre_of_mass() {
     for (smoothing, lag) in [(Smoothing::Interpolate, 1.0 / 60.0), (Smoothing::Extrapolate, 0.0)] {
-        let (mut world, mut clock) = (space(), Clock::new());
+        let (mut world, mut clock) = (without_gravity(), Clock::new());
         let shape = Shape::circle(0.5).offset([2.0, 0.0]);
         let body = world.insert(Body::dynamic().velocity([3.0, 0.0]).spin(20.0).shape(shape)).unwrap();
         clock.set_smoothing(smoothing);
@@ -210,7 +210,7 @@ fn drawn_poses_move_evenly_about_the_centre_of_mass() {
 }
 
 #[test]
-fn a_teleport_does_not_smear() {
+fn a_teleport_is_not_interpolated() {
     let (mut world, mut clock) = (World::new(), Clock::new());
     let body = world.insert(Body::dynamic()).unwrap();
     clock.advance(&mut world, MS * 105);
@@ -246,12 +246,12 @@ fn a_zero_step_changes_nothing() {
     let top = stack(&mut world)[9];
     run(&mut world, 5);
     world.body_mut(top).unwrap().apply_force([5.0, 0.0]).unwrap();
-    let mut twin = world.clone();
+    let mut original = world.clone();
     world.step_by(Duration::ZERO).unwrap();
     assert!(matches!(world.step_by(Duration::MAX), Err(Error::OutOfRange { .. })));
     run(&mut world, 5);
-    run(&mut twin, 5);
-    assert_eq!((world.hash(), world.step_count()), (twin.hash(), twin.step_count()));
+    run(&mut original, 5);
+    assert_eq!((world.hash(), world.step_count()), (original.hash(), original.step_count()));
 }
 
 #[test]
@@ -292,14 +292,14 @@ fn half_a_second_in_one_step_drops_nothing_through_the_floor() {
 
 #[test]
 fn forces_and_targets_last_through_a_long_step() {
-    let mut world = space();
-    let (pushed, led) = (world.insert(Body::dynamic()).unwrap(), world.insert(Body::kinematic()).unwrap());
+    let mut world = without_gravity();
+    let (pushed, kinematic) = (world.insert(Body::dynamic()).unwrap(), world.insert(Body::kinematic()).unwrap());
     world.body_mut(pushed).unwrap().apply_force([6.0, 0.0]).unwrap();
-    world.body_mut(led).unwrap().set_target(Pose::new([2.0, 0.0], 1.0)).unwrap();
+    world.body_mut(kinematic).unwrap().set_target(Pose::new([2.0, 0.0], 1.0)).unwrap();
     world.step_by(MS * 500).unwrap();
     assert_near("the pushed speed", world.body(pushed).unwrap().velocity().x, 3.0, 1e-4);
-    assert_near("the led speed", world.body(led).unwrap().velocity().x, 4.0, 1e-3);
-    assert_eq!(world.body(led).unwrap().pose(), Pose::new([2.0, 0.0], 1.0));
+    assert_near("the kinematic body's speed", world.body(kinematic).unwrap().velocity().x, 4.0, 1e-3);
+    assert_eq!(world.body(kinematic).unwrap().pose(), Pose::new([2.0, 0.0], 1.0));
 }
 
 #[test]
@@ -307,7 +307,7 @@ fn a_long_step_reports_every_bounce_with_its_end() {
     let mut world = World::new();
     world.insert(Body::fixed().at([0.0, -0.5]).shape(Shape::rectangle(20.0, 1.0))).unwrap();
     world.insert(Body::dynamic().at([0.0, 1.75]).shape(Shape::circle(0.5).restitution(1.0).events(true))).unwrap();
-    // It lands after half a second, and every second from then on.
+    // The ball lands after half a second, and every second from then on.
     world.step_by(3000 * MS).unwrap();
     assert_eq!((world.events().contact_begins().len(), world.events().contact_ends().len()), (3, 3));
     world.validate().unwrap();
@@ -315,7 +315,7 @@ fn a_long_step_reports_every_bounce_with_its_end() {
 
 #[test]
 fn a_failed_step_ends_the_frame_and_the_rest_is_not_lost() {
-    let (mut world, mut clock) = (space(), Clock::new());
+    let (mut world, mut clock) = (without_gravity(), Clock::new());
     let outcome = clock.try_advance(&mut world, MS * 90, |world| {
         world.step();
         if world.step_count() == 2 { Err("out of lives") } else { Ok(()) }

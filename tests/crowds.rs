@@ -9,24 +9,24 @@ fn cube() -> Body {
     Body::dynamic().at([0.0, 0.5]).shape(Shape::rectangle(1.0, 1.0))
 }
 
-/// The ground, and a tower of bystanders.
-fn yard() -> (World, Vec<BodyId>) {
+/// The ground, and a distant tower that no crowd may disturb.
+fn ground_and_tower() -> (World, Vec<BodyId>) {
     let mut world = World::new();
     world.insert(Body::fixed().at([0.0, -0.5]).shape(Shape::rectangle(200.0, 1.0))).unwrap();
     let tower = (0..3).map(|level| world.insert(cube().at([50.0, f64::from(level) + 0.5])).unwrap()).collect();
     (world, tower)
 }
 
-fn heap(world: &mut World, count: usize, jitter: f32, body: &Body) -> Vec<BodyId> {
+fn add_heap(world: &mut World, count: usize, jitter: f32, body: &Body) -> Vec<BodyId> {
     let mut rng = fastrand::Rng::with_seed(1);
-    let mut place = || body.position + sweep2d::Vec2::new(jitter * rng.f32(), jitter * rng.f32());
-    (0..count).map(|_| world.insert(body.clone().at(place())).unwrap()).collect()
+    let mut position = || body.position + sweep2d::Vec2::new(jitter * rng.f32(), jitter * rng.f32());
+    (0..count).map(|_| world.insert(body.clone().at(position())).unwrap()).collect()
 }
 
-/// Takes three steps, in which the pairs stay within the limit and the bystanders move as they would alone. Returns how
+/// Takes three steps, in which the pairs stay within the limit and the tower moves as it would alone. Returns how
 /// many bodies were crowded in each.
-fn three_steps(spawn: impl FnOnce(&mut World)) -> [usize; 3] {
-    let (mut world, tower) = yard();
+fn crowded_in_three_steps(spawn: impl FnOnce(&mut World)) -> [usize; 3] {
+    let (mut world, tower) = ground_and_tower();
     let mut alone = world.clone();
     spawn(&mut world);
     [(); 3].map(|()| {
@@ -41,16 +41,16 @@ fn three_steps(spawn: impl FnOnce(&mut World)) -> [usize; 3] {
 #[test]
 fn bodies_on_one_spot_are_reported_and_disturb_no_others() {
     for (count, jitter) in [(20_000, 0.0), (5000, 0.3), (1000, 0.01)] {
-        assert_eq!(three_steps(|world| drop(heap(world, count, jitter, &cube()))), [count; 3]);
+        assert_eq!(crowded_in_three_steps(|world| drop(add_heap(world, count, jitter, &cube()))), [count; 3]);
     }
     let grain = Body::dynamic().at([0.0, 1.0]).shape(Shape::circle(0.0002));
-    assert_eq!(three_steps(|world| drop(heap(world, 1000, 0.01, &grain))), [1000; 3]);
+    assert_eq!(crowded_in_three_steps(|world| drop(add_heap(world, 1000, 0.01, &grain))), [1000; 3]);
 }
 
 #[test]
 fn a_crowd_of_sleepers_is_reported_once_it_wakes() {
-    let crowded = three_steps(|world| {
-        heap(world, 3000, 0.0, &cube().asleep(true));
+    let crowded = crowded_in_three_steps(|world| {
+        add_heap(world, 3000, 0.0, &cube().asleep(true));
         world.insert(Body::dynamic().at([0.0, 1.1]).shape(Shape::circle(0.1))).unwrap();
     });
     assert!(crowded[0] == 0 && crowded[1] >= 3000, "{crowded:?}");
@@ -59,9 +59,9 @@ fn a_crowd_of_sleepers_is_reported_once_it_wakes() {
 #[test]
 fn bodies_on_a_heap_of_static_ones_are_reported() {
     for asleep in [false, true] {
-        let crowded = three_steps(|world| {
-            heap(world, 2000, 0.0, &Body::fixed().at([0.0, 0.5]).shape(Shape::rectangle(1.0, 1.0)));
-            heap(world, 2000, 0.0, &cube().asleep(asleep));
+        let crowded = crowded_in_three_steps(|world| {
+            add_heap(world, 2000, 0.0, &Body::fixed().at([0.0, 0.5]).shape(Shape::rectangle(1.0, 1.0)));
+            add_heap(world, 2000, 0.0, &cube().asleep(asleep));
             world.insert(Body::dynamic().at([0.0, 1.1]).shape(Shape::circle(0.1))).unwrap();
         });
         assert!(crowded.iter().all(|&count| count >= 2000), "{crowded:?}");
@@ -70,8 +70,8 @@ fn bodies_on_a_heap_of_static_ones_are_reported() {
 
 #[test]
 fn a_crowd_rests_on_the_ground_and_collides_again_once_it_is_thinned() {
-    let (mut world, _) = yard();
-    let crowd = heap(&mut world, 600, 0.0, &cube().at([0.0, 0.6]));
+    let (mut world, _) = ground_and_tower();
+    let crowd = add_heap(&mut world, 600, 0.0, &cube().at([0.0, 0.6]));
     run(&mut world, 20);
     assert!(world.warnings()[0].to_string().contains("too many bodies on one spot"));
     assert_eq!(world.validate(), Ok(()));
@@ -82,10 +82,11 @@ fn a_crowd_rests_on_the_ground_and_collides_again_once_it_is_thinned() {
     assert!((a - b).length() > 0.95 && world.warnings().is_empty());
 }
 
-/// The cloud flies apart, so steps fall on both sides of the limit.
+/// The bodies fly apart, so the first steps are over the limit on pairs and the last are under it. Reloading a snapshot
+/// rebuilds the fat bounding boxes, which must not affect which bodies count as crowded.
 #[test]
-fn crowds_are_the_same_on_any_threads_and_with_any_boxes() {
-    let play = |threads: usize, simd: Simd, reload: bool| {
+fn crowds_are_the_same_on_any_threads_and_with_any_fat_boxes() {
+    let simulate = |threads: usize, simd: Simd, reload: bool| {
         let (mut world, mut rng) =
             (World::with_settings(Settings::default().gravity([0.0, 0.0])).unwrap(), fastrand::Rng::with_seed(2));
         world.set_simd(simd);
@@ -102,16 +103,16 @@ fn crowds_are_the_same_on_any_threads_and_with_any_boxes() {
         };
         on_threads(threads, || (0..6).map(step).collect::<Vec<_>>())
     };
-    let wanted = play(1, Simd::Auto, false);
-    assert!(wanted[0].1 == 900 && wanted[5].1 == 0, "{wanted:?}");
-    assert_eq!(play(3, Simd::Portable, false), wanted);
-    assert_eq!(play(2, Simd::Auto, true), wanted);
+    let expected = simulate(1, Simd::Auto, false);
+    assert!(expected[0].1 == 900 && expected[5].1 == 0, "{expected:?}");
+    assert_eq!(simulate(3, Simd::Portable, false), expected);
+    assert_eq!(simulate(2, Simd::Auto, true), expected);
 }
 
 #[test]
 fn particles_that_do_not_collide_can_share_a_spot() {
     let spark = Body::dynamic().at([0.0, 0.1]).shape(Shape::circle(0.1).filter(Filter::default().group(-1)));
-    assert_eq!(three_steps(|world| drop(heap(world, 3000, 0.0, &spark))), [0; 3]);
+    assert_eq!(crowded_in_three_steps(|world| drop(add_heap(world, 3000, 0.0, &spark))), [0; 3]);
 }
 
 #[test]
@@ -123,7 +124,7 @@ fn dense_scenes_are_not_crowds() {
     let stick =
         |index: u32| Body::dynamic().at([f64::from(index) * 0.06, 12.0]).angle(0.8).shape(Shape::rectangle(30.0, 0.04));
     for bodies in [(0..2500).map(grain).collect::<Vec<_>>(), (0..600).map(stick).collect()] {
-        let (mut world, _) = yard();
+        let (mut world, _) = ground_and_tower();
         bodies.into_iter().for_each(|body| _ = world.insert(body).unwrap());
         world.step();
         assert!(world.stats().pairs > SPARE_PAIRS + PAIRS_PER_SHAPE * world.body_count(), "{:?}", world.stats());

@@ -1,4 +1,4 @@
-//! Grabs.
+//! Grabs, which drag a point of a body towards a target as a mouse joint does.
 
 use std::time::Duration;
 
@@ -6,7 +6,7 @@ use sweep2d::{Body, BodyId, Clock, Error, Position, Replay, Settings, Shape, Sna
 
 use crate::support::{assert_near, run};
 
-fn lone_box(size: f32, density: f32) -> (World, BodyId) {
+fn single_box(size: f32, density: f32) -> (World, BodyId) {
     let mut world = World::new();
     let body = world.insert(Body::dynamic().shape(Shape::rectangle(size, size).density(density))).unwrap();
     (world, body)
@@ -15,15 +15,20 @@ fn lone_box(size: f32, density: f32) -> (World, BodyId) {
 #[test]
 fn the_held_point_reaches_its_target_and_the_body_hangs_below_it() {
     for (size, density) in [(0.01, 1.0), (0.1, 1.0), (1.0, 1.0), (1.0, 1e4), (6.0, 0.01)] {
-        let (mut world, body) = lone_box(size, density);
+        let (mut world, body) = single_box(size, density);
         let (corner, target) = ([0.45 * size, -0.4 * size], Position::new(8.0, 3.0));
         world.grab(body, corner).unwrap();
         world.drag(body, target).unwrap();
         run(&mut world, 40);
-        assert_near("the early miss", (world.body(body).unwrap().pose().to_world(corner) - target).length(), 0.0, 0.05);
+        assert_near(
+            "the early error",
+            (world.body(body).unwrap().pose().to_world(corner) - target).length(),
+            0.0,
+            0.05,
+        );
         run(&mut world, 900);
         let body = world.body(body).unwrap();
-        assert_near("the miss", (body.pose().to_world(corner) - target).length(), 0.0, 0.002);
+        assert_near("the error", (body.pose().to_world(corner) - target).length(), 0.0, 0.002);
         assert_near("the centre", body.position().x, 8.0, 0.02 * f64::from(size));
         assert!(body.position().y < 3.0 && !body.is_asleep());
     }
@@ -31,7 +36,7 @@ fn the_held_point_reaches_its_target_and_the_body_hangs_below_it() {
 
 #[test]
 fn a_released_body_keeps_its_momentum() {
-    let (mut world, body) = lone_box(1.0, 1.0);
+    let (mut world, body) = single_box(1.0, 1.0);
     world.grab(body, [0.0, 0.0]).unwrap();
     for step in 1..=60 {
         world.drag(body, [f64::from(step) * 0.1, 0.0]).unwrap();
@@ -45,7 +50,7 @@ fn a_released_body_keeps_its_momentum() {
 
 #[test]
 fn a_grab_uses_no_more_than_its_force() {
-    let (mut world, body) = lone_box(1.0, 2.0);
+    let (mut world, body) = single_box(1.0, 2.0);
     world.grab(body, [0.0, 0.0]).unwrap();
     world.set_grab_force(body, Some(8.0)).unwrap();
     world.drag(body, [0.0, 100.0]).unwrap();
@@ -59,13 +64,13 @@ fn nothing_is_pulled_or_pushed_through_a_thin_wall() {
     for (wall, size, force) in walls.iter().flat_map(|wall| {
         [(0.1, None), (1.0, None), (0.1, Some(1e9)), (1.0, Some(1e9))].map(|(size, force)| (wall, size, force))
     }) {
-        for victim in [None, Some(1.0), Some(0.01)] {
+        for other_density in [None, Some(1.0), Some(0.01)] {
             let mut world = World::with_settings(Settings::default().gravity([0.0, 0.0])).unwrap();
             world.insert(Body::fixed().shape(wall.clone())).unwrap();
             let block =
                 |x: f64, density| Body::dynamic().at([x, 0.0]).shape(Shape::rectangle(size, size).density(density));
             let held = world.insert(block(-5.0, 1.0)).unwrap();
-            let other = victim.map(|density| world.insert(block(-0.6 * f64::from(size), density)).unwrap());
+            let other = other_density.map(|density| world.insert(block(-0.6 * f64::from(size), density)).unwrap());
             world.grab(held, [-5.0, 0.0]).unwrap();
             world.set_grab_force(held, force).unwrap();
             for step in 0..300 {
@@ -75,7 +80,7 @@ fn nothing_is_pulled_or_pushed_through_a_thin_wall() {
                     let x = world.body(body).unwrap().position().x;
                     assert!(
                         x < 0.0,
-                        "{body:?} is at {x} at step {step}: size {size}, force {force:?}, other {victim:?}"
+                        "{body:?} is at {x} at step {step}: size {size}, force {force:?}, other {other_density:?}"
                     );
                 }
             }
@@ -92,7 +97,7 @@ fn any_code_can_end_a_grab() {
         |world, body| world.body_mut(body).unwrap().set_enabled(false).unwrap(),
     ];
     for end in ends {
-        let (mut world, body) = lone_box(1.0, 1.0);
+        let (mut world, body) = single_box(1.0, 1.0);
         world.grab(body, [0.0, 0.0]).unwrap();
         end(&mut world, body);
         world.step();
@@ -103,7 +108,7 @@ fn any_code_can_end_a_grab() {
 
 #[test]
 fn rollback_undoes_a_grab_and_a_release() {
-    let (mut world, body) = lone_box(1.0, 1.0);
+    let (mut world, body) = single_box(1.0, 1.0);
     let free = world.checkpoint();
     world.grab(body, [0.3, 0.3]).unwrap();
     let held = world.checkpoint();
@@ -119,7 +124,7 @@ fn rollback_undoes_a_grab_and_a_release() {
 
 #[test]
 fn a_bad_grab_is_refused_and_changes_nothing() {
-    let (mut world, body) = lone_box(1.0, 1.0);
+    let (mut world, body) = single_box(1.0, 1.0);
     let wall = world.insert(Body::fixed()).unwrap();
     assert!(matches!(world.grab(wall, [0.0, 0.0]), Err(Error::NotApplicable { .. })));
     world.grab(body, [0.1, 0.0]).unwrap();
@@ -131,7 +136,7 @@ fn a_bad_grab_is_refused_and_changes_nothing() {
 
 #[test]
 fn snapshots_and_recordings_hold_grabs_and_uneven_steps() {
-    let (mut world, body) = lone_box(1.0, 1.0);
+    let (mut world, body) = single_box(1.0, 1.0);
     world.start_recording();
     world.grab(body, [0.3, 0.3]).unwrap();
     world.drag(body, [4.0, 1.0]).unwrap();

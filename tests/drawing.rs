@@ -3,13 +3,13 @@
 use sweep2d::{Body, Canvas, Color, Coloring, DrawOptions, DrawnShape, Position, Shape, World};
 
 #[derive(Default)]
-struct Record {
+struct RecordingCanvas {
     shapes: Vec<(Color, Vec<Position>)>,
     lines: Vec<([Position; 2], Color)>,
     dots: Vec<(Position, Color)>,
 }
 
-impl Canvas for Record {
+impl Canvas for RecordingCanvas {
     fn line(&mut self, from: Position, to: Position, color: Color) {
         self.lines.push(([from, to], color));
     }
@@ -23,10 +23,10 @@ impl Canvas for Record {
     }
 }
 
-fn drawn(world: &World, options: DrawOptions) -> Record {
-    let mut record = Record::default();
-    world.draw(&options, &mut record);
-    record
+fn drawn(world: &World, options: DrawOptions) -> RecordingCanvas {
+    let mut canvas = RecordingCanvas::default();
+    world.draw(&options, &mut canvas);
+    canvas
 }
 
 fn crate_at(x: f64, y: f64) -> Body {
@@ -40,7 +40,7 @@ fn level() -> World {
 }
 
 #[test]
-fn an_outline_encloses_the_area_that_its_body_weighs() {
+fn an_outline_encloses_the_area_that_gives_its_body_its_mass() {
     let shapes = [
         Shape::circle(0.7),
         Shape::rectangle(2.0, 0.5),
@@ -67,10 +67,10 @@ fn a_view_keeps_just_the_shapes_and_contacts_in_it_awake_or_asleep() {
     for (steps, color) in [(2, Color::AWAKE), (120, Color::ASLEEP)] {
         (0..steps).for_each(|_| world.step());
         assert_eq!(drawn(&world, DrawOptions::new()).shapes.len(), 101);
-        let record = drawn(&world, DrawOptions::new().contacts(true).bounds(true).view([37.5, 5.0], [28.5, -5.0]));
-        assert_eq!(record.shapes.iter().map(|shape| shape.0).collect::<Vec<_>>(), [Color::STATIC, color, color, color]);
+        let canvas = drawn(&world, DrawOptions::new().contacts(true).bounds(true).view([37.5, 5.0], [28.5, -5.0]));
+        assert_eq!(canvas.shapes.iter().map(|shape| shape.0).collect::<Vec<_>>(), [Color::STATIC, color, color, color]);
         let mut corners: Vec<_> =
-            record.dots.iter().map(|(at, _)| ((at.x * 10.0).round(), at.y.abs() < 0.02)).collect();
+            canvas.dots.iter().map(|(at, _)| ((at.x * 10.0).round(), at.y.abs() < 0.02)).collect();
         corners.sort_by(|a, b| a.0.total_cmp(&b.0));
         assert_eq!(corners, [295.0, 305.0, 325.0, 335.0, 355.0, 365.0].map(|x| (x, true)));
     }
@@ -82,8 +82,8 @@ fn a_removed_body_leaves_nothing_in_the_picture() {
     let body = world.insert(crate_at(0.0, 0.5)).unwrap();
     world.step();
     world.remove(body).unwrap();
-    let record = drawn(&world, DrawOptions::new().contacts(true));
-    assert_eq!((record.shapes.len(), record.lines.len(), record.dots.len()), (1, 0, 0));
+    let canvas = drawn(&world, DrawOptions::new().contacts(true));
+    assert_eq!((canvas.shapes.len(), canvas.lines.len(), canvas.dots.len()), (1, 0, 0));
 }
 
 #[test]

@@ -87,12 +87,12 @@ fn a_world_made_from_definitions_that_were_read_back_runs_the_same() {
     let hull = Shape::rounded_polygon([[-1.0, 0.0], [1.0, 0.0], [0.0, 0.5]], 0.05).offset([0.1, 0.0]).angle(0.2);
     let cart = Body::dynamic().key(2).at([0.1, 2.0]).angle(7.0).linear_damping(0.1).mass(3.0).shape(hull);
     let wheel = Body::dynamic().key(3).at([0.1, 1.0]).spin(2.0).shape(Shape::circle(0.4).restitution(0.3).user_data(8));
-    let given = [ground, cart, wheel];
-    let [_, cart, wheel] = given.clone().map(|body| world.insert(body).unwrap());
+    let definitions = [ground, cart, wheel];
+    let [_, cart, wheel] = definitions.clone().map(|body| world.insert(body).unwrap());
     world
         .insert_joint(Joint::revolute(cart, wheel).anchors([0.0, 0.0], [0.0, 1.0]).motor(Motor::new(1.0, 5.0)))
         .unwrap();
-    assert_eq!(Vec::from_iter(world.bodies().map(|body| body.definition())), given);
+    assert_eq!(Vec::from_iter(world.bodies().map(|body| body.definition())), definitions);
 
     let mut copy = World::with_settings(world.settings()).unwrap();
     world.bodies().for_each(|body| _ = copy.insert(body.definition()).unwrap());

@@ -4,7 +4,8 @@ use sweep2d::{Body, BodyId, BodyKind, ContactEdit, Filter, Hooks, Joint, Shape, 
 
 use crate::support::{assert_near, run};
 
-type Parting = fn(&mut World, BodyId) -> sweep2d::Result<()>;
+/// An edit that ends the contact between the ground and a body.
+type SeparatingEdit = fn(&mut World, BodyId) -> sweep2d::Result<()>;
 
 fn cube(x: f64, y: f64) -> Body {
     Body::dynamic().at([x, y]).shape(Shape::rectangle(1.0, 1.0).events(true).hooks(true))
@@ -22,7 +23,7 @@ fn shape_of(world: &World, body: BodyId) -> ShapeId {
     world.body(body).unwrap().shapes().next().unwrap()
 }
 
-/// What some steps report.
+/// Takes some steps, and gathers one list of events from each.
 fn gather<T: Copy>(world: &mut World, steps: u32, list: fn(&sweep2d::Events) -> &[T]) -> Vec<T> {
     let step = |_| {
         world.step();
@@ -32,8 +33,8 @@ fn gather<T: Copy>(world: &mut World, steps: u32, list: fn(&sweep2d::Events) -> 
 }
 
 #[test]
-fn a_begin_gets_one_end_whatever_parts_the_pair_awake_or_asleep() {
-    let partings: [Parting; 8] = [
+fn a_begin_gets_one_end_whatever_separates_the_pair_awake_or_asleep() {
+    let edits: [SeparatingEdit; 8] = [
         |world, body| world.remove(body),
         |world, body| world.remove(body).and(world.insert(cube(0.0, 900.0)).map(drop)),
         |world, body| world.remove_shape(shape_of(world, body)),
@@ -43,14 +44,14 @@ fn a_begin_gets_one_end_whatever_parts_the_pair_awake_or_asleep() {
         |world, body| world.shape_mut(shape_of(world, body))?.set_filter(Filter::default().mask(0)),
         |world, _| world.body_mut(world.bodies().last().unwrap().id())?.set_kind(BodyKind::Static),
     ];
-    for (index, part) in partings.into_iter().enumerate() {
+    for (index, edit) in edits.into_iter().enumerate() {
         for (steps, edit_ground) in [(5, false), (5, true), (90, false), (90, true)] {
             let (mut world, ground, body) = on_ground(cube(0.0, 0.5));
             let begins = gather(&mut world, steps, |events| events.contact_begins());
             assert_eq!(Vec::from_iter(begins.iter().map(|pair| [pair.a.body, pair.b.body])), [[ground, body]]);
             assert_eq!(world.body(body).unwrap().is_asleep(), steps == 90);
-            part(&mut world, if edit_ground { ground } else { body }).unwrap();
-            assert_eq!(gather(&mut world, 20, |events| events.contact_ends()), begins, "parting {index}");
+            edit(&mut world, if edit_ground { ground } else { body }).unwrap();
+            assert_eq!(gather(&mut world, 20, |events| events.contact_ends()), begins, "edit {index}");
         }
     }
 }
@@ -131,10 +132,11 @@ fn listed_contacts_bear_the_weight_awake_or_asleep() {
     assert_eq!(world.body(low).unwrap().contacts().len(), 1);
 }
 
-/// Refuses the pairs of the body with key 2, makes a belt under key 3, and takes the friction from key 4.
-struct ByKey(Vec<u64>);
+/// Rejects the contacts of the body with key 2, puts a conveyor under key 3, and removes the friction of key 4. It
+/// records the keys that `filter` is asked about.
+struct HooksByKey(Vec<u64>);
 
-impl Hooks for ByKey {
+impl Hooks for HooksByKey {
     fn filter(&mut self, _: ShapeTag, b: ShapeTag) -> bool {
         self.0.push(b.key);
         b.key != 2
@@ -154,7 +156,7 @@ fn hooks_are_asked_in_key_order_and_hold_for_their_step_alone() {
     let (mut world, _, slider) = on_ground(cube(20.0, 0.5).key(4).velocity([2.0, 0.0]));
     let [ghost, carried] = [(0.0, 2), (9.0, 3)].map(|(x, key)| world.insert(cube(x, 0.5).key(key)).unwrap());
     world.insert(Body::dynamic().key(5).at([-9.0, 0.5]).shape(Shape::circle(0.5))).unwrap();
-    let mut hooks = ByKey(Vec::new());
+    let mut hooks = HooksByKey(Vec::new());
     world.step_with(&mut hooks);
     assert_eq!(hooks.0, [2, 3, 4]);
     assert_eq!(Vec::from_iter(world.events().contact_begins().iter().map(|pair| pair.b.key)), [3, 4]);

@@ -17,13 +17,18 @@ fn world_of<const N: usize>(bodies: [Body; N]) -> (World, [BodyId; N]) {
 
 #[test]
 fn a_raft_rights_itself_and_sleeps_with_its_own_weight_displaced() {
-    for share in [0.002, 0.25, 0.7] {
-        let raft = Body::dynamic().at([0.0, 0.5]).angle(0.4).shape(Shape::rectangle(4.0, 0.5).density(2.0 * share));
+    for relative_density in [0.002, 0.25, 0.7] {
+        let raft =
+            Body::dynamic().at([0.0, 0.5]).angle(0.4).shape(Shape::rectangle(4.0, 0.5).density(2.0 * relative_density));
         let (mut world, [_, raft]) = world_of([pool(Fluid::new(2.0).drag(2.0)), raft]);
         run(&mut world, 900);
         let raft = world.body(raft).unwrap();
-        assert!((raft.position().y - f64::from(0.25 - 0.5 * share)).abs() < 0.015, "{share}: {}", raft.position());
-        assert!(raft.angle().sin().abs() < 0.01 && raft.is_asleep(), "{share}");
+        assert!(
+            (raft.position().y - f64::from(0.25 - 0.5 * relative_density)).abs() < 0.015,
+            "{relative_density}: {}",
+            raft.position()
+        );
+        assert!(raft.angle().sin().abs() < 0.01 && raft.is_asleep(), "{relative_density}");
     }
 }
 
@@ -88,7 +93,7 @@ fn a_tide_lifts_a_sleeping_float() {
 }
 
 #[test]
-fn a_blast_pushes_by_the_width_shown_to_it_and_fades() {
+fn an_explosion_pushes_in_proportion_to_projected_width_and_fades() {
     let at = |x: f64, y: f64, shape| Body::dynamic().asleep(true).at([x, y]).shape(shape);
     let plank = Shape::rectangle(0.5, 2.0);
     let (mut world, ids) = world_of([

@@ -17,19 +17,19 @@ struct Disc {
     mask: u64,
 }
 
-struct Yard {
+struct Fixture {
     world: World,
     discs: Vec<Disc>,
     origin: Position,
     seed: u64,
 }
 
-impl Yard {
+impl Fixture {
     fn new(count: usize, origin: Position, seed: u64) -> Self {
         let world = World::with_settings(Settings::default().gravity(Vec2::ZERO).sleep_time(0.05)).unwrap();
-        let mut yard = Self { world, discs: Vec::new(), origin, seed };
-        (0..count).for_each(|_| yard.add());
-        yard
+        let mut fixture = Self { world, discs: Vec::new(), origin, seed };
+        (0..count).for_each(|_| fixture.add());
+        fixture
     }
 
     fn below(&mut self, limit: usize) -> usize {
@@ -41,7 +41,7 @@ impl Yard {
         Vec2::from([0; 2].map(|_| self.below(2_000_000) as f32 * 1e-6 - 1.0)) * size
     }
 
-    fn place(&mut self) -> Position {
+    fn position(&mut self) -> Position {
         self.origin + self.vector(15.0)
     }
 
@@ -54,23 +54,27 @@ impl Yard {
             _ => Body::dynamic().velocity(self.vector(5.0)).linear_damping(8.0),
         };
         let key = self.seed >> 1;
-        let body = body.key(key).at(self.place()).shape(Shape::circle(radius).sensor(sensor));
+        let body = body.key(key).at(self.position()).shape(Shape::circle(radius).sensor(sensor));
         self.discs.push(Disc { id: self.world.insert(body).unwrap(), key, radius, sensor, mask: u64::MAX });
     }
 
     fn edit(&mut self) {
-        let (pick, place, velocity) = (self.below(self.discs.len()), self.place(), self.vector(5.0));
-        let id = self.discs[pick].id;
+        let (index, position, velocity) = (self.below(self.discs.len()), self.position(), self.vector(5.0));
+        let id = self.discs[index].id;
         match self.below(6) {
             0 => self.add(),
-            1 => self.world.remove(self.discs.swap_remove(pick).id).unwrap(),
+            1 => self.world.remove(self.discs.swap_remove(index).id).unwrap(),
             2 => self.world.body_mut(id).unwrap().set_velocity(velocity).unwrap(),
             3 => {
-                self.discs[pick].mask ^= 1;
+                self.discs[index].mask ^= 1;
                 let shape = self.world.body(id).unwrap().shapes().next().unwrap();
-                self.world.shape_mut(shape).unwrap().set_filter(Filter::default().mask(self.discs[pick].mask)).unwrap();
+                self.world
+                    .shape_mut(shape)
+                    .unwrap()
+                    .set_filter(Filter::default().mask(self.discs[index].mask))
+                    .unwrap();
             }
-            _ => self.world.body_mut(id).unwrap().set_position(place).unwrap(),
+            _ => self.world.body_mut(id).unwrap().set_position(position).unwrap(),
         }
     }
 
@@ -78,12 +82,12 @@ impl Yard {
         self.world.body(disc.id).unwrap().position()
     }
 
-    /// How far a disc of this radius goes before it touches each solid disc, nearest first.
-    fn entries(&self, from: Position, by: Vec2, radius: f32) -> Vec<(f64, u64)> {
-        let wide = |v: Vec2| (f64::from(v.x), f64::from(v.y));
-        let ((x, y), length) = (wide(by), f64::from(by.x).hypot(by.y.into()).max(1e-30));
+    /// Casts a disc of this radius. Returns the distance and key of each solid disc that it hits, nearest first.
+    fn entries(&self, from: Position, translation: Vec2, radius: f32) -> Vec<(f64, u64)> {
+        let to_f64 = |v: Vec2| (f64::from(v.x), f64::from(v.y));
+        let ((x, y), length) = (to_f64(translation), f64::from(translation.x).hypot(translation.y.into()).max(1e-30));
         let entry = |disc: &Disc| {
-            let ((cx, cy), reach) = (wide(self.center(disc) - from), f64::from(disc.radius + radius));
+            let ((cx, cy), reach) = (to_f64(self.center(disc) - from), f64::from(disc.radius + radius));
             let (along, square) = ((cx * x + cy * y) / length, cx * cx + cy * cy - reach * reach);
             let entry = if square <= 0.0 { 0.0 } else { along - (along * along - square).sqrt() };
             (0.0..=length).contains(&entry).then_some((entry, disc.key))
@@ -94,66 +98,72 @@ impl Yard {
     }
 
     fn check_queries(&mut self) {
-        let (from, size) = (self.place(), [1.0, 30.0][self.below(2)]);
-        let (by, world) = (self.vector(size), &self.world);
+        let (from, size) = (self.position(), [1.0, 30.0][self.below(2)]);
+        let (translation, world) = (self.vector(size), &self.world);
         let keys = |tags: Vec<ShapeTag>| tags.iter().map(|tag| tag.key).collect::<Vec<_>>();
         let expected = |entries: Vec<(f64, u64)>| entries.iter().map(|entry| entry.1).collect::<Vec<_>>();
 
-        let (hits, entries) = (world.cast_ray_all(Ray::new(from, from + by)).unwrap(), self.entries(from, by, 0.0));
+        let (hits, entries) =
+            (world.cast_ray_all(Ray::new(from, from + translation)).unwrap(), self.entries(from, translation, 0.0));
         assert_eq!(keys(hits.iter().map(|hit| hit.target).collect()), expected(entries.clone()));
         assert!(hits.iter().zip(&entries).all(|(hit, entry)| (f64::from(hit.distance) - entry.0).abs() < 1e-3));
-        assert_eq!(world.cast_ray(Ray::new(from, from + by)).unwrap(), hits.first().copied());
-        assert_eq!(world.cast_ray_any(Ray::new(from, from + by)).unwrap(), !hits.is_empty());
+        assert_eq!(world.cast_ray(Ray::new(from, from + translation)).unwrap(), hits.first().copied());
+        assert_eq!(world.cast_ray_any(Ray::new(from, from + translation)).unwrap(), !hits.is_empty());
         let outside = hits.iter().find(|hit| hit.distance > 0.0).copied();
-        assert_eq!(world.cast_ray(Ray::new(from, from + by).filter(ALL.skip_inside(true))).unwrap(), outside);
+        assert_eq!(world.cast_ray(Ray::new(from, from + translation).filter(ALL.skip_inside(true))).unwrap(), outside);
 
         let (ball, pose) = (Shape::circle(0.4), Pose::new(from, 1.0));
-        let first = world.cast_shape(&ball, pose, by, ALL).unwrap();
-        assert_eq!(first.map(|hit| hit.target.key), self.entries(from, by, 0.4).first().map(|entry| entry.1));
+        let first = world.cast_shape(&ball, pose, translation, ALL).unwrap();
+        assert_eq!(first.map(|hit| hit.target.key), self.entries(from, translation, 0.4).first().map(|entry| entry.1));
         assert_eq!(keys(world.overlap_shape(&ball, pose, ALL).unwrap()), expected(self.entries(from, Vec2::ZERO, 0.4)));
         assert_eq!(keys(world.overlap_point(from, ALL).unwrap()), expected(self.entries(from, Vec2::ZERO, 0.0)));
 
         let in_box = |disc: &&Disc| {
-            let at = self.center(disc) - (from + by * 0.5);
+            let at = self.center(disc) - (from + translation * 0.5);
             let out = |at: f32, size: f32| (at.abs() - 0.5 * size.abs()).max(0.0);
-            out(at.x, by.x).hypot(out(at.y, by.y)) <= disc.radius
+            out(at.x, translation.x).hypot(out(at.y, translation.y)) <= disc.radius
         };
         let boxed: BTreeSet<_> = self.discs.iter().filter(in_box).map(|disc| disc.key).collect();
-        assert_eq!(keys(world.overlap_box(from, from + by, ALL.sensors(true)).unwrap()), Vec::from_iter(boxed));
+        assert_eq!(
+            keys(world.overlap_box(from, from + translation, ALL.sensors(true)).unwrap()),
+            Vec::from_iter(boxed)
+        );
 
-        let gap = |disc: &Disc| ((self.center(disc) - from).length() - disc.radius).max(0.0);
-        let least = self.discs.iter().filter(|disc| !disc.sensor).map(gap).fold(f32::MAX, f32::min);
+        let distance_to = |disc: &Disc| ((self.center(disc) - from).length() - disc.radius).max(0.0);
+        let shortest = self.discs.iter().filter(|disc| !disc.sensor).map(distance_to).fold(f32::MAX, f32::min);
         let nearest = world.closest_point(from, f32::INFINITY, ALL).unwrap().unwrap();
-        assert!((nearest.distance - least).abs() < 1e-4 && ((nearest.point - from).length() - least).abs() < 1e-4);
-        assert_eq!(world.closest_point(from, 0.5, ALL).unwrap().is_some(), least <= 0.5);
+        assert!(
+            (nearest.distance - shortest).abs() < 1e-4 && ((nearest.point - from).length() - shortest).abs() < 1e-4
+        );
+        assert_eq!(world.closest_point(from, 0.5, ALL).unwrap().is_some(), shortest <= 0.5);
     }
 }
 
 #[test]
 fn queries_match_brute_force_between_edits_and_steps_near_and_far() {
     for (origin, simd) in [(Position::ORIGIN, Simd::Auto), (Position::new(1e5, -1e5), Simd::Portable)] {
-        let mut yard = Yard::new(300, origin, 1);
-        yard.world.set_simd(simd);
+        let mut fixture = Fixture::new(300, origin, 1);
+        fixture.world.set_simd(simd);
         for round in 0..12 {
-            // Some rounds are long enough for the tree of awake shapes to be built, and then to take in edits.
+            // Some rounds are long enough that the queries build a tree of the awake shapes, which later edits update.
             for _ in 0..[2, 20, 250][round % 3] {
-                yard.check_queries();
-                yard.edit();
+                fixture.check_queries();
+                fixture.edit();
             }
-            yard.world.step();
+            fixture.world.step();
         }
     }
 }
 
 #[test]
 fn threads_that_query_at_once_get_the_same_answers() {
-    let mut yard = Yard::new(400, Position::ORIGIN, 2);
-    yard.world.step();
-    let rays: Vec<_> = (0..300).map(|_| (yard.place(), yard.place())).collect();
+    let mut fixture = Fixture::new(400, Position::ORIGIN, 2);
+    fixture.world.step();
+    let rays: Vec<_> = (0..300).map(|_| (fixture.position(), fixture.position())).collect();
     let cast =
         |world: &World| rays.iter().map(|&(from, to)| world.cast_ray(Ray::new(from, to)).unwrap()).collect::<Vec<_>>();
-    let alone = cast(&yard.world.clone());
-    std::thread::scope(|scope| (0..4).for_each(|_| drop(scope.spawn(|| assert_eq!(cast(&yard.world), alone)))));
+    let alone = cast(&fixture.world.clone());
+    std::thread::scope(|scope| (0..4).for_each(|_| drop(scope.spawn(|| assert_eq!(cast(&fixture.world), alone)))));
 }
 
 #[test]
@@ -179,7 +189,7 @@ fn a_filter_picks_shapes_and_a_tie_goes_to_the_lowest_key() {
 
 #[test]
 fn a_query_with_a_bad_number_is_refused() {
-    let world = Yard::new(10, Position::ORIGIN, 3).world;
+    let world = Fixture::new(10, Position::ORIGIN, 3).world;
     for bad in [f32::NAN, f32::INFINITY, -1e30] {
         assert!(matches!(
             world.cast_ray(Ray::new([0.0, 0.0], [bad, 0.0])),
@@ -196,26 +206,27 @@ fn a_query_with_a_bad_number_is_refused() {
 
 #[test]
 fn sensor_events_pair_up_and_add_up_to_the_true_overlaps() {
-    let (mut yard, mut open) = (Yard::new(200, Position::new(1e5, 0.0), 4), BTreeSet::new());
+    let mut fixture = Fixture::new(200, Position::new(1e5, 0.0), 4);
+    let mut open = BTreeSet::new();
     let mut ends = 0;
     for step in 0..150 {
-        (0..[0, 1, 20][step % 3]).for_each(|_| yard.edit());
-        yard.world.step();
-        let events = yard.world.events();
+        (0..[0, 1, 20][step % 3]).for_each(|_| fixture.edit());
+        fixture.world.step();
+        let events = fixture.world.events();
         assert!(events.sensor_ends().iter().all(|pair| open.remove(&(pair.a.key, pair.b.key))));
         assert!(events.sensor_begins().iter().all(|pair| open.insert((pair.a.key, pair.b.key))));
         assert!(events.sensor_begins().is_sorted_by_key(|pair| (pair.a.key, pair.b.key)));
         ends += events.sensor_ends().len();
 
         let mut expected = BTreeSet::new();
-        for sensor in yard.discs.iter().filter(|disc| disc.sensor) {
+        for sensor in fixture.discs.iter().filter(|disc| disc.sensor) {
             let meets = |other: &&Disc| {
-                let apart = (yard.center(sensor) - yard.center(other)).length();
-                other.key != sensor.key && sensor.mask & other.mask & 1 == 1 && apart < sensor.radius + other.radius
+                let distance = (fixture.center(sensor) - fixture.center(other)).length();
+                other.key != sensor.key && sensor.mask & other.mask & 1 == 1 && distance < sensor.radius + other.radius
             };
-            let inside: Vec<_> = yard.discs.iter().filter(meets).collect();
-            let shape = yard.world.body(sensor.id).unwrap().shapes().next().unwrap();
-            let listed = yard.world.sensor_overlaps(shape).unwrap();
+            let inside: Vec<_> = fixture.discs.iter().filter(meets).collect();
+            let shape = fixture.world.body(sensor.id).unwrap().shapes().next().unwrap();
+            let listed = fixture.world.sensor_overlaps(shape).unwrap();
             assert!(listed.iter().map(|tag| tag.key).eq(BTreeSet::from_iter(inside.iter().map(|disc| disc.key))));
             let own = inside.iter().filter(|other| !other.sensor || sensor.key < other.key);
             expected.extend(own.map(|other| (sensor.key, other.key)));

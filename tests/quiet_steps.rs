@@ -1,5 +1,5 @@
-//! A step in which nothing new touches allocates nothing. The count is of the whole process, so this is a binary of its
-//! own with one test.
+//! A step in which nothing new touches allocates nothing. The allocator counts for the whole process, so this is a
+//! binary of its own with one test.
 
 use std::alloc::System;
 
@@ -10,7 +10,7 @@ use sweep2d::{Body, Settings, Shape, World};
 static ALLOCATOR: &StatsAlloc<System> = &INSTRUMENTED_SYSTEM;
 
 /// The steps in which a world's lists grow to fit what was inserted.
-const SETTLING: u32 = 3;
+const WARM_UP_STEPS: u32 = 3;
 
 fn world(gravity: f32, bodies: impl Iterator<Item = Body>) -> World {
     let mut world = World::with_settings(Settings::default().sleep(false).gravity([0.0, gravity])).unwrap();
@@ -33,7 +33,8 @@ fn scenes() -> [(&'static str, World); 5] {
             "free flight",
             world(-10.0, grid().map(|(x, y)| cube(2.0 * x, 2.0 * y + 50.0).velocity([x as f32, 5.0 * y as f32]))),
         ),
-        // Their corners sweep circles 1.414 across, so their boxes meet and part, and they never do.
+        // Their corners sweep circles 1.414 across, so their bounding boxes overlap and separate, but the shapes
+        // never touch.
         (
             "tumbling",
             world(0.0, grid().map(|(x, y)| cube(1.45 * x, 1.45 * y + 9.0).spin(3.0 * rng.f32()).velocity([1.0, 1.0]))),
@@ -54,8 +55,8 @@ fn a_step_in_which_nothing_new_touches_allocates_nothing() {
         pool.broadcast(|_| rayon::join(|| (), || ()));
         pool.install(|| {
             for (name, mut world) in scenes() {
-                (0..SETTLING).for_each(|_| world.step());
-                for step in SETTLING..90 {
+                (0..WARM_UP_STEPS).for_each(|_| world.step());
+                for step in WARM_UP_STEPS..90 {
                     let region = Region::new(ALLOCATOR);
                     world.step();
                     let count = region.change().allocations + region.change().reallocations;

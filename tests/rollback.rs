@@ -1,4 +1,4 @@
-//! Checkpoints, clones and the ring of hashes.
+//! Checkpoints, clones and the history of kept hashes.
 
 use sweep2d::{Body, Checkpoint, Error, Joint, Shape, Verdict, World};
 use sweep2d_probe::{Rng, fixture};
@@ -6,25 +6,26 @@ use sweep2d_probe::{Rng, fixture};
 use crate::support::{assert_same_state, run, seed_count};
 
 #[test]
-fn restoring_undoes_every_kind_of_edit_and_what_follows_is_what_followed() {
+fn restoring_undoes_every_kind_of_edit_and_the_run_goes_on_as_without_them() {
     for seed in 0..seed_count(6) {
-        let (mut straight, mut rolled, rng) = (fixture::new(seed), fixture::new(seed), &mut Rng(seed));
+        let (mut plain, mut rolled_back) = (fixture::new(seed), fixture::new(seed));
+        let rng = &mut Rng(seed);
         let mut checkpoint = Checkpoint::default();
         for _ in 0..240 {
-            // The checkpoint is taken with edits waiting.
-            fixture::apply_due_edits(&mut straight, seed);
-            fixture::apply_due_edits(&mut rolled, seed);
-            rolled.save_into(&mut checkpoint);
+            // The checkpoint is taken between edits and their step.
+            fixture::apply_due_edits(&mut plain, seed);
+            fixture::apply_due_edits(&mut rolled_back, seed);
+            rolled_back.save_into(&mut checkpoint);
             for _ in 0..rng.below(8) {
-                let body = fixture::pick_body(&rolled, rng).unwrap();
-                let _refused = fixture::random_edit(&mut rolled, body, rng);
-                run(&mut rolled, rng.below(2) as u32);
+                let body = fixture::pick_body(&rolled_back, rng).unwrap();
+                let _refused = fixture::random_edit(&mut rolled_back, body, rng);
+                run(&mut rolled_back, rng.below(2) as u32);
             }
-            rolled.restore(&checkpoint);
-            assert_same_state(&straight, &rolled, seed);
-            fixture::step(&mut straight);
-            fixture::step(&mut rolled);
-            assert_same_state(&straight, &rolled, seed);
+            rolled_back.restore(&checkpoint);
+            assert_same_state(&plain, &rolled_back, seed);
+            fixture::step(&mut plain);
+            fixture::step(&mut rolled_back);
+            assert_same_state(&plain, &rolled_back, seed);
         }
     }
 }
@@ -54,26 +55,26 @@ fn handles_from_before_a_checkpoint_come_back_and_later_ones_are_refused_for_goo
 fn a_handle_from_a_clones_checkpoint_is_never_given_out_again() {
     let mut world = World::new();
     let (empty, mut clone) = (world.checkpoint(), world.clone());
-    let theirs = clone.insert(Body::dynamic()).unwrap();
+    let from_clone = clone.insert(Body::dynamic()).unwrap();
     world.restore(&clone.checkpoint());
-    assert!(world.body(theirs).is_ok());
+    assert!(world.body(from_clone).is_ok());
     world.restore(&empty);
-    assert_ne!(world.insert(Body::dynamic()).unwrap(), theirs);
+    assert_ne!(world.insert(Body::dynamic()).unwrap(), from_clone);
 }
 
 #[test]
-fn a_clone_goes_its_own_way_and_leaves_the_original_alone() {
+fn a_clone_and_its_original_do_not_affect_each_other() {
     let (mut alone, mut cloned) = (fixture::new(3), fixture::new(3));
     for step in 0..180 {
-        let (mut twin, mut what_if) = (cloned.clone(), cloned.clone());
-        what_if
+        let (mut same, mut diverging) = (cloned.clone(), cloned.clone());
+        diverging
             .find_body(fixture::WALLS + 1 + step % fixture::TILES)
             .into_iter()
-            .for_each(|tile| what_if.remove(tile).unwrap());
-        fixture::advance(&mut what_if, 4);
-        [&mut alone, &mut cloned, &mut twin].into_iter().for_each(|world| fixture::advance(world, 3));
+            .for_each(|tile| diverging.remove(tile).unwrap());
+        fixture::advance(&mut diverging, 4);
+        [&mut alone, &mut cloned, &mut same].into_iter().for_each(|world| fixture::advance(world, 3));
         assert_same_state(&alone, &cloned, 3);
-        assert_same_state(&alone, &twin, 3);
+        assert_same_state(&alone, &same, 3);
     }
 }
 
@@ -87,7 +88,7 @@ fn the_hash_is_the_sum_of_the_bodies_hashes() {
 }
 
 #[test]
-fn the_ring_knows_the_last_steps_of_the_present_history_and_no_others() {
+fn the_kept_hashes_cover_the_last_steps_of_the_present_history_and_no_others() {
     let mut world = World::new();
     let ball = world.insert(Body::dynamic()).unwrap();
     world.step();

@@ -6,10 +6,10 @@ use std::path::Path;
 use std::{env, fs};
 
 const DOCS: &str = "../../docs";
-const SETTING: &str = include_str!("setting.txt");
+const PRELUDE: &str = include_str!("prelude.txt");
 
 /// Pages whose code needs a crate that is too heavy to build here.
-const LEFT_OUT: [&str; 1] = ["bevy"];
+const SKIPPED_PAGES: [&str; 1] = ["bevy"];
 
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed={DOCS}");
@@ -17,7 +17,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     for entry in fs::read_dir(DOCS)? {
         let path = entry?.path();
         let Some(page) = path.file_name().and_then(|name| name.to_str()?.strip_suffix(".md")) else { continue };
-        if LEFT_OUT.contains(&page) {
+        if SKIPPED_PAGES.contains(&page) {
             continue;
         }
         let text = fs::read_to_string(&path)?;
@@ -31,10 +31,10 @@ fn main() -> Result<(), Box<dyn Error>> {
     Ok(fs::write(Path::new(&env::var("OUT_DIR")?).join("pages.rs"), items)?)
 }
 
-/// A whole program stands alone, and a fragment goes after the setting.
+/// A whole program stands alone, and a fragment goes after the prelude.
 fn doctest(fence: &str, code: &str) -> String {
     if code.contains("fn main(") {
         return format!("{fence}\n{code}\n```");
     }
-    format!("{fence}\n{SETTING}{{\n{code}\n}}\nOk::<(), Box<dyn std::error::Error>>(())\n```")
+    format!("{fence}\n{PRELUDE}{{\n{code}\n}}\nOk::<(), Box<dyn std::error::Error>>(())\n```")
 }

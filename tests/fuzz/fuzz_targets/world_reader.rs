@@ -1,4 +1,5 @@
-//! Any bytes, with their checksums made right, are refused or are a snapshot or a recording that plays without a panic.
+//! Any bytes, once their checksums are fixed, are either refused or load as a snapshot or a recording that runs without
+//! a panic.
 //! `tests/platforms/reference` holds a file of each kind to start from.
 
 #![no_main]
