@@ -1,10 +1,21 @@
 //! The AVX2 back end. `wide` picks its instructions at compile time, so it cannot serve a choice made at run time.
+//!
+//! # Why the methods of `Avx2` are safe
+//!
+//! They would fault on a processor without AVX2, and some, like `splat`, take no value that could prove detection. So
+//! the type itself is the proof: **code that can name `Avx2` runs only after AVX2 was detected.**
+//!
+//! - `Avx2` is not exported from `simd`, and no other file here imports it.
+//! - Elsewhere, its only name is [`UnlockAvx2::Lanes`], which needs an `unsafe impl` of [`Avx2Detected`].
+//! - The only such `impl` is in `kernel!`, for a type that is local to the closure given to [`HasAvx2::enter`].
+//! - A [`HasAvx2`] comes only from [`HasAvx2::detect`].
 #![expect(unsafe_code, reason = "intrinsics")]
 
 use std::arch::x86_64::*;
 use std::ops::{Add, BitAnd, BitOr, Div, Mul, Neg, Sub};
 
-use super::{Arithmetic, Lanes, Row, WIDTH, Wide};
+use super::arithmetic::Arithmetic;
+use super::lanes::{Lanes, Row, WIDTH, Wide};
 
 /// Proof that this processor has AVX2.
 #[derive(Clone, Copy, Debug)]
@@ -18,24 +29,43 @@ impl HasAvx2 {
     /// Runs `body`, which is inlined into a function compiled for AVX2.
     #[inline(always)]
     pub fn enter<R>(self, body: impl FnOnce() -> R) -> R {
-        #[inline(never)]
-        #[target_feature(enable = "avx2")]
-        fn enabled<R>(body: impl FnOnce() -> R) -> R {
-            body()
-        }
         debug_assert!(is_x86_feature_detected!("avx2"));
         // SAFETY: `self` exists only after detection.
-        unsafe { enabled(body) }
+        unsafe { with_avx2_enabled(body) }
     }
 }
 
-/// Named only by `kernel!`, inside [`HasAvx2::enter`].
+#[inline(never)]
+#[target_feature(enable = "avx2")]
+fn with_avx2_enabled<R>(body: impl FnOnce() -> R) -> R {
+    body()
+}
+
+/// Marks a type as a key to the AVX2 lanes.
+///
+/// # Safety
+///
+/// Code that can name the implementing type must run only on a processor that has AVX2.
+pub(crate) unsafe trait Avx2Detected {}
+
+/// Gives the AVX2 lane type to whoever has a key. Every key gives the same type, so a kernel that several places call
+/// is still instantiated once.
+pub(crate) trait UnlockAvx2 {
+    type Lanes: Lanes;
+}
+
+impl<Key: Avx2Detected> UnlockAvx2 for Key {
+    type Lanes = Avx2;
+}
+
+/// Eight lanes in one register. Never export this type: see the module's documentation.
 #[derive(Clone, Copy)]
 pub(crate) struct Avx2(__m256);
 
+/// Calls intrinsics from the methods of [`Avx2`], or from private functions that only those methods call.
 macro_rules! intrinsic {
     ($call:expr) => {
-        // SAFETY: `Avx2` is used only inside `HasAvx2::enter`, and the only memory read is that of borrowed rows.
+        // SAFETY: code that can name `Avx2` runs only after detection. The only memory read is behind a reference.
         unsafe { $call }
     };
 }
@@ -79,11 +109,13 @@ fn transpose([a, b, c, d]: [__m256; 4]) -> [__m256; 4] {
     })
 }
 
+/// Loads two rows into the halves of a register.
 #[inline(always)]
-fn join(low: &Row, high: &Row) -> __m256 {
+fn load_halves(low: &Row, high: &Row) -> __m256 {
     intrinsic!(_mm256_loadu2_m128(high.as_ptr(), low.as_ptr()))
 }
 
+/// The low and the high half of a register.
 #[inline(always)]
 fn halves(both: __m256) -> (Row, Row) {
     let (low, high) = intrinsic!((_mm256_castps256_ps128(both), _mm256_extractf128_ps(both, 1)));
@@ -142,7 +174,9 @@ impl Lanes for Avx2 {
 
     #[inline(always)]
     fn apart<R>(body: impl FnOnce() -> R) -> R {
-        HasAvx2(()).enter(body)
+        debug_assert!(is_x86_feature_detected!("avx2"));
+        // SAFETY: the caller has named `Avx2`, so it runs after detection.
+        unsafe { with_avx2_enabled(body) }
     }
 
     #[inline(always)]
@@ -166,8 +200,13 @@ impl Lanes for Avx2 {
     }
 
     #[inline(always)]
-    fn from_rows(r: [&Row; WIDTH]) -> [Self; 4] {
-        let [a, b, c, d] = transpose([join(r[0], r[4]), join(r[1], r[5]), join(r[2], r[6]), join(r[3], r[7])]);
+    fn from_rows(rows: [&Row; WIDTH]) -> [Self; 4] {
+        let [a, b, c, d] = transpose([
+            load_halves(rows[0], rows[4]),
+            load_halves(rows[1], rows[5]),
+            load_halves(rows[2], rows[6]),
+            load_halves(rows[3], rows[7]),
+        ]);
         [Self(a), Self(b), Self(c), Self(d)]
     }
 

@@ -1,25 +1,30 @@
-//! One batch or two, for a kernel that is one long chain of dependent arithmetic.
+//! Lets one kernel solve either one batch or two interleaved batches.
 //!
-//! Such a kernel leaves the processor waiting for each result. With two batches it has two chains to work on by turns.
+//! A kernel that is one long chain of dependent operations is bound by their latency. Two batches give the processor
+//! two independent chains, which it overlaps.
 
 use std::ops::{Add, BitAnd, BitOr, Div, Mul, Neg, Sub};
 
-use super::{Arithmetic, Lanes, Wide};
+use super::arithmetic::Arithmetic;
+use super::lanes::{Lanes, Wide};
 
-/// One number of each item of [`Pack::BATCHES`] batches. Its methods take the batches as a slice of that length.
+/// The lanes of one batch, or those of two as a [`Twin`]. Methods take the batches as a slice of [`Pack::BATCHES`].
 pub(crate) trait Pack: Arithmetic {
     type Lanes: Lanes;
     const BATCHES: usize;
 
-    /// From the first batch's lanes and the last one's, which are the same if there is one.
+    /// Packs the lanes of the first batch and of the last. A pack of one batch ignores `last`.
     fn join(first: Self::Lanes, last: Self::Lanes) -> Self;
+    /// The lanes of one batch.
     fn part(self, batch: usize) -> Self::Lanes;
 
+    /// Loads one field of each batch.
     #[inline(always)]
     fn read<T>(batches: &[T], field: impl Fn(&T) -> &Wide) -> Self {
         Self::join(field(&batches[0]).get(), field(&batches[Self::BATCHES - 1]).get())
     }
 
+    /// Stores into one field of each batch.
     #[inline(always)]
     fn write<T>(self, batches: &mut [T], field: impl Fn(&mut T) -> &mut Wide) {
         *field(&mut batches[0]) = self.part(0).wide();
@@ -63,8 +68,8 @@ impl<L: Lanes> Pack for Twin<L> {
     }
 }
 
-/// Methods that act on each half.
-macro_rules! by_halves {
+/// Defines methods of a [`Twin`] that apply the same method to each batch.
+macro_rules! per_batch {
     ($($method:ident($($other:ident),*)),*) => {$(
         #[inline(always)]
         fn $method(self $(, $other: Self)*) -> Self {
@@ -77,7 +82,7 @@ macro_rules! operators {
     ($($name:ident $method:ident($($other:ident)?)),*) => {$(
         impl<L: Lanes> $name for Twin<L> {
             type Output = Self;
-            by_halves!($method($($other)?));
+            per_batch!($method($($other)?));
         }
     )*};
 }
@@ -89,5 +94,5 @@ impl<L: Lanes> Arithmetic for Twin<L> {
         Self(L::splat(value), L::splat(value))
     }
 
-    by_halves!(sqrt(), abs(), max(other), min(other), gt(other), ge(other), select(yes, no), unless(mask));
+    per_batch!(sqrt(), abs(), max(other), min(other), gt(other), ge(other), select(yes, no), unless(mask));
 }

@@ -1,9 +1,10 @@
-//! The back end that runs everywhere, on `wide`.
+//! The back end that runs everywhere, built on the `wide` crate.
 
 use bytemuck::cast;
 use wide::{f32x4, f32x8};
 
-use super::{Arithmetic, Lanes, Row, WIDTH, Wide};
+use super::arithmetic::Arithmetic;
+use super::lanes::{Lanes, Row, WIDTH, Wide};
 
 pub(crate) type Portable = f32x8;
 
@@ -23,7 +24,8 @@ impl Arithmetic for f32x8 {
         Self::abs(self)
     }
 
-    // The platforms' own maximum and minimum differ from a comparison only in NaN and in the sign of zero.
+    // `fast_max` and `fast_min` are each platform's own instructions. Those differ from a comparison and a select only
+    // for NaN and in the sign of a zero.
     #[inline(always)]
     fn max(self, other: Self) -> Self {
         self.fast_max(other)
@@ -79,15 +81,17 @@ impl Lanes for f32x8 {
     }
 
     #[inline(always)]
-    fn from_rows(r: [&Row; WIDTH]) -> [Self; 4] {
-        let low = f32x4::transpose(cast([*r[0], *r[1], *r[2], *r[3]]));
-        let high = f32x4::transpose(cast([*r[4], *r[5], *r[6], *r[7]]));
+    fn from_rows(rows: [&Row; WIDTH]) -> [Self; 4] {
+        let low = f32x4::transpose(cast([*rows[0], *rows[1], *rows[2], *rows[3]]));
+        let high = f32x4::transpose(cast([*rows[4], *rows[5], *rows[6], *rows[7]]));
         cast([low[0], high[0], low[1], high[1], low[2], high[2], low[3], high[3]])
     }
 
     #[inline(always)]
     fn to_rows(columns: [Self; 4]) -> [Row; WIDTH] {
-        let c: [f32x4; 8] = cast(columns);
-        cast([f32x4::transpose([c[0], c[2], c[4], c[6]]), f32x4::transpose([c[1], c[3], c[5], c[7]])])
+        let halves: [f32x4; 8] = cast(columns);
+        let low = f32x4::transpose([halves[0], halves[2], halves[4], halves[6]]);
+        let high = f32x4::transpose([halves[1], halves[3], halves[5], halves[7]]);
+        cast([low, high])
     }
 }

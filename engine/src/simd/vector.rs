@@ -1,8 +1,12 @@
+//! 2D vectors with one vector in each lane.
+
 use std::ops::{Add, Mul, Neg, Sub};
 
-use super::{Arithmetic, Lanes, Pack, Wide};
+use super::arithmetic::Arithmetic;
+use super::lanes::{Lanes, Wide};
+use super::pack::Pack;
 
-/// Eight plane vectors. A unit vector also serves as the rotation that takes x to it.
+/// A 2D vector in each lane. A unit vector also serves as a rotation, with `x` its cosine and `y` its sine.
 #[derive(Clone, Copy)]
 pub(crate) struct Vector<L> {
     pub x: L,
@@ -30,6 +34,7 @@ impl<L: Arithmetic> Vector<L> {
         self.x * other.y - self.y * other.x
     }
 
+    /// This vector rotated a quarter turn counterclockwise.
     #[inline(always)]
     pub fn perp(self) -> Self {
         Self::new(-self.y, self.x)
@@ -40,13 +45,13 @@ impl<L: Arithmetic> Vector<L> {
         self.dot(self).sqrt()
     }
 
-    /// `v` turned by this rotation.
+    /// `v` rotated by this rotation.
     #[inline(always)]
     pub fn apply(self, v: Self) -> Self {
         Self::new(self.x * v.x - self.y * v.y, self.y * v.x + self.x * v.y)
     }
 
-    /// `v` turned back by this rotation.
+    /// `v` rotated by the inverse of this rotation.
     #[inline(always)]
     pub fn undo(self, v: Self) -> Self {
         Self::new(self.dot(v), self.cross(v))

@@ -1,0 +1,77 @@
+//! The interface of a back end, and the forms that lanes take in memory.
+
+use bytemuck::{Pod, Zeroable};
+
+use super::arithmetic::Arithmetic;
+
+/// Lanes in a batch, on every target.
+pub(crate) const WIDTH: usize = 8;
+
+/// Four numbers of one item, such as a body's velocity. A gather transposes eight rows into four registers.
+pub(crate) type Row = [f32; 4];
+
+/// Eight lanes as they are stored in memory, the same for every back end. Each lane belongs to a different item.
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+#[repr(C, align(32))]
+pub(crate) struct Wide(pub [f32; WIDTH]);
+
+impl Wide {
+    /// Loads the lanes into a register.
+    #[inline(always)]
+    pub fn get<L: Lanes>(&self) -> L {
+        L::load(&self.0)
+    }
+}
+
+/// A register of eight `f32` lanes. Each back end has one type that implements this.
+pub(crate) trait Lanes: Arithmetic {
+    /// Whether solving two batches at once, as a `Twin`, is faster. It is not where eight lanes already take two
+    /// hardware registers.
+    const TWINS: bool;
+
+    /// Runs an `#[inline(always)]` closure as a function of its own, compiled for this back end. A large kernel with
+    /// several callers is then compiled once.
+    fn apart<R>(body: impl FnOnce() -> R) -> R;
+
+    /// Hints that an item will soon be needed. The pointer is not followed, so it need not be valid.
+    #[inline(always)]
+    fn prefetch<T>(_item: *const T) {}
+
+    fn load(values: &[f32; WIDTH]) -> Self;
+    /// The lanes in their stored form.
+    fn wide(self) -> Wide;
+    /// One bit for each lane of this mask, with lane 0 in the lowest bit.
+    fn bits(self) -> u32;
+    /// Transposes one row for each lane into four registers: register `i` holds number `i` of every row.
+    fn from_rows(rows: [&Row; WIDTH]) -> [Self; 4];
+    /// The reverse of [`Lanes::from_rows`].
+    fn to_rows(columns: [Self; 4]) -> [Row; WIDTH];
+
+    /// Whether any lane of this mask is set.
+    #[inline(always)]
+    fn any(self) -> bool {
+        self.bits() != 0
+    }
+
+    /// [`Lanes::from_rows`], with `row(lane)` giving each lane's row.
+    #[inline(always)]
+    fn gather<'a>(row: impl Fn(usize) -> &'a Row) -> [Self; 4] {
+        Self::from_rows(each(row))
+    }
+}
+
+/// `std::array::from_fn` for the eight lanes. Unlike that function, it is always inlined.
+#[inline(always)]
+pub(crate) fn each<T>(f: impl Fn(usize) -> T) -> [T; WIDTH] {
+    [f(0), f(1), f(2), f(3), f(4), f(5), f(6), f(7)]
+}
+
+/// The indices of the set bits, lowest first.
+#[inline(always)]
+pub(crate) fn ones(mut bits: u32) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lane = (bits != 0).then_some(bits.trailing_zeros() as usize);
+        bits &= bits.wrapping_sub(1);
+        lane
+    })
+}
