@@ -1,10 +1,10 @@
 //! How a worker waits.
 
-use super::sync::spin_loop;
+use super::sync::{Yielder, spin_loop};
 
 /// Spins before a worker steals tasks from an active worker, which is several microseconds. A stolen task drags its
-/// rows to another core's cache, and that costs more than a short wait.
-const SPINS_BEFORE_STEALING: u32 = 400;
+/// rows to another core's cache, and that costs more than a short wait. Loom explores every spin, so it gets one.
+const SPINS_BEFORE_STEALING: u32 = if cfg!(all(test, sweep2d_loom)) { 1 } else { 400 };
 
 /// Spins before a worker starts to yield its core to other threads. Most waits are shorter.
 const SPINS_BEFORE_YIELDING: u32 = 4 * SPINS_BEFORE_STEALING;
@@ -13,7 +13,7 @@ const SPINS_BEFORE_YIELDING: u32 = 4 * SPINS_BEFORE_STEALING;
 #[derive(Default)]
 pub(super) struct Backoff {
     spins: u32,
-    yielding: crossbeam_utils::Backoff,
+    yielder: Yielder,
 }
 
 impl Backoff {
@@ -24,7 +24,7 @@ impl Backoff {
         if self.spins < SPINS_BEFORE_YIELDING {
             spin_loop();
         } else {
-            self.yielding.snooze();
+            self.yielder.snooze();
         }
     }
 

@@ -15,12 +15,14 @@
 mod backoff;
 mod disjoint;
 mod helpers;
+#[cfg(all(test, sweep2d_loom))]
+mod models;
 mod shared;
 mod slices;
 mod sync;
 mod task_fn;
 mod team;
-#[cfg(test)]
+#[cfg(all(test, not(sweep2d_loom)))]
 mod tests;
 mod unsafe_column;
 mod worker_pool;

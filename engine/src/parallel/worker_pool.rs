@@ -123,7 +123,7 @@ impl WorkerPool {
 
     /// Reserves a worker index for one call of [`WorkerPool::help`]. It fails while an earlier helper has that index.
     pub(super) fn try_reserve(&self, worker: usize) -> bool {
-        !self.is_reserved[worker].swap(true, AcqRel)
+        self.is_reserved[worker].compare_exchange(false, true, Acquire, Relaxed).is_ok()
     }
 
     /// Works on the leader's loops until the pool is closed, and then gives up the reserved index `worker`.
