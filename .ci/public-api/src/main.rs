@@ -4,6 +4,7 @@
 
 use anyhow::{Context, Result, bail};
 use regex_lite::Regex;
+use rustdoc_types::{Attribute, Crate, Id, Item, ItemEnum, StructKind};
 use std::collections::BTreeSet;
 use std::process::ExitCode;
 
@@ -33,7 +34,33 @@ fn list(rustdoc_json: &str) -> Result<Listing> {
             listing.insert(line.into_owned());
         }
     }
+    let documented: Crate = serde_json::from_str(&std::fs::read_to_string(rustdoc_json)?)?;
+    listing.extend(documented.index.values().filter_map(|item| complete_members(&documented, item)));
     Ok(listing)
+}
+
+/// A line that lists all the members of an item, where adding one would break a user: the fields of a struct that users
+/// can build, and the methods that they must write to implement a trait.
+fn complete_members(documented: &Crate, item: &Item) -> Option<String> {
+    let is_required = |id: &&Id| match &documented.index[id].inner {
+        ItemEnum::Function(function) => !function.has_body,
+        ItemEnum::AssocConst { value, .. } => value.is_none(),
+        ItemEnum::AssocType { type_, .. } => type_.is_none(),
+        _ => false,
+    };
+    let (what, members): (_, Vec<&Id>) = match &item.inner {
+        _ if item.crate_id != 0 || item.attrs.contains(&Attribute::NonExhaustive) => return None,
+        ItemEnum::Struct(own) => match &own.kind {
+            StructKind::Unit => ("fields", Vec::new()),
+            StructKind::Tuple(fields) => ("fields", fields.iter().map(Option::as_ref).collect::<Option<_>>()?),
+            StructKind::Plain { fields, has_stripped_fields: false } => ("fields", fields.iter().collect()),
+            StructKind::Plain { .. } => return None,
+        },
+        ItemEnum::Trait(own) => ("required items", own.items.iter().filter(is_required).collect()),
+        _ => return None,
+    };
+    let names: BTreeSet<_> = members.into_iter().filter_map(|id| documented.index[id].name.as_deref()).collect();
+    Some(format!("all {what} of {}: {names:?}", item.name.as_ref()?))
 }
 
 /// Whether a new line is a variant of an exhaustive enum of the release, or a field of one of its variants.
