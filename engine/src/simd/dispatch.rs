@@ -2,6 +2,11 @@
 
 #[cfg(target_arch = "x86_64")]
 use super::avx2::HasAvx2;
+// The expansion of `kernel!` names these through this file.
+#[cfg(target_arch = "x86_64")]
+pub(crate) use super::avx2::{Avx2Detected, UnlockAvx2};
+pub(crate) use super::lanes::Lanes;
+pub(crate) use super::portable::Portable;
 
 /// Which instructions a world uses. The choice changes its speed, never its results.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -52,25 +57,27 @@ macro_rules! kernel {
     ($path:expr, $lanes:ident => $body:expr) => {
         match $path {
             #[cfg(target_arch = "x86_64")]
-            $crate::simd::Path::Avx2(proof) => proof.enter(
+            $crate::simd::dispatch::Path::Avx2(proof) => proof.enter(
                 #[inline(always)]
                 || {
                     #[allow(dead_code, reason = "a kernel need not use its lane type")]
                     enum Detected {}
                     // SAFETY: `Detected` can be named only in this closure, which `HasAvx2::enter` runs.
                     #[allow(unsafe_code, reason = "this is the dispatcher")]
-                    unsafe impl $crate::simd::Avx2Detected for Detected {}
-                    type $lanes = <Detected as $crate::simd::UnlockAvx2>::Lanes;
+                    unsafe impl $crate::simd::dispatch::Avx2Detected for Detected {}
+                    type $lanes = <Detected as $crate::simd::dispatch::UnlockAvx2>::Lanes;
                     $body
                 },
             ),
-            $crate::simd::Path::Portable => <$crate::simd::Portable as $crate::simd::Lanes>::apart(
-                #[inline(always)]
-                || {
-                    type $lanes = $crate::simd::Portable;
-                    $body
-                },
-            ),
+            $crate::simd::dispatch::Path::Portable => {
+                <$crate::simd::dispatch::Portable as $crate::simd::dispatch::Lanes>::apart(
+                    #[inline(always)]
+                    || {
+                        type $lanes = $crate::simd::dispatch::Portable;
+                        $body
+                    },
+                )
+            }
         }
     };
 }

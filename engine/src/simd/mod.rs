@@ -7,16 +7,13 @@
 mod arithmetic;
 #[cfg(target_arch = "x86_64")]
 mod avx2;
-mod dispatch;
+pub(crate) mod dispatch;
 mod lanes;
 mod pack;
 mod portable;
 mod vector;
 
 pub(crate) use arithmetic::Arithmetic;
-// Only the expansion of `kernel!` uses these.
-#[cfg(target_arch = "x86_64")]
-pub(crate) use avx2::{Avx2Detected, UnlockAvx2};
 pub use dispatch::Simd;
 pub(crate) use dispatch::{Path, kernel};
 pub(crate) use lanes::{Lanes, Row, WIDTH, Wide, each, ones};
