@@ -23,14 +23,19 @@ impl<'a> Forest<'a> {
         self.0[row as usize].load(Relaxed)
     }
 
-    /// Points every row straight at its root, and calls `visit` with the two.
+    /// Points every row straight at its root, and calls `visit` with the row and the root.
     #[inline(always)]
     pub fn flatten(self, team: Team, visit: impl Fn(usize, usize) + Sync) {
         team.ranges(0..self.0.len(), GRAIN, |rows| {
             for row in rows {
                 // A parent mostly comes before its child, and so already points at the root.
                 let parent = self.parent(row as u32);
-                let root = find_root(self.0, parent);
+                // The walk must not halve paths, as `find_root` does. That writes to other tasks' rows, and could
+                // replace a root that such a task has just stored with a nearer ancestor.
+                let mut root = self.parent(parent);
+                while self.parent(root) != root {
+                    root = self.parent(root);
+                }
                 // A store that changes nothing would still take the cache line from the other workers.
                 if root != parent {
                     self.0[row].store(root, Relaxed);
