@@ -16,6 +16,13 @@ const MAX_IN_ONE_STRIP: usize = 128;
 
 /// The number of bins is limited so that each holds about this many proxies, or more.
 const MIN_PER_BIN: usize = 48;
+/// The most bins that there can be, since a bin's number is kept in 16 bits.
+const MAX_BINS: usize = 1 << 16;
+/// In the typical size of a box, no box counts as more than this many times the median.
+const OUTLIER_SIZE: f32 = 8.0;
+/// The axes swap only if the swept one has this many times the spread of the cut one, so that they do not flip back and
+/// forth.
+const AXIS_HYSTERESIS: f32 = 2.0;
 
 /// How the plane is cut. Strips that are a multiple of their count apart share a bin, so that empty space and
 /// far-flung bodies cost nothing.
@@ -32,7 +39,7 @@ pub(super) struct Layout {
 /// What a sample of the boxes shows of one axis.
 #[derive(Clone, Copy)]
 struct AxisSample {
-    /// The range that most of them lie in, in box sizes.
+    /// The range that the middle three quarters of the boxes lie in, in units of `box_size`.
     spread: f32,
     box_size: f32,
 }
@@ -40,21 +47,20 @@ struct AxisSample {
 impl Layout {
     /// Chooses the axis and the width of the strips from a sample of the boxes.
     ///
-    /// It cuts the axis on which the boxes are spread over more box sizes, since that makes more and shorter strips. It
-    /// changes axis only for a gain of two to one, so that it does not flip back and forth.
+    /// It cuts the axis on which the boxes are spread over more box sizes, since that makes more and shorter strips.
     pub fn adapt(&mut self, proxies: &Proxies) {
         if proxies.len() <= MAX_IN_ONE_STRIP {
             *self = Self::default();
             return;
         }
-        let (mut centers, mut sizes, mut count) = ([[0.0; SAMPLES]; 2], [[0.0; SAMPLES]; 2], 0);
+        let (mut low_ends, mut sizes, mut count) = ([[0.0; SAMPLES]; 2], [[0.0; SAMPLES]; 2], 0);
         for sample in 1..=SAMPLES as u64 {
             // Stepping by the golden ratio keeps the sample from lining up with bodies that were inserted as a grid.
             let row = ((((sample * 0x9e37_79b9) & 0xffff_ffff) * proxies.len() as u64) >> 32) as usize;
             let swept = (row..proxies.len()).find(|&row| !proxies.header[row].flags.intersects(ProxyFlags::NOT_SWEPT));
             let Some(bounds) = swept.map(|row| proxies.bounds[row].row()) else { continue };
             for axis in 0..2 {
-                (centers[axis][count], sizes[axis][count]) = (bounds[axis], bounds[axis + 2] - bounds[axis]);
+                (low_ends[axis][count], sizes[axis][count]) = (bounds[axis], bounds[axis + 2] - bounds[axis]);
             }
             count += 1;
         }
@@ -63,22 +69,22 @@ impl Layout {
         }
         // Outliers are left out of the spread, and capped in the typical size.
         let [x, y] = [0, 1].map(|axis| {
-            let (centers, sizes) = (&mut centers[axis][..count], &mut sizes[axis][..count]);
-            centers.sort_unstable_by(f32::total_cmp);
+            let (low_ends, sizes) = (&mut low_ends[axis][..count], &mut sizes[axis][..count]);
+            low_ends.sort_unstable_by(f32::total_cmp);
             let median = *sizes.select_nth_unstable_by(count / 2, f32::total_cmp).1;
-            let typical = sizes.iter().map(|&size| clamp(size, 0.0, 8.0 * median)).sum::<f32>() / count as f32;
+            let typical = sizes.iter().map(|&size| clamp(size, 0.0, OUTLIER_SIZE * median)).sum::<f32>() / count as f32;
             let typical = max(typical, 1e-20);
-            AxisSample { spread: (centers[count - 1 - count / 8] - centers[count / 8]) / typical, box_size: typical }
+            AxisSample { spread: (low_ends[count - 1 - count / 8] - low_ends[count / 8]) / typical, box_size: typical }
         });
         let (swept, cut) = if self.swept_axis == 0 { (x, y) } else { (y, x) };
-        let cut = if swept.spread > 2.0 * cut.spread {
+        let cut = if swept.spread > AXIS_HYSTERESIS * cut.spread {
             self.swept_axis ^= 1;
             swept
         } else {
             cut
         };
         self.scale = 1.0 / (BOXES_ACROSS * cut.box_size);
-        let wanted = ((2.0 * cut.spread / BOXES_ACROSS) as usize).clamp(1, (proxies.len() / MIN_PER_BIN).min(1 << 16));
+        let wanted = ((2.0 * cut.spread / BOXES_ACROSS) as usize).clamp(1, (proxies.len() / MIN_PER_BIN).min(MAX_BINS));
         self.mask = wanted.next_power_of_two() as u32 - 1;
     }
 
@@ -91,7 +97,8 @@ impl Layout {
         self.mask as usize + 1
     }
 
-    /// The number of the strip that a coordinate on the cut axis lies in. It never falls as the coordinate rises.
+    /// The number of the strip that a coordinate on the cut axis lies in. It never decreases as the coordinate
+    /// increases.
     #[inline(always)]
     fn strip(&self, coordinate: f32) -> i32 {
         /// Adding 1.5 * 2^23 rounds to an integer, and leaves it in the low bits.
@@ -108,7 +115,8 @@ impl Layout {
         [(first as u32 & self.mask) as u16, ((self.strip(high) - first) as u32).min(self.mask) as u16]
     }
 
-    /// Two boxes can share several bins. Only this one, where their overlap starts, reports them.
+    /// Two boxes can share several bins. This returns the bin in which their overlap starts, and only that bin reports
+    /// the pair.
     #[inline(always)]
     pub fn reporting_bin(&self, proxies: &Proxies, a: u32, b: u32) -> usize {
         let low = |row: u32| proxies.bounds[row as usize].row()[1 - self.swept_axis];
@@ -135,9 +143,9 @@ impl Bins {
     #[inline(always)]
     pub fn fill(&mut self, layout: &Layout, proxies: &Proxies, rows: Range<usize>) {
         let Self { starts, moved, spans, .. } = self;
-        let most_strips = 2 * proxies.len() / MAX_IN_ONE_STRIP;
-        reserve_usual(starts, most_strips + 2);
-        reserve_usual(moved, most_strips);
+        let max_bins = 2 * proxies.len() / MAX_IN_ONE_STRIP;
+        reserve_usual(starts, max_bins + 2);
+        reserve_usual(moved, max_bins);
         reserve_usual(&mut self.rows, 2 * rows.len() + 1);
         resize_scratch(starts, layout.bin_count() + 2, 0);
         resize_scratch(moved, layout.bin_count(), false);

@@ -21,7 +21,7 @@ impl TreeItem {
 }
 
 impl Tree {
-    /// Replaces all items. It leaves the entries in another order.
+    /// Replaces all items. This reorders `entries`.
     pub fn build(&mut self, entries: &mut [TreeItem]) {
         self.nodes.clear();
         (self.free, self.len, self.inserted) = (0, entries.len() as u32, 0);

@@ -15,10 +15,10 @@ use crate::geometry::{Convex, Placed, separation};
 use crate::math::{Bounds, min};
 use crate::storage::{Proxies, ProxyFlags};
 
-/// How many neighbours a shape counts as if it is within the contact margin.
+/// A neighbour that is within the contact margin counts as this many.
 const TOUCH_WEIGHT: usize = 4;
 
-/// How many it counts as if it overlaps deeply.
+/// A neighbour that overlaps deeply counts as this many.
 const OVERLAP_WEIGHT: usize = 16;
 
 /// An overlap is deep beyond this share of the thinner shape's least extent.
@@ -27,7 +27,7 @@ const DEEP_SHARE: f32 = 0.5;
 /// The fewest shapes that can add up to [`MAX_NEIGHBOURS`].
 const MIN_CROWD: usize = MAX_NEIGHBOURS / OVERLAP_WEIGHT;
 
-/// The pairs that a step takes on without looking for crowds, given its number of awake shapes.
+/// How many pairs a step accepts without looking for crowds, given its number of awake shapes.
 pub(crate) fn budget(shapes: usize) -> usize {
     SPARE_PAIRS + PAIRS_PER_SHAPE * shapes
 }
@@ -48,7 +48,8 @@ pub(crate) fn find(
     margin: f32,
 ) -> Vec<(u32, ProxyFlags)> {
     sweep2d_profiling::zone!("crowds");
-    let (counter, proxies) = (NeighbourCounter { input, margin }, input.proxies);
+    let counter = NeighbourCounter { input, margin };
+    let proxies = input.proxies;
     let has_any = |row: usize, flags| proxies.header[row].flags.intersects(flags);
 
     let mut awake = Tree::default();
@@ -151,7 +152,7 @@ impl NeighbourCounter<'_> {
                 _ => 1,
             }
         };
-        // Counting boxes is far cheaper than measuring distances, and clears most shapes.
+        // Counting boxes is far cheaper than measuring distances, and rules out most shapes.
         self.count(row, trees, MIN_CROWD) == MIN_CROWD && self.sum(row, trees, MAX_NEIGHBOURS, weight) == MAX_NEIGHBOURS
     }
 }

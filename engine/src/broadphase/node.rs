@@ -7,7 +7,7 @@ use crate::simd::{Lanes, Portable, WIDTH, Wide, each};
 /// of the smaller child.
 const SIZE_WEIGHT: f32 = 0.01;
 
-/// Up to eight boxes, each with an item if the node is a leaf, and else with a child node.
+/// Up to eight boxes, each with an item if the node is a leaf, and otherwise with a child node.
 #[derive(Clone, Copy)]
 pub(crate) struct Node {
     /// Low x, low y, high x and high y of each box. Unused lanes hold the empty box.
@@ -90,11 +90,14 @@ impl Node {
     pub(super) fn split(&self, extra: (Bounds, u32)) -> [Self; 2] {
         let mut all = [extra; WIDTH + 1];
         all.iter_mut().zip(self.entries()).for_each(|(to, from)| *to = from);
-        let spread = all.iter().fold(Bounds::EMPTY, |b, e| b.union(&Bounds { low: e.0.center(), high: e.0.center() }));
-        let place = |b: &Bounds| if spread.size().x > spread.size().y { b.center().x } else { b.center().y };
-        all.sort_unstable_by(|a, b| place(&a.0).total_cmp(&place(&b.0)));
+        let centers = all.iter().map(|(bounds, _)| bounds.center());
+        let spread = centers.fold(Bounds::EMPTY, |spread, at| spread.union(&Bounds { low: at, high: at })).size();
+        let coordinate = |bounds: &Bounds| if spread.x > spread.y { bounds.center().x } else { bounds.center().y };
+        all.sort_unstable_by(|(a, _), (b, _)| coordinate(a).total_cmp(&coordinate(b)));
+
         let cost =
             |part: &[(Bounds, u32)]| half_perimeter(&part.iter().fold(Bounds::EMPTY, |b, entry| b.union(&entry.0)));
+        // Each node gets at least three of the nine entries. The most even cuts come first, and so win ties.
         let cuts = [4, 5, 3, 6].map(|cut| (cost(&all[..cut]) + cost(&all[cut..]), cut));
         let cut = cuts.into_iter().fold(cuts[0], |best, cut| if cut.0 < best.0 { cut } else { best }).1;
         [&all[..cut], &all[cut..]].map(|part| Self::of(self.leaf, part.iter().copied()))

@@ -4,7 +4,8 @@ use crate::storage::{grow, trim};
 
 /// The contacts that were moved to new proxies in this step, as sorted pairs of shape slots.
 ///
-/// A new proxy has no previous box, so the broadphase finds all its pairs as new. These have a contact already.
+/// A new proxy has no previous box, so the broadphase finds all its pairs as new. The pairs listed here have a contact
+/// already, and must not get a second.
 #[derive(Default)]
 pub(crate) struct ReboundPairs(Vec<[u32; 2]>);
 
@@ -23,7 +24,7 @@ impl ReboundPairs {
         !self.0.is_empty() && self.0.binary_search(&[a.min(b), a.max(b)]).is_ok()
     }
 
-    /// It keeps memory for about `usual` pairs.
+    /// Empties the list, and keeps memory for about `usual` pairs.
     pub fn clear(&mut self, usual: usize) {
         self.0.clear();
         trim(&mut self.0, usual);

@@ -12,7 +12,7 @@ use crate::parallel::Team;
 use crate::simd::{Path, kernel};
 use crate::storage::{Pair, Proxies, ProxyFlags, grow, reserve_usual};
 
-/// Proxies that are worth a task.
+/// The fewest proxies that are worth a parallel task.
 const GRAIN: usize = 256;
 
 /// Up to this many proxies, each is tested against every other, which is quicker than sorting them and needs no memory.

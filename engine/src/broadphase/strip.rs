@@ -19,7 +19,7 @@ const MAX_FOUND: usize = 256;
 pub(super) struct Strip {
     /// The proxies in the strip.
     pub rows: Vec<u32>,
-    /// The pairs of them that overlap now and did not before.
+    /// The pairs of those proxies that overlap now and did not before.
     pub found: Vec<[u32; 2]>,
     /// The same proxies, in the order of the sweep.
     sorted: Vec<u32>,

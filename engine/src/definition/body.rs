@@ -31,7 +31,7 @@ pub struct Body {
     /// Its identity, up to [`MAX_KEY`](crate::limits::MAX_KEY), which decides order wherever order matters. Without
     /// one it gets an automatic key, in order of creation.
     pub key: Option<u64>,
-    /// A number of the caller's, which the engine only keeps.
+    /// Any number of the caller's. The engine stores it and does not interpret it.
     pub user_data: u64,
     /// Where its origin is.
     pub position: Position,
@@ -49,7 +49,7 @@ pub struct Body {
     pub gravity_scale: f32,
     /// Whether a dynamic body is kept from turning.
     pub lock_rotation: bool,
-    /// Whether it also stops at moving bodies and sets off thin sensors, however fast it goes.
+    /// Whether continuous collision also stops it at moving bodies, and thin sensors detect it, however fast it goes.
     pub bullet: bool,
     /// Whether it may fall asleep.
     pub can_sleep: bool,
@@ -57,15 +57,16 @@ pub struct Body {
     pub asleep: bool,
     /// Whether it takes part. A disabled body keeps its state, and is seen by no contact, joint, sensor or query.
     pub enabled: bool,
-    /// Whether it stands still and solid like a static body, keeping its velocity for when it is thawed.
+    /// Whether it stands still and solid like a static body, keeping its velocity for when it is unfrozen.
     pub frozen: bool,
-    /// Its mass, instead of what its shapes weigh. Their inertia is scaled to match.
+    /// Its mass, instead of the mass of its shapes. Their inertia is scaled to match.
     pub mass: Option<f32>,
     /// Its inertia about its centre of mass, instead of that of its shapes.
     pub inertia: Option<f32>,
     /// Its centre of mass in its own frame, instead of that of its shapes.
     pub center_of_mass: Option<Vec2>,
-    /// Its shapes. If they weigh nothing they are weighed at density 1; with no area the mass is 1 and it cannot turn.
+    /// Its shapes. If their total mass is zero, each counts as having a density of 1. If they have no area either, the
+    /// body has a mass of 1 and cannot turn.
     pub shapes: Vec<Shape>,
 }
 

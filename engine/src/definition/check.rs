@@ -26,7 +26,7 @@ pub fn amount(what: &'static str, value: f32) -> Result<()> {
     range(what, value, 0.0, MAX_MAGNITUDE)
 }
 
-/// The most force or torque that something may use or bear, where any large number stands for no limit.
+/// A maximum force or torque, or a breaking one. It may be as large as `f32::MAX`, which users give for no limit.
 pub fn strength(what: &'static str, value: f32) -> Result<()> {
     range(what, value, 0.0, f32::MAX)
 }

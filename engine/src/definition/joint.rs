@@ -9,7 +9,7 @@ use crate::math::{Pose, Position, Vec2};
 
 /// What a joint allows, and what its limits, motor and spring act on.
 ///
-/// Each variant keeps its fields for good. A later release adds variants, or fields to [`Joint`].
+/// The fields of a variant will never change. A later release adds variants, or fields to [`Joint`].
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum JointKind {
@@ -33,13 +33,13 @@ pub enum JointKind {
     /// Drives b to a velocity relative to a, with capped force. With a spring it also drives anchor b to anchor a, and
     /// b to an [`angle`](field@Joint::angle).
     Motor {
-        /// The velocity wanted of anchor b against anchor a, in the world's frame.
+        /// The target velocity of anchor b relative to anchor a, in the world's frame.
         velocity: Vec2,
-        /// The spin wanted of b against a.
+        /// The target spin of b relative to a.
         spin: f32,
-        /// The most force that it uses.
+        /// The maximum force that it applies.
         max_force: f32,
-        /// The most torque that it uses.
+        /// The maximum torque that it applies.
         max_torque: f32,
     },
     /// Keeps b's angle plus `ratio` times a's at an [`angle`](field@Joint::angle). Each body needs an axle of its own.
@@ -48,14 +48,14 @@ pub enum JointKind {
         /// Turns of b for each opposite turn of a. A negative ratio is a belt.
         ratio: f32,
     },
-    /// Hangs both anchors on one rope over two fixed points: a's run plus `ratio` times b's is at most the
-    /// [`length`](field@Joint::length).
+    /// Hangs both anchors on one rope over two fixed points: the length of rope on a's side plus `ratio` times that on
+    /// b's side is at most the [`length`](field@Joint::length).
     Pulley {
         /// The point from which a hangs.
         ground_a: Position,
         /// The point from which b hangs.
         ground_b: Position,
-        /// How many times b's run counts.
+        /// What the length of rope on b's side is multiplied by.
         ratio: f32,
     },
 }
@@ -84,12 +84,12 @@ impl JointKind {
 pub struct Motor {
     /// Radians or units a second. At 0 the motor is a brake.
     pub speed: f32,
-    /// The most torque or force that it uses.
+    /// The maximum torque or force that it applies.
     pub max: f32,
 }
 
 impl Motor {
-    /// A motor with this speed and this most torque or force.
+    /// A motor with this speed and this maximum torque or force.
     pub fn new(speed: f32, max: f32) -> Self {
         Self { speed, max }
     }
@@ -103,7 +103,8 @@ pub struct Spring {
     pub hertz: f32,
     /// Its damping ratio: 1 is the least that does not overshoot.
     pub damping: f32,
-    /// Where it rests, in radians or units. It is added to the joint's `length` or `angle`, where that is what it softens.
+    /// Where it rests, in radians or units. If the spring takes the place of a rigid `length` or `angle`, the target is
+    /// measured from that value.
     pub target: f32,
 }
 
@@ -134,7 +135,7 @@ pub struct Joint {
     pub anchor_b: Vec2,
     /// Its identity among joints, as [`Body::key`](field@crate::Body::key) is among bodies.
     pub key: Option<u64>,
-    /// A number of the caller's, which the engine only keeps.
+    /// Any number of the caller's. The engine stores it and does not interpret it.
     pub user_data: u64,
     /// Whether the two bodies still collide with each other.
     pub collide: bool,
@@ -206,13 +207,13 @@ impl Joint {
         Self::new(JointKind::Weld, a, b)
     }
 
-    /// A [motor joint](JointKind::Motor) that brakes b against a. Give it a spring to drive b to a pose.
+    /// A [motor joint](JointKind::Motor) that brakes b relative to a. Give it a spring to drive b to a pose.
     pub fn drive(a: BodyId, b: BodyId, max_force: f32, max_torque: f32) -> Self {
         Self::drive_at(a, b, Vec2::ZERO, 0.0, max_force, max_torque)
     }
 
-    /// A [motor joint](JointKind::Motor) that drives b against a at a velocity, in units a second in the world's frame,
-    /// and a spin, in radians a second.
+    /// A [motor joint](JointKind::Motor) that drives b relative to a at a velocity, in units a second in the world's
+    /// frame, and a spin, in radians a second.
     pub fn drive_at(
         a: BodyId,
         b: BodyId,
@@ -293,7 +294,7 @@ impl Joint {
         }
     }
 
-    /// Checks everything but the key, and whether the bodies exist.
+    /// Checks the definition. The caller must check the key, and that the bodies exist.
     pub(crate) fn check(&self) -> Result<()> {
         if self.a == self.b {
             return Err(Error::SelfJoint(self.a));
@@ -322,7 +323,7 @@ impl Joint {
         self.break_torque.map_or(Ok(()), |torque| check::strength("break_torque", torque))
     }
 
-    /// Checks the kind's own numbers, and that it has no option which it would ignore.
+    /// Checks the kind's own numbers, and that the joint sets no option which its kind would ignore.
     fn check_kind(&self) -> Result<()> {
         let (to, applicable): (_, &[&str]) = match self.kind {
             JointKind::Revolute => ("a revolute joint", &["limits", "motor", "spring"]),
@@ -361,7 +362,7 @@ impl Joint {
             ("angle", self.angle.is_some()),
             ("length", self.length.is_some()),
         ];
-        let stray = given.into_iter().find(|(what, is_given)| *is_given && !applicable.contains(what));
-        stray.map_or(Ok(()), |(what, _)| Err(Error::NotApplicable { what, to }))
+        let inapplicable = given.into_iter().find(|(what, is_given)| *is_given && !applicable.contains(what));
+        inapplicable.map_or(Ok(()), |(what, _)| Err(Error::NotApplicable { what, to }))
     }
 }

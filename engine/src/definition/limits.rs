@@ -4,22 +4,23 @@
 /// Bodies in a world. The same number holds for shapes and for joints.
 pub const MAX_BODIES: usize = 1 << 24;
 
-/// Pairs of shapes with overlapping boxes, and so also contacts, that a step always takes on for each awake shape.
+/// Pairs of shapes with overlapping boxes, and so also contacts, that a step always accepts for each awake shape.
 ///
-/// Beyond these and the [`SPARE_PAIRS`], shapes with [`MAX_NEIGHBOURS`] are [crowded](crate::Warning::Crowded).
+/// In a step with more pairs than these and the [`SPARE_PAIRS`] together, shapes with [`MAX_NEIGHBOURS`] are
+/// [crowded](crate::Warning::Crowded).
 pub const PAIRS_PER_SHAPE: usize = 32;
 
-/// Pairs that a step always takes on beside the [`PAIRS_PER_SHAPE`].
+/// Pairs that a step always accepts in addition to the [`PAIRS_PER_SHAPE`].
 pub const SPARE_PAIRS: usize = 50_000;
 
 /// Neighbours that make a shape [crowded](crate::Warning::Crowded), in a step with too many pairs.
 ///
-/// A neighbour can collide with it, has a box that overlaps its own, and is at least a quarter of its size. One that
-/// touches it counts as 4, and one that overlaps it deeply as 16.
+/// A neighbour can collide with the shape, has a box that overlaps the shape's, and is at least a quarter of the
+/// shape's size. A neighbour that touches the shape counts as 4, and one that overlaps it deeply as 16.
 pub const MAX_NEIGHBOURS: usize = 1024;
 
-/// Sensors, each at least a quarter of its size, among which a shape is [crowded](crate::Warning::Crowded) and senses
-/// nothing.
+/// A shape that overlaps this many sensors, each at least a quarter of its size, is [crowded](crate::Warning::Crowded)
+/// and has no sensor overlaps.
 pub const MAX_SENSORS: usize = 256;
 
 /// Corners of a convex polygon.
@@ -40,7 +41,7 @@ pub const MAX_COORDINATE: f64 = 1e9;
 /// Size of a shape, and its offset or a joint's anchor from its body, in world units.
 pub const MAX_SIZE: f32 = 1e8;
 
-/// Size of a shape along its longest side, in world units, from below.
+/// The least size of a shape along its longest side, in world units.
 pub const MIN_SIZE: f32 = 1e-6;
 
 /// Magnitude of any other number: a density, a force, an impulse, a speed or an angle.
@@ -49,7 +50,7 @@ pub const MAX_MAGNITUDE: f32 = 1e15;
 /// The highest key that a caller can give. Automatic keys lie above it.
 pub const MAX_KEY: u64 = (1 << 63) - 1;
 
-/// The least and the most mass of a body.
+/// The minimum and the maximum mass of a body.
 pub(crate) const MIN_MASS: f64 = 1e-12;
 pub(crate) const MAX_MASS: f64 = 1e18;
 

@@ -26,7 +26,8 @@ impl Shape {
         let mirror = |v: Vec2| Vec2::new(-v.x, v.y);
         let mut geometry = self.geometry.mapped(mirror, 1.0);
         if let Geometry::Segment { points, .. } = &mut geometry {
-            // A mirror swaps left and right, and so does walking the other way.
+            // A one-sided segment is solid on its right. Mirroring makes that its left, and reversing it makes it its
+            // right again.
             points.reverse();
         }
         Self {

@@ -6,7 +6,7 @@ use super::limits::MAX_SUBSTEPS;
 use super::setters::setters;
 use crate::math::{Vec2, max, min};
 
-/// How two shapes' coefficients make their contact's.
+/// How the coefficients of two shapes are combined into that of their contact.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Mixing {
@@ -37,7 +37,7 @@ impl Mixing {
 
 /// The adjustable constants of a world's simulation.
 ///
-/// Those in metres are multiplied by [`length_unit`](field@Self::length_unit), so a game in pixels sets that alone.
+/// Settings in metres are multiplied by [`length_unit`](field@Self::length_unit), so a game in pixels sets that alone.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Settings {
@@ -54,8 +54,8 @@ pub struct Settings {
     pub contact_hertz: f32,
     /// The damping ratio of a contact's spring; 10 by default.
     pub contact_damping: f32,
-    /// The most speed at which overlapping bodies are pushed apart, in metres a second; 1 by default. Bodies that slide
-    /// over each other get 15% of that speed on top.
+    /// The maximum speed at which overlapping bodies are pushed apart, in metres a second; 1 by default. Bodies that
+    /// slide over each other get 15% of their sliding speed on top.
     pub push_speed: f32,
     /// How far ahead of touching a contact is made, in metres, so that a gentle landing needs no overlap; 0.02 by
     /// default.
@@ -71,8 +71,8 @@ pub struct Settings {
     pub hit_speed: f32,
     /// Whether resting islands fall asleep; on by default.
     pub sleep: bool,
-    /// The speed of its fastest point below which a body rests, in metres a second; 0.05 by default. It is capped at
-    /// half a contact margin a step.
+    /// A body counts as at rest while its fastest point is slower than this, in metres a second; 0.05 by default. It is
+    /// capped at half a contact margin a step.
     pub sleep_speed: f32,
     /// How long all of an island must rest before it sleeps, in seconds; 0.5 by default.
     pub sleep_time: f32,
@@ -82,9 +82,9 @@ pub struct Settings {
     pub max_spin: f32,
     /// Whether fast bodies are stopped at what they would pass through; on by default.
     pub continuous: bool,
-    /// How a contact's friction is made; [`Mixing::GeometricMean`] by default.
+    /// How two shapes' frictions are combined; [`Mixing::GeometricMean`] by default.
     pub friction_mixing: Mixing,
-    /// How a contact's restitution is made; [`Mixing::Max`] by default.
+    /// How two shapes' restitutions are combined; [`Mixing::Max`] by default.
     pub restitution_mixing: Mixing,
 }
 

@@ -8,6 +8,9 @@ use crate::definition::ShapeTag;
 use crate::geometry::{ConvexClass, Placed};
 use crate::math::{Position, Rotation, Vec2};
 
+/// How many lines [`Canvas::shape`] draws a circle with by default.
+const CIRCLE_SIDES: u32 = 24;
+
 /// A renderer for [`World::draw`](crate::World::draw). Places are in the world, and the canvas maps them to its screen.
 ///
 /// Lines and dots are enough. One that can fill also implements [`shape`](Self::shape).
@@ -20,7 +23,7 @@ pub trait Canvas {
 
     /// Draws a shape. By default this is its outline in lines, with a spoke if it is a circle.
     fn shape(&mut self, shape: &DrawnShape<'_>) {
-        let mut points = shape.outline(24);
+        let mut points = shape.outline(CIRCLE_SIDES);
         let Some(first) = points.next() else { return };
         let last = points.fold(first, |from, to| {
             self.line(from, to, shape.color);
@@ -71,25 +74,26 @@ impl<'a> DrawnShape<'a> {
     /// The corners of its core, counter-clockwise, from its centre and along the world's axes. A circle has one, and a
     /// capsule or a segment has two.
     pub fn corners(&self) -> impl ExactSizeIterator<Item = Vec2> + Clone + use<'a> {
-        let Placed { convex: solid, rotation, .. } = self.placed;
-        let is_line = solid.class == ConvexClass::Rectangle && solid.half_size.y == 0.0;
-        (0..if is_line { 2 } else { solid.corners.len() }).map(move |index| rotation.apply(solid.point(index)))
+        let Placed { convex, rotation, .. } = self.placed;
+        let is_line = convex.class == ConvexClass::Rectangle && convex.half_size.y == 0.0;
+        (0..if is_line { 2 } else { convex.corners.len() }).map(move |index| rotation.apply(convex.point(index)))
     }
 
     /// Points on its surface in the world, counter-clockwise. Curves are cut so that a circle has this many `sides`, or
     /// three if that is more.
     pub fn outline(&self, sides: u32) -> impl Iterator<Item = Position> + use<'a> {
-        let Placed { convex: solid, center, rotation } = self.placed;
-        let (count, stride) = (self.corners().len(), TAU / f64::from(sides.max(3)));
-        let normal = move |edge: usize| solid.normal(if count == 2 { 2 * edge } else { edge });
+        let Placed { convex, center, rotation } = self.placed;
+        let count = self.corners().len();
+        let max_angle = TAU / f64::from(sides.max(3));
+        let normal = move |edge: usize| convex.normal(if count == 2 { 2 * edge } else { edge });
         (0..count).flat_map(move |index| {
             let (from, to) = (normal((index + count - 1) % count), normal(index));
             let turn = if count == 1 { TAU } else { libm::atan2(from.cross(to).abs().into(), from.dot(to).into()) };
-            let pieces = ((turn / stride - 1e-6).ceil() as u32).max(1);
-            let points = if solid.radius == 0.0 { 1 } else { pieces + u32::from(count > 1) };
+            let pieces = ((turn / max_angle - 1e-6).ceil() as u32).max(1);
+            let points = if convex.radius == 0.0 { 1 } else { pieces + u32::from(count > 1) };
             (0..points).map(move |piece| {
                 let outwards = Rotation::new(turn * f64::from(piece) / f64::from(pieces)).apply(from);
-                center + rotation.apply(solid.point(index) + outwards * solid.radius)
+                center + rotation.apply(convex.point(index) + outwards * convex.radius)
             })
         })
     }

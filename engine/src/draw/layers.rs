@@ -14,7 +14,7 @@ const NORMAL_LENGTH: f32 = 0.3;
 /// More strips than a screen has pixels would show nothing, so then none is drawn.
 const MAX_STRIPS: f64 = 8192.0;
 
-/// How far the colour of a sleeper is faded to the background.
+/// How far the colour of a sleeping body is faded to the background.
 const SLEEPER_FADE: f32 = 0.4;
 
 pub(super) struct Painter<'a> {
@@ -24,7 +24,7 @@ pub(super) struct Painter<'a> {
 }
 
 /// The box around some points.
-fn spanning(points: &[Position]) -> Bounds {
+fn bounds_of(points: &[Position]) -> Bounds {
     points.iter().fold(Bounds::EMPTY, |all, &point| all.union(&Bounds::around(point, Vec2::ZERO, Vec2::ZERO)))
 }
 
@@ -33,7 +33,7 @@ impl<'a> Painter<'a> {
         // The view must stop short of the empty box's corners, or it would take in the unused lanes of a tree's nodes.
         let limit = Position::new(1e29, 1e29);
         let inside = |p: Position| Position::new(p.x.clamp(-limit.x, limit.x), p.y.clamp(-limit.y, limit.y));
-        let view = spanning(&view.map_or([Position::new(-limit.x, -limit.y), limit], |view| view.map(inside)));
+        let view = bounds_of(&view.map_or([Position::new(-limit.x, -limit.y), limit], |view| view.map(inside)));
         Self { state, view, canvas }
     }
 
@@ -44,7 +44,8 @@ impl<'a> Painter<'a> {
             .map(|(header, &bounds)| (header.shape, bounds))
     }
 
-    /// Slots and boxes, in an order that holds from frame to frame: static shapes first, sensors last, and then by key.
+    /// The slots and boxes of the shapes in view, in an order that stays the same from frame to frame: static shapes
+    /// first, sensors last, and then by key.
     pub fn visible_shapes(&self) -> Vec<(u32, Bounds)> {
         let State { registry, resting, .. } = self.state;
         let mut shapes: Vec<_> = self.awake_boxes().filter(|(_, bounds)| bounds.overlaps(&self.view)).collect();
@@ -88,7 +89,7 @@ impl<'a> Painter<'a> {
         }
     }
 
-    /// The key of the body that stands for this one's island.
+    /// A key that is the same for all bodies of a body's island.
     fn island_key(&self, body: u32) -> u64 {
         let (registry, bodies) = (&self.state.registry, &self.state.awake.bodies);
         match registry.bodies[body].set {
@@ -129,14 +130,14 @@ impl<'a> Painter<'a> {
 
     fn path(&mut self, points: &[Position], color: Color) {
         for pair in points.windows(2) {
-            if pair[0] != pair[1] && spanning(pair).overlaps(&self.view) {
+            if pair[0] != pair[1] && bounds_of(pair).overlaps(&self.view) {
                 self.canvas.line(pair[0], pair[1], color);
             }
         }
     }
 
     fn dot(&mut self, at: Position, color: Color) {
-        if spanning(&[at]).overlaps(&self.view) {
+        if bounds_of(&[at]).overlaps(&self.view) {
             self.canvas.dot(at, color);
         }
     }
@@ -196,8 +197,9 @@ impl<'a> Painter<'a> {
         let dynamic_side = contact.flags.dynamic_side();
         let (own, other) =
             (&registry.shapes[contact.shapes[dynamic_side]], &registry.shapes[contact.shapes[1 - dynamic_side]]);
-        let beside = if contact.flags.intersects(ContactFlags::INFINITE_MASS) { own } else { other };
-        let length = NORMAL_LENGTH * 2.0 * min(own.convex().min_extent, beside.convex().min_extent);
+        // Only dynamic shapes set the length, so the dynamic one stands in for a shape of infinite mass.
+        let second = if contact.flags.intersects(ContactFlags::INFINITE_MASS) { own } else { other };
+        let length = NORMAL_LENGTH * 2.0 * min(own.convex().min_extent, second.convex().min_extent);
         let normal = manifold.normal * if dynamic_side == 0 { -length } else { length };
         for point in 0..1 + usize::from(contact.flags.contains(ContactFlags::TWO_POINTS)) {
             if manifold.forces.normal[point] > 0.0 || manifold.separation[point] <= state.settings.slop() {

@@ -14,7 +14,8 @@ pub struct Explosion {
     pub center: Position,
     /// How far it reaches at full strength, in world units.
     pub radius: f32,
-    /// The impulse on a shape for each world unit of width that it shows to the blast. A negative one pulls.
+    /// The impulse on a shape for each world unit of the shape's width as seen from the blast. A negative strength
+    /// pulls.
     pub strength: f32,
     /// How far beyond the radius it fades to nothing, in world units; 0 by default.
     pub falloff: f32,

@@ -6,7 +6,7 @@ use crate::state::{BodyEdit, Edit, Grab};
 use crate::world::World;
 
 impl World {
-    /// Takes hold of a body at a place in the world, in place of any hold that it had. Move it with
+    /// Takes hold of a body at a place in the world, replacing any grab that the body had. Move it with
     /// [`drag`](Self::drag).
     ///
     /// The body still collides, and stays awake. The grab ends with [`release`](Self::release), or when the body is

@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use crate::parallel::{Team, atomics};
 use crate::storage::find_root;
 
-/// Rows that are worth a task.
+/// The fewest rows that are worth a parallel task.
 pub(super) const GRAIN: usize = 512;
 
 /// Each row's parent. Whatever a task reads there is an ancestor of the row, so tasks need no ordering between them.

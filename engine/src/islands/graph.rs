@@ -2,7 +2,7 @@
 
 use crate::storage::{Bodies, OVERFLOW, UNCOLOURED};
 
-/// Which of a body's two sets of colours a constraint draws on.
+/// Which of a body's two sets of colours a constraint takes its colour from.
 #[derive(Clone, Copy)]
 pub(crate) enum ConstraintKind {
     Contacts,

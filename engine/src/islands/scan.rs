@@ -1,4 +1,5 @@
-//! One pass over the contacts that lists those which need more than the solver.
+//! One pass over the contacts that lists those which need work besides solving: new contacts, contacts that report
+//! events, and contacts with a body of infinite mass or a moving surface.
 //!
 //! In a resting pile that is almost none of them, so the passes that follow cost little.
 
@@ -6,7 +7,7 @@ use crate::math::{Vec2, max};
 use crate::parallel::Team;
 use crate::storage::{Awake, Bodies, ContactFlags, ContactHeader, Manifold, UNCOLOURED, grow, trim};
 
-/// Contacts that are worth a task.
+/// The fewest contacts that are worth a parallel task.
 const GRAIN: usize = 512;
 
 /// A contact that reports events.
@@ -69,8 +70,8 @@ impl ContactScan {
         self.used = filled.len();
     }
 
-    /// Hands over the rows of the enabled contacts that have no colour, in key order. Their list then keeps memory for
-    /// about `usual` of them.
+    /// Hands over the rows of the enabled contacts that have no colour, in key order. Afterwards each list keeps memory
+    /// for about `usual` contacts.
     #[inline]
     pub fn drain_new(&mut self, usual: usize, mut visit: impl FnMut(usize)) {
         let lists = &mut self.lists[..self.used];
@@ -96,7 +97,7 @@ impl ContactScan {
     }
 }
 
-/// The approach speed of whichever of a contact's points is the faster.
+/// The greater of the approach speeds at a contact's two points.
 fn approach_speed(bodies: &Bodies, header: &ContactHeader, manifold: &Manifold) -> f32 {
     let point_velocity = |side: usize, point: usize| -> Vec2 {
         let velocity = bodies.velocity.get(header.bodies[side] as usize).copied().unwrap_or_default();

@@ -9,8 +9,8 @@ use crate::storage::{
     Awake, Bodies, BodyFlags, ContactFlags, JointFlags, UNCOLOURED, grow, reserve_usual, resize_scratch,
 };
 
-/// Islands that need a split wait for a step whose number is a multiple of this, unless they are about to sleep. A split
-/// walks every constraint and makes the solver's groups stale, so it is too dear for every step.
+/// Islands that need a split wait for a step whose number is a multiple of this, unless they are about to sleep. A
+/// split walks every constraint and makes the solver's groups stale, so it is too costly for every step.
 const SPLIT_PERIOD: u64 = 16;
 
 /// Marks an island with a body that has not rested for long enough.
@@ -27,8 +27,8 @@ pub(crate) struct RestingBody {
     pub row: u32,
 }
 
-/// Resets the sleep timers of the bodies that something may keep moving, however slowly: a kinematic body, a conveyor or
-/// a motor. `contacts` must hold the rows of all contacts with the first two.
+/// Resets the sleep timers of the bodies that something may keep moving, however slowly: a kinematic body, a conveyor
+/// or a motor. `contacts` must include the rows of all contacts with a kinematic body or a conveyor.
 pub(crate) fn keep_driven_awake(awake: &mut Awake, contacts: impl Iterator<Item = u32>) {
     let contacts = contacts
         .map(|row| &awake.contacts.header[row as usize])
@@ -74,8 +74,8 @@ impl SleepPass {
         found
     }
 
-    /// Marks the islands that cannot sleep, which is all of them if there is no sleep time. Otherwise this also points
-    /// every row straight at its root.
+    /// Marks the islands that cannot sleep, which is all of them if `sleep_time` is `None`. Given a sleep time, this
+    /// also points every row straight at its root.
     fn mark_moving_islands(
         &mut self,
         team: Team,
@@ -116,6 +116,7 @@ impl SleepPass {
     /// Makes each body of a marked island an island of its own, and merges those again along their constraints.
     fn split(&mut self, team: Team, Awake { bodies, contacts, joints, .. }: &mut Awake) {
         sweep2d_profiling::zone!("split");
+        // Copy each island's mark from its root to all its rows.
         let marks = atomics(&mut self.marks);
         Forest::new(&mut bodies.parent).flatten(team, |row, root| marks[row].store(marks[root].load(Relaxed), Relaxed));
         let splitting = |row: u32| self.marks[row as usize] == SPLITTING;

@@ -66,7 +66,7 @@ impl Rotation {
         Self::from_direction(self.apply(Vec2::new(other.cos, other.sin)))
     }
 
-    /// `other` relative to this rotation: the angle of `other` less this one's.
+    /// `other` relative to this rotation: the angle of `other` minus the angle of `self`.
     #[inline(always)]
     pub fn relative(self, other: Self) -> Self {
         Self::from_direction(self.apply_inverse(Vec2::new(other.cos, other.sin)))
@@ -95,12 +95,12 @@ impl Transform {
         self.offset + self.rotation.apply(point)
     }
 
-    /// The frame `inner`, which is given within this one, as seen from outside this one.
+    /// The transform that applies `inner` first, and then `self`.
     pub fn compose(self, inner: Self) -> Self {
         Self { offset: self.apply(inner.offset), rotation: self.rotation.compose(inner.rotation) }
     }
 
-    /// The outer frame as seen from the inner one.
+    /// The transform that undoes this one.
     #[inline(always)]
     pub fn inverse(self) -> Self {
         Self { offset: -self.rotation.apply_inverse(self.offset), rotation: self.rotation.relative(Rotation::IDENTITY) }

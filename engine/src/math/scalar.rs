@@ -12,7 +12,7 @@ pub(crate) fn max<T: PartialOrd>(a: T, b: T) -> T {
     if a > b { a } else { b }
 }
 
-/// `value` brought between `low` and `high`.
+/// `value` clamped between `low` and `high`.
 #[inline(always)]
 pub(crate) fn clamp<T: PartialOrd>(value: T, low: T, high: T) -> T {
     max(min(value, high), low)

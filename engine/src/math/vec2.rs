@@ -7,7 +7,7 @@ use bytemuck::{Pod, Zeroable};
 
 /// A direction, velocity, force or offset. Places in the world are [`Position`](crate::Position)s.
 ///
-/// It converts to and from arrays, tuples and `handles` vectors.
+/// It converts to and from arrays, tuples and `mint` vectors.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
 #[repr(C)]
 pub struct Vec2 {
@@ -37,7 +37,7 @@ impl Vec2 {
         self.x * other.x + self.y * other.y
     }
 
-    /// The cross product, positive when `other` lies less than half a turn on from `self`.
+    /// The cross product, positive when `other` is less than half a turn from `self` in the direction from x towards y.
     #[inline(always)]
     pub fn cross(self, other: Self) -> f32 {
         self.x * other.y - self.y * other.x
@@ -116,7 +116,7 @@ impl SubAssign for Vec2 {
     }
 }
 
-/// Conversions both ways between a two-component type and arrays, tuples and `handles` types.
+/// Conversions both ways between a two-component type and arrays, tuples and `mint` types.
 macro_rules! conversions {
     ($own:ty, $number:ty) => {
         conversions!(@both $own, [$number; 2], |v| [v.x, v.y], |o| (o[0], o[1]));

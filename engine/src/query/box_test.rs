@@ -8,8 +8,8 @@ use crate::simd::Lanes;
 const ROUND_DOWN: f32 = 1.0 - 16.0 * f32::EPSILON;
 
 pub(crate) trait BoxTest {
-    /// The distances at which the query enters and leaves each box. It misses a box that it would leave first. The boxes
-    /// are given as low x, low y, high x and high y.
+    /// The distances at which the query enters and leaves each box. The query misses a box if the first distance is
+    /// greater than the second. The boxes are given as low x, low y, high x and high y.
     fn range<L: Lanes>(&self, sides: [L; 4]) -> (L, L);
 }
 
@@ -26,7 +26,8 @@ impl BoxCast {
     #[inline(always)]
     pub fn new(start: Bounds, direction: Vec2) -> Self {
         let invert = |part: f32| if part.abs() > 1e-20 { 1.0 / part } else { 1e20 };
-        let (inverse_direction, Bounds { low, high }) = (Vec2::new(invert(direction.x), invert(direction.y)), start);
+        let inverse_direction = Vec2::new(invert(direction.x), invert(direction.y));
+        let Bounds { low, high } = start;
         let (front_x, back_x) = if inverse_direction.x > 0.0 { (high.x, low.x) } else { (low.x, high.x) };
         let (front_y, back_y) = if inverse_direction.y > 0.0 { (high.y, low.y) } else { (low.y, high.y) };
         Self { front: Vec2::new(front_x, front_y), back: Vec2::new(back_x, back_y), inverse_direction }

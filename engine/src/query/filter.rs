@@ -22,7 +22,8 @@ pub struct QueryFilter<'a> {
     pub exclude: Option<BodyId>,
     /// Whether a ray or shape cast passes through the shapes that it starts in, instead of hitting them at distance 0.
     pub skip_inside: bool,
-    /// A last test of each shape. Which shapes it is asked about, and in what order, differs from run to run.
+    /// A further test, of each shape that passes all the others. Which shapes it is asked about, and in what order,
+    /// differs from run to run.
     pub predicate: Option<&'a (dyn Fn(ShapeTag) -> bool + Sync)>,
 }
 

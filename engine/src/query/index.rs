@@ -1,4 +1,4 @@
-//! A tree of the awake shapes, built only once enough queries have come to pay for it.
+//! A tree of the awake shapes, built only once there have been enough queries since the last step to repay its cost.
 
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU32, Ordering};
@@ -32,7 +32,7 @@ impl AwakeIndex {
         *self = Self::default();
     }
 
-    /// Those of some rows that are in the tree, each with its box. Take them before an edit that moves the rows' boxes.
+    /// The given rows that are in the tree, each with its box. Call this before an edit that moves the rows' boxes.
     pub fn entries_of(&self, proxies: &Proxies, rows: impl Iterator<Item = u32>) -> Vec<(Bounds, u32)> {
         let Some(&(_, covered)) = self.built.get().map(Box::as_ref) else { return Vec::new() };
         rows.filter(|&row| (row as usize) < covered).map(|row| (proxies.bounds[row as usize], row)).collect()

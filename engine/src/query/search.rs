@@ -8,7 +8,7 @@ use crate::math::Bounds;
 use crate::simd::{Lanes, Path, WIDTH, Wide, kernel, ones};
 use crate::storage::{Awake, BodySet, NONE, Registry, ShapeRecord};
 
-/// The limit with which a visitor ends a search.
+/// A visitor returns this as the new limit to end a search.
 pub(crate) const STOP: f32 = -1.0;
 
 /// All the shapes of a world, for reading.
@@ -63,7 +63,8 @@ impl<'a> QueryView<'a> {
         candidate.record.placed(pose.position, pose.rotation())
     }
 
-    /// Visits at least the shapes whose boxes overlap `bounds`, in an order that must not affect a result.
+    /// Visits the shapes whose boxes overlap `bounds`, and maybe some others, in an order that must not affect a
+    /// result.
     pub fn near(&self, bounds: Bounds, mut visit: impl FnMut(Candidate<'a>)) {
         self.search(&BoxCast::still(bounds), 0.0, true, |candidate| {
             visit(candidate);
@@ -71,7 +72,8 @@ impl<'a> QueryView<'a> {
         });
     }
 
-    /// Visits at least the shapes whose boxes pass a test within a distance, in an order that must not affect a result.
+    /// Visits the shapes whose boxes pass a test within the distance `limit`, and maybe some others, in an order that
+    /// must not affect a result.
     ///
     /// The visitor returns the limit for the rest of the search. Without `sensors`, resting sensors are skipped.
     pub fn search(

@@ -1,4 +1,4 @@
-//! The lift and drag of fluids on one body.
+//! The buoyancy and drag of fluids on one body.
 
 use crate::definition::Fluid;
 use crate::geometry::{Moments, Placed, overlap};
@@ -16,12 +16,12 @@ pub(super) struct Immersion {
     displaced: Moments,
     /// Those moments, with each part weighted by its fluid's drag.
     drag: Moments,
-    /// The force with which the flow would drag the body if that were at rest.
+    /// The force with which the flow would drag the body if the body were at rest.
     flow_force: [f64; 2],
     flow_torque: f64,
-    /// An upper bound on how fast the lift grows with depth.
+    /// An upper bound on how fast the buoyant force grows with depth.
     heave_stiffness: f64,
-    /// An upper bound on how fast the lift's torque grows with the angle.
+    /// An upper bound on how fast the buoyant torque grows with the angle.
     roll_stiffness: f64,
 }
 
@@ -56,7 +56,8 @@ impl Immersion {
         self.flow_torque += mass.first[0] * pull_y - mass.first[1] * pull_x;
 
         if submerged.area < FULLY_SUBMERGED * shape.convex.moments().area {
-            // Lift grows with the length of the waterline, which is at most the shape's width.
+            // Buoyancy grows with depth in proportion to the length of the waterline, which is at most the shape's
+            // width.
             let horizontal = shape.rotation.apply_inverse(self.gravity.normalized().unwrap_or_default().perp());
             let core_width = horizontal.dot(shape.convex.support(horizontal) - shape.convex.support(-horizontal));
             let width = f64::from(core_width + 2.0 * shape.convex.radius);
@@ -71,7 +72,7 @@ impl Immersion {
     /// and however light the body is. There are none if the body displaces nothing.
     ///
     /// With D, c and J the zeroth, first and second moments in `drag`, p = perp(c), and u and s the velocity and spin
-    /// that the body would reach with lift but no drag, the new velocity v and spin w solve
+    /// that the body would reach with buoyancy but no drag, the new velocity v and spin w solve
     ///
     /// ```text
     /// (m + dt D) v + dt p w     = m u + dt flow_force
@@ -99,7 +100,8 @@ impl Immersion {
         let weight_torque = displaced.first[0] * gravity_y - displaced.first[1] * gravity_x;
         let spin = dry_spin + dt_per_inertia * (self.flow_torque - weight_torque);
 
-        // Eliminate v, solve for w, and substitute back. The change of the lift's torque over the step is implicit too.
+        // Eliminate v, solve for w, and substitute back. The change of the buoyant torque over the step is implicit
+        // too.
         let [px, py] = [-drag.first[1], drag.first[0]];
         let decay = 1.0 / (1.0 + dt_per_mass * drag.area);
         let spin_drag = max(drag.second - dt_per_mass * decay * (px * px + py * py), 0.0) + dt * self.roll_stiffness;
@@ -107,15 +109,15 @@ impl Immersion {
         let x = decay * (x - dt_per_mass * px * spin);
         let y = decay * (y - dt_per_mass * py * spin);
 
-        // So is the change of the lift itself, which takes a share off the vertical speed.
+        // The change of the buoyant force over the step is also implicit. It takes a share off the vertical speed.
         let [down_x, down_y] = widen(self.gravity.normalized().unwrap_or_default());
         let heave = decay * dt_per_mass * dt * self.heave_stiffness;
         let excess = (x * down_x + y * down_y) * heave / (1.0 + heave);
         let (x, y) = (x - excess * down_x, y - excess * down_y);
 
-        let cause = |change: f64, response: f64| if response > 0.0 { (change / response) as f32 } else { 0.0 };
-        let force = Vec2::new(cause(x - dry_x, dt_per_mass), cause(y - dry_y, dt_per_mass));
-        Some((force, cause(spin - dry_spin, dt_per_inertia)))
+        let load_for = |change: f64, response: f64| if response > 0.0 { (change / response) as f32 } else { 0.0 };
+        let force = Vec2::new(load_for(x - dry_x, dt_per_mass), load_for(y - dry_y, dt_per_mass));
+        Some((force, load_for(spin - dry_spin, dt_per_inertia)))
     }
 }
 

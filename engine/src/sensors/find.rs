@@ -46,8 +46,8 @@ pub(super) fn overlaps(view: QueryView, relinked: &[u32], pairs: &mut Vec<[u32; 
             let at_start = Bounds { low: bounds.low + back, high: bounds.high + back };
             bounds = bounds.union(&at_start.grown(PATH_ROUNDING * back.length()));
         }
-        // An awake sensor finds its own visitors, so other shapes need only look for resting sensors. A bullet must look
-        // for awake ones too, since they do not know its path.
+        // An awake sensor finds its own visitors, so other shapes need only look for resting sensors. A bullet must
+        // look for awake sensors too, since their own search does not cover the bullet's path.
         let among_all_shapes = is_bullet || flags.contains(ProxyFlags::SENSOR);
         if among_all_shapes || !view.resting.sensors.is_empty() {
             add_overlaps_of(view, view.at_row(row), bounds, among_all_shapes, pairs, &mut crowded);
@@ -100,14 +100,14 @@ fn add_overlaps_of(
     }
 }
 
-/// `row` is [`NONE`] for a resting shape.
+/// A resting shape has no proxy row, and is given as [`NONE`].
 #[inline]
 fn is_bullet(view: QueryView, row: u32) -> bool {
     let header = view.awake.proxies.header.get(row as usize);
     header.is_some_and(|header| view.awake.bodies.flags[header.body as usize].contains(BodyFlags::BULLET))
 }
 
-/// How far the centre of a shape moved in this step. `row` is [`NONE`] for a resting shape.
+/// How far the centre of a shape moved in this step. A resting shape has no proxy row, and is given as [`NONE`].
 fn travel(view: QueryView, row: u32) -> Vec2 {
     let Some(header) = view.awake.proxies.header.get(row as usize) else { return Vec2::ZERO };
     let (travel, arm) =
@@ -135,6 +135,6 @@ fn is_overlap(view: QueryView, sensor: Candidate, visitor: Candidate) -> bool {
     let relative_travel = travel(view, visitor.row) - travel(view, sensor.row);
     let path = Line::between(visitor_now.center - relative_travel, visitor_now.center);
     let visitor_before = Placed { center: path.from, ..visitor_now };
-    // A hit at distance 0 means that it began the step inside. It has had its begin event, and is now leaving.
+    // A hit at distance 0 means that the visitor began the step inside. It has had its begin event, and is now leaving.
     sweep(&sensor_now, &visitor_before, &path, 0.0).is_some_and(|(distance, _)| distance > 0.0)
 }

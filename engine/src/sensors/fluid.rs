@@ -93,7 +93,8 @@ pub(crate) fn sleepers_in_changed_fluids(view: QueryView, overlaps: &mut Overlap
         for (row, _) in find::awake_rows(view).filter(|&(row, flags)| is_fluid(view, row, flags)) {
             let header = &awake.proxies.header[row as usize];
             let body = header.body as usize;
-            // An awake kinematic body always moves. A dynamic one does if it did not rest in the last step.
+            // An awake kinematic body always moves. A dynamic body counts as moving if its sleep timer was reset in the
+            // last step.
             if !awake.bodies.is_dynamic(body) || awake.bodies.sleep_timer[body] == 0.0 {
                 changed.push(header.shape);
             }
@@ -123,7 +124,8 @@ pub(crate) fn sleepers_in_changed_fluids(view: QueryView, overlaps: &mut Overlap
     bodies
 }
 
-/// Whether an awake proxy holds a fluid. The flags save a look at the record of most.
+/// Whether an awake proxy holds a fluid. Testing the flag first saves reading the record of any shape that is not a
+/// sensor.
 fn is_fluid(view: QueryView, row: u32, flags: ProxyFlags) -> bool {
     flags.contains(ProxyFlags::SENSOR) && fluid_of(view.at_row(row)).is_some()
 }

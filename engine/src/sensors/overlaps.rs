@@ -17,7 +17,8 @@ fieldwise_clone! {
         relinked: Vec<u32>,
         /// The shapes that hold or held a fluid, and were edited.
         edited_fluids: Vec<u32>,
-        /// False only if the world has no sensor. It saves work and does not affect a result, like `any_fluid`.
+        /// False only if the world has no sensor. Like `any_fluid`, it only lets a step skip a pass, and does not
+        /// affect a result.
         any_sensor: bool,
         any_fluid: bool,
     }

@@ -1,4 +1,4 @@
-//! What insertions draw on: the generations of new handles, and the parts that equal shapes share.
+//! What insertions allocate: the generations of new handles, and the parts that equal shapes share.
 
 use std::num::NonZeroU32;
 
@@ -9,7 +9,7 @@ use crate::geometry::Convex;
 use crate::math::Vec2;
 use crate::storage::{ShapeRecord, SharedShape};
 
-/// Counts out the generations of new handles.
+/// Gives out the generations of new handles.
 ///
 /// It is not part of the state, so restoring a checkpoint does not rewind it. A handle that was made after the
 /// checkpoint therefore never comes to name something else.

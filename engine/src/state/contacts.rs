@@ -90,8 +90,9 @@ impl State {
         trim(&mut self.pending.woken_bodies, Self::USUAL_PENDING);
     }
 
-    /// Binds a contact to its shapes' present proxies if they can still have one. Whatever the contact loses, its
-    /// events or its place in the graph, has its consequences here.
+    /// Binds a contact to its shapes' present proxies if they can still have one. If the contact ends or stops
+    /// reporting events, this reports the end event that is owed. If it leaves the graph, this marks its bodies'
+    /// islands for a split and resets their sleep timers.
     fn bind_or_end(
         &mut self,
         params: &StepParams,

@@ -8,8 +8,8 @@ use crate::storage::{BodyFlags, ProxyFlags};
 impl State {
     /// How many pairs and contacts a step can hold before it has to look for crowds.
     ///
-    /// It may be less than the exact [`crowd::budget`], which would take a walk through the proxies. That only causes a
-    /// search that finds nothing.
+    /// This may underestimate [`crowd::budget`], since an exact count of the awake shapes would take a walk through the
+    /// proxies. An underestimate is safe: it only causes a search that finds no crowd.
     pub fn pair_budget(&self) -> usize {
         let proxies = &self.awake.proxies;
         crowd::budget(proxies.len().saturating_sub(proxies.stale + proxies.static_count))

@@ -161,7 +161,7 @@ impl State {
         QueryView { registry: &self.registry, awake: &self.awake, resting: &self.resting, index, path }
     }
 
-    /// What a query reads, beside the two parts that the sensor pass writes.
+    /// What a query reads, together with mutable borrows of the overlaps and the events, which the sensor pass writes.
     pub fn view_for_sensors<'a>(
         &'a mut self,
         index: &'a AwakeIndex,
@@ -177,7 +177,7 @@ impl State {
         BroadphaseInput { proxies, bodies, registry, resting, rebound_pairs, limit }
     }
 
-    /// Calls `visit` with each shape of a body. It may change anything but that body's list of shapes.
+    /// Calls `visit` with each shape of a body. `visit` may change anything but that body's list of shapes.
     pub fn each_shape(&mut self, body: u32, mut visit: impl FnMut(&mut Self, u32)) {
         let mut shape = None;
         while let Some(next) = self.registry.next_shape(body, shape) {
@@ -186,7 +186,7 @@ impl State {
         }
     }
 
-    /// Calls `visit` with each joint of a body. It may change anything but that body's list of joints.
+    /// Calls `visit` with each joint of a body. `visit` may change anything but that body's list of joints.
     pub fn each_joint(&mut self, body: u32, mut visit: impl FnMut(&mut Self, u32)) {
         let mut joint = None;
         while let Some(next) = self.registry.next_joint(body, joint) {

@@ -6,7 +6,8 @@ use crate::definition::{BodyId, BodyTag, JointId, ShapeTag};
 use crate::math::{Position, Vec2};
 use crate::storage::{Registry, fieldwise_clone};
 
-/// Two shapes that began or ceased to touch. For a sensor's events `a` is the sensor, and else the first in key order.
+/// Two shapes that began or ceased to touch. In a sensor's events `a` is the sensor. In all others it is the shape that
+/// comes first in key order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct ShapePair {
@@ -59,7 +60,7 @@ impl Hit {
     }
 }
 
-/// A joint that bore more than it could, and has been removed.
+/// A joint whose breaking force or torque was exceeded, and which has been removed.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct BrokenJoint {
@@ -90,13 +91,13 @@ pub enum Warning {
     EdgeOfWorld(BodyTag),
     /// A body lies on one spot with so many others that their contacts would exhaust time and memory; see
     /// [`MAX_NEIGHBOURS`](crate::limits::MAX_NEIGHBOURS). In this step its crowded shapes collided only with static
-    /// ones, or with nothing if they lie among 64 or more of those. One among
-    /// [`MAX_SENSORS`](crate::limits::MAX_SENSORS) had no sensor overlaps.
+    /// ones, or with nothing if they lie among 64 or more of those. A shape that lay among
+    /// [`MAX_SENSORS`](crate::limits::MAX_SENSORS) sensors had no sensor overlaps.
     Crowded(BodyTag),
 }
 
 impl Warning {
-    /// The body that it is about. Each of today's has one, and a later kind may be about the whole world.
+    /// The body that it is about. Every kind of warning has one so far, but a later kind may be about the whole world.
     pub fn body(&self) -> Option<BodyTag> {
         let (Self::SpeedCapped(body) | Self::EdgeOfWorld(body) | Self::Crowded(body)) = *self;
         Some(body)
@@ -170,7 +171,8 @@ events! {
     contact_begins: ShapePair, by |pair| (pair.a.sort_key(), pair.b.sort_key());
     /// Shapes that ceased to touch. Either may be gone.
     contact_ends: ShapePair, by |pair| (pair.a.sort_key(), pair.b.sort_key());
-    /// Shapes that met hard, one of which has [`events`](field@crate::Shape::events) set.
+    /// Shapes that met at [`hit_speed`](field@crate::Settings::hit_speed) or more, one of which has
+    /// [`events`](field@crate::Shape::events) set.
     hits: Hit, by |hit| (hit.a.sort_key(), hit.b.sort_key());
     /// Sensors, each with a shape that began to overlap it.
     sensor_begins: ShapePair, by |pair| (pair.a.sort_key(), pair.b.sort_key());

@@ -23,9 +23,10 @@ const MAX_ANGULAR_ACCELERATION: f32 = 1e9;
 pub struct Grab {
     /// The point that is held, in the body's frame.
     pub anchor: Vec2,
-    /// Where in the world that point is drawn to.
+    /// The place in the world that the point is pulled towards.
     pub target: Position,
-    /// The most force that it uses. Without one, it is what accelerates the body at 500 metres a second squared.
+    /// The maximum force that the grab applies. With `None`, it is the force that accelerates the body at 500 metres a
+    /// second squared.
     pub max_force: Option<f32>,
 }
 
@@ -52,12 +53,12 @@ impl Grab {
         let max_acceleration = self.max_force.map_or(default_acceleration, |force| force * inverse_mass);
         let max_acceleration = min(max_acceleration, params.max_speed / dt);
 
-        // The point goes no faster than half the grab's strength can stop it from, over the distance that is left.
+        // Cap the point's speed so that half the maximum acceleration could stop it at the target: v^2 = 2 (a / 2) d.
         let error = self.target - (bodies.center_of_mass(row) + arm);
         let max_speed = min((max_acceleration * error.length()).sqrt(), 0.5 * params.max_speed);
         let wanted_velocity = (error * (POSITION_GAIN / dt)).capped(max_speed);
 
-        // Use the arm as it will be when the step ends. The present one would keep a small body whirling.
+        // Use the arm as it will be when the step ends. The present arm would keep a small body whirling.
         let spin_braking = -spin * SPIN_DAMPING / (1.0 + SPIN_DAMPING * dt);
         let spin = spin + spin_braking * dt;
         let arm = Rotation::new((spin * dt).into()).apply(arm);

@@ -10,7 +10,7 @@ use crate::storage::{Extent, MassData, Registry, ShapeRecord};
 /// overflow the solver.
 const MIN_INERTIA_SHARE: f64 = 1e-8;
 
-/// The most inertia that shapes can add up to, so that it stays finite in single precision.
+/// The maximum inertia that shapes can add up to, so that it stays finite in single precision.
 const MAX_COMPUTED_INERTIA: f64 = 1e30;
 
 pub(crate) fn compute_mass(registry: &Registry, body: u32) -> MassData {
@@ -19,17 +19,17 @@ pub(crate) fn compute_mass(registry: &Registry, body: u32) -> MassData {
         return MassData::default();
     }
     let shapes = registry.shapes_of(body).map(|shape| &registry.shapes[shape]).filter(|shape| shape.def().enabled);
-    let own = Distribution::of(shapes.clone());
-    let mass = options.mass.unwrap_or(clamp(own.mass, MIN_MASS, MAX_MASS) as f32);
-    let center = options.center_of_mass.unwrap_or(own.center);
+    let from_shapes = Distribution::of(shapes.clone());
+    let mass = options.mass.unwrap_or(clamp(from_shapes.mass, MIN_MASS, MAX_MASS) as f32);
+    let center = options.center_of_mass.unwrap_or(from_shapes.center);
     let extent = extent(shapes.clone(), center);
 
-    let inertia = options.inertia.map_or(f64::from(mass) * own.inertia_per_mass, f64::from);
+    let inertia = options.inertia.map_or(f64::from(mass) * from_shapes.inertia_per_mass, f64::from);
     let size = f64::from(extent.max_extent);
-    let least = max(MIN_INERTIA_SHARE * f64::from(mass) * size * size, MIN_INERTIA);
+    let min_inertia = max(MIN_INERTIA_SHARE * f64::from(mass) * size * size, MIN_INERTIA);
     MassData {
         mass,
-        inertia: if inertia > 0.0 { clamp(inertia, least, MAX_COMPUTED_INERTIA) as f32 } else { 0.0 },
+        inertia: if inertia > 0.0 { clamp(inertia, min_inertia, MAX_COMPUTED_INERTIA) as f32 } else { 0.0 },
         center,
         extent,
         bouncy: shapes.filter(|shape| shape.is_solid()).any(|shape| shape.def().restitution > 0.0),
@@ -45,7 +45,8 @@ struct Distribution {
 }
 
 impl Distribution {
-    /// Shapes that weigh nothing are weighed at density 1. Shapes with no area get a mass of 1 and no inertia.
+    /// If the shapes have no mass, each counts as having a density of 1. If they have no area either, the mass is 1 and
+    /// there is no inertia.
     fn of<'a>(shapes: impl Iterator<Item = &'a ShapeRecord> + Clone) -> Self {
         // Moments are taken about the first shape, which is near the others even if the body's origin is not.
         let base = shapes.clone().next().map_or(Vec2::ZERO, |shape| shape.local.offset);

@@ -52,7 +52,7 @@ impl State {
         (record.pose, record.velocity, record.spin) = (pose, velocity, spin);
     }
 
-    /// The new row is an island of its own.
+    /// Gives a body a row, which starts as an island of its own.
     fn add_body_row(&mut self, body: u32) -> u32 {
         let (record, bodies) = (&self.registry.bodies[body], &mut self.awake.bodies);
         bodies.push(BodyRow {
@@ -221,7 +221,8 @@ impl State {
 
     /// Puts a joint in the constraint graph if it can have a row.
     ///
-    /// Otherwise the joint keeps its colour and forces only if it is asleep, so that it wakes as it was.
+    /// A joint with no row keeps its colour and forces if it is asleep, so that it wakes as it was. Any other loses
+    /// them.
     pub fn link_joint(&mut self, joint: u32) {
         if !self.registry.joints[joint].is_awake() {
             self.add_joint_row(joint);

@@ -16,7 +16,8 @@ impl State {
     /// How many items each list of pending things keeps memory for.
     pub(super) const USUAL_PENDING: usize = 64;
 
-    /// Contacts that are moved to new proxies go in `rebound`, for the broadphase to skip.
+    /// Settles everything that is pending. Contacts that are moved to new proxies go in `rebound`, for the broadphase
+    /// to skip.
     pub fn settle(&mut self, params: &StepParams, rebound: &mut ReboundPairs) {
         self.aim_at_targets(params);
         self.apply_grabs(params);
@@ -109,8 +110,9 @@ impl State {
         self.pending.joints = joints;
     }
 
-    /// Leaves each joint that is not in the graph once, in the order in which to add them: by key, but those that have
-    /// a colour first, so that they can keep it.
+    /// Drops from a list the joints that are removed, repeated or already in the graph, and sorts the rest into the
+    /// order in which to add them. Joints that have a colour come first, so that they can keep it. Within each part the
+    /// order is by key.
     fn sort_unlinked_joints(&self, joints: &mut Vec<u32>) {
         let (records, headers) = (&self.registry.joints, &self.awake.joints.header);
         let is_in_graph = |joint: u32| headers.get(records[joint].row as usize).is_some_and(|h| h.colour != UNCOLOURED);
@@ -144,7 +146,8 @@ impl State {
             BodySet::Asleep(_) => joint_is_new && is_old(body),
             BodySet::Fixed | BodySet::Disabled => false,
         };
-        // Bodies that are as new as the joint have no pair yet that it could end.
+        // A new joint that turns collision off must end the pairs between its bodies. If both bodies are new too, they
+        // have no pairs yet.
         let may_end_pair = joint_is_new && !record.def().collide && (is_old(a) || is_old(b));
         if causes_wake(a) || causes_wake(b) || record.def().has_running_motor() {
             for body in bodies {

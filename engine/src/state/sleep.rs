@@ -7,13 +7,14 @@ use crate::storage::{
     BodySet, ContactFlags, ContactRecord, NONE, ProxyFlags, SleepingIsland, UNCOLOURED, Velocity, grow,
 };
 
-/// An edit to a shape wakes the sleeping bodies within this many contact margins of it, which takes in every body that
+/// An edit to a shape wakes the sleeping bodies within this many contact margins of it, which includes every body that
 /// can have a contact with it.
 const WAKE_MARGINS: f32 = 2.0;
 
 /// Waking.
 impl State {
-    /// Wakes a body's island if it sleeps. The sleep timers of the bodies that wake, or else of this one, are reset.
+    /// Wakes a sleeping body's island, and resets the sleep timers of all its bodies. For an awake body, this resets
+    /// only that body's timer.
     pub fn wake(&mut self, body: u32) {
         match self.registry.bodies[body].set {
             BodySet::Awake(row) => self.awake.bodies.reset_sleep_timer(row),
@@ -41,7 +42,7 @@ impl State {
         }
     }
 
-    /// Wakes the sleeping bodies that a shape may be holding up, or is now in the way of.
+    /// Wakes the sleeping bodies that a shape may be supporting or obstructing.
     ///
     /// Bodies that were inserted since the last step are left asleep, so that the order of insertion does not matter.
     pub(super) fn wake_around_shape(&mut self, shape: u32) {
@@ -130,12 +131,14 @@ impl State {
                 self.events.slept.push(self.registry.body_tag(body));
             }
         }
-        // The islands' joints were unlinked with their bodies, and are to stay out of the graph until those wake.
+        // The islands' joints were unlinked with their bodies, which listed them as pending. They are to stay out of
+        // the graph until the bodies wake.
         self.pending.joints.truncate(pending_joints);
         self.store_sleeping_contacts();
     }
 
-    /// Moves each contact that no longer has an awake body to its sleeping island, or ends it if it is in none.
+    /// Moves each contact that no longer has an awake body to its sleeping island, or ends it if it belongs to no one
+    /// island.
     fn store_sleeping_contacts(&mut self) {
         let mut stored: Vec<(u32, ContactRecord)> = Vec::new();
         for index in (0..self.awake.contacts.len()).rev() {

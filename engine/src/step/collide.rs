@@ -6,7 +6,7 @@ use crate::math::Bounds;
 use crate::narrowphase::NarrowphaseInput;
 use crate::storage::{Awake, ContactFlags, Pair, ProxyFlags, grow, reserve_usual};
 
-/// The pairs for each proxy that memory is kept for. In a square lattice each box has four diagonal neighbours that it
+/// Memory is kept for this many pairs for each proxy. In a square lattice each box has four diagonal neighbours that it
 /// does not touch, and each of those pairs is shared by two boxes.
 const USUAL_PAIRS: usize = 2;
 
@@ -79,7 +79,8 @@ impl Step<'_> {
         true
     }
 
-    /// Returns whether it found any crowded shape.
+    /// Marks the crowded proxies from row `first` on, and lists their shapes for the end of the step. Returns whether
+    /// there are any.
     fn mark_crowds(&mut self, first: usize, fixed_only: bool) -> bool {
         let shapes = self.state.mark_crowds(first, fixed_only);
         if !shapes.is_empty() {
@@ -148,7 +149,8 @@ impl Step<'_> {
         }
         self.clear_rebound_pairs();
         self.collide_from(first_contact, first_pair);
-        // The woken proxies are still new, so the next broadphase will find these pairs again.
+        // The woken proxies are still new, so the next broadphase will find their pairs again. Keeping the pairs would
+        // list them twice.
         self.state.awake.pairs.truncate(first_pair);
     }
 }

@@ -35,8 +35,8 @@ impl Step<'_> {
         any_ready_to_sleep
     }
 
-    /// A travel is single precision, so it leaves a kinematic body a rounding error away from its target. This puts the
-    /// body exactly there, unless the cap on speed held it back.
+    /// Puts each kinematic body exactly on its target, unless the speed cap held it back. Travel is single precision,
+    /// so it leaves the body a rounding error away.
     fn snap_to_targets(&mut self) {
         for target in self.state.pending.targets.entries() {
             if let Some(row) = self.state.row(target.body)

@@ -9,7 +9,8 @@ use crate::math::{Pose, Position};
 use crate::simd::Path;
 use crate::state::{Events, State};
 
-/// A step may be longer than a whole number of pieces by this share of one, since a `Duration` is rounded to nanoseconds.
+/// A step may be longer than a whole number of pieces by this share of a piece without needing another, since a
+/// `Duration` is rounded to nanoseconds.
 const LENGTH_TOLERANCE: f64 = 1e-6;
 
 pub(crate) fn check_step_length(settings: &Settings, seconds: f64) -> Result<()> {

@@ -9,7 +9,7 @@ use crate::parallel::{threads, with_team};
 use crate::simd::Path;
 use crate::state::State;
 
-/// Awake bodies, contacts and joints that are worth a thread.
+/// A step uses one thread for each this many awake bodies, contacts and joints.
 const WORK_PER_THREAD: usize = 400;
 
 /// Moves a world on by `dt` seconds, which is no more than its own step.

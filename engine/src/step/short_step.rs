@@ -37,7 +37,8 @@ impl SavedForces {
     }
 }
 
-/// A joint's peaks are not state, so the last step's must not affect this one. Its last reaction stands in for them.
+/// The forces with their peaks replaced by the size of the last reaction. The peaks are not state, so blending with the
+/// last step's peaks would let a cache decide whether a joint breaks.
 fn with_reaction_as_peaks(forces: &JointForces) -> JointForces {
     // Unlike `length`, this cannot overflow.
     let peak_force = forces.reaction_force.normalized().map_or(0.0, |unit| unit.dot(forces.reaction_force));

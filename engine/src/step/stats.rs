@@ -26,17 +26,17 @@ pub struct Stats {
     pub awake_bodies: usize,
     /// Pairs of shapes whose boxes overlap, with an awake body.
     pub pairs: usize,
-    /// Those of them that are within the contact margin.
+    /// Pairs that are within the contact margin.
     pub contacts: usize,
     /// Joints that were solved.
     pub joints: usize,
     /// Awake islands. One that has come apart counts as one for a few more steps.
     pub islands: usize,
-    /// Those of them that were so large that all the step's threads solved them together.
+    /// Awake islands that were so large that all the step's threads solved them together.
     pub shared_islands: usize,
     /// Threads that were offered a share of the step.
     pub threads: usize,
-    /// Loops that were shared among them. Each ends with a wait for its last task.
+    /// Loops that were shared among the threads. Each ends with a wait for its last task.
     pub barriers: usize,
     /// The part of the [`total`](Self::total) that was spent in those loops. One thread did the rest alone.
     pub shared: Duration,
@@ -79,7 +79,7 @@ impl Stats {
     }
 }
 
-/// Times stages on the user's clock if there is one, and else on the system's.
+/// Times stages on the user's clock if there is one, and otherwise on the system's.
 #[derive(Clone, Copy)]
 pub(crate) struct Stopwatch {
     clock: Option<fn() -> Duration>,

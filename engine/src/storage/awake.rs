@@ -68,7 +68,7 @@ impl Awake {
         kept.extend(bodies.live_rows().map(|row| row as u32));
         resize_scratch(new_body, bodies.len(), NONE);
         for (new, &old) in (0..).zip(kept.iter()) {
-            // The first live row of an island takes over from a dead root.
+            // If an island's root is dead, the island's first live row becomes its root.
             let root = bodies.root(old) as usize;
             if bodies.flags[root].contains(BodyFlags::DEAD) {
                 bodies.parent[root] = old;
@@ -93,7 +93,8 @@ impl Awake {
         let flags = |row: u32| proxies.header[row as usize].flags;
         self.pairs.retain(|pair| !(flags(pair.proxies[0]) | flags(pair.proxies[1])).contains(ProxyFlags::DEAD));
 
-        // Until it is numbered, a proxy's entry only says whether a pair or a contact names it.
+        // At first `new_proxy` only marks the proxies that a pair or a contact uses, with 0. The loop below then fills
+        // in the new rows.
         resize_scratch(new_proxy, proxies.len(), NONE);
         new_proxy.fill(NONE);
         let in_contacts = self.contacts.header.iter().map(|header| header.proxies);

@@ -14,7 +14,7 @@ bitflags::bitflags! {
         /// Without this flag, a live row is a moving kinematic body.
         const DYNAMIC = 1 << 1;
         const BULLET = 1 << 2;
-        /// The body may have joints. The flag outlasts the last of them.
+        /// The body may have joints. The flag can stay set after its last joint is removed.
         const JOINTED = 1 << 3;
         const NEVER_SLEEPS = 1 << 4;
         /// One of the body's shapes has restitution.
@@ -73,7 +73,7 @@ impl Load {
         self.torque += torque;
     }
 
-    /// Takes off the force and the torque.
+    /// Sets the force and the torque to zero.
     #[inline(always)]
     pub fn clear(&mut self) {
         *self = Self { gravity_scale: self.gravity_scale, ..Self::default() };
@@ -156,7 +156,7 @@ impl Bodies {
     /// Makes the body's sleep timer read zero after the next step, even if the body rests during that step.
     #[inline(always)]
     pub fn reset_sleep_timer(&mut self, row: u32) {
-        // The step adds its own length, and then raises a negative timer to zero.
+        // The step adds `dt` to the timer, and then clamps a negative result to zero.
         self.sleep_timer[row as usize] = -1e9;
     }
 

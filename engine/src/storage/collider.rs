@@ -1,7 +1,7 @@
 //! The rule for whether two shapes may collide, wherever they are.
 //!
-//! The broadphase reads an awake shape from its proxy, which is in the cache, and everything else reads a shape from
-//! its record. [`Collider`] lets one rule serve both.
+//! The broadphase reads an awake shape from its proxy, which is already in the CPU cache, and everything else reads a
+//! shape from its record. [`Collider`] lets one rule serve both.
 
 use super::bodies::{Bodies, BodyFlags};
 use super::proxies::{Proxies, ProxyFlags};
@@ -17,12 +17,12 @@ pub(crate) trait Collider: Copy {
     fn filter(self) -> Filter;
     /// The slot of the shape's body.
     fn body(self) -> u32;
-    /// False only if the body has no joints. It saves a walk through them.
+    /// False only if the body has no joints. It saves a walk through the body's list of joints.
     fn may_have_joints(self) -> bool;
 }
 
-/// Whether two shapes stop each other: both are solid, they are on different bodies, their filters meet, and no joint
-/// between the bodies turns collision off.
+/// Whether two shapes stop each other: both are solid, they are on different bodies, their filters allow it, and no
+/// joint between the bodies turns collision off.
 #[inline(always)]
 fn may_collide(registry: &Registry, a: impl Collider, b: impl Collider) -> bool {
     a.is_solid()

@@ -13,7 +13,7 @@ bitflags::bitflags! {
         const HOOKS = ProxyFlags::HOOKS.bits();
         const ONE_WAY = ProxyFlags::ONE_WAY.bits();
         const SURFACE = ProxyFlags::SURFACE.bits();
-        const FROM_PROXIES = 15;
+        const FROM_PROXIES = Self::EVENTS.bits() | Self::HOOKS.bits() | Self::ONE_WAY.bits() | Self::SURFACE.bits();
 
         /// Side A is static, kinematic or frozen. At most one side is.
         const INFINITE_MASS_A = 1 << 4;
@@ -93,7 +93,7 @@ impl ContactHeader {
 }
 
 columns! {
-    /// The pairs of proxies that are within the contact margin.
+    /// The awake contacts: one row for each two proxies that are within the contact margin of each other.
     struct Contacts of ContactRow {
         header: ContactHeader,
         manifold: Manifold,
@@ -117,7 +117,7 @@ impl Contacts {
     }
 }
 
-/// A contact that names its shapes by slot, and so needs no proxies. A sleeping island keeps its contacts like this.
+/// A contact that names its shapes by slot, and so needs no proxies. A sleeping island keeps its contacts in this form.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct ContactRecord {
     pub shapes: [u32; 2],

@@ -6,7 +6,7 @@ use crate::geometry::{Convex, Corner, Placed, extent};
 use crate::math::{Bounds, Position, Rotation, Transform, Vec2};
 use crate::simd::{Lanes, Row, Vector, WIDTH};
 
-/// Bits that hold the number of a core's corners, less one.
+/// How many low bits of `corner_range` hold the number of a core's corners, minus one.
 const COUNT_BITS: u32 = 6;
 
 const _: () = assert!(crate::definition::limits::MAX_VERTICES <= 1 << COUNT_BITS);
@@ -17,7 +17,7 @@ const _: () = assert!(crate::definition::limits::MAX_VERTICES <= 1 << COUNT_BITS
 pub(crate) struct Placement {
     /// The centre of the shape's core, rounded to single precision.
     center_high: Vec2,
-    /// What that rounding took off.
+    /// The error of that rounding: the exact centre minus `center_high`.
     center_low: Vec2,
     pub rotation: Rotation,
     /// From the body's centre of mass to the centre of the core, in the world's axes.
@@ -76,6 +76,7 @@ impl Placement {
     #[inline(always)]
     pub fn bounds(&self, pool: &[Corner], padding: f32) -> Bounds {
         let (start, count) = self.corners();
+        // The unit square is first in the pool, and the box of a scaled square has a closed form.
         let (low, high) = if start == 0 {
             let (cos, sin) = (self.rotation.cos.abs(), self.rotation.sin.abs());
             let half = Vec2::new(cos * self.scale.x + sin * self.scale.y, sin * self.scale.x + cos * self.scale.y);

@@ -20,11 +20,11 @@ pub(super) const SMALL_HULL: usize = 8;
 /// a margin of each other have boxes that overlap.
 const TIGHT_PADDING: f32 = 0.55;
 
-/// How far a fat box reaches beyond the tight one, as a share of the shorter side. That lasts a few steps, and more
-/// would only make pairs.
+/// How far a fat box reaches beyond the tight one, as a share of the shorter side. A slow shape stays inside that for a
+/// few steps. A larger share would only add pairs that do not touch.
 const FAT_SHARE: f32 = 0.04;
 
-/// The same slack at most, in contact margins.
+/// The most that a fat box reaches beyond the tight one, in contact margins.
 const MAX_FAT_MARGINS: f32 = 2.0;
 
 bitflags::bitflags! {
@@ -39,7 +39,8 @@ bitflags::bitflags! {
 
         /// The shape has left this row.
         const DEAD = 1 << 4;
-        /// The broadphase has not yet seen the proxy, so it is in no pair. It may be in contacts all the same.
+        /// The broadphase has not yet seen the proxy, so it is in no pair. It may already be in contacts, which were
+        /// moved to it from an earlier proxy of its shape.
         const NEW = 1 << 5;
         /// The shape's body is fixed or asleep.
         const STATIC = 1 << 6;
@@ -70,7 +71,7 @@ pub(crate) struct ProxyHeader {
     pub class: ConvexClass,
 }
 
-/// What a new pair or contact needs to know of a shape, copied here to save a trip to its record.
+/// What a new pair or contact needs to know of a shape, copied here so that the record need not be read.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct ShapeInfo {
     /// The body's key.
@@ -79,7 +80,7 @@ pub(crate) struct ShapeInfo {
     pub number: u32,
     pub friction: f32,
     pub restitution: f32,
-    // A `Filter` as a field would bring its padding along.
+    // The fields of a `Filter`. They are listed singly, since its padding would make this struct larger.
     category: u64,
     mask: u64,
     group: i32,
@@ -115,7 +116,7 @@ columns! {
         recent_hulls: [u32; 4],
         /// A hash table of the static proxies' rows, by shape slot.
         static_table: Vec<u32>,
-        /// How many rows that table holds.
+        /// How many rows `static_table` holds.
         static_count: usize,
         /// How many rows died or were added as static proxies since the last compaction, which may drop them.
         stale: usize,
@@ -185,7 +186,7 @@ impl Proxies {
             != bytemuck::cast_slice::<_, u8>(&self.previous_bounds[rows])
     }
 
-    /// Moves a proxy to its awake body, and replaces its fat box if the shape has left that.
+    /// Moves a proxy to its awake body, and replaces its fat box if the tight box no longer fits in it.
     #[inline(always)]
     pub fn follow(
         placement: &mut Placement,

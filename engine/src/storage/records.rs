@@ -10,7 +10,8 @@ use crate::definition::{Body, BodyKind, Geometry, Joint, Shape};
 use crate::geometry::{Convex, Placed};
 use crate::math::{Pose, Position, Rotation, Transform, Vec2, inverse};
 
-/// Which set a body is in, as Box2D has solver sets. That decides where its pose, velocity and shapes are kept.
+/// Which set a body is in, as Box2D has solver sets. The set decides where the body's pose, velocity and shapes are
+/// kept.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum BodySet {
     /// The body takes no part: it is disabled, or is on its way from one set to another.
@@ -79,7 +80,7 @@ impl BodyOptions {
     }
 }
 
-/// What follows from a dynamic body's shapes. It is all zero for other bodies.
+/// The mass properties and size of a dynamic body, computed from its shapes. It is all zero for other bodies.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct MassData {
     pub mass: f32,

@@ -19,7 +19,8 @@ fieldwise_clone! {
         pub sleeping_islands: Slots<SleepingIsland>,
         pub body_keys: Keys,
         pub joint_keys: Keys,
-        /// Counts the passes of the broadphase. A record stamped with the present value has not been through one.
+        /// Counts the passes of the broadphase. A record that is stamped with the present value is new since the last
+        /// pass.
         pub epoch: u32,
     }
 }
@@ -138,7 +139,8 @@ impl Registry {
             let record = &self.joints[joint];
             (record.bodies == [a, b] || record.bodies == [b, a]) && !record.def().collide
         };
-        // Such a joint is in both lists, so walking them in step can stop at the end of the shorter.
+        // Such a joint is in both lists, so the two lists are walked together, and only to the end of the shorter. A
+        // ground body's list can be very long.
         self.joints_of(a).zip(self.joints_of(b)).any(|(of_a, of_b)| prevents(of_a) || prevents(of_b))
     }
 }

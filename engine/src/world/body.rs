@@ -17,7 +17,7 @@ impl World {
         self.apply_insertion(Edit::Insert(body)).map(BodyId)
     }
 
-    /// Removes a body with its shapes and joints, and wakes what it held.
+    /// Removes a body with its shapes and joints, and wakes the bodies that it supported or was joined to.
     ///
     /// # Errors
     /// If the body is not in the world.
@@ -149,8 +149,8 @@ impl<'a> BodyRef<'a> {
         self.world.state().motion(self.id.0.slot).pose
     }
 
-    /// Its pose some steps from now, for drawing. From -1 to 0 it retraces the last step, unless the body has since
-    /// been teleported or has fallen asleep. Above 0 it goes on at its velocity.
+    /// Its pose some steps from now, for drawing. With `steps` from -1 to 0 this interpolates through the last step,
+    /// unless the body has since been teleported or has fallen asleep. Above 0 it extrapolates at the present velocity.
     pub fn pose_at(&self, steps: f32) -> Pose {
         let state = self.world.state();
         let Some(row) = state.row(self.id.0.slot).filter(|_| steps != 0.0) else { return self.pose() };
@@ -225,7 +225,7 @@ impl<'a> BodyRef<'a> {
         self.record().options.frozen
     }
 
-    /// Its share of [`World::hash`], which is the wrapping sum of these.
+    /// Its own hash. [`World::hash`] is the wrapping sum of all bodies' hashes.
     pub fn hash(&self) -> u64 {
         self.world.state().body_hash(self.id.0.slot)
     }
@@ -331,8 +331,8 @@ impl BodyMut<'_> {
         self.edit(BodyEdit::Velocity(self.get().velocity(), spin))
     }
 
-    /// Pushes its centre of mass throughout the next step. Like all pushes, it moves only a dynamic body that is
-    /// enabled and not frozen.
+    /// Applies a force at its centre of mass throughout the next step. Like all forces and impulses, this moves only a
+    /// dynamic body that is enabled and not frozen.
     ///
     /// # Errors
     /// If a number is not finite or is out of range.
@@ -340,7 +340,7 @@ impl BodyMut<'_> {
         self.edit(BodyEdit::Force(force.into(), 0.0))
     }
 
-    /// Pushes it at a place in the world throughout the next step.
+    /// Applies a force at a place in the world throughout the next step.
     ///
     /// # Errors
     /// If a number is not finite or is out of range.
@@ -349,7 +349,7 @@ impl BodyMut<'_> {
         self.edit(BodyEdit::Force(force, self.arm(point.into())?.cross(force)))
     }
 
-    /// Twists it throughout the next step.
+    /// Applies a torque throughout the next step.
     ///
     /// # Errors
     /// If a number is not finite or is out of range.
@@ -357,7 +357,7 @@ impl BodyMut<'_> {
         self.edit(BodyEdit::Force(Vec2::ZERO, torque))
     }
 
-    /// Strikes its centre of mass, which changes its velocity at once.
+    /// Applies an impulse at its centre of mass, which changes its velocity at once.
     ///
     /// # Errors
     /// If a number, or the speed that results, is not finite or is out of range.
@@ -365,7 +365,7 @@ impl BodyMut<'_> {
         self.edit(BodyEdit::Impulse(impulse.into(), 0.0))
     }
 
-    /// Strikes it at a place in the world.
+    /// Applies an impulse at a place in the world.
     ///
     /// # Errors
     /// If a number, or the speed that results, is not finite or is out of range.
@@ -386,7 +386,7 @@ impl BodyMut<'_> {
         check::position("point", point).map(|()| point - self.get().center_of_mass())
     }
 
-    /// Wakes its island, and resets its sleep timer. No edit needs this.
+    /// Wakes its island, and resets its sleep timer. Other edits wake what they affect by themselves.
     ///
     /// # Errors
     /// None in this release.

@@ -11,7 +11,8 @@ use crate::state::{HandleAllocator, State};
 pub struct Checkpoint {
     pub(super) state: State,
     pub(super) hashes: VecDeque<u64>,
-    /// No handle in the state has a later generation than this has given out.
+    /// The allocator as it was, so that a world which restores this gives out no generation that the state already
+    /// uses.
     pub(super) handles: HandleAllocator,
     /// Where the world's recording had got to.
     pub(super) mark: Option<Mark>,

@@ -15,9 +15,9 @@ pub struct Contact {
     pub shape: ShapeTag,
     /// The shape that it touches.
     pub other: ShapeTag,
-    /// The unit direction in which the other pushes it.
+    /// The unit direction in which the other shape pushes the body.
     pub normal: Vec2,
-    /// The two ends of where they touch, which are equal if that is a point.
+    /// The two contact points, which are equal if the shapes touch at one point.
     pub points: [Position; 2],
     /// The gap between them in world units, negative when they overlap.
     pub distance: f32,

@@ -28,7 +28,8 @@ pub struct World {
     handles: HandleAllocator,
     scratch: Scratch,
     index: AwakeIndex,
-    /// Each awake contact under each of its bodies, sorted. It is made when first asked for after a step.
+    /// The awake contacts sorted by body, with an entry for each of the two bodies. It is made when first asked for
+    /// after a step.
     pub(super) contacts_by_body: OnceLock<Box<[BodyContact]>>,
     /// The hashes after the last few steps, the newest first.
     pub(super) hashes: VecDeque<u64>,
@@ -103,7 +104,8 @@ impl World {
     }
 
     fn apply_and_record(&mut self, edit: &Edit) -> Result<Option<Handle>> {
-        // Only a teleport moves proxies in place. Other edits kill rows and add new ones.
+        // The query index must follow boxes that move. Only a teleport moves proxies in place, since other edits kill
+        // rows and add new ones.
         let moved = match *edit {
             Edit::Body(body, BodyEdit::Pose(_)) => {
                 self.index.entries_of(&self.state.awake.proxies, self.state.proxies_of(body))

@@ -104,8 +104,8 @@ impl JointRef<'_> {
 
     /// Where its two anchors are in the world.
     pub fn anchors(&self) -> [Position; 2] {
-        let (joint, [a, b]) =
-            (self.record().def(), self.record().bodies.map(|body| self.world.state().motion(body).pose));
+        let joint = self.record().def();
+        let [a, b] = self.record().bodies.map(|body| self.world.state().motion(body).pose);
         [a.to_world(joint.anchor_a), b.to_world(joint.anchor_b)]
     }
 
@@ -127,12 +127,12 @@ impl JointRef<'_> {
         }
     }
 
-    /// The force that it put on b at its anchor when it was last solved, in kilogram units a second squared.
+    /// The force that it applied to b at its anchor when it was last solved, in kilogram units a second squared.
     pub fn force(&self) -> Vec2 {
         self.forces().reaction_force
     }
 
-    /// The torque that it put on b beside that force.
+    /// The torque that it applied to b, apart from the torque of that force.
     pub fn torque(&self) -> f32 {
         self.forces().reaction_torque
     }

@@ -49,7 +49,8 @@ impl World {
 
     /// The first shape that `shape` would touch, on a body at `pose` that moved by `translation` without turning.
     ///
-    /// Only the outline, offset and angle of `shape` count. What it starts in is hit at distance 0, as for a ray.
+    /// Only the outline, offset and angle of `shape` count. A shape that it starts in is hit at distance 0, as for a
+    /// ray.
     ///
     /// # Errors
     /// If a body could not have the shape, or a number is not finite or is out of range.
@@ -67,7 +68,7 @@ impl World {
         Ok(self.view().closest(&ShapeCast { shape: placed, path: line }, &filter))
     }
 
-    /// The shapes that hold a point, in key order.
+    /// The shapes that contain a point, in key order.
     ///
     /// # Errors
     /// If a coordinate is not finite or is beyond the [`limits`](crate::limits).
@@ -77,8 +78,8 @@ impl World {
         Ok(overlaps(self.view(), &Line::between(point, point), filter))
     }
 
-    /// The shapes that touch the upright box with these opposite corners, in key order. It tests their outlines, not
-    /// their bounding boxes.
+    /// The shapes that touch the axis-aligned box with these opposite corners, in key order. It tests their outlines,
+    /// not their bounding boxes.
     ///
     /// # Errors
     /// If a coordinate is not finite or is beyond the [`limits`](crate::limits).
@@ -108,7 +109,7 @@ impl World {
 
     /// The nearest place on any shape within `max_distance` world units of a point. That distance can be infinite.
     ///
-    /// A shape that holds the point is at distance 0, unless the filter [skips](field@QueryFilter::skip_inside) it.
+    /// A shape that contains the point is at distance 0, unless the filter [skips](field@QueryFilter::skip_inside) it.
     ///
     /// # Errors
     /// If the point is not finite or is out of range, or the distance is negative or NaN.
@@ -121,7 +122,8 @@ impl World {
         let point = point.into();
         check::position("point", point)?;
         check::range("max_distance", max_distance, 0.0, f32::INFINITY)?;
-        // This is farther than any two things can be apart, and keeps the empty boxes in the trees out of range.
+        // No two things are this far apart, so the cap changes no answer. An infinite distance would also reach the
+        // empty boxes in the unused lanes of tree nodes.
         let max_distance = min(max_distance, 8.0 * MAX_COORDINATE as f32);
         Ok(self.view().closest(&PointProximity { point, max_distance }, &filter))
     }
@@ -133,8 +135,8 @@ impl World {
     /// If the shape is not in the world.
     pub fn sensor_overlaps(&self, shape: ShapeId) -> Result<Vec<ShapeTag>> {
         let (registry, overlaps) = (&self.state().registry, &self.state().overlaps);
-        let living = overlaps.partners(registry.shape_slot(shape)?).filter(|&other| registry.shapes.is_live(other));
-        let mut tags: Vec<ShapeTag> = living.map(|other| registry.tag(other)).collect();
+        let live = overlaps.partners(registry.shape_slot(shape)?).filter(|&other| registry.shapes.is_live(other));
+        let mut tags: Vec<ShapeTag> = live.map(|other| registry.tag(other)).collect();
         tags.sort_unstable_by_key(ShapeTag::sort_key);
         Ok(tags)
     }

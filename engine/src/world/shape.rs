@@ -7,7 +7,7 @@ use crate::math::Vec2;
 use crate::state::Edit;
 
 impl World {
-    /// Adds a shape to a body, whose mass follows.
+    /// Adds a shape to a body, whose mass is updated.
     ///
     /// # Errors
     /// If the body is not in the world, a number is not finite or is out of range, or the shape has no size.
@@ -15,7 +15,7 @@ impl World {
         self.apply_insertion(Edit::InsertShape(body, shape)).map(ShapeId)
     }
 
-    /// Removes a shape from its body, and wakes what it held.
+    /// Removes a shape from its body, and wakes the bodies that it supported.
     ///
     /// # Errors
     /// If the shape is not in the world.
@@ -52,7 +52,7 @@ pub struct ShapeRef<'a> {
     id: ShapeId,
 }
 
-/// A shape in a world, to edit. It keeps its handle and its contacts, and its body's mass follows.
+/// A shape in a world, to edit. It keeps its handle and its contacts, and its body's mass is updated.
 ///
 /// A method that returns an error has changed nothing.
 pub struct ShapeMut<'a> {

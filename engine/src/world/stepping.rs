@@ -46,17 +46,18 @@ impl World {
         if gravity == self.gravity() { Ok(()) } else { self.set_settings(self.settings().gravity(gravity)) }
     }
 
-    /// Chooses the instructions that steps use.
+    /// Chooses the SIMD instructions that steps use.
     pub fn set_simd(&mut self, simd: Simd) {
         self.path = Path::choose(simd);
     }
 
-    /// The instructions that steps use: `"avx2"` or `"portable"`.
+    /// The SIMD instructions that steps use: `"avx2"` or `"portable"`.
     pub fn simd_name(&self) -> &'static str {
         self.path.name()
     }
 
-    /// Times stages with this clock, which may count from any moment. A browser needs one, since it has no other.
+    /// Times stages with this clock, which may count from any moment. In a browser the standard library has no clock,
+    /// so stages are timed only if one is set.
     pub fn set_stats_clock(&mut self, clock: fn() -> Duration) {
         self.stats_clock = Some(clock);
     }

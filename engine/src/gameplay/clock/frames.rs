@@ -17,7 +17,7 @@ const TICKS_PER_NANOSECOND: u32 = 720_720;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Smoothing {
-    /// Between its last two poses. This is one step late, and never wrong.
+    /// Between its last two poses. This is one step late, and never overshoots.
     #[default]
     Interpolate,
     /// Ahead of its last pose. This is on time, but overshoots at an impact.
@@ -26,7 +26,7 @@ pub enum Smoothing {
     Off,
 }
 
-/// What a [`Clock`] made of one frame.
+/// What a [`Clock`] did in one frame.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Frame {
@@ -142,6 +142,7 @@ impl Clock {
         elapsed: Duration,
         mut step: impl FnMut(&mut G) -> Result<(), E>,
     ) -> Result<Frame, E> {
+        // All times here are in ticks. `length` is that of one step.
         let length = (game.as_mut().settings().dt * 1e9 * f64::from(TICKS_PER_NANOSECOND) + 0.5) as u128;
         let passed = if self.paused { 0 } else { elapsed.as_nanos() * u128::from(self.rate) };
         let total = self.remainder + passed + length * u128::from(std::mem::take(&mut self.single_steps));
@@ -152,7 +153,8 @@ impl Clock {
         self.steps = 0;
         let mut outcome = Ok(());
         while outcome.is_ok() && (self.steps as u128) < steps {
-            let (earlier, count) = (self.remainder.min(length), game.as_mut().step_count());
+            let earlier = self.remainder.min(length);
+            let steps_before = game.as_mut().step_count();
             self.held.apply_for_step(game.as_mut(), earlier as f64 / length as f64);
             self.remainder -= earlier;
             outcome = step(game);
@@ -160,7 +162,7 @@ impl Clock {
                 self.events.push(Events::default());
             }
             // If `step` failed before it stepped, the world still holds the previous step's events.
-            if game.as_mut().step_count() == count && outcome.is_err() {
+            if game.as_mut().step_count() == steps_before && outcome.is_err() {
                 self.events[self.steps].clear();
             } else {
                 self.events[self.steps].clone_from(game.as_mut().events());
@@ -169,7 +171,8 @@ impl Clock {
         }
         let kept = if outcome.is_ok() { left } else { total - self.steps as u128 * length };
         self.held.end_frame(self.remainder.min(kept) as f64, kept as f64);
-        (self.remainder, self.fraction) = (kept, left as f64 / length as f64);
+        self.remainder = kept;
+        self.fraction = left as f64 / length as f64;
 
         let dropped = (due - steps) * length / u128::from(TICKS_PER_NANOSECOND);
         let dropped = Duration::from_nanos_u128(dropped.min(Duration::MAX.as_nanos()));

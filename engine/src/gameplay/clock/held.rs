@@ -29,7 +29,8 @@ pub(super) struct HeldForces(Vec<HeldLoad>);
 impl HeldForces {
     /// Moves the forces that the game has applied out of the world, to hold them for this frame.
     pub fn begin_frame(&mut self, world: &mut World) {
-        let (state, carried) = (world.state(), self.0.len());
+        let state = world.state();
+        let carried = self.0.len();
         let order = |load: &HeldLoad| (load.body.0.slot, load.body.0.generation);
         self.0.extend(state.loads().map(|(slot, load)| HeldLoad {
             body: BodyId(state.registry.bodies.handle(slot)),
@@ -40,23 +41,26 @@ impl HeldForces {
             let cleared = world.apply(Edit::Body(*body, BodyEdit::ClearForce));
             debug_assert!(cleared.is_ok(), "a body with the load {now:?} is in the world");
         }
+        // A body with both a carried load and a new one gets a single entry.
         self.0.sort_unstable_by_key(order);
         self.0.dedup_by(|other, load| {
             let same = other.body == load.body;
-            for axis in (0..3).filter(|_| same) {
-                load.earlier[axis] += other.earlier[axis];
-                load.now[axis] += other.now[axis];
+            if same {
+                for axis in 0..3 {
+                    load.earlier[axis] += other.earlier[axis];
+                    load.now[axis] += other.now[axis];
+                }
             }
             same
         });
     }
 
-    /// Applies the forces for a step, of which this share passed in earlier frames.
+    /// Applies the forces for a step, of whose time `earlier_share` passed in earlier frames.
     pub fn apply_for_step(&mut self, world: &mut World, earlier_share: f64) {
-        let most = f64::from(crate::definition::limits::MAX_MAGNITUDE);
+        let limit = f64::from(crate::definition::limits::MAX_MAGNITUDE);
         // The edit fails only if the body has been removed, and then its load is dropped.
         self.0.retain(|load| {
-            let [x, y, torque] = load.mean(earlier_share).map(|part| crate::math::clamp(part, -most, most) as f32);
+            let [x, y, torque] = load.mean(earlier_share).map(|part| crate::math::clamp(part, -limit, limit) as f32);
             world.apply(Edit::Body(load.body, BodyEdit::Force([x, y].into(), torque))).is_ok()
         });
     }
@@ -64,7 +68,8 @@ impl HeldForces {
     /// Keeps the mean forces over the time that is `left` unsimulated, of which `earlier` passed in earlier frames.
     pub fn end_frame(&mut self, earlier: f64, left: f64) {
         self.0.retain_mut(|load| {
-            (load.earlier, load.now) = (if left > 0.0 { load.mean(earlier / left) } else { [0.0; 3] }, [0.0; 3]);
+            load.earlier = if left > 0.0 { load.mean(earlier / left) } else { [0.0; 3] };
+            load.now = [0.0; 3];
             load.earlier != [0.0; 3]
         });
     }

@@ -64,8 +64,8 @@ impl State {
         self.queue_fixed_shapes(body);
     }
 
-    /// If a body is fixed, has the next step wake the sleeping bodies that it is now in the way of. A moving body wakes
-    /// them through its contacts.
+    /// Lists a fixed body's shapes as pending, so that the next step wakes the sleeping bodies near them. An awake body
+    /// does not need this, since it wakes others through its contacts.
     pub(super) fn queue_fixed_shapes(&mut self, body: u32) {
         if self.registry.bodies[body].set == BodySet::Fixed {
             self.each_shape(body, |state, shape| grow(&mut state.pending.shapes).push(shape));
@@ -105,7 +105,7 @@ impl State {
         if pose == self.motion(body).pose {
             return Ok(());
         }
-        // The velocity of a body with a target only served to reach that target.
+        // A teleport cancels a kinematic body's target, and so also the velocity that was taking it there.
         if self.pending.targets.remove(&self.registry, body).is_some() {
             self.set_velocity(body, Vec2::ZERO, 0.0);
         }
@@ -149,7 +149,7 @@ impl State {
         Ok(())
     }
 
-    /// It does not wake the body.
+    /// Starts a body's grab, or replaces it. This does not wake the body.
     pub fn set_grab(&mut self, body: u32, grab: Grab) -> Result<()> {
         grab.check()?;
         let options = &self.registry.bodies[body].options;

@@ -36,7 +36,7 @@ pub(crate) enum BodyEdit {
     Wake,
     /// Lets it fall through the one-way platforms that it stands on.
     DropThrough,
-    /// Takes back the force and torque that it has for the next step.
+    /// Clears the force and torque that have been applied to it for the next step.
     ClearForce,
     Grab(Grab),
     /// Ends its grab.

@@ -1,6 +1,7 @@
 //! Inserting bodies, shapes and joints.
 //!
-//! `add_body` and `add_joint` are the only ways in, both for a user's definitions and for what a snapshot holds.
+//! `add_body` and `add_joint` are the only code that adds a body or a joint, both for a user's definitions and for what
+//! a snapshot holds.
 
 use crate::definition::limits::MAX_BODIES;
 use crate::definition::{Body, Error, Handle, Joint, Result, Shape};
@@ -64,13 +65,13 @@ impl State {
         self.reserve_first_rows();
         let slot = self.add_body(handles, record, shapes, starts_asleep.then_some(NONE));
         self.queue_fixed_shapes(slot);
-        // A level that is being built pays for its tree now, and not in its first step.
+        // Rebuild the tree of fixed shapes while a level is being inserted, so that its first step is not slow.
         self.resting.fixed.rebuild_if_degraded();
         Ok(self.registry.bodies.handle(slot))
     }
 
-    /// Columns grow one row at a time at first, to keep tiny worlds tiny. A world that already holds a level is not
-    /// tiny, so it skips those reallocations.
+    /// Columns grow one row at a time at first, to keep tiny worlds tiny. A world that already holds many shapes is not
+    /// tiny, so this reserves its first rows at once.
     fn reserve_first_rows(&mut self) {
         if self.awake.bodies.len() == 0 && self.registry.shapes.len() > SHORT {
             self.registry.bodies.reserve(SHORT);

@@ -36,8 +36,8 @@ impl State {
         Ok(())
     }
 
-    /// The solver skips a spring, motor or limit if no joint of a batch has one, and would then never take back its
-    /// warm start. So a part that a joint has lost must leave no force behind.
+    /// Zeroes the stored force of a spring, motor or limit that a joint no longer has. The solver skips such a part if
+    /// no joint of the batch has it, so the old force would be applied as a warm start and never corrected.
     fn clear_forces_of_missing_parts(&mut self, joint: u32) {
         let flags = JointRow::of(&self.registry, joint, [NONE; 2]).header.flags;
         let forces = &mut self.registry.joints[joint].forces.axial;
@@ -66,7 +66,8 @@ impl State {
         self.wake_joint_bodies(joint);
         self.unlink_joint(joint);
         let record = &self.registry.joints[joint];
-        // A new joint has not yet joined any islands or ended any pair.
+        // A joint that was inserted since the last step has not yet merged any islands or turned off any collision, so
+        // there is nothing to undo.
         if record.created_epoch != self.registry.epoch {
             record.bodies.into_iter().for_each(|body| self.mark_for_split(body));
             self.refilter_joint_bodies(joint);
@@ -76,7 +77,8 @@ impl State {
 
     /// Removes the joints that bore more than their breaking force or torque in this step, each with an event.
     pub fn break_joints(&mut self) {
-        let (joints, first_event) = (&self.awake.joints, self.events.broken_joints.len());
+        let joints = &self.awake.joints;
+        let first_event = self.events.broken_joints.len();
         for row in (0..joints.len()).filter(|&row| joints.header[row].flags.contains(JointFlags::BREAKS)) {
             let JointForces { peak_force: force, peak_torque: torque, .. } = joints.forces[row];
             let slot = joints.header[row].slot;

@@ -26,8 +26,8 @@ impl State {
         self.update_mass(self.registry.shapes[shape].body);
     }
 
-    /// Unlinks a shape that is about to be changed or removed. Unless it is new, and so has never held anything up,
-    /// this wakes its body and the bodies around it.
+    /// Unlinks a shape that is about to be changed or removed. This wakes its body and the bodies around it, unless the
+    /// shape was inserted since the last step and so supports nothing yet.
     fn unlink_edited_shape(&mut self, shape: u32) {
         if self.registry.shapes[shape].created_epoch != self.registry.epoch {
             self.wake_around_shape(shape);

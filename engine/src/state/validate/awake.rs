@@ -36,14 +36,15 @@ fn bodies(state: &State) -> Checked {
             && (flags.contains(BodyFlags::JOINTED) || record.first_joint == NONE);
         ensure!(agrees, "body {key} has {flags:?} with {:?}", record.options);
     }
-    let (rows, awake) =
-        (bodies.live_rows().count(), registry.bodies.slots().filter_map(|body| state.row(body)).count());
+    let rows = bodies.live_rows().count();
+    let awake = registry.bodies.slots().filter_map(|body| state.row(body)).count();
     ensure!(rows == awake && rows + bodies.dead == bodies.len(), "{awake} awake bodies have {rows} rows");
     Ok(())
 }
 
 fn proxies(state: &State) -> Checked {
-    let (registry, proxies, mut own) = (&state.registry, &state.awake.proxies, 0);
+    let (registry, proxies) = (&state.registry, &state.awake.proxies);
+    let mut awake_proxies = 0;
     for (row, header) in
         proxies.header.iter().enumerate().filter(|(_, header)| !header.flags.contains(ProxyFlags::DEAD))
     {
@@ -66,14 +67,15 @@ fn proxies(state: &State) -> Checked {
         } else {
             let linked = body.set == BodySet::Awake(header.body) && record.proxy == row as u32;
             ensure!(linked, "shape {name:?} has a proxy that it does not know");
-            own += 1;
+            awake_proxies += 1;
         }
         ensure!(
             proxies.needs_rebind || !header.flags.contains(ProxyFlags::NEW),
             "shape {name:?} has a new proxy, and no rebind is due"
         );
-        let (placed, placement, margin) =
-            (state.placed(header.shape), &proxies.placement[row], state.settings.margin());
+        let placed = state.placed(header.shape);
+        let placement = &proxies.placement[row];
+        let margin = state.settings.margin();
         let error = (placement.center() - placed.center).length();
         let rounding = 1e-5 * (margin + record.local.offset.length()) + 1e-13 * placed.center.to_vec2().length();
         ensure!(error <= rounding, "the proxy of shape {name:?} is {error} from it");
@@ -85,7 +87,7 @@ fn proxies(state: &State) -> Checked {
     let is_awake =
         |&shape: &u32| registry.shapes[shape].def().enabled && state.row(registry.shapes[shape].body).is_some();
     let awake = registry.shapes.slots().filter(is_awake).count();
-    ensure!(own == awake, "{awake} awake shapes have {own} proxies");
+    ensure!(awake_proxies == awake, "{awake} awake shapes have {awake_proxies} proxies");
     Ok(())
 }
 
@@ -93,7 +95,7 @@ fn contacts(state: &State) -> Checked {
     let (registry, contacts, proxies) = (&state.registry, &state.awake.contacts, &state.awake.proxies);
     for (header, manifold) in contacts.header.iter().zip(&contacts.manifold) {
         let headers = header.proxies.map(|row| proxies.header[row as usize]);
-        let names = || state.names(state.shapes_named(header.proxies));
+        let names = || state.shape_keys(state.sorted_shapes(header.proxies));
 
         ensure!(all_finite(manifold), "contact {:?} has {manifold:?}", names());
         ensure!(
@@ -120,8 +122,8 @@ fn contacts(state: &State) -> Checked {
     let stored = registry.sleeping_islands.slots().flat_map(|island| registry.sleeping_islands[island].contacts.iter());
     let stored = stored.chain(&state.pending.contacts).map(|contact| sorted(contact.shapes));
     let mut every: Vec<_> =
-        contacts.header.iter().map(|header| state.shapes_named(header.proxies)).chain(stored).collect();
-    let twice = repeated(&mut every).map(|shapes| state.names(shapes));
+        contacts.header.iter().map(|header| state.sorted_shapes(header.proxies)).chain(stored).collect();
+    let twice = repeated(&mut every).map(|shapes| state.shape_keys(shapes));
     ensure!(twice.is_none(), "{twice:?} have two contacts");
     Ok(())
 }

@@ -10,11 +10,12 @@ use crate::storage::ContactFlags;
 
 pub(crate) fn check(state: &State) -> Checked {
     order(state)?;
-    // A contact that has no row drops this flag when it next gets one, so only those with rows are checked.
+    // A contact with no row may still have `BEGIN_REPORTED` after its shapes stopped reporting events. It loses the
+    // flag when it gets a row, so only contacts with rows are checked.
     for contact in state.awake.contacts.records(&state.awake.proxies) {
         let is_unasked =
             contact.flags.contains(ContactFlags::BEGIN_REPORTED) && !contact.flags.contains(ContactFlags::EVENTS);
-        ensure!(!is_unasked, "{:?} began, though neither shape reports events", state.names(contact.shapes));
+        ensure!(!is_unasked, "{:?} began, though neither shape reports events", state.shape_keys(contact.shapes));
     }
     pairing(state)
 }
@@ -47,7 +48,7 @@ fn pairing(state: &State) -> Checked {
         .map(|contact| handles(&ShapePair::of(registry, contact.shapes)))
         .collect();
 
-    // Begins less ends, for each pair.
+    // Begins minus ends, for each pair.
     let mut balances = HashMap::new();
     for (pairs, change) in [(&events.contact_begins, 1), (&events.contact_ends, -1)] {
         pairs.iter().for_each(|pair| *balances.entry(handles(pair)).or_insert(0) += change);

@@ -22,12 +22,12 @@ pub(super) use ensure;
 
 impl State {
     /// The shape slots of two proxies, the lower first.
-    pub(super) fn shapes_named(&self, proxies: [u32; 2]) -> [u32; 2] {
+    pub(super) fn sorted_shapes(&self, proxies: [u32; 2]) -> [u32; 2] {
         sorted(self.awake.proxies.shapes(proxies))
     }
 
     /// Two shapes as a fault names them: by their bodies' keys and their numbers.
-    pub(super) fn names(&self, shapes: [u32; 2]) -> [(u64, u32); 2] {
+    pub(super) fn shape_keys(&self, shapes: [u32; 2]) -> [(u64, u32); 2] {
         shapes.map(|shape| self.registry.tag(shape).sort_key())
     }
 }

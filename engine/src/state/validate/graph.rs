@@ -56,7 +56,7 @@ pub(super) fn check(state: &State) -> Checked {
 pub(crate) fn check_settled(state: &State) -> Checked {
     for header in &state.awake.contacts.header {
         let linked = header.colour != UNCOLOURED && !header.flags.contains(ContactFlags::SLEEPING_SIDE);
-        let names = || state.names(state.shapes_named(header.proxies));
+        let names = || state.shape_keys(state.sorted_shapes(header.proxies));
         ensure!(linked || header.flags.contains(ContactFlags::DISABLED), "contact {:?} is not in the graph", names());
     }
     let bodies = &state.awake.bodies;

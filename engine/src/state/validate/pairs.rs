@@ -43,38 +43,40 @@ fn brute_force(state: &State) -> Vec<[u32; 2]> {
 
 /// Checks a state whose broadphase has just run. Returns the pairs of shapes that it should have.
 pub(crate) fn check_pairs(state: &State) -> Result<Vec<[u32; 2]>, Fault> {
-    let (awake, wanted) = (&state.awake, brute_force(state));
+    let awake = &state.awake;
+    let expected = brute_force(state);
     let near =
         |rows: &[u32; 2]| awake.proxies.bounds[rows[0] as usize].overlaps(&awake.proxies.bounds[rows[1] as usize]);
-    let held =
+    let actual =
         awake.pairs.iter().map(|pair| pair.proxies).chain(awake.contacts.header.iter().map(|header| header.proxies));
-    let mut held: Vec<_> = held.filter(near).map(|rows| state.shapes_named(rows)).collect();
-    let twice = repeated(&mut held).map(|shapes| state.names(shapes));
+    let mut actual: Vec<_> = actual.filter(near).map(|rows| state.sorted_shapes(rows)).collect();
+    let twice = repeated(&mut actual).map(|shapes| state.shape_keys(shapes));
     ensure!(twice.is_none(), "{twice:?} are paired twice");
     let first_not_in = |these: &[[u32; 2]], those: &[[u32; 2]]| {
-        these.iter().find(|pair| those.binary_search(pair).is_err()).map(|&shapes| state.names(shapes))
+        these.iter().find(|pair| those.binary_search(pair).is_err()).map(|&shapes| state.shape_keys(shapes))
     };
-    let (missed, stray) = (first_not_in(&wanted, &held), first_not_in(&held, &wanted));
+    let (missed, extra) = (first_not_in(&expected, &actual), first_not_in(&actual, &expected));
     ensure!(missed.is_none(), "the broadphase has missed {missed:?}");
-    ensure!(stray.is_none(), "{stray:?} are paired, but cannot collide");
-    Ok(wanted)
+    ensure!(extra.is_none(), "{extra:?} are paired, but cannot collide");
+    Ok(expected)
 }
 
 /// Checks a state whose narrowphase has just run: those of the pairs that overlap have a contact.
 pub(crate) fn check_contacts(state: &State, pairs: &[[u32; 2]]) -> Checked {
     let mut contacts: Vec<_> =
-        state.awake.contacts.header.iter().map(|header| state.shapes_named(header.proxies)).collect();
+        state.awake.contacts.header.iter().map(|header| state.sorted_shapes(header.proxies)).collect();
     contacts.sort_unstable();
     // Sharp corners can graze each other by this much with no contact, so that they slide past.
     let slop = state.settings.slop();
     for &shapes in pairs.iter().filter(|shapes| contacts.binary_search(shapes).is_err()) {
         let [a, b] = shapes.map(|shape| state.placed(shape));
-        let (gap, rounding) = (separation(&a, &b).distance, 1e-5 * (a.center - b.center).length());
+        let distance = separation(&a, &b).distance;
+        let rounding = 1e-5 * (a.center - b.center).length();
         ensure!(
-            gap >= -slop - rounding,
+            distance >= -slop - rounding,
             "{:?} overlap by {}, and have no contact: {a:?} and {b:?}",
-            state.names(shapes),
-            -gap
+            state.shape_keys(shapes),
+            -distance
         );
     }
     Ok(())

@@ -24,7 +24,7 @@ fn handles(State { registry, .. }: &State) -> Checked {
         registry.joints.is_consistent(),
         registry.sleeping_islands.is_consistent(),
     ];
-    ensure!(sound == [true; 4], "the slots of bodies, shapes, joints and sleepers add up only as {sound:?}");
+    ensure!(sound == [true; 4], "a table of slots is broken (bodies, shapes, joints, sleeping islands): {sound:?}");
     ensure!(
         registry.body_keys.is_consistent_with(registry.bodies.slots(), |slot| registry.bodies[slot].key),
         "the table of body keys is wrong"
@@ -77,10 +77,13 @@ fn lists(State { registry, .. }: &State) -> Checked {
 }
 
 fn sets(state: &State) -> Checked {
-    let (registry, mut hash, mut asleep) = (&state.registry, 0u64, 0);
+    let registry = &state.registry;
+    let mut hash = 0u64;
+    let mut asleep = 0;
     for body in registry.bodies.slots() {
         let (record, motion) = (&registry.bodies[body], state.motion(body));
-        let (key, options, moving) = (record.key, &record.options, motion.velocity != Vec2::ZERO || motion.spin != 0.0);
+        let (key, options) = (record.key, &record.options);
+        let moving = motion.velocity != Vec2::ZERO || motion.spin != 0.0;
         let kinematic = options.kind == BodyKind::Kinematic && !options.frozen;
         let belongs = match record.set {
             BodySet::Disabled => !options.enabled,
@@ -118,7 +121,8 @@ fn sets(state: &State) -> Checked {
 }
 
 fn sleeping_islands(state: &State) -> Checked {
-    let (registry, mut members) = (&state.registry, Vec::new());
+    let registry = &state.registry;
+    let mut members = Vec::new();
     for island in registry.sleeping_islands.slots() {
         let set = BodySet::Asleep(island);
         for &body in registry.sleeping_islands[island].bodies.iter() {
@@ -136,10 +140,10 @@ fn sleeping_islands(state: &State) -> Checked {
             );
             let sets = contact.shapes.map(|shape| registry.bodies[registry.shapes[shape].body].set);
             let within = sets.contains(&set) && sets.iter().all(|&at| at == set || at == BodySet::Fixed);
-            ensure!(within, "the sleeping contact of {:?} joins {sets:?}", state.names(contact.shapes));
+            ensure!(within, "the sleeping contact of {:?} joins {sets:?}", state.shape_keys(contact.shapes));
             // A new joint can turn their collision off. The next step then ends the contact.
             let may_touch = registry.may_collide(a, b) || !state.pending.joints.is_empty();
-            ensure!(may_touch, "{:?} sleep in contact, but cannot collide", state.names(contact.shapes));
+            ensure!(may_touch, "{:?} sleep in contact, but cannot collide", state.shape_keys(contact.shapes));
         }
     }
     ensure!(repeated(&mut members).is_none(), "a body is twice in a sleeping island");
@@ -149,7 +153,9 @@ fn sleeping_islands(state: &State) -> Checked {
 }
 
 fn trees(state: &State) -> Checked {
-    let (registry, resting, mut wanted) = (&state.registry, &state.resting, [const { Vec::new() }; 3]);
+    let (registry, resting) = (&state.registry, &state.resting);
+    // What the fixed, sleeping and sensor trees should hold, in that order.
+    let mut wanted = [const { Vec::new() }; 3];
     for shape in registry.shapes.slots() {
         let (record, def) = (&registry.shapes[shape], registry.shapes[shape].def());
         let set = registry.bodies[record.body].set;

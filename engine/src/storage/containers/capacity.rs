@@ -42,15 +42,15 @@ pub(crate) fn next_index(counter: &mut u32) -> usize {
     std::mem::replace(counter, *counter + 1) as usize
 }
 
-/// Frees the memory of a vector that a burst, such as a first step, left with room for far more than `usual` items.
+/// Shrinks a vector that an unusually busy step, such as the first, left with room for far more than `usual` items.
 pub(crate) fn trim<T>(list: &mut Vec<T>, usual: usize) {
     if list.capacity() > 2 * list.len() + usual {
         list.shrink_to(list.len() + usual / 2);
     }
 }
 
-/// Keeps room for `usual` items in a vector, so that a quiet step need not allocate, and frees what a burst left
-/// beyond that.
+/// Keeps room for `usual` items in a vector, so that a steady step need not allocate. If an unusually busy step left
+/// far more room than that, the excess is freed.
 #[inline]
 pub(crate) fn reserve_usual<T>(list: &mut Vec<T>, usual: usize) {
     if list.capacity() < usual {

@@ -1,6 +1,6 @@
 //! Macros that define a structure of arrays.
 
-/// A flag that tells a cache that what it was built from has changed.
+/// A flag that tells a cache, such as the solver's plan, that the data that it was built from has changed.
 ///
 /// It starts out set, and so does every copy: a new, cloned or restored table has no cache that fits it.
 pub(crate) struct Changed(bool);
@@ -11,7 +11,7 @@ impl Changed {
         self.0 = true;
     }
 
-    /// Returns whether it was set, and clears it.
+    /// Returns whether the flag was set, and clears it. Only one cache can therefore watch a flag.
     pub fn take(&mut self) -> bool {
         std::mem::take(&mut self.0)
     }

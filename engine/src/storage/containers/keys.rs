@@ -37,8 +37,8 @@ fn hash(key: u64) -> u32 {
     mix(mix(0, key), 0) as u32
 }
 
-/// The first empty cell at or after a hash's home, among `len` cells. There must be one.
-fn vacancy(hash: u32, len: usize, read: impl Fn(u32) -> Cell) -> u32 {
+/// The first empty cell at or after the one that a hash points to (its home), among `len` cells. There must be one.
+fn first_empty_cell(hash: u32, len: usize, read: impl Fn(u32) -> Cell) -> u32 {
     let mask = len as u32 - 1;
     let mut cell = hash & mask;
     while read(cell).is_used() {
@@ -57,13 +57,15 @@ impl Keys {
 
     pub fn find(&self, key: u64, key_of: impl Fn(u32) -> u64) -> Option<u32> {
         let hash = hash(key);
-        let alike = self.probe(hash).map(|cell| self.cells[cell]).filter(|cell| cell.hash == hash);
-        alike.map(|cell| cell.slot_plus_one - 1).find(|&slot| key_of(slot) == key)
+        let same_hash = self.probe(hash).map(|cell| self.cells[cell]).filter(|cell| cell.hash == hash);
+        same_hash.map(|cell| cell.slot_plus_one - 1).find(|&slot| key_of(slot) == key)
     }
 
-    /// Whether the table holds exactly these slots, and no automatic key still to come is one of theirs.
+    /// Whether the table holds exactly these slots, and none of their keys is an automatic key that has yet to be given
+    /// out.
     pub fn is_consistent_with(&self, mut slots: impl Iterator<Item = u32>, key_of: impl Fn(u32) -> u64) -> bool {
-        let (filled, mut count) = (self.cells.iter().filter(|cell| cell.is_used()).count(), 0);
+        let filled = self.cells.iter().filter(|cell| cell.is_used()).count();
+        let mut count = 0;
         let found = slots.all(|slot| {
             count += 1;
             self.find(key_of(slot), &key_of) == Some(slot) && key_of(slot) <= MAX_KEY + self.issued
@@ -84,14 +86,14 @@ impl Keys {
         self.issued = self.issued.max(key.saturating_sub(MAX_KEY));
         self.len += 1;
         if 4 * self.len > 3 * self.cells.len() {
-            let mut wider = vec![Cell::default(); (2 * self.cells.len()).max(4)];
+            let mut grown = vec![Cell::default(); (2 * self.cells.len()).max(4)];
             for &entry in self.cells.iter().filter(|entry| entry.is_used()) {
-                let cell = vacancy(entry.hash, wider.len(), |cell| wider[cell as usize]);
-                wider[cell as usize] = entry;
+                let cell = first_empty_cell(entry.hash, grown.len(), |cell| grown[cell as usize]);
+                grown[cell as usize] = entry;
             }
-            self.cells = wider.as_slice().into();
+            self.cells = grown.as_slice().into();
         }
-        let cell = vacancy(hash(key), self.cells.len(), |cell| self.cells[cell]);
+        let cell = first_empty_cell(hash(key), self.cells.len(), |cell| self.cells[cell]);
         self.cells[cell] = Cell { hash: hash(key), slot_plus_one: slot + 1 };
     }
 
@@ -100,7 +102,7 @@ impl Keys {
             return;
         };
         let mask = self.cells.len() as u32 - 1;
-        // Later cells of the run move back into the hole, unless that would put them before their home.
+        // Later cells of the probe sequence move back into the hole, unless that would put them before their home.
         let mut cell = (hole + 1) & mask;
         while self.cells[cell].is_used() {
             if cell.wrapping_sub(self.cells[cell].hash) & mask >= cell.wrapping_sub(hole) & mask {
@@ -111,7 +113,8 @@ impl Keys {
         }
         self.cells[hole] = Cell::default();
         self.len -= 1;
-        // Keys that never saw a step are given out again, so that inserting and removing leaves no trace.
+        // The newest automatic keys are taken back if they were given out and removed since the last step. Inserting a
+        // record and removing it again then does not change later keys.
         while self.issued > self.issued_before_step && self.find(MAX_KEY + self.issued, &key_of).is_none() {
             self.issued -= 1;
         }

@@ -1,6 +1,6 @@
 //! Containers that know nothing of physics.
 
-// The macros name these two by path.
+// These two are visible to the parent, because the macros refer to them by their full paths.
 pub(super) mod capacity;
 pub(super) mod columns;
 mod keys;

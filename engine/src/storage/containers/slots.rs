@@ -17,7 +17,7 @@ struct Entry<T> {
 
 const LIVE: u32 = u32::MAX;
 
-/// Records behind generational handles. A removed record stays readable by slot until [`Slots::recycle`], so that the
+/// A table of records with a free list. A removed record stays readable by slot until [`Slots::recycle`], so that the
 /// next step can still name it in end events.
 #[derive(Default)]
 pub(crate) struct Slots<T> {
