@@ -1,7 +1,8 @@
 //! Settles what the edits since the last step have left pending.
 //!
-//! An edit shows at once to readers. Its effects on other things, such as wakes, colours and island links, wait for the
-//! start of the next step and happen in key order. The order of the edits therefore does not affect a result.
+//! An edit shows at once to readers, and wakes at once the bodies that it changes or takes support from. Colours,
+//! island links, and the wakes that new shapes and joints cause wait for the start of the next step, and happen in key
+//! order where order matters. The order of the edits therefore does not affect a result.
 
 use super::data::State;
 use super::events::ShapePair;
