@@ -1,130 +1,167 @@
 //! Stops bullets at moving and sleeping bodies, and at each other.
 
-use super::{ContinuousInput, GRAIN, Stop, Sweep, cut, shift};
+use super::deflect::{HitResponse, ROUNDS, respond_to_hit};
+use super::fixed::{resolve_fixed_hits, sweep_against_fixed};
+use super::hits::{SweepHit, SweepPair, find_hit, is_obstacle_light, keep_earliest_hits};
+use super::input::ContinuousInput;
+use super::sweep::ShapeSweep;
+use super::travel::{offset_travel, truncate_travel};
 use crate::broadphase::{Entry, Tree};
 use crate::definition::Hooks;
 use crate::math::{Rotation, Vec2, max, min};
 use crate::parallel::Team;
-use crate::storage::{Awake, Bodies, BodyFlags, Proxies, ProxyFlags, Travel, grow};
+use crate::storage::{Awake, Bodies, BodyFlags, ProxyFlags, ProxyHeader, Registry, grow};
 
-/// Stopping one bullet can put it in the way of another, so the search is repeated up to this many times.
-const ROUNDS: usize = 4;
+/// Proxies that are worth a task.
+const GRAIN: usize = 256;
 
 /// Memory for sweeping bullets.
 #[derive(Default)]
 pub(super) struct Bullets {
-    /// The rows of the awake bullets.
-    pub rows: Vec<u32>,
-    entries: Vec<Entry>,
-    /// The paths of their proxies.
+    /// What `paths` is built from.
+    leaves: Vec<Entry>,
+    /// The swept box of each proxy of a bullet.
     paths: Tree,
-    found: Vec<Vec<Stop>>,
-    carried: Vec<(u32, Vec2)>,
+    /// What each task found.
+    task_hits: Vec<Vec<SweepHit>>,
+    redirected: Vec<Redirected>,
+}
+
+/// A bullet that has a new path, which has yet to be swept against the fixed shapes.
+struct Redirected {
+    row: u32,
+    /// What is still to be added to its travel.
+    offset: Vec2,
 }
 
 impl Bullets {
-    pub fn stop(
+    /// Stops or deflects the bullets in these rows. `hits` is only memory to work in.
+    pub fn resolve(
         &mut self,
         team: Team,
-        obstacles: ContinuousInput,
+        input: &ContinuousInput,
         awake: &mut Awake,
-        stops: &mut Vec<Stop>,
+        rows: &[u32],
+        hits: &mut Vec<SweepHit>,
         hooks: &mut dyn Hooks,
     ) {
-        for round in 1..=ROUNDS {
-            self.find(team, obstacles, awake, stops);
+        for round in ROUNDS {
+            self.find_hits(team, input, awake, rows, hits);
             let bodies = &mut awake.bodies;
-            obstacles.keep_first(bodies, stops, hooks);
-            if stops.is_empty() {
+            keep_earliest_hits(input.registry, bodies, hits, hooks);
+            if hits.is_empty() {
                 break;
             }
-            stops.retain(|stop| {
-                let Some(normal) = stop.heart else { return true };
-                obstacles.deflect(bodies, stop, normal);
-                if round < ROUNDS {
-                    obstacles.lead_aside(bodies, stop, normal);
-                    // Its new path is swept against the fixed shapes below.
-                    grow(&mut self.carried).push((stop.row, Vec2::ZERO));
+            // A response reads the obstacle's travel, so no travel is truncated until every hit has had its response.
+            hits.retain(|hit| match respond_to_hit(input, bodies, hit, round) {
+                HitResponse::Stop => true,
+                HitResponse::SweepAgain => {
+                    grow(&mut self.redirected).push(Redirected { row: hit.row, offset: Vec2::ZERO });
+                    false
                 }
-                round == ROUNDS
             });
-            self.answer(obstacles, bodies, stops);
-            stops.drain(..).for_each(|stop| cut(bodies, stop.row as usize, stop.time, obstacles.params));
-            for (row, by) in self.carried.drain(..) {
-                shift(bodies, row as usize, by, obstacles.params);
-                obstacles.sweep_fixed(bodies, row as usize, stops);
+            self.stop_or_follow_obstacles(input.registry, bodies, hits);
+            for hit in hits.drain(..) {
+                truncate_travel(bodies, hit.row as usize, hit.time, input.params);
             }
-            obstacles.cut_short(bodies, stops, hooks);
+            for Redirected { row, offset } in self.redirected.drain(..) {
+                offset_travel(bodies, row as usize, offset, input.params);
+                sweep_against_fixed(input, bodies, row as usize, hits);
+            }
+            resolve_fixed_hits(input, bodies, hits, hooks);
         }
     }
 
-    /// Decides what becomes of the awake bodies that were hit. A bullet has a stop of its own, and a light body gets one.
-    /// Any other goes on, and takes the bullet along so that it stays in front.
-    fn answer(&mut self, obstacles: ContinuousInput, bodies: &Bodies, stops: &mut Vec<Stop>) {
-        for index in 0..stops.len() {
-            let stop @ Stop { shapes: [own, other], time, .. } = stops[index];
-            let hit = obstacles.obstacle_row(&stop).filter(|&row| !bodies.flags[row].contains(BodyFlags::BULLET));
-            let Some(row) = hit else { continue };
-            if obstacles.gives_way(stop.shapes) {
-                grow(stops).push(Stop { row: row as u32, shapes: [other, own], ..stop });
+    /// Decides what becomes of each awake obstacle that was hit. Another bullet has a hit of its own already, and a
+    /// light body is given one. Any other body goes on, and carries the bullet along so that the bullet stays outside
+    /// it.
+    fn stop_or_follow_obstacles(&mut self, registry: &Registry, bodies: &Bodies, hits: &mut Vec<SweepHit>) {
+        for index in 0..hits.len() {
+            let hit = hits[index];
+            let Some(obstacle_row) = hit.obstacle_row(registry) else { continue };
+            if bodies.flags[obstacle_row].contains(BodyFlags::BULLET) {
                 continue;
             }
-            let Travel { linear: Vec2 { x, y }, angular: turn, .. } = bodies.travel[row];
-            let sweep = Sweep::ahead(&obstacles.registry.shapes[own], bodies, stop.row as usize);
-            let arm = sweep.at(time).center - (bodies.center_of_mass(row) + Vec2::new(x, y) * time);
-            let swung = Rotation::new(f64::from(turn * (1.0 - time))).apply(arm) - arm;
-            grow(&mut self.carried).push((stop.row, Vec2::new(x, y) * (1.0 - time) + swung));
+            let [bullet, obstacle] = hit.shapes;
+            if is_obstacle_light(registry, hit.shapes) {
+                grow(hits).push(SweepHit { row: obstacle_row as u32, shapes: [obstacle, bullet], ..hit });
+                continue;
+            }
+            let travel = bodies.travel[obstacle_row];
+            let time_left = 1.0 - hit.time;
+            let center = ShapeSweep::awake(&registry.shapes[bullet], bodies, hit.row as usize).at(hit.time).center;
+            let arm = center - (bodies.center_of_mass(obstacle_row) + travel.linear * hit.time);
+            let by_rotation = Rotation::new(f64::from(travel.angular * time_left)).apply(arm) - arm;
+            grow(&mut self.redirected)
+                .push(Redirected { row: hit.row, offset: travel.linear * time_left + by_rotation });
         }
-        // The hooks have allowed these already.
-        obstacles.keep_first(bodies, stops, &mut ());
+        // The hooks have allowed all these pairs already, and are not asked again.
+        keep_earliest_hits(registry, bodies, hits, &mut ());
     }
 
-    /// Bullets are few, so the tree is of their paths, and every awake shape looks itself up in it.
-    fn find(&mut self, team: Team, obstacles: ContinuousInput, awake: &Awake, stops: &mut Vec<Stop>) {
-        let (Awake { bodies, proxies, .. }, registry) = (awake, obstacles.registry);
-        self.entries.clear();
-        for &row in &self.rows {
-            for shape in
-                registry.shapes_of(bodies.slot[row as usize]).filter(|&shape| registry.shapes[shape].def().enabled)
-            {
-                let mover = Sweep::ahead(&registry.shapes[shape], bodies, row as usize);
-                grow(&mut self.entries).push(Entry::new(mover.bounds(), registry.shapes[shape].proxy));
-                obstacles.resting.sleeping.overlapping(&mover.bounds(), |node, lane| {
-                    let sleeper = Sweep::resting(&registry.shapes[node.item(lane)], registry);
-                    stops.extend(obstacles.stop(row, [shape, node.item(lane)], [&mover, &sleeper], false, || None));
+    /// Adds the bullets' hits with sleeping and awake shapes. Bullets are few, so the tree holds their paths, and every
+    /// awake shape looks itself up in that tree.
+    fn find_hits(
+        &mut self,
+        team: Team,
+        input: &ContinuousInput,
+        awake: &Awake,
+        rows: &[u32],
+        hits: &mut Vec<SweepHit>,
+    ) {
+        let Awake { bodies, proxies, .. } = awake;
+        let registry = input.registry;
+        self.leaves.clear();
+        for &row in rows {
+            for shape in registry.shapes_of(bodies.slot[row as usize]) {
+                let record = &registry.shapes[shape];
+                if !record.def().enabled {
+                    continue;
+                }
+                let mover = &ShapeSweep::awake(record, bodies, row as usize);
+                let path = mover.bounds();
+                grow(&mut self.leaves).push(Entry::new(path, record.proxy));
+                input.resting.sleeping.overlapping(&path, |node, lane| {
+                    let sleeper = node.item(lane);
+                    let obstacle = &ShapeSweep::resting(&registry.shapes[sleeper], registry);
+                    hits.extend(find_bullet_hit(input, SweepPair { row, shapes: [shape, sleeper], mover, obstacle }));
                 });
             }
         }
-        self.paths.build(&mut self.entries);
+        self.paths.build(&mut self.leaves);
         let paths = &self.paths;
-        let found = team.list(proxies.len(), GRAIN, &mut self.found, |rows, found| {
-            for row in rows.filter(|&row| !proxies.header[row].flags.intersects(ProxyFlags::NOT_SWEPT)) {
-                sweep_proxy(obstacles, bodies, proxies, paths, row, found);
+        let awake_hits = team.list(proxies.len(), GRAIN, &mut self.task_hits, |rows, hits| {
+            for proxy in rows.filter(|&row| !proxies.header[row].flags.intersects(ProxyFlags::NOT_SWEPT)) {
+                find_hits_on_proxy(input, awake, paths, proxy, hits);
             }
         });
-        stops.extend_from_slice(found);
+        hits.extend_from_slice(awake_hits);
     }
 }
 
-fn sweep_proxy(
-    obstacles: ContinuousInput,
-    bodies: &Bodies,
-    proxies: &Proxies,
-    paths: &Tree,
-    row: usize,
-    found: &mut Vec<Stop>,
-) {
-    let (link, frame, mut path) = (&proxies.header[row], &proxies.placement[row], proxies.bounds[row]);
-    let Travel { linear: Vec2 { x, y }, angular: turn, .. } = bodies.travel[link.body as usize];
-    let swing = turn.abs() * (frame.arm.length() + path.size().length());
-    path.low += Vec2::new(min(x, 0.0), min(y, 0.0));
-    path.high += Vec2::new(max(x, 0.0), max(y, 0.0));
-    paths.overlapping(&path.grown(swing + obstacles.params.slop), |node, lane| {
+/// Adds the hits of all bullets on one awake proxy.
+fn find_hits_on_proxy(input: &ContinuousInput, awake: &Awake, paths: &Tree, proxy: usize, hits: &mut Vec<SweepHit>) {
+    let Awake { bodies, proxies, .. } = awake;
+    let target = &proxies.header[proxy];
+    let travel = bodies.travel[target.body as usize];
+    let mut swept = proxies.bounds[proxy];
+    let rotation_bound = travel.angular.abs() * (proxies.placement[proxy].arm.length() + swept.size().length());
+    swept.low += Vec2::new(min(travel.linear.x, 0.0), min(travel.linear.y, 0.0));
+    swept.high += Vec2::new(max(travel.linear.x, 0.0), max(travel.linear.y, 0.0));
+
+    let sweep_of =
+        |header: &ProxyHeader| ShapeSweep::awake(&input.registry.shapes[header.shape], bodies, header.body as usize);
+    paths.overlapping(&swept.grown(rotation_bound + input.params.slop), |node, lane| {
         let bullet = &proxies.header[node.item(lane) as usize];
-        if bullet.body != link.body {
-            let [mover, obstacle] = [bullet, link]
-                .map(|link| Sweep::ahead(&obstacles.registry.shapes[link.shape], bodies, link.body as usize));
-            found.extend(obstacles.stop(bullet.body, [bullet.shape, link.shape], [&mover, &obstacle], false, || None));
+        if bullet.body != target.body {
+            let (mover, obstacle) = (&sweep_of(bullet), &sweep_of(target));
+            let pair = SweepPair { row: bullet.body, shapes: [bullet.shape, target.shape], mover, obstacle };
+            hits.extend(find_bullet_hit(input, pair));
         }
     });
+}
+
+/// Deep overlaps and supporting contacts play a part only against fixed shapes.
+fn find_bullet_hit(input: &ContinuousInput, pair: SweepPair) -> Option<SweepHit> {
+    find_hit(input, pair, false, || None)
 }

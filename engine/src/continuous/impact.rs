@@ -1,174 +1,247 @@
-//! When two moving solids first meet, by conservative advancement.
+//! The time of impact of two moving shapes, and whether the mover has to stop at it.
+//!
+//! A mover is stopped only if it would go on to sink in deeply, so that grazing a surface or crossing a seam does not
+//! slow it. It is then stopped where it first touches.
+//!
+//! A constant named `_SHARE` is a share of the mover's least extent, unless it says otherwise.
 
-use super::footing::Footing;
+use super::support::SupportingContact;
+use super::sweep::ShapeSweep;
 use crate::definition::StepParams;
-use crate::geometry::{Convex, Placed, Separation, separation};
-use crate::math::{Bounds, Position, Rotation, Transform, Vec2, max, min};
-use crate::storage::{Bodies, Registry, ShapeRecord, Travel};
+use crate::geometry::{Advancement, AdvancementResult, Progress, Separation, StepTime, separation};
+use crate::math::{Vec2, max, min};
 
-/// Advances before the search gives up and takes the time that it has reached, which is safe.
-const MOST_ADVANCES: usize = 64;
+/// The most advances of one search.
+const MAX_ADVANCES: usize = 64;
 
-/// A shape through one step, moving and turning evenly about its body's centre of mass.
-#[derive(Clone, Copy)]
-pub(crate) struct Sweep<'a> {
-    pub solid: &'a Convex,
-    /// The frame of its core, from the centre of mass.
-    local: Transform,
-    center: Position,
-    angle: f64,
-    /// Of that angle.
-    rotation: Rotation,
-    shift: Vec2,
-    turn: f32,
-}
+/// A mover is fast if it moves more than this share in a step. A slower one cannot get its centre past a surface before
+/// it has a contact.
+const FAST_SHARE: f32 = 0.5;
 
-impl<'a> Sweep<'a> {
-    /// A shape of an awake body that has its travel and has not yet been moved by it.
-    pub fn ahead(shape: &'a ShapeRecord, bodies: &Bodies, row: usize) -> Self {
-        let Travel { linear: shift, angular: turn, .. } = bodies.travel[row];
-        Self {
-            solid: shape.convex(),
-            local: Transform { offset: shape.local.offset - bodies.local_center[row], ..shape.local },
-            center: bodies.center_of_mass(row),
-            angle: bodies.pose[row].angle,
-            rotation: bodies.rotation[row],
-            shift,
-            turn,
-        }
-    }
+/// No mover is fast if it moves less than this in a step, in slops. A segment has no thickness, and would always be.
+const MIN_FAST_SLOPS: f32 = 0.5;
 
-    /// A shape of a body that is not awake.
-    pub fn resting(shape: &'a ShapeRecord, registry: &Registry) -> Self {
-        let (pose, solid) = (registry.bodies[shape.body].pose, shape.convex());
-        let (center, angle, rotation) = (pose.position, pose.angle, pose.rotation());
-        Self { solid, local: shape.local, center, angle, rotation, shift: Vec2::ZERO, turn: 0.0 }
-    }
+/// A mover is long if its greatest extent is more than this many times its least. Circles, squares and triangles with
+/// equal sides, which reach 2, are not long.
+const LONG_EXTENT_RATIO: f32 = 2.1;
 
-    #[inline]
-    pub fn at(&self, time: f32) -> Placed<'a> {
-        let turn = self.turn * time;
-        let rotation = if turn == 0.0 { self.rotation } else { Rotation::new(self.angle + f64::from(turn)) };
-        Placed::on_body(self.solid, self.local, self.center + self.shift * time, rotation)
-    }
+/// A mover surely has a contact if its inscribed circle is this near to the obstacle, in contact margins. Staying well
+/// below one margin leaves room for rounding.
+const SURE_CONTACT_MARGINS: f32 = 0.5;
 
-    /// The most that turning moves its outline.
-    fn swing(&self) -> f32 {
-        if self.turn == 0.0 { 0.0 } else { self.turn.abs() * (self.local.offset.length() + self.solid.core_extent) }
-    }
+/// A mover may sink this share deeper in a step without being stopped. Its contact can push it out from there.
+const ALLOWED_DEPTH_SHARE: f32 = 0.25;
 
-    /// The most that its outline moves against another's.
-    pub fn motion(&self, other: &Self) -> f32 {
-        (self.shift - other.shift).length() + self.swing() + other.swing()
-    }
+/// A long mover that has a contact may always sink this much deeper, in slops, so that a thin one can still slide.
+const MIN_CONTACT_DEPTH_SLOPS: f32 = 0.5;
 
-    /// A box around it at all times.
-    pub fn bounds(&self) -> Bounds {
-        // A point on an arc strays from its chord by less than this.
-        let bulge = self.swing() * min(0.25 * self.turn.abs(), 1.0);
-        self.at(0.0).bounds(bulge).union(&self.at(1.0).bounds(bulge))
-    }
-}
+/// The allowed depth is at most this share of the sum of both least extents. Two thin shapes cannot overlap by more
+/// than that sum, so with no such limit they would cross without ever being deep.
+const THIN_PAIR_DEPTH_SHARE: f32 = 0.5;
 
-/// The first time after `from` at which the gap between two sweeps is within `tolerance` of `target`.
-pub(crate) fn closes_to(
-    a: &Sweep,
-    b: &Sweep,
-    target: f32,
-    tolerance: f32,
-    from: (f32, Separation),
-) -> Option<(f32, Separation)> {
-    let ((mut time, mut gap), swing) = (from, a.swing() + b.swing());
-    for _ in 0..MOST_ADVANCES {
-        if gap.distance <= target + tolerance {
-            break;
-        }
-        let closing = swing - gap.normal.dot(b.shift - a.shift);
-        if closing * (1.0 - time) <= gap.distance - target {
-            return None;
-        }
-        time += (gap.distance - target) / closing;
-        gap = separation(&a.at(time), &b.at(time));
-    }
-    Some((time, gap))
-}
+/// A mover on a supporting contact may sink at most this share into more of the same ground, which keeps its centre
+/// out.
+const MAX_SUPPORTED_DEPTH_SHARE: f32 = 0.8;
+
+/// A search for a depth ends within this share of that depth. The depth is only a threshold, and need not be exact.
+const DEPTH_TOLERANCE_SHARE: f32 = 0.25;
+
+/// The least tolerance of such a search, in slops, so that it still ends when the depth is zero.
+const MIN_DEPTH_TOLERANCE_SLOPS: f32 = 0.01;
+
+/// The separation at which a mover is stopped, in slops. The shapes do not overlap there, but they count as touching.
+const TOUCH_SLOPS: f32 = 0.25;
+
+/// The search for that separation ends within this distance of it, in slops, which is still within one slop.
+const TOUCH_TOLERANCE_SLOPS: f32 = 0.25;
+
+/// The radius of the core circle, as a share. It is small, so that only a mover whose contact has failed is stopped by
+/// it.
+const CORE_CIRCLE_SHARE: f32 = 0.15;
+
+/// The core circle has hit when the centre is this near to the obstacle, in its own radii. Advancement only converges
+/// on one radius, and needs a tolerance.
+const CORE_CIRCLE_HIT_RADII: f32 = 1.2;
 
 /// When a mover must stop for an obstacle.
+#[derive(Clone, Copy)]
 pub(super) struct Impact {
     pub time: f32,
     /// From the obstacle to the mover.
     pub normal: Vec2,
-    /// Whether they began within the margin, so that a contact has already had its say.
-    pub had_contact: bool,
-    /// Whether it is the mover's centre that has come to the obstacle.
-    pub at_heart: bool,
+    pub kind: ImpactKind,
 }
 
-/// A mover is stopped only if it would sink in deeply, so that grazing a surface or crossing a seam costs no time. It
-/// is then stopped where it first touches. A bouncy one may sink less, since it would bounce from too low. One that is
-/// `pressed` into something is looked at however slow it is.
-pub(super) fn impact(
-    [obstacle, mover]: [&Sweep; 2],
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum ImpactKind {
+    /// The shapes began the step beyond the margin, and so have no contact.
+    FirstTouch,
+    /// The shapes have a contact, but a long mover swings in at a place where that contact has no point.
+    SwungIn,
+    /// The mover's core circle has reached the obstacle.
+    CoreCircle,
+}
+
+impl Impact {
+    /// Whether the shapes are taken to have begun within the margin, so that the solver has already seen their contact.
+    pub fn had_contact(&self) -> bool {
+        self.kind != ImpactKind::FirstTouch
+    }
+}
+
+/// The motion in a step above which a shape is fast. A bouncy one is fast as soon as it can cross the margin, since it
+/// would otherwise bounce from below the surface.
+#[inline(always)]
+pub(super) fn fast_threshold(min_extent: f32, bouncy: bool, params: &StepParams) -> f32 {
+    if bouncy { min(FAST_SHARE * min_extent, params.margin) } else { FAST_SHARE * min_extent }
+}
+
+/// When the mover must stop, if at all.
+///
+/// A mover `in_deep_overlap` has its core circle tested however slow it is. `support` is called only when it is needed.
+pub(super) fn time_of_impact(
+    obstacle: &ShapeSweep,
+    mover: &ShapeSweep,
     bouncy: bool,
-    pressed: bool,
-    footing: impl FnOnce() -> Option<Footing>,
+    in_deep_overlap: bool,
+    support: impl FnOnce() -> Option<SupportingContact>,
     params: &StepParams,
 ) -> Option<Impact> {
-    let (motion, inner, slop) = (mover.motion(obstacle), mover.solid.min_extent, params.slop);
-    let fast = motion > max(0.5 * slop, if bouncy { min(0.5 * inner, params.margin) } else { 0.5 * inner });
-    if !fast {
-        return pressed.then(|| heart_stop(obstacle, mover)).flatten();
+    let min_extent = mover.convex.min_extent;
+    let threshold = max(MIN_FAST_SLOPS * params.slop, fast_threshold(min_extent, bouncy, params));
+    let is_fast = mover.motion_bound(obstacle) > threshold;
+    if !is_fast {
+        return if in_deep_overlap { core_circle_impact(obstacle, mover) } else { None };
     }
-    let (placed, from) = (obstacle.at(0.0), mover.at(0.0));
-    // Most obstacles near a path are cleared by the disc around the mover, which costs far less to test.
-    let (distance, normal) = placed.distance_to(from.center);
-    let approach =
-        obstacle.swing() + mover.turn.abs() * mover.local.offset.length() - normal.dot(mover.shift - obstacle.shift);
-    if distance - max(approach, 0.0) > mover.solid.core_extent + mover.solid.radius {
+
+    // The mover's bounding circle clears most obstacles near its path, and costs far less to test than its outline.
+    let (obstacle_start, mover_start) = (obstacle.at(0.0), mover.at(0.0));
+    let (center_distance, normal) = obstacle_start.distance_to(mover_start.center);
+    let max_extent = mover.convex.max_extent();
+    let approach = obstacle.rotation_bound() + mover.center_rotation_bound()
+        - normal.dot(mover.translation - obstacle.translation);
+    if center_distance - max(approach, 0.0) > max_extent {
         return None;
     }
-    // Its contact sees to a stout shape. A long one can swing an end through that the contact has no point on.
-    let long = mover.solid.core_extent + mover.solid.radius > 2.1 * inner;
-    // The disc within the mover often shows that there is a contact, again for far less.
-    if !long && distance - inner < 0.5 * params.margin {
-        return heart_stop(obstacle, mover);
+
+    // A mover that has a contact and is not long is held by that contact, so only its core circle is swept. The
+    // inscribed circle often shows that there is a contact, again for far less than the outline.
+    let is_long = max_extent > LONG_EXTENT_RATIO * min_extent;
+    if !is_long && center_distance - min_extent < SURE_CONTACT_MARGINS * params.margin {
+        return core_circle_impact(obstacle, mover);
     }
-    let start = separation(&placed, &from);
+    let start = separation(&obstacle_start, &mover_start);
     if start.distance <= params.margin {
-        let depth = max(0.25 * inner, 0.5 * slop);
-        let target = min(start.distance, 0.0) - depth;
-        let swung = long.then(|| closes_to(obstacle, mover, target, 0.25 * depth, (0.0, start))).flatten();
-        let swung = swung.map(|(time, gap)| Impact { time, normal: gap.normal, had_contact: true, at_heart: false });
-        return [swung, heart_stop(obstacle, mover)].into_iter().flatten().min_by(|a, b| a.time.total_cmp(&b.time));
+        let swing = if is_long { swing_impact(obstacle, mover, start, params.slop) } else { None };
+        let impacts = [swing, core_circle_impact(obstacle, mover)];
+        return impacts.into_iter().flatten().min_by(|a, b| a.time.total_cmp(&b.time));
     }
-    let (time, gap) = closes_to(obstacle, mover, 0.25 * slop, 0.25 * slop, (0.0, start))?;
-    let depth = if bouncy { slop } else { max(0.25 * inner, slop) };
-    let depth = min(depth, 0.5 * (inner + obstacle.solid.min_extent));
-    let sinks = |depth: f32| closes_to(obstacle, mover, -depth, max(0.25 * depth, 0.01 * slop), (time, gap));
-    sinks(depth)?;
-    // A mover that slides round a curve, or is sunk in a floor, would otherwise be stopped at every piece of it.
-    if let Some(footing) = footing().filter(|footing| footing.goes_on_to(&obstacle.at(time), &mover.at(time))) {
-        sinks(min(footing.sunk + 0.25 * inner, 0.8 * inner))?;
-    }
-    Some(Impact { time, normal: gap.normal, had_contact: false, at_heart: false })
+    first_touch_impact(obstacle, mover, start, bouncy, support, params.slop)
 }
 
-/// Keeps a mover's centre out of an obstacle, whatever crushes it, so that its contact always pushes it back.
-pub(super) fn heart_stop(obstacle: &Sweep, mover: &Sweep) -> Option<Impact> {
-    let (heart, mut time) = (0.15 * mover.solid.min_extent, 0.0);
-    let swing = obstacle.swing() + mover.turn.abs() * mover.local.offset.length();
-    for _ in 0..MOST_ADVANCES {
-        let (distance, normal) = obstacle.at(time).distance_to(mover.at(time).center);
-        let closing = swing - normal.dot(mover.shift - obstacle.shift);
-        // A centre that was put inside is left to come out.
-        if (time == 0.0 && distance <= 0.0) || closing <= 0.0 || closing * (1.0 - time) <= distance - heart {
-            return None;
-        }
-        if distance <= 1.2 * heart {
-            let rest = mover.at(1.0).center - mover.at(time).center - obstacle.shift * (1.0 - time);
-            return (rest.dot(normal) < 0.0).then_some(Impact { time, normal, had_contact: true, at_heart: true });
-        }
-        time += (distance - heart) / closing;
+/// When a long mover that has a contact would sink too far beyond its separation at the `start`.
+#[inline]
+fn swing_impact(obstacle: &ShapeSweep, mover: &ShapeSweep, start: Separation, slop: f32) -> Option<Impact> {
+    let depth = max(ALLOWED_DEPTH_SHARE * mover.convex.min_extent, MIN_CONTACT_DEPTH_SLOPS * slop);
+    let target = min(start.distance, 0.0) - depth;
+    let (time, reached) = time_of_separation(obstacle, mover, target, DEPTH_TOLERANCE_SHARE * depth, (0.0, start))?;
+    Some(Impact { time, normal: reached.normal, kind: ImpactKind::SwungIn })
+}
+
+/// When a mover that has no contact first touches the obstacle, if it would then go on to sink in too far.
+#[inline]
+fn first_touch_impact(
+    obstacle: &ShapeSweep,
+    mover: &ShapeSweep,
+    start: Separation,
+    bouncy: bool,
+    support: impl FnOnce() -> Option<SupportingContact>,
+    slop: f32,
+) -> Option<Impact> {
+    let min_extent = mover.convex.min_extent;
+    let (time, touch) =
+        time_of_separation(obstacle, mover, TOUCH_SLOPS * slop, TOUCH_TOLERANCE_SLOPS * slop, (0.0, start))?;
+    let sinks_to = |depth: f32| {
+        let tolerance = max(DEPTH_TOLERANCE_SHARE * depth, MIN_DEPTH_TOLERANCE_SLOPS * slop);
+        time_of_separation(obstacle, mover, -depth, tolerance, (time, touch)).is_some()
+    };
+
+    // A bouncy mover may sink less, since it would bounce from too low.
+    let allowed_depth = if bouncy { slop } else { max(ALLOWED_DEPTH_SHARE * min_extent, slop) };
+    if !sinks_to(min(allowed_depth, THIN_PAIR_DEPTH_SHARE * (min_extent + obstacle.convex.min_extent))) {
+        return None;
     }
-    None
+    // A mover that slides round a curve, or is sunk in a floor, would otherwise be stopped at every piece of that
+    // ground.
+    if let Some(support) = support()
+        && support.continues_onto(&obstacle.at(time), &mover.at(time))
+        && !sinks_to(min(support.depth + ALLOWED_DEPTH_SHARE * min_extent, MAX_SUPPORTED_DEPTH_SHARE * min_extent))
+    {
+        return None;
+    }
+    Some(Impact { time, normal: touch.normal, kind: ImpactKind::FirstTouch })
+}
+
+/// The first time, from `start` on, at which the shapes' separation is within `tolerance` of `target`.
+fn time_of_separation(
+    obstacle: &ShapeSweep,
+    mover: &ShapeSweep,
+    target: f32,
+    tolerance: f32,
+    (start_time, start): (f32, Separation),
+) -> Option<(f32, Separation)> {
+    let advancement = Advancement {
+        translation: mover.translation - obstacle.translation,
+        rotation_bound: obstacle.rotation_bound() + mover.rotation_bound(),
+        target,
+        hit_distance: target + tolerance,
+        // The test for the end of the step also rejects shapes that are not closing.
+        min_closing_speed: f32::NEG_INFINITY,
+        max_advances: MAX_ADVANCES,
+        convergence: None,
+    };
+    match advancement.run(StepTime(start_time), start, |StepTime(time)| separation(&obstacle.at(time), &mover.at(time)))
+    {
+        // Advancement never passes the impact, so it is safe to stop at whatever time it has reached.
+        AdvancementResult::Hit(StepTime(time), reached) | AdvancementResult::GaveUp(StepTime(time), reached) => {
+            Some((time, reached))
+        }
+        AdvancementResult::Miss => None,
+    }
+}
+
+/// When the mover's core circle reaches the obstacle. Stopping there keeps the mover's centre outside whatever crushes
+/// it, so that its contact always pushes it back out on the side that it came from.
+pub(super) fn core_circle_impact(obstacle: &ShapeSweep, mover: &ShapeSweep) -> Option<Impact> {
+    let center_separation = |StepTime(time)| {
+        let center = mover.at(time).center;
+        let (distance, normal) = obstacle.at(time).distance_to(center);
+        Separation { distance, normal, point: center }
+    };
+    let start = center_separation(StepTime(0.0));
+    // A centre that starts inside was put there, and must be free to come out.
+    if start.distance <= 0.0 {
+        return None;
+    }
+
+    let radius = CORE_CIRCLE_SHARE * mover.convex.min_extent;
+    let advancement = Advancement {
+        translation: mover.translation - obstacle.translation,
+        rotation_bound: obstacle.rotation_bound() + mover.center_rotation_bound(),
+        target: radius,
+        hit_distance: CORE_CIRCLE_HIT_RADII * radius,
+        min_closing_speed: 0.0,
+        max_advances: MAX_ADVANCES,
+        convergence: None,
+    };
+    let AdvancementResult::Hit(at, hit) = advancement.run(StepTime(0.0), start, center_separation) else { return None };
+
+    // Being near is not enough. The circle must be able to touch within the step, and must end the step farther in.
+    let closing_speed = advancement.closing_speed(hit.normal);
+    if closing_speed <= 0.0 || at.advanced(hit.distance - radius, closing_speed).is_none() {
+        return None;
+    }
+    let StepTime(time) = at;
+    let remaining = mover.at(1.0).center - hit.point - obstacle.translation * (1.0 - time);
+    (remaining.dot(hit.normal) < 0.0).then_some(Impact { time, normal: hit.normal, kind: ImpactKind::CoreCircle })
 }

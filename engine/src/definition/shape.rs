@@ -147,6 +147,12 @@ pub struct Shape {
 }
 
 impl Shape {
+    // The limits of a material, which also hold for the values that a hook gives a contact.
+    pub(crate) const MAX_FRICTION: f32 = 1e6;
+    pub(crate) const MAX_RESTITUTION: f32 = 10.0;
+    /// In either direction, in units a second.
+    pub(crate) const MAX_SURFACE_SPEED: f32 = 1e9;
+
     /// A shape with this outline and the default material.
     pub fn new(geometry: Geometry) -> Self {
         Self {
@@ -242,10 +248,10 @@ impl Shape {
         check::offset("offset", self.offset)?;
         check::number("angle", self.angle)?;
         check::amount("density", self.density)?;
-        check::range("friction", self.friction, 0.0, 1e6)?;
-        check::range("restitution", self.restitution, 0.0, 10.0)?;
+        check::range("friction", self.friction, 0.0, Self::MAX_FRICTION)?;
+        check::range("restitution", self.restitution, 0.0, Self::MAX_RESTITUTION)?;
         check::range("rolling_resistance", self.rolling_resistance, 0.0, 1e6)?;
-        check::range("surface_speed", self.surface_speed, -1e9, 1e9)?;
+        check::range("surface_speed", self.surface_speed, -Self::MAX_SURFACE_SPEED, Self::MAX_SURFACE_SPEED)?;
         self.one_way.map(|direction| check::direction("one_way", direction)).transpose()?;
         let Some(fluid) = self.fluid else { return Ok(()) };
         if !self.sensor {

@@ -1,9 +1,15 @@
+//! The convex hull of some points, and its centroid.
+
 use crate::definition::limits::MAX_VERTICES;
 use crate::definition::{Error, Result};
 use crate::math::{Vec2, max};
 
-/// Twice the area of the triangle, positive when it runs counter-clockwise.
-pub(super) fn turn(a: Vec2, b: Vec2, c: Vec2) -> f64 {
+/// A corner is dropped if it is within this share of the hull's size of the line through its neighbours. Only rounding
+/// lifts it off that line, and its edges would have useless normals.
+const COLLINEAR_SHARE: f64 = 1e-6;
+
+/// Twice the area of a triangle, positive when it runs counter-clockwise.
+pub(super) fn orientation(a: Vec2, b: Vec2, c: Vec2) -> f64 {
     let from_a = |p: Vec2| (f64::from(p.x) - f64::from(a.x), f64::from(p.y) - f64::from(a.y));
     let (u, v) = (from_a(b), from_a(c));
     u.0 * v.1 - u.1 * v.0
@@ -11,6 +17,7 @@ pub(super) fn turn(a: Vec2, b: Vec2, c: Vec2) -> f64 {
 
 /// The corners of the convex hull of finite points, counter-clockwise, by Andrew's monotone chain.
 pub(super) fn hull(points: &[Vec2]) -> Result<Vec<Vec2>> {
+    // Adding zero turns -0 into 0, so that equal points sort together.
     let mut sorted: Vec<Vec2> = points.iter().map(|&p| p + Vec2::ZERO).collect();
     sorted.sort_unstable_by(|a, b| a.x.total_cmp(&b.x).then(a.y.total_cmp(&b.y)));
     sorted.dedup();
@@ -18,10 +25,11 @@ pub(super) fn hull(points: &[Vec2]) -> Result<Vec<Vec2>> {
         return Err(Error::TooFewPoints { what: "polygon", needed: 3, found: sorted.len() });
     }
     let mut corners: Vec<Vec2> = Vec::new();
+    // The lower chain, and then the upper.
     for _ in 0..2 {
         let base = corners.len();
         for &point in &sorted {
-            while matches!(corners[base..], [.., a, b] if turn(a, b, point) <= 0.0) {
+            while matches!(corners[base..], [.., a, b] if orientation(a, b, point) <= 0.0) {
                 corners.pop();
             }
             corners.push(point);
@@ -29,13 +37,14 @@ pub(super) fn hull(points: &[Vec2]) -> Result<Vec<Vec2>> {
         corners.pop();
         sorted.reverse();
     }
-    // A corner that only rounding lifts off its neighbours' line would give an edge with a useless normal.
+
     let size = corners.iter().fold(0.0, |size, &p| max(size, (p - corners[0]).length()));
     let mut kept: Vec<Vec2> = Vec::with_capacity(corners.len());
     for (index, &corner) in corners.iter().enumerate() {
         let before = *kept.last().unwrap_or(&corners[corners.len() - 1]);
         let after = *corners.get(index + 1).or(kept.first()).unwrap_or(&corner);
-        if turn(before, corner, after) > 1e-6 * f64::from(size) * f64::from((after - before).length()) {
+        if orientation(before, corner, after) > COLLINEAR_SHARE * f64::from(size) * f64::from((after - before).length())
+        {
             kept.push(corner);
         }
     }
@@ -51,10 +60,11 @@ pub(super) fn centroid(corners: &[Vec2]) -> Vec2 {
     let first = corners[0];
     let (mut area, mut x, mut y) = (0.0, 0.0, 0.0);
     for edge in corners[1..].windows(2) {
-        let (piece, sum) = (turn(first, edge[0], edge[1]), (edge[0] - first) + (edge[1] - first));
-        area += piece;
-        x += piece * f64::from(sum.x);
-        y += piece * f64::from(sum.y);
+        let triangle_area = orientation(first, edge[0], edge[1]);
+        let sum = (edge[0] - first) + (edge[1] - first);
+        area += triangle_area;
+        x += triangle_area * f64::from(sum.x);
+        y += triangle_area * f64::from(sum.y);
     }
     first + Vec2::new((x / (3.0 * area)) as f32, (y / (3.0 * area)) as f32)
 }

@@ -1,21 +1,32 @@
 //! Convex shapes on their own and in pairs, one at a time. The narrowphase has the batched contact kernels.
+//!
+//! Every shape is a convex *core*, which is a point, a segment or a polygon, grown by a rounding radius.
 
+mod advancement;
 mod concave;
 mod convex;
 mod corner;
+mod distance;
 mod hull;
+mod intersection;
+mod line;
 mod mass;
-mod overlap;
+mod placed;
 mod ray;
 mod separation;
-mod sweep;
+mod shape_cast;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use convex::{Convex, ConvexClass, Placed, extent};
+pub(crate) use advancement::{Advancement, AdvancementResult, Progress, StepTime};
+pub(crate) use convex::{Convex, ConvexClass};
 pub(crate) use corner::Corner;
+pub(crate) use corner::rotated_bounds as extent;
+pub(crate) use distance::MIN_NORMALIZABLE;
+pub(crate) use intersection::intersection_moments as overlap;
+pub(crate) use line::Line;
 pub(crate) use mass::Moments;
-pub(crate) use overlap::overlap;
-pub(crate) use ray::{Entry, Line};
+pub(crate) use placed::Placed;
+pub(crate) use ray::RayEntry as Entry;
 pub(crate) use separation::{Separation, separation};
-pub(crate) use sweep::sweep;
+pub(crate) use shape_cast::shape_cast as sweep;

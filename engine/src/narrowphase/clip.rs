@@ -1,82 +1,132 @@
-//! Turns a face and the edge that meets it into contact points.
+//! Clips an incident edge to a reference face, which gives one or two contact points.
 
-use super::kernels::{Points, Tolerance};
+use super::input::Tolerance;
+use crate::geometry::MIN_NORMALIZABLE;
 use crate::simd::{Lanes, Vector};
 use crate::storage::Manifold;
 
-/// A second point is kept up to this many margins away, so that a rocking body lands on it.
-const SECOND_POINT_REACH: f32 = 4.0;
+/// A second point is kept up to this far away, in contact margins, so that a rocking body lands on it.
+const SECOND_POINT_MARGINS: f32 = 4.0;
 
-/// Rounded cores meet corner to corner when the line between them leans this far off the face's normal.
-const CORNER_LEAN: f32 = 0.05;
+/// The least width of the incident edge along the face, in slops. It keeps the slope of an upright edge finite.
+const MIN_EDGE_WIDTH_SLOPS: f32 = 1e-3;
 
-/// The best face of one core and the edge of the other that meets it. The origin is the centre of the edge's core, x
-/// runs along the face and y along its normal.
-pub(super) struct Faces<L> {
-    /// Where the face is B's.
+/// Two points that are closer than this along the face, in slops, are merged. They would be the same constraint twice.
+const MERGE_SLOPS: f32 = 0.2;
+
+/// Sharp cores must overlap by this much along the face, in slops. With less they meet only corner to corner, and a
+/// contact would stop them from sliding past each other.
+const MIN_OVERLAP_SLOPS: f32 = 0.05;
+
+/// Rounded cores meet corner to corner when the sine between the face's normal and the line through their closest
+/// points is above this.
+const CORNER_SINE: f32 = 0.05;
+
+/// They also do when the clipped points are farther apart than the closest points by this much, in slops. Clipping a
+/// steep edge can cut off its nearest end, however little that end lies beside the face.
+const CLIPPED_OFF_SLOPS: f32 = 0.1;
+
+/// The closest points are used only if the cores are this far apart, in slops. Nearer, their direction is mostly
+/// rounding.
+const MIN_CORE_SEPARATION_SLOPS: f32 = 0.01;
+
+/// Contact points, each with its arm r from the centre of shape B. See [`Manifold`].
+pub(super) struct ContactPoints<L> {
+    /// The unit normal n, from A to B.
+    pub normal: Vector<L>,
+    /// r . n, which both points share.
+    pub tangent_lever: L,
+    /// r x n.
+    pub normal_lever: [L; 2],
+    pub separation: [L; 2],
+}
+
+/// The reference face of one core, and the incident edge of the other.
+///
+/// The origin is the centre of the incident core. x runs along the face, and y along its normal.
+pub(super) struct ClipInput<L> {
+    /// The lanes in which the reference face is B's.
     pub flip: L,
-    /// The gap between the cores along the normal.
+    /// The separation of the cores along the normal.
     pub separation: L,
     /// The face's normal in the world.
     pub normal: Vector<L>,
     /// The face's y.
-    pub height: L,
+    pub face_y: L,
     /// The face's lowest and highest x.
-    pub span: [L; 2],
-    /// The edge's ends, by rising x.
+    pub face_x: [L; 2],
+    /// The incident edge's ends, by rising x.
     pub edge: [Vector<L>; 2],
 }
 
+/// `offset` is from A's centre to B's, and `radii` are the rounding radii of A and B.
 #[inline(always)]
-pub(super) fn clip<L: Lanes>(faces: Faces<L>, apart: Vector<L>, radii: [L; 2], tolerance: Tolerance) -> Points<L> {
-    let Faces { flip, separation, mut normal, height, span: [start, end], edge: [low, high] } = faces;
-    let (slop, absent, half) = (tolerance.slop, L::splat(Manifold::ABSENT), L::splat(0.5));
-    let (radius, edge_radius) = (radii[0] + radii[1], flip.select(radii[0], radii[1]));
+pub(super) fn clip<L: Lanes>(
+    input: ClipInput<L>,
+    offset: Vector<L>,
+    radii: [L; 2],
+    tolerance: Tolerance,
+) -> ContactPoints<L> {
+    let ClipInput { flip, separation: core_separation, mut normal, face_y, face_x: [start, end], edge: [low, high] } =
+        input;
+    let slop = tolerance.slop;
+    let absent = L::splat(Manifold::ABSENT);
+    let half = L::splat(0.5);
+    let total_radius = radii[0] + radii[1];
+    let incident_radius = flip.select(radii[0], radii[1]);
 
-    let run = high - low;
-    let slope = run.y / run.x.max(L::splat(1e-3 * slop));
+    let edge = high - low;
+    let slope = edge.y / edge.x.max(L::splat(MIN_EDGE_WIDTH_SLOPS * slop));
     let (low_x, high_x) = (low.x.clamp(start, end), high.x.clamp(start, end));
-    let low_gap = low.y + (low_x - low.x) * slope - height - radius;
-    let high_gap = high.y + (high_x - high.x) * slope - height - radius;
-    let low_deeper = low_gap.lt(high_gap);
-    let mut deepest = low_gap.min(high_gap).max(separation - radius);
-    let mut deepest_x = low_deeper.select(low_x, high_x);
-    let mut dot = height + (radius - edge_radius) + half * deepest;
-    let narrow = (high_x - low_x).lt(L::splat(0.2 * slop));
-    let mut single = narrow | low_gap.max(high_gap).gt(L::splat(SECOND_POINT_REACH * tolerance.margin));
+    let low_separation = low.y + (low_x - low.x) * slope - face_y - total_radius;
+    let high_separation = high.y + (high_x - high.x) * slope - face_y - total_radius;
+    let low_is_deeper = low_separation.lt(high_separation);
+    let mut min_separation = low_separation.min(high_separation).max(core_separation - total_radius);
+    let mut deepest_x = low_is_deeper.select(low_x, high_x);
+    // Midway between the two surfaces.
+    let mut point_y = face_y + (total_radius - incident_radius) + half * min_separation;
+    let merged = (high_x - low_x).lt(L::splat(MERGE_SLOPS * slop));
+    let second_is_far = low_separation.max(high_separation).gt(L::splat(SECOND_POINT_MARGINS * tolerance.margin));
+    let mut one_point = merged | second_is_far;
 
-    // Sharp cores that meet only corner to corner make no contact: it would stop them from sliding past each other.
-    let (sliver, rounded) = (L::splat(0.05 * slop), radius.gt(L::zero()));
-    let meets = (high.x.gt(start + sliver) & low.x.lt(end - sliver)) | separation.lt(L::splat(-slop)) | rounded;
+    let min_overlap = L::splat(MIN_OVERLAP_SLOPS * slop);
+    let rounded = total_radius.gt(L::zero());
+    let overlaps_face = high.x.gt(start + min_overlap) & low.x.lt(end - min_overlap);
+    let has_points = overlaps_face | core_separation.lt(L::splat(-slop)) | rounded;
 
+    // Rounded cores that meet corner to corner get one point, on the line through their closest points.
     if rounded.any() {
-        let on_face = Vector::new(low.y.lt(high.y).select(low.x, high.x).clamp(start, end), height);
-        let on_edge = low + run * ((on_face - low).dot(run) * run.dot(run).inverse()).clamp(L::zero(), L::splat(1.0));
-        let between = Vector::new(on_edge.x - on_edge.x.clamp(start, end), on_edge.y - height);
+        let on_face = Vector::new(low.y.lt(high.y).select(low.x, high.x).clamp(start, end), face_y);
+        let fraction = ((on_face - low).dot(edge) * edge.dot(edge).inverse()).clamp(L::zero(), L::splat(1.0));
+        let on_edge = low + edge * fraction;
+        let between = Vector::new(on_edge.x - on_edge.x.clamp(start, end), on_edge.y - face_y);
         let distance = between.length();
-        let (unit, gap) = (between * distance.inverse(), distance - radius);
-        // Clipping a steep edge can cut off the end that is nearest, however little that lies beside the face.
-        let cut_off = deepest.gt(gap + L::splat(0.1 * slop));
-        let leaning = between.x.abs().gt(L::splat(CORNER_LEAN) * distance);
-        let parted = separation.gt(L::splat(0.01 * slop)) & distance.gt(L::splat(1e-12));
-        let corner = rounded & parted & (narrow | leaning | cut_off);
-        normal = Vector::select(corner, normal * unit.y + normal.perp() * unit.x, normal);
-        deepest = corner.select(gap, deepest);
-        deepest_x = corner.select(on_edge.cross(unit), deepest_x);
-        dot = corner.select(on_edge.dot(unit) - edge_radius - half * gap, dot);
-        single = single | corner;
+        let direction = between * distance.inverse();
+        let corner_separation = distance - total_radius;
+
+        let clipped_off = min_separation.gt(corner_separation + L::splat(CLIPPED_OFF_SLOPS * slop));
+        let oblique = between.x.abs().gt(L::splat(CORNER_SINE) * distance);
+        let cores_apart =
+            core_separation.gt(L::splat(MIN_CORE_SEPARATION_SLOPS * slop)) & distance.gt(L::splat(MIN_NORMALIZABLE));
+        let at_corner = rounded & cores_apart & (merged | oblique | clipped_off);
+
+        normal = Vector::select(at_corner, normal * direction.y + normal.perp() * direction.x, normal);
+        min_separation = at_corner.select(corner_separation, min_separation);
+        deepest_x = at_corner.select(on_edge.cross(direction), deepest_x);
+        point_y = at_corner.select(on_edge.dot(direction) - incident_radius - half * corner_separation, point_y);
+        one_point = one_point | at_corner;
     }
 
-    // Points are given from B's centre, in the order of r x n.
-    let shift = apart.cross(normal);
-    let first_x = single.select(deepest_x, flip.select(low_x, high_x));
-    let second_x = single.select(deepest_x, flip.select(high_x, low_x));
-    let first_gap = single.select(deepest, flip.select(low_gap, high_gap).max(deepest));
-    let second_gap = flip.select(high_gap, low_gap).max(deepest).min(absent);
-    Points {
+    // Measure the points from B's centre, and order them by r x n.
+    let shift = offset.cross(normal);
+    let first_x = one_point.select(deepest_x, flip.select(low_x, high_x));
+    let second_x = one_point.select(deepest_x, flip.select(high_x, low_x));
+    let first = one_point.select(min_separation, flip.select(low_separation, high_separation).max(min_separation));
+    let second = flip.select(high_separation, low_separation).max(min_separation).min(absent);
+    ContactPoints {
         normal: Vector::select(flip, -normal, normal),
-        dot: flip.select(apart.dot(normal) - dot, dot),
-        cross: [flip.select(shift + first_x, -first_x), flip.select(shift + second_x, -second_x)],
-        gap: [meets.select(first_gap, absent), meets.unless(single).select(second_gap, absent)],
+        tangent_lever: flip.select(offset.dot(normal) - point_y, point_y),
+        normal_lever: [flip.select(shift + first_x, -first_x), flip.select(shift + second_x, -second_x)],
+        separation: [has_points.select(first, absent), has_points.unless(one_point).select(second, absent)],
     }
 }

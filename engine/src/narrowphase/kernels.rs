@@ -1,57 +1,103 @@
-//! Contact points for eight pairs at once.
+//! The collision kernels, which compute the manifolds of eight pairs at once.
 //!
-//! Everything is worked out from the difference of the two centres, so that far places lose no precision. Two cores
-//! with faces go through the separating axis test, and the edge that meets the best face is clipped to it.
+//! Everything is computed from `offset`, the vector from A's centre to B's, so no precision is lost far from the
+//! origin. Two cores with faces go through the separating axis test, and the incident edge is clipped to the reference
+//! face.
 
-use super::clip::{Faces, clip};
+use super::clip::{ClipInput, ContactPoints, clip};
+use super::input::Tolerance;
 use crate::definition::limits::MAX_VERTICES;
+use crate::geometry::MIN_NORMALIZABLE;
 use crate::parallel::pick;
 use crate::simd::{Lanes, Row, Vector, WIDTH, each};
 use crate::storage::{CollisionKernel, Manifold, ManifoldLanes, Placement, PlacementLanes, Proxies};
 
-/// The distances that the kernels work to.
-#[derive(Clone, Copy)]
-pub(super) struct Tolerance {
-    pub margin: f32,
-    pub slop: f32,
-}
-
-/// Contact points as seen from the centre of shape B; see [`Manifold`].
-pub(super) struct Points<L> {
-    pub normal: Vector<L>,
-    pub dot: L,
-    pub cross: [L; 2],
-    pub gap: [L; 2],
-}
+/// B has the reference face only if its separation is greater than A's by this much, in slops. Otherwise flush faces
+/// would take turns from step to step.
+const FLIP_SLOPS: f32 = 0.1;
 
 /// One side of eight pairs.
-struct Side<'a, L> {
-    frames: [&'a Placement; WIDTH],
+struct ShapeLanes<'a, L> {
+    placements: [&'a Placement; WIDTH],
     lanes: PlacementLanes<L>,
 }
 
-impl<'a, L: Lanes> Side<'a, L> {
+/// Where each lane's corners are in the proxies' pool of corners.
+struct CornerRanges {
+    starts: [u32; WIDTH],
+    /// Where the first corner is repeated, after the last.
+    ends: [u32; WIDTH],
+    /// The most corners that any lane has.
+    max_count: usize,
+}
+
+/// A corner in each lane, and the normal of the edge that starts there.
+#[derive(Clone, Copy)]
+struct CornerLanes<L> {
+    point: Vector<L>,
+    normal: Vector<L>,
+}
+
+/// A face in each lane.
+#[derive(Clone, Copy)]
+struct FaceLanes<L> {
+    normal: Vector<L>,
+    start: Vector<L>,
+    end: Vector<L>,
+}
+
+impl<'a, L: Lanes> ShapeLanes<'a, L> {
     #[inline(always)]
-    fn gather(frames: [&'a Placement; WIDTH]) -> Self {
-        Self { frames, lanes: PlacementLanes::gather(frames) }
+    fn gather(placements: [&'a Placement; WIDTH]) -> Self {
+        Self { placements, lanes: PlacementLanes::gather(placements) }
     }
 
-    /// Where each lane's corners start and end; and the most that any has.
     #[inline(always)]
-    fn corner_lists(&self) -> ([[u32; WIDTH]; 2], usize) {
-        let lists = each(|lane| self.frames[lane].corners());
-        let ends = [each(|lane| lists[lane].0 as u32), each(|lane| (lists[lane].0 + lists[lane].1) as u32)];
-        (ends, lists.iter().fold(0, |most, list| most.max(list.1)))
+    fn corner_ranges(&self) -> CornerRanges {
+        let ranges = each(|lane| self.placements[lane].corners());
+        CornerRanges {
+            starts: each(|lane| ranges[lane].0 as u32),
+            ends: each(|lane| (ranges[lane].0 + ranges[lane].1) as u32),
+            max_count: ranges.iter().fold(0, |most, &(_, count)| most.max(count)),
+        }
     }
 
-    /// A corner and its edge's normal in the core's frame. Lanes that have run out repeat their first corner.
+    /// A corner in the core's frame. Lanes that have run out of corners repeat their first.
     #[inline(always)]
-    fn corner(&self, pool: &[Row], [starts, ends]: &[[u32; WIDTH]; 2], index: usize) -> [Vector<L>; 2] {
-        let [x, y, nx, ny] = L::from_rows(pick(pool, &each(|lane| (starts[lane] + index as u32).min(ends[lane]))));
-        [Vector::new(x * self.lanes.scale.x, y * self.lanes.scale.y), Vector::new(nx, ny)]
+    fn corner(&self, pool: &[Row], ranges: &CornerRanges, index: usize) -> CornerLanes<L> {
+        let rows = each(|lane| (ranges.starts[lane] + index as u32).min(ranges.ends[lane]));
+        let [x, y, normal_x, normal_y] = L::from_rows(pick(pool, &rows));
+        CornerLanes {
+            point: Vector::new(x * self.lanes.scale.x, y * self.lanes.scale.y),
+            normal: Vector::new(normal_x, normal_y),
+        }
     }
 }
 
+impl<L: Lanes> CornerLanes<L> {
+    #[inline(always)]
+    fn zero() -> Self {
+        Self { point: Vector::zero(), normal: Vector::zero() }
+    }
+
+    #[inline(always)]
+    fn rotated(self, rotation: Vector<L>) -> Self {
+        Self { point: rotation.apply(self.point), normal: rotation.apply(self.normal) }
+    }
+}
+
+impl<L: Lanes> FaceLanes<L> {
+    #[inline(always)]
+    fn select(mask: L, yes: Self, no: Self) -> Self {
+        Self {
+            normal: Vector::select(mask, yes.normal, no.normal),
+            start: Vector::select(mask, yes.start, no.start),
+            end: Vector::select(mask, yes.end, no.end),
+        }
+    }
+}
+
+/// The manifolds of eight pairs of proxies that all need `kernel`. They have no material and no forces.
 #[inline(always)]
 pub(super) fn collide<L: Lanes>(
     kernel: CollisionKernel,
@@ -59,60 +105,68 @@ pub(super) fn collide<L: Lanes>(
     pairs: &[[u32; 2]; WIDTH],
     tolerance: Tolerance,
 ) -> ManifoldLanes<L> {
+    // Rectangles are the commonest pair, so they are compiled as a function of their own, without the other kernels.
     match kernel {
         CollisionKernel::Rectangles => L::apart(
             #[inline(always)]
-            || manifolds(CollisionKernel::Rectangles, proxies, pairs, tolerance),
+            || run_kernel(CollisionKernel::Rectangles, proxies, pairs, tolerance),
         ),
         _ => L::apart(
             #[inline(always)]
-            || manifolds(kernel, proxies, pairs, tolerance),
+            || run_kernel(kernel, proxies, pairs, tolerance),
         ),
     }
 }
 
+/// A bit for each lane whose shapes are within the margin.
 #[inline(always)]
-fn manifolds<L: Lanes>(
+pub(super) fn within_margin<L: Lanes>(manifolds: &ManifoldLanes<L>, margin: f32) -> u32 {
+    manifolds.separation[0].min(manifolds.separation[1]).le(L::splat(margin)).bits()
+}
+
+#[inline(always)]
+fn run_kernel<L: Lanes>(
     kernel: CollisionKernel,
     proxies: &Proxies,
     pairs: &[[u32; 2]; WIDTH],
     tolerance: Tolerance,
 ) -> ManifoldLanes<L> {
-    let a = Side::<L>::gather(pick(&proxies.placement, &each(|lane| pairs[lane][0])));
-    let b = Side::<L>::gather(pick(&proxies.placement, &each(|lane| pairs[lane][1])));
-    let apart = a.lanes.offset_to(&b.lanes);
+    let a = ShapeLanes::<L>::gather(pick(&proxies.placement, &each(|lane| pairs[lane][0])));
+    let b = ShapeLanes::<L>::gather(pick(&proxies.placement, &each(|lane| pairs[lane][1])));
+    let offset = a.lanes.offset_to(&b.lanes);
     let pool = bytemuck::cast_slice(&proxies.corners);
-    let Points { normal, dot, cross, gap } = match kernel {
-        CollisionKernel::RectangleCircle => rectangle_circle(&a, &b, apart),
-        CollisionKernel::HullCircle => hull_circle(&a, &b, apart, pool),
+    let points = match kernel {
+        CollisionKernel::RectangleCircle => rectangle_circle(&a.lanes, &b.lanes, offset),
+        CollisionKernel::HullCircle => hull_circle(&a, &b.lanes, offset, pool),
         _ => {
-            let faces = match kernel {
-                CollisionKernel::SmallHulls => hulls(
-                    &a,
-                    &b,
-                    apart,
-                    pool,
-                    tolerance,
-                    &mut [[Vector::zero(); 2]; 2 * CollisionKernel::SMALL_HULL + 2],
-                ),
-                CollisionKernel::LargeHulls => {
-                    hulls(&a, &b, apart, pool, tolerance, &mut [[Vector::zero(); 2]; 2 * MAX_VERTICES + 2])
+            let features = match kernel {
+                CollisionKernel::SmallHulls => {
+                    let scratch = &mut [CornerLanes::zero(); 2 * (CollisionKernel::SMALL_HULL + 1)];
+                    hulls(&a, &b, offset, pool, tolerance, scratch)
                 }
-                _ => rectangles(&a, &b, apart, tolerance),
+                CollisionKernel::LargeHulls => {
+                    let scratch = &mut [CornerLanes::zero(); 2 * (MAX_VERTICES + 1)];
+                    hulls(&a, &b, offset, pool, tolerance, scratch)
+                }
+                _ => rectangles(&a.lanes, &b.lanes, offset, tolerance),
             };
-            clip(faces, apart, [a.lanes.radius, b.lanes.radius], tolerance)
+            clip(features, offset, [a.lanes.radius, b.lanes.radius], tolerance)
         }
     };
-    let (between, lever) = (apart + (a.lanes.arm - b.lanes.arm), b.lanes.arm.cross(normal));
-    let dot = dot + b.lanes.arm.dot(normal);
+
+    // The points' arms start at the centre of B's core, and a manifold's start at the centres of mass.
+    let normal = points.normal;
+    let between_mass_centers = offset + (a.lanes.arm - b.lanes.arm);
+    let core_lever = b.lanes.arm.cross(normal);
+    let tangent_lever_b = points.tangent_lever + b.lanes.arm.dot(normal);
     let zero = L::zero();
     ManifoldLanes {
         normal,
-        tangent_lever: [dot + between.dot(normal), dot],
-        normal_lever: [cross[0] + lever, cross[1] + lever],
-        lever_shift: between.cross(normal),
+        tangent_lever: [tangent_lever_b + between_mass_centers.dot(normal), tangent_lever_b],
+        normal_lever: [points.normal_lever[0] + core_lever, points.normal_lever[1] + core_lever],
+        lever_shift: between_mass_centers.cross(normal),
         total_impulse: zero,
-        separation: gap,
+        separation: points.separation,
         friction: zero,
         restitution: zero,
         normal_force: [zero; 2],
@@ -121,152 +175,195 @@ fn manifolds<L: Lanes>(
     }
 }
 
-/// The one point of circle B, whose centre lies `outside` core A, or else `depth` along `face`; both in A's frame.
+/// The one contact point of circle B. Both vectors are in A's frame.
+///
+/// If the circle's centre is outside A's core, `from_closest` leads to it from the closest point of that core.
+/// Otherwise the contact is with the face of least penetration, which has `face_normal` and `face_separation`.
 #[inline(always)]
-fn circle_point<L: Lanes>(a: &Side<L>, b: &Side<L>, outside: Vector<L>, face: Vector<L>, depth: L) -> Points<L> {
-    let distance = outside.length();
-    let clear = depth.gt(L::zero()) & distance.gt(L::splat(1e-12));
-    let normal = a.lanes.rotation.apply(Vector::select(clear, outside * distance.inverse(), face));
-    let gap = clear.select(distance, depth) - (a.lanes.radius + b.lanes.radius);
-    let dot = -(b.lanes.radius + L::splat(0.5) * gap);
-    Points { normal, dot, cross: [L::zero(); 2], gap: [gap, L::splat(Manifold::ABSENT)] }
-}
-
-#[inline(always)]
-fn rectangle_circle<L: Lanes>(a: &Side<L>, b: &Side<L>, apart: Vector<L>) -> Points<L> {
-    let center = a.lanes.rotation.undo(apart);
-    let (beyond_x, beyond_y) = (center.x.abs() - a.lanes.scale.x, center.y.abs() - a.lanes.scale.y);
-    let (sign_x, sign_y, zero) = (center.x.sign(), center.y.sign(), L::zero());
-    let outside = Vector::new(sign_x * beyond_x.max(zero), sign_y * beyond_y.max(zero));
-    let sideways = beyond_x.gt(beyond_y);
-    circle_point(a, b, outside, Vector::new(sign_x & sideways, sign_y.unless(sideways)), beyond_x.max(beyond_y))
-}
-
-#[inline(always)]
-fn hull_circle<L: Lanes>(a: &Side<L>, b: &Side<L>, apart: Vector<L>, pool: &[Row]) -> Points<L> {
-    let (center, (lists, most)) = (a.lanes.rotation.undo(apart), a.corner_lists());
-    let (mut depth, mut face, mut beyond) = (L::splat(f32::MIN), Vector::zero(), L::zero());
-    let [mut from, mut normal] = a.corner(pool, &lists, 0);
-    for index in 1..=most {
-        let [to, next_normal] = a.corner(pool, &lists, index);
-        let (height, along) = (normal.dot(center - from), normal.cross(center - from));
-        let better = height.gt(depth);
-        depth = better.select(height, depth);
-        face = Vector::select(better, normal, face);
-        beyond = better.select(along - along.clamp(L::zero(), normal.cross(to - from)), beyond);
-        (from, normal) = (to, next_normal);
-    }
-    circle_point(a, b, face * depth + face.perp() * beyond, face, depth)
-}
-
-/// B's face is taken only when it is clearly the better, so that flush faces do not take turns.
-#[inline(always)]
-fn prefers_b<L: Lanes>(from_a: L, from_b: L, tolerance: Tolerance) -> L {
-    from_b.gt(from_a + L::splat(0.1 * tolerance.slop))
-}
-
-#[inline(always)]
-fn rectangles<L: Lanes>(a: &Side<L>, b: &Side<L>, apart: Vector<L>, tolerance: Tolerance) -> Faces<L> {
-    let (in_a, in_b, turn) =
-        (a.lanes.rotation.undo(apart), -b.lanes.rotation.undo(apart), a.lanes.rotation.undo(b.lanes.rotation));
-    let (cos, sin) = (turn.x.abs(), turn.y.abs());
-    let a_x = in_a.x.abs() - a.lanes.scale.x - (cos * b.lanes.scale.x + sin * b.lanes.scale.y);
-    let a_y = in_a.y.abs() - a.lanes.scale.y - (sin * b.lanes.scale.x + cos * b.lanes.scale.y);
-    let b_x = in_b.x.abs() - b.lanes.scale.x - (cos * a.lanes.scale.x + sin * a.lanes.scale.y);
-    let b_y = in_b.y.abs() - b.lanes.scale.y - (sin * a.lanes.scale.x + cos * a.lanes.scale.y);
-    let flip = prefers_b(a_x.max(a_y), b_x.max(b_y), tolerance);
-    let (x, y) = (flip.select(b_x, a_x), flip.select(b_y, a_y));
-    let sideways = x.gt(y);
-
-    let (center, half) = (Vector::select(flip, in_b, in_a), Vector::select(flip, b.lanes.scale, a.lanes.scale));
-    let local = Vector::new(center.x.sign() & sideways, center.y.sign().unless(sideways));
-    let normal = Vector::select(flip, b.lanes.rotation, a.lanes.rotation).apply(local);
-    let (width, along) = (sideways.select(half.y, half.x), local.cross(center));
-
-    // The other rectangle's axes, along the face and up from it. The one that points more upwards picks the edge.
-    let (axis, other) = (
-        normal.undo(Vector::select(flip, a.lanes.rotation, b.lanes.rotation)),
-        Vector::select(flip, a.lanes.scale, b.lanes.scale),
-    );
-    let (first, second) = (Vector::new(axis.y, axis.x) * other.x, Vector::new(axis.x, -axis.y) * other.y);
-    let upright = axis.x.abs().gt(axis.y.abs());
-    let sign = upright.select(axis.x, axis.y).sign();
-    let middle = Vector::select(upright, -first, second) * sign;
-    let reach = Vector::select(upright, second, first) * sign;
-    Faces {
-        flip,
-        separation: x.max(y),
+fn circle_point<L: Lanes>(
+    a: &PlacementLanes<L>,
+    b: &PlacementLanes<L>,
+    from_closest: Vector<L>,
+    face_normal: Vector<L>,
+    face_separation: L,
+) -> ContactPoints<L> {
+    let distance = from_closest.length();
+    let outside = face_separation.gt(L::zero()) & distance.gt(L::splat(MIN_NORMALIZABLE));
+    let normal = a.rotation.apply(Vector::select(outside, from_closest * distance.inverse(), face_normal));
+    let separation = outside.select(distance, face_separation) - (a.radius + b.radius);
+    ContactPoints {
         normal,
-        height: sideways.select(half.x, half.y) - local.dot(center),
-        span: [-width - along, width - along],
-        edge: [middle - reach, middle + reach],
+        tangent_lever: -(b.radius + L::splat(0.5) * separation),
+        normal_lever: [L::zero(); 2],
+        separation: [separation, L::splat(Manifold::ABSENT)],
     }
 }
 
-/// The face of one core that the other lies farthest in front of: the gap, the normal and the two ends.
 #[inline(always)]
-fn best_face<L: Lanes>(own: &[[Vector<L>; 2]], other: &[[Vector<L>; 2]], apart: Vector<L>) -> (L, [Vector<L>; 3]) {
-    let (mut best, mut face) = (L::splat(f32::MIN), [Vector::zero(); 3]);
+fn rectangle_circle<L: Lanes>(a: &PlacementLanes<L>, b: &PlacementLanes<L>, offset: Vector<L>) -> ContactPoints<L> {
+    let center = a.rotation.undo(offset);
+    let (separation_x, separation_y) = (center.x.abs() - a.scale.x, center.y.abs() - a.scale.y);
+    let (sign_x, sign_y) = (center.x.sign(), center.y.sign());
+    let from_closest = Vector::new(sign_x * separation_x.max(L::zero()), sign_y * separation_y.max(L::zero()));
+    let along_x = separation_x.gt(separation_y);
+    let face_normal = Vector::new(sign_x & along_x, sign_y.unless(along_x));
+    circle_point(a, b, from_closest, face_normal, separation_x.max(separation_y))
+}
+
+#[inline(always)]
+fn hull_circle<L: Lanes>(
+    a: &ShapeLanes<L>,
+    b: &PlacementLanes<L>,
+    offset: Vector<L>,
+    pool: &[Row],
+) -> ContactPoints<L> {
+    let center = a.lanes.rotation.undo(offset);
+    let ranges = a.corner_ranges();
+    let mut face_separation = L::splat(f32::MIN);
+    let mut face_normal = Vector::zero();
+    // How far the centre lies past an end of the best face, along that face.
+    let mut overhang = L::zero();
+    let mut corner = a.corner(pool, &ranges, 0);
+    for index in 1..=ranges.max_count {
+        let next = a.corner(pool, &ranges, index);
+        let CornerLanes { point: start, normal } = corner;
+        let separation = normal.dot(center - start);
+        let along = normal.cross(center - start);
+        let better = separation.gt(face_separation);
+        face_separation = better.select(separation, face_separation);
+        face_normal = Vector::select(better, normal, face_normal);
+        overhang = better.select(along - along.clamp(L::zero(), normal.cross(next.point - start)), overhang);
+        corner = next;
+    }
+    let from_closest = face_normal * face_separation + face_normal.perp() * overhang;
+    circle_point(&a.lanes, b, from_closest, face_normal, face_separation)
+}
+
+/// The lanes in which B has the reference face, given the greatest separation along each shape's normals.
+#[inline(always)]
+fn should_flip<L: Lanes>(separation_a: L, separation_b: L, tolerance: Tolerance) -> L {
+    separation_b.gt(separation_a + L::splat(FLIP_SLOPS * tolerance.slop))
+}
+
+/// The separating axis test for two rectangles, whose `scale` is their half size.
+#[inline(always)]
+fn rectangles<L: Lanes>(
+    a: &PlacementLanes<L>,
+    b: &PlacementLanes<L>,
+    offset: Vector<L>,
+    tolerance: Tolerance,
+) -> ClipInput<L> {
+    let b_in_a = a.rotation.undo(offset);
+    let a_in_b = -b.rotation.undo(offset);
+    let relative_rotation = a.rotation.undo(b.rotation);
+    let (cos, sin) = (relative_rotation.x.abs(), relative_rotation.y.abs());
+
+    // The separation along each of the four axes.
+    let a_x = b_in_a.x.abs() - a.scale.x - (cos * b.scale.x + sin * b.scale.y);
+    let a_y = b_in_a.y.abs() - a.scale.y - (sin * b.scale.x + cos * b.scale.y);
+    let b_x = a_in_b.x.abs() - b.scale.x - (cos * a.scale.x + sin * a.scale.y);
+    let b_y = a_in_b.y.abs() - b.scale.y - (sin * a.scale.x + cos * a.scale.y);
+    let flip = should_flip(a_x.max(a_y), b_x.max(b_y), tolerance);
+    let (separation_x, separation_y) = (flip.select(b_x, a_x), flip.select(b_y, a_y));
+    let along_x = separation_x.gt(separation_y);
+
+    // The reference face, in its own rectangle's frame.
+    let incident_center = Vector::select(flip, a_in_b, b_in_a);
+    let half_size = Vector::select(flip, b.scale, a.scale);
+    let local_normal = Vector::new(incident_center.x.sign() & along_x, incident_center.y.sign().unless(along_x));
+    let normal = Vector::select(flip, b.rotation, a.rotation).apply(local_normal);
+    let half_width = along_x.select(half_size.y, half_size.x);
+    let center_along_face = local_normal.cross(incident_center);
+
+    // The incident rectangle's half axes, in the face's axes. The one that is nearer to the normal picks the edge.
+    let axis = normal.undo(Vector::select(flip, a.rotation, b.rotation));
+    let incident_half_size = Vector::select(flip, a.scale, b.scale);
+    let half_x = Vector::new(axis.y, axis.x) * incident_half_size.x;
+    let half_y = Vector::new(axis.x, -axis.y) * incident_half_size.y;
+    let x_is_nearer = axis.x.abs().gt(axis.y.abs());
+    let sign = x_is_nearer.select(axis.x, axis.y).sign();
+    let edge_middle = Vector::select(x_is_nearer, -half_x, half_y) * sign;
+    let half_edge = Vector::select(x_is_nearer, half_y, half_x) * sign;
+    ClipInput {
+        flip,
+        separation: separation_x.max(separation_y),
+        normal,
+        face_y: along_x.select(half_size.x, half_size.y) - local_normal.dot(incident_center),
+        face_x: [-half_width - center_along_face, half_width - center_along_face],
+        edge: [edge_middle - half_edge, edge_middle + half_edge],
+    }
+}
+
+/// The face of `own` that `other` lies farthest in front of, with that separation. Each list of corners ends with its
+/// first again, and `offset` is from the centre of `own` to that of `other`.
+#[inline(always)]
+fn max_separation<L: Lanes>(own: &[CornerLanes<L>], other: &[CornerLanes<L>], offset: Vector<L>) -> (L, FaceLanes<L>) {
+    let mut best_separation = L::splat(f32::MIN);
+    let mut best_face = FaceLanes { normal: Vector::zero(), start: Vector::zero(), end: Vector::zero() };
     for index in 1..own.len() {
-        let ([from, normal], [to, _]) = (own[index - 1], own[index]);
+        let face = FaceLanes { normal: own[index - 1].normal, start: own[index - 1].point, end: own[index].point };
         let mut lowest = L::splat(f32::MAX);
         for corner in &other[1..] {
-            lowest = lowest.min(normal.dot(corner[0]));
+            lowest = lowest.min(face.normal.dot(corner.point));
         }
-        let gap = lowest + normal.dot(apart - from);
-        let better = gap.gt(best);
-        best = better.select(gap, best);
-        face = select_three(better, [normal, from, to], face);
+        let separation = lowest + face.normal.dot(offset - face.start);
+        let better = separation.gt(best_separation);
+        best_separation = better.select(separation, best_separation);
+        best_face = FaceLanes::select(better, face, best_face);
     }
-    (best, face)
+    (best_separation, best_face)
 }
 
-#[inline(always)]
-fn select_three<L: Lanes>(mask: L, yes: [Vector<L>; 3], no: [Vector<L>; 3]) -> [Vector<L>; 3] {
-    [Vector::select(mask, yes[0], no[0]), Vector::select(mask, yes[1], no[1]), Vector::select(mask, yes[2], no[2])]
-}
-
+/// The separating axis test for any two cores with faces. `scratch` has room for the corners of both, and one more
+/// each.
 #[inline(always)]
 fn hulls<L: Lanes>(
-    a: &Side<L>,
-    b: &Side<L>,
-    apart: Vector<L>,
+    a: &ShapeLanes<L>,
+    b: &ShapeLanes<L>,
+    offset: Vector<L>,
     pool: &[Row],
     tolerance: Tolerance,
-    room: &mut [[Vector<L>; 2]],
-) -> Faces<L> {
-    let ((lists_a, most_a), (lists_b, most_b)) = (a.corner_lists(), b.corner_lists());
-    let most = most_a.max(most_b);
-    let (of_a, of_b) = room[..2 * most + 2].split_at_mut(most + 1);
-    for index in 0..most {
-        let ([p, m], [q, n]) = (a.corner(pool, &lists_a, index), b.corner(pool, &lists_b, index));
-        of_a[index] = [a.lanes.rotation.apply(p), a.lanes.rotation.apply(m)];
-        of_b[index] = [b.lanes.rotation.apply(q), b.lanes.rotation.apply(n)];
+    scratch: &mut [CornerLanes<L>],
+) -> ClipInput<L> {
+    // Turn the corners into the world's axes, each about its own core's centre.
+    let (ranges_a, ranges_b) = (a.corner_ranges(), b.corner_ranges());
+    let (count_a, count_b) = (ranges_a.max_count, ranges_b.max_count);
+    let count = count_a.max(count_b);
+    let (corners_a, corners_b) = scratch[..2 * count + 2].split_at_mut(count + 1);
+    for index in 0..count {
+        let (corner_a, corner_b) = (a.corner(pool, &ranges_a, index), b.corner(pool, &ranges_b, index));
+        corners_a[index] = corner_a.rotated(a.lanes.rotation);
+        corners_b[index] = corner_b.rotated(b.lanes.rotation);
     }
-    (of_a[most], of_b[most]) = (of_a[0], of_b[0]);
-    let (gap_a, face_a) = best_face(&of_a[..=most_a], &of_b[..=most_b], apart);
-    let (gap_b, face_b) = best_face(&of_b[..=most_b], &of_a[..=most_a], -apart);
-    let flip = prefers_b(gap_a, gap_b, tolerance);
-    let [normal, from, to] = select_three(flip, face_b, face_a);
+    (corners_a[count], corners_b[count]) = (corners_a[0], corners_b[0]);
 
-    let (mut lowest, mut edge) = (L::splat(f32::MAX), [Vector::zero(); 2]);
-    let mut start = Vector::select(flip, of_a[0][0], of_b[0][0]);
-    for index in 0..most {
-        let facing = normal.dot(Vector::select(flip, of_a[index][1], of_b[index][1]));
-        let end = Vector::select(flip, of_a[index + 1][0], of_b[index + 1][0]);
-        let better = facing.lt(lowest);
-        lowest = better.select(facing, lowest);
+    let (separation_a, face_a) = max_separation(&corners_a[..=count_a], &corners_b[..=count_b], offset);
+    let (separation_b, face_b) = max_separation(&corners_b[..=count_b], &corners_a[..=count_a], -offset);
+    let flip = should_flip(separation_a, separation_b, tolerance);
+    let face = FaceLanes::select(flip, face_b, face_a);
+    let normal = face.normal;
+
+    // The incident edge is the one whose normal is most opposed to the face's. It runs the other way, so its ends swap.
+    let mut min_cosine = L::splat(f32::MAX);
+    let mut edge = [Vector::zero(); 2];
+    let mut start = Vector::select(flip, corners_a[0].point, corners_b[0].point);
+    for index in 0..count {
+        let cosine = normal.dot(Vector::select(flip, corners_a[index].normal, corners_b[index].normal));
+        let end = Vector::select(flip, corners_a[index + 1].point, corners_b[index + 1].point);
+        let better = cosine.lt(min_cosine);
+        min_cosine = better.select(cosine, min_cosine);
         edge = [Vector::select(better, end, edge[0]), Vector::select(better, start, edge[1])];
         start = end;
     }
-    let center = Vector::select(flip, -apart, apart);
+
+    let incident_center = Vector::select(flip, -offset, offset);
     let (low, high) = (normal.undo(edge[0]), normal.undo(edge[1]));
-    Faces {
+    ClipInput {
         flip,
-        separation: flip.select(gap_b, gap_a),
+        separation: flip.select(separation_b, separation_a),
         normal,
-        height: normal.dot(from - center),
-        span: [normal.cross(from - center), normal.cross(to - center)],
+        face_y: normal.dot(face.start - incident_center),
+        face_x: [normal.cross(face.start - incident_center), normal.cross(face.end - incident_center)],
         edge: [Vector::new(low.y, low.x), Vector::new(high.y, high.x)],
     }
 }

@@ -1,195 +1,298 @@
-//! Makes flush shapes one smooth surface.
+//! Removes ghost collisions, so that flush shapes act as one smooth surface.
 //!
-//! A body that slides over a seam meets the next shape's side or corner, which is not part of the surface. Such a
-//! contact is told by a second contact of the same moving shape, with a neighbour that covers it. So nothing is
-//! prepared, and shapes can come and go at any time. On a curve, what shows of that shape may still hold the body up.
+//! A body that slides over a seam meets the side or corner of the next shape, which is not part of the surface. Box2D
+//! avoids this with the ghost vertices of a chain. Here a ghost contact is recognised by a second contact of the same
+//! dynamic shape, with a neighbour that *covers* the part that was touched. That needs no adjacency, so it works for
+//! any shapes of infinite mass, and they can come and go at any time.
+//!
+//! A ghost contact loses its points. On a curve, where its shape's own surface may still have to hold the body up, it
+//! is moved to that surface instead.
 
-use super::NarrowphaseInput;
+use super::edge::{OverEdge, collide_with_edge, collide_with_edge_under_center};
+use super::input::NarrowphaseInput;
 use crate::math::{Vec2, max, min};
 use crate::parallel::Team;
 use crate::storage::{ContactFlags, Contacts, NONE, grow, resize_scratch};
 
-/// Touches that are worth a task.
+/// Contacts that are worth a task.
 const GRAIN: usize = 64;
 
 /// Normals that differ by less than this sine are those of one surface.
-const PARALLEL: f32 = 1e-4;
+const PARALLEL_SINE: f32 = 1e-4;
 
-/// A contact is with an edge, and not with a corner, when the sine between their normals is below this.
-const ON_EDGE: f32 = 1e-3;
+/// A contact is with an edge, and not with a corner, when the tangent of the angle between their normals is below this.
+const ON_EDGE_TANGENT: f32 = 1e-3;
 
-/// The sides of neighbours may part below their surface, by this share of how deep the moving shape is sunk.
-const CRACK: f32 = 0.25;
+/// Surfaces are flush when they are within this distance of each other, in slops.
+const FLUSH_SLOPS: f32 = 0.5;
 
-/// An entry in a moving shape's list of contacts with firm ones.
+/// A neighbour covers a point only if it reaches past it by this share of the flush distance. Less may be rounding.
+const MIN_COVER_SHARE: f32 = 0.04;
+
+/// On a curve, the sides of two neighbours diverge below their surface. The crack that is tolerated there is this share
+/// of the dynamic shape's penetration.
+const CRACK_SHARE: f32 = 0.25;
+
+/// A shape is wedged in a corner when its contact's [`Rank::coverage`] is above this cosine, which is 60 degrees, and
+/// it is also deeper than [`WEDGED_DEPTH_SHARE`].
+const WEDGED_COVERAGE: f32 = 0.5;
+
+/// The penetration of a wedged shape, as a share of its least extent. A resting contact is far shallower.
+const WEDGED_DEPTH_SHARE: f32 = 0.25;
+
+/// A node in the linked list of one dynamic shape's contacts with shapes of infinite mass.
 #[derive(Clone, Copy)]
-struct Listed {
+struct ContactNode {
     contact: u32,
-    /// The entry before this one, or [`NONE`].
-    earlier: u32,
+    /// The node before this one, or [`NONE`].
+    previous: u32,
 }
 
-/// A contact between a moving shape and a firm one.
-struct Touch {
-    contact: u32,
-    /// The firm shape's row.
-    firm: u32,
-    /// Out of the firm shape.
+/// A contact between a dynamic shape and one of infinite mass, which is called the ground.
+struct GroundContact {
+    row: u32,
+    ground_proxy: u32,
+    /// Out of the ground.
     normal: Vec2,
-    gap: f32,
+    separation: f32,
 }
 
-impl Touch {
+impl GroundContact {
     #[inline(always)]
-    fn of(contacts: &Contacts, contact: u32) -> Self {
-        let (header, manifold) = (&contacts.header[contact as usize], &contacts.manifold[contact as usize]);
-        let normal = if header.infinite_mass_side() == 0 { manifold.normal } else { -manifold.normal };
-        Self { contact, firm: header.proxies[header.infinite_mass_side()], normal, gap: manifold.min_separation() }
+    fn new(contacts: &Contacts, row: u32) -> Self {
+        let (header, manifold) = (&contacts.header[row as usize], &contacts.manifold[row as usize]);
+        let side = header.infinite_mass_side();
+        let normal = if side == 0 { manifold.normal } else { -manifold.normal };
+        Self { row, ground_proxy: header.proxies[side], normal, separation: manifold.min_separation() }
     }
 }
 
-/// A contact with a part of its shape that the shape of another contact hides.
-#[derive(Clone, Copy)]
-struct Covered {
-    contact: u32,
-    by: u32,
-    /// The cosine between its normal and the way in which the other shape goes on, and then its gap.
-    rank: [f32; 2],
-    /// The least rank of a contact that covers it, or covers one of those, and so on; with that contact's normal.
-    best: ([f32; 2], [f32; 2]),
+/// How much a contact looks like a ghost. Ranks compare field by field, and the lowest is the most like a true surface.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+struct Rank {
+    /// See [`coverage`].
+    coverage: f32,
+    separation: f32,
 }
 
-/// Memory for smoothing seams.
+impl Rank {
+    /// The coverage of a contact that nothing covers. It is below every other.
+    const UNCOVERED: f32 = -1.0;
+}
+
+/// The contact that stands for the true surface at a seam. Its normal breaks ties of rank, so that rows never do.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+struct SurfaceContact {
+    rank: Rank,
+    normal: [f32; 2],
+}
+
+/// A contact that touches a part of the ground which the shape of another contact covers.
+#[derive(Clone, Copy)]
+struct GhostCandidate {
+    contact: u32,
+    covered_by: u32,
+    rank: Rank,
+    /// The lowest ranked of the contacts that cover this one, directly or through others.
+    surface: SurfaceContact,
+}
+
+/// Memory for removing ghost collisions.
 #[derive(Default)]
 pub(crate) struct Seams {
-    /// Each proxy's last touch. It is all [`NONE`] between calls.
-    last: Vec<u32>,
-    touches: Vec<Listed>,
+    /// The last node of each proxy's list. It is all [`NONE`] between calls.
+    last_node: Vec<u32>,
+    nodes: Vec<ContactNode>,
     /// What each task found.
-    covered: Vec<Vec<Covered>>,
+    candidates: Vec<Vec<GhostCandidate>>,
 }
 
 impl Seams {
-    /// Finds the contacts among these that a neighbour covers, and lays them on the surface or disarms them.
+    /// Finds the ghost contacts among these rows, and removes their points or moves them to the surface.
     pub fn smooth(
         &mut self,
         team: Team,
-        shapes: NarrowphaseInput,
+        input: NarrowphaseInput,
         contacts: &mut Contacts,
-        some: impl Iterator<Item = u32>,
+        rows: impl Iterator<Item = u32>,
     ) {
-        self.list_touches(shapes, contacts, some);
-        let touches = &self.touches;
-        let covered = team.list(touches.len(), GRAIN, &mut self.covered, |range, covered| {
-            for listed in touches[range].iter().filter(|listed| listed.earlier != NONE) {
-                let (touch, before) =
-                    (&Touch::of(contacts, listed.contact), |own: &Listed| touches.get(own.earlier as usize));
-                for earlier in std::iter::successors(before(listed), |other| before(other)) {
-                    let other = &Touch::of(contacts, earlier.contact);
-                    let parallel = touch.normal.cross(other.normal).abs() <= PARALLEL;
-                    for (own, cover) in [(touch, other), (other, touch)] {
-                        if (!parallel || cover.gap < own.gap - shapes.params.slop)
-                            && let Some(hidden) = covers(shapes, contacts, own, cover)
-                        {
-                            // Until shown otherwise, nothing hides the cover.
-                            let (rank, best) = ([hidden, own.gap], ([-1.0, cover.gap], cover.normal.into()));
-                            grow(covered).push(Covered { contact: own.contact, by: cover.contact, rank, best });
-                        }
-                    }
-                }
+        self.link_ground_contacts(input, contacts, rows);
+        let nodes = &self.nodes;
+        let candidates = team.list(nodes.len(), GRAIN, &mut self.candidates, |range, candidates| {
+            for node in nodes[range].iter().filter(|node| node.previous != NONE) {
+                find_candidates(input, contacts, nodes, node, candidates);
             }
         });
-        rank_covers(covered);
-        for own in covered.chunk_by(|a, b| a.contact == b.contact).map(|entries| entries[0]) {
-            let (header, manifold) =
-                (&mut contacts.header[own.contact as usize], &mut contacts.manifold[own.contact as usize]);
-            let ([hidden, gap], (best, up)) = (own.rank, own.best);
-            // Deep in a corner, the way out of each wall is along it and through the other.
-            let wedged =
-                hidden > 0.5 && gap < -0.25 * shapes.placed(header.proxies[header.dynamic_side()]).convex.min_extent;
-            if (wedged && shapes.lay_under_center(header, manifold)) || best >= own.rank {
-                continue;
-            }
-            let (firm, up) = (shapes.placed(header.proxies[header.infinite_mass_side()]), Vec2::from(up));
-            // On a flat floor the cover has the same to say.
-            let slopes = |&edge: &usize| firm.rotation.apply(firm.convex.normal(edge)).cross(up).abs() > PARALLEL;
-            if !firm.edge_facing(up).filter(slopes).is_some_and(|edge| shapes.lay_on_edge(header, manifold, edge)) {
-                manifold.clear_points();
-                header.flags -= ContactFlags::TWO_POINTS;
-            }
+        rank_candidates(candidates);
+        for of_one_contact in candidates.chunk_by(|a, b| a.contact == b.contact) {
+            resolve_candidate(input, contacts, &of_one_contact[0]);
         }
     }
 
-    fn list_touches(&mut self, shapes: NarrowphaseInput, contacts: &Contacts, some: impl Iterator<Item = u32>) {
-        resize_scratch(&mut self.last, shapes.proxies.len(), NONE);
-        self.touches.clear();
-        let mover = |contact: u32| {
+    /// Makes a list for each dynamic shape of its contacts with shapes of infinite mass.
+    fn link_ground_contacts(&mut self, input: NarrowphaseInput, contacts: &Contacts, rows: impl Iterator<Item = u32>) {
+        resize_scratch(&mut self.last_node, input.proxies.len(), NONE);
+        self.nodes.clear();
+        let dynamic_proxy = |contact: u32| {
             let header = &contacts.header[contact as usize];
             header.proxies[header.dynamic_side()] as usize
         };
-        for contact in
-            some.filter(|&contact| contacts.header[contact as usize].flags.intersects(ContactFlags::INFINITE_MASS))
-        {
-            let earlier = std::mem::replace(&mut self.last[mover(contact)], self.touches.len() as u32);
-            grow(&mut self.touches).push(Listed { contact, earlier });
+        for contact in rows.filter(|&row| contacts.header[row as usize].flags.intersects(ContactFlags::INFINITE_MASS)) {
+            let previous = std::mem::replace(&mut self.last_node[dynamic_proxy(contact)], self.nodes.len() as u32);
+            grow(&mut self.nodes).push(ContactNode { contact, previous });
         }
-        self.touches.iter().for_each(|touch| self.last[mover(touch.contact)] = NONE);
+        for node in &self.nodes {
+            self.last_node[dynamic_proxy(node.contact)] = NONE;
+        }
     }
 }
 
-/// Finds the `rank` and `best` of each contact, and leaves them in its first entry. A contact goes only for one of a
-/// lower rank, so those that cover each other never all do, and the one that stays is the most like a surface.
-fn rank_covers(covered: &mut [Covered]) {
-    covered.sort_unstable_by(|a, b| a.contact.cmp(&b.contact).then(b.rank[0].total_cmp(&a.rank[0])));
-    let first = |all: &[Covered], contact| all.partition_point(|other| other.contact < contact);
-    let cover =
-        |all: &[Covered], by| Some(first(all, by)).filter(|&at| all.get(at).is_some_and(|own| own.contact == by));
-    for index in 0..covered.len() {
-        if let Some(at) = cover(covered, covered[index].by) {
-            covered[index].best.0 = covered[at].rank;
+/// Tests a contact against each earlier one in its list, both ways round.
+#[inline]
+fn find_candidates(
+    input: NarrowphaseInput,
+    contacts: &Contacts,
+    nodes: &[ContactNode],
+    node: &ContactNode,
+    candidates: &mut Vec<GhostCandidate>,
+) {
+    let later = &GroundContact::new(contacts, node.contact);
+    let mut previous = node.previous;
+    while let Some(node) = nodes.get(previous as usize) {
+        previous = node.previous;
+        let earlier = &GroundContact::new(contacts, node.contact);
+        let parallel = later.normal.cross(earlier.normal).abs() <= PARALLEL_SINE;
+        for (contact, cover) in [(later, earlier), (earlier, later)] {
+            // Parallel contacts of about equal depth are on one flat surface, and neither is a ghost.
+            if (!parallel || cover.separation < contact.separation - input.params.slop)
+                && let Some(coverage) = coverage(input, contacts, contact, cover)
+            {
+                // `rank_candidates` corrects this rank if the cover turns out to be covered too.
+                let cover_rank = Rank { coverage: Rank::UNCOVERED, separation: cover.separation };
+                grow(candidates).push(GhostCandidate {
+                    contact: contact.row,
+                    covered_by: cover.row,
+                    rank: Rank { coverage, separation: contact.separation },
+                    surface: SurfaceContact { rank: cover_rank, normal: cover.normal.into() },
+                });
+            }
         }
     }
+}
+
+/// Sorts the candidates by contact, and leaves each contact's final `rank` and `surface` in its first candidate.
+///
+/// A contact is removed only in favour of one of lower rank. So when contacts cover each other in a cycle, the one that
+/// is most like a surface stays.
+fn rank_candidates(candidates: &mut [GhostCandidate]) {
+    candidates.sort_unstable_by(|a, b| a.contact.cmp(&b.contact).then(b.rank.coverage.total_cmp(&a.rank.coverage)));
+    for index in 0..candidates.len() {
+        if let Some(cover) = first_candidate(candidates, candidates[index].covered_by) {
+            candidates[index].surface.rank = candidates[cover].rank;
+        }
+    }
+    // Pass the lowest rank along each chain of covers, until nothing changes.
     let mut changed = true;
-    while std::mem::take(&mut changed) {
-        for index in 0..covered.len() {
-            let (Covered { contact, by, best, .. }, mut least) = (covered[index], covered[index].best);
-            if let Some(at) = cover(covered, by).filter(|&at| covered[at].best < best) {
-                least = covered[at].best;
+    while changed {
+        changed = false;
+        for index in 0..candidates.len() {
+            let GhostCandidate { contact, covered_by, mut surface, .. } = candidates[index];
+            if let Some(cover) = first_candidate(candidates, covered_by)
+                && candidates[cover].surface < surface
+            {
+                surface = candidates[cover].surface;
             }
-            let own = &mut covered[first(covered, contact)].best;
-            if least < *own {
-                (*own, changed) = (least, true);
+            if let Some(first) = first_candidate(candidates, contact)
+                && surface < candidates[first].surface
+            {
+                candidates[first].surface = surface;
+                changed = true;
             }
         }
     }
 }
 
-/// How squarely the shape of `cover` hides the part that `own` touches, if it does.
-fn covers(shapes: NarrowphaseInput, contacts: &Contacts, own: &Touch, cover: &Touch) -> Option<f32> {
-    let (shape, neighbour, flush) = (shapes.placed(own.firm), shapes.placed(cover.firm), 0.5 * shapes.params.slop);
-    let manifold = &contacts.manifold[own.contact as usize];
-    let point = shapes.contact_point(&contacts.header[own.contact as usize], manifold) - own.normal * (0.5 * own.gap);
+/// The index of a contact's first candidate in the sorted list, if it has any.
+#[inline]
+fn first_candidate(candidates: &[GhostCandidate], contact: u32) -> Option<usize> {
+    let index = candidates.partition_point(|candidate| candidate.contact < contact);
+    candidates.get(index).is_some_and(|candidate| candidate.contact == contact).then_some(index)
+}
 
-    // The point lies on the neighbour, which goes on from there towards the moving shape.
-    if neighbour.distance_to(point).0 > flush - CRACK * min(cover.gap, 0.0) {
+/// Keeps a covered contact, moves it to its shape's surface, or removes its points.
+fn resolve_candidate(input: NarrowphaseInput, contacts: &mut Contacts, candidate: &GhostCandidate) {
+    let GhostCandidate { contact, rank, surface, .. } = *candidate;
+    let (header, manifold) = (&mut contacts.header[contact as usize], &mut contacts.manifold[contact as usize]);
+
+    // Deep in a concave corner, each wall's axis of least penetration runs along that wall and through the other.
+    let is_wedged = rank.coverage > WEDGED_COVERAGE
+        && rank.separation
+            < -WEDGED_DEPTH_SHARE * input.shape(header.proxies[header.dynamic_side()]).convex().min_extent;
+    if is_wedged && collide_with_edge_under_center(input, header, manifold) {
+        return;
+    }
+    if surface.rank >= rank {
+        return;
+    }
+
+    // An edge that is parallel to the surface is not needed, since the covering contact gives the same constraint.
+    let ground = input.placed(header.proxies[header.infinite_mass_side()]);
+    let up = Vec2::from(surface.normal);
+    let is_sloped = |&edge: &usize| ground.rotation.apply(ground.convex.normal(edge)).cross(up).abs() > PARALLEL_SINE;
+    let sloped_edge = ground.edge_facing(up).filter(is_sloped);
+    if !sloped_edge.is_some_and(|edge| collide_with_edge(input, header, manifold, edge, OverEdge::DeepestPoint)) {
+        manifold.clear_points();
+        header.flags -= ContactFlags::TWO_POINTS;
+    }
+}
+
+/// How squarely the shape of `cover` hides the part of the ground that `contact` touches, if it does. That is the
+/// greatest cosine between the contact's normal and a line from its point to a corner of the covering shape.
+fn coverage(
+    input: NarrowphaseInput,
+    contacts: &Contacts,
+    contact: &GroundContact,
+    cover: &GroundContact,
+) -> Option<f32> {
+    let neighbour = input.placed(cover.ground_proxy);
+    let flush = FLUSH_SLOPS * input.params.slop;
+    let midpoint =
+        input.contact_point(&contacts.header[contact.row as usize], &contacts.manifold[contact.row as usize]);
+    let point = midpoint - contact.normal * (0.5 * contact.separation);
+
+    // The point must lie on the neighbour, and the neighbour must go on from there towards the dynamic shape.
+    let (distance, _) = neighbour.distance_to(point);
+    if distance > flush - CRACK_SHARE * min(cover.separation, 0.0) {
         return None;
     }
-    if (neighbour.support(own.normal) - point).dot(own.normal) < 0.04 * flush {
+    if (neighbour.support(contact.normal) - point).dot(contact.normal) < MIN_COVER_SHARE * flush {
         return None;
     }
-    // In a real corner, the edge that is touched rises above the neighbour's surface.
-    let (surface, solid, local) =
-        (neighbour.support(cover.normal), shape.convex, shape.rotation.apply_inverse(own.normal));
-    let edge = (0..solid.corners.len())
-        .find(|&edge| solid.normal(edge).cross(local).abs() < ON_EDGE * solid.normal(edge).dot(local));
-    let below = edge.map_or([solid.support(local); 2], |edge| solid.edge(edge)).into_iter().all(|corner| {
-        let corner = shape.center + shape.rotation.apply(corner + local * solid.radius);
-        (corner - surface).dot(cover.normal) <= flush
+
+    // If the touched edge or corner rises above the neighbour's surface, it is a real wall or step.
+    let ground = input.placed(contact.ground_proxy);
+    let convex = ground.convex;
+    let local_normal = ground.rotation.apply_inverse(contact.normal);
+    let touched_edge = (0..convex.corners.len()).find(|&edge| {
+        convex.normal(edge).cross(local_normal).abs() < ON_EDGE_TANGENT * convex.normal(edge).dot(local_normal)
     });
-    // The margin keeps a corner that is at the point from counting.
-    let (core, radius) = (neighbour.convex, neighbour.convex.radius);
-    let ways =
-        (0..core.corners.len()).map(|corner| neighbour.center - point + neighbour.rotation.apply(core.point(corner)));
-    let cosines = ways.map(|way| (way.dot(own.normal) + radius) / (way.length() + radius + shapes.params.margin));
-    below.then(|| cosines.fold(0.0, max))
+    let touched_corners = touched_edge.map_or([convex.support(local_normal); 2], |edge| convex.edge(edge));
+    let on_surface = neighbour.support(cover.normal);
+    let is_below_surface = touched_corners.into_iter().all(|corner| {
+        let corner = ground.center + ground.rotation.apply(corner + local_normal * convex.radius);
+        (corner - on_surface).dot(cover.normal) <= flush
+    });
+    if !is_below_surface {
+        return None;
+    }
+
+    let radius = neighbour.convex.radius;
+    let mut greatest = 0.0;
+    for corner in &neighbour.convex.corners {
+        let to_corner = neighbour.center - point + neighbour.rotation.apply(corner.point);
+        // Adding the margin makes the cosine small for a corner at the point itself, whose direction means nothing.
+        let cosine = (to_corner.dot(contact.normal) + radius) / (to_corner.length() + radius + input.params.margin);
+        greatest = max(greatest, cosine);
+    }
+    Some(greatest)
 }

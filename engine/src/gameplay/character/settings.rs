@@ -1,7 +1,20 @@
+//! A character's settings, and the result of moving it.
+
 use crate::definition::limits::MAX_SIZE;
 use crate::definition::{Result, check, setters};
-use crate::math::Vec2;
+use crate::math::{Vec2, max};
 use crate::query::QueryHit;
+
+/// A surface is a wall if the cosine between its normal and up is within this of zero, which is about one degree. A
+/// wall is never walkable, whatever the slope limit.
+pub(super) const WALL_COSINE: f32 = 0.02;
+
+/// What is taken off the cosine of the slope limit, so that a slope of just the limit is walkable however it rounds.
+const SLOPE_TOLERANCE_COSINE: f32 = 1e-4;
+
+/// The least and the most skin, in metres.
+const MIN_SKIN: f32 = 1e-4;
+const MAX_SKIN: f32 = 10.0;
 
 /// How [`World::move_character`](crate::World::move_character) moves a body. It holds no state.
 ///
@@ -59,19 +72,18 @@ impl Character {
     }
 
     /// Checks the settings, and puts them in world units.
-    pub(crate) fn rules(&self, unit: f32) -> Result<CharacterParams> {
+    pub(super) fn params(&self, unit: f32) -> Result<CharacterParams> {
         check::range("max_slope", self.max_slope, 0.0, std::f32::consts::FRAC_PI_2)?;
         check::range("step_height", self.step_height, 0.0, MAX_SIZE / unit)?;
         check::range("snap_distance", self.snap_distance, 0.0, MAX_SIZE / unit)?;
-        check::range("skin", self.skin, 1e-4, 10.0)?;
+        check::range("skin", self.skin, MIN_SKIN, MAX_SKIN)?;
         check::strength("push_force", self.push_force.unwrap_or(0.0))?;
         check::amount("weight", self.weight)?;
         Ok(CharacterParams {
             up: self.up.map_or(Ok(Vec2::ZERO), |up| check::direction("up", up))?,
-            // A slope of just the limit is walkable however it rounds, and a wall never is.
-            level: crate::math::max(Vec2::from_angle(self.max_slope.into()).x - 1e-4, 0.02),
-            step: self.step_height * unit,
-            snap: self.snap_distance * unit,
+            walkable_cosine: max(Vec2::from_angle(self.max_slope.into()).x - SLOPE_TOLERANCE_COSINE, WALL_COSINE),
+            step_height: self.step_height * unit,
+            snap_distance: self.snap_distance * unit,
             skin: self.skin * unit,
             drop_through: self.drop_through,
         })
@@ -80,13 +92,13 @@ impl Character {
 
 /// A character's settings in world units.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct CharacterParams {
-    /// A unit vector, or zero.
+pub(super) struct CharacterParams {
+    /// A unit vector, or zero for a character that is seen from above.
     pub up: Vec2,
-    /// The least upward part of a walkable normal.
-    pub level: f32,
-    pub step: f32,
-    pub snap: f32,
+    /// The least cosine between up and the normal of walkable ground.
+    pub walkable_cosine: f32,
+    pub step_height: f32,
+    pub snap_distance: f32,
     pub skin: f32,
     pub drop_through: bool,
 }

@@ -1,0 +1,86 @@
+//! Sweeps bodies against the fixed shapes, and stops or deflects those that hit.
+
+use std::cell::LazyCell;
+
+use super::deflect::{HitResponse, ROUNDS, respond_to_hit};
+use super::hits::{SweepHit, SweepPair, find_hit, keep_earliest_hits};
+use super::impact::fast_threshold;
+use super::input::ContinuousInput;
+use super::support::SupportingContact;
+use super::sweep::ShapeSweep;
+use super::travel::truncate_travel;
+use crate::definition::Hooks;
+use crate::math::{Bounds, Vec2, max, min};
+use crate::storage::{Bodies, BodyFlags, grow};
+
+/// A body is skipped only below this share of the threshold for being fast. The test of each pair rounds differently,
+/// and it alone must decide.
+const SURELY_SLOW_SHARE: f32 = 0.99;
+
+/// Adds a body's hits with fixed shapes. Most bodies are slow or far from any, and leave by the cheap tests here.
+#[inline(always)]
+pub(super) fn sweep_against_fixed(input: &ContinuousInput, bodies: &Bodies, row: usize, hits: &mut Vec<SweepHit>) {
+    let (travel, extent, flags) = (bodies.travel[row], bodies.extent[row], bodies.flags[row]);
+    let may_bounce = input.resting.any_bouncy || flags.contains(BodyFlags::BOUNCY);
+    let threshold = fast_threshold(extent.min_extent, may_bounce, input.params);
+    // What the rotation leaves of the threshold, which may be less than nothing.
+    let slow_distance = SURELY_SLOW_SHARE * threshold - travel.angular.abs() * extent.core_extent;
+    let is_slow = travel.linear.dot(travel.linear) < slow_distance * slow_distance.abs();
+    if input.resting.fixed.is_empty()
+        || flags.contains(BodyFlags::CROWDED_BY_FIXED)
+        || (is_slow && !flags.contains(BodyFlags::DEEP_OVERLAP))
+    {
+        return;
+    }
+
+    let radius = extent.max_extent + input.params.slop;
+    let low = Vec2::new(min(travel.linear.x, 0.0) - radius, min(travel.linear.y, 0.0) - radius);
+    let high = Vec2::new(max(travel.linear.x, 0.0) + radius, max(travel.linear.y, 0.0) + radius);
+    let mut any_near = false;
+    input.resting.fixed.overlapping(&Bounds::around(bodies.center_of_mass(row), low, high), |_, _| any_near = true);
+    if any_near {
+        sweep_each_shape(input, bodies, row, hits);
+    }
+}
+
+fn sweep_each_shape(input: &ContinuousInput, bodies: &Bodies, row: usize, hits: &mut Vec<SweepHit>) {
+    let registry = input.registry;
+    let in_deep_overlap = bodies.flags[row].contains(BodyFlags::DEEP_OVERLAP);
+    for shape in registry.shapes_of(bodies.slot[row]) {
+        let mover = &ShapeSweep::awake(&registry.shapes[shape], bodies, row);
+        let support = LazyCell::new(|| SupportingContact::find(input, shape, &mover.at(0.0)));
+        input.resting.fixed.overlapping(&mover.bounds(), |node, lane| {
+            let fixed_shape = node.item(lane);
+            let obstacle = &ShapeSweep::resting(&registry.shapes[fixed_shape], registry);
+            let pair = SweepPair { row: row as u32, shapes: [shape, fixed_shape], mover, obstacle };
+            if let Some(hit) = find_hit(input, pair, in_deep_overlap, || *support) {
+                grow(hits).push(hit);
+            }
+        });
+    }
+}
+
+/// Stops or deflects each body at its earliest hit, and leaves `hits` empty. A deflected body is swept again.
+pub(super) fn resolve_fixed_hits(
+    input: &ContinuousInput,
+    bodies: &mut Bodies,
+    hits: &mut Vec<SweepHit>,
+    hooks: &mut dyn Hooks,
+) {
+    for round in ROUNDS {
+        if hits.is_empty() {
+            break;
+        }
+        keep_earliest_hits(input.registry, bodies, hits, hooks);
+        // The hits of the next round are appended behind those of this one.
+        let count = hits.len();
+        for index in 0..count {
+            let hit = hits[index];
+            match respond_to_hit(input, bodies, &hit, round) {
+                HitResponse::Stop => truncate_travel(bodies, hit.row as usize, hit.time, input.params),
+                HitResponse::SweepAgain => sweep_against_fixed(input, bodies, hit.row as usize, hits),
+            }
+        }
+        hits.drain(..count);
+    }
+}

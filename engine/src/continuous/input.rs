@@ -1,0 +1,13 @@
+//! What continuous collision reads.
+
+use crate::broadphase::RestingTrees;
+use crate::definition::StepParams;
+use crate::storage::Registry;
+
+/// The shapes and the settings that the sweeps need, beside the awake bodies.
+#[derive(Clone, Copy)]
+pub(crate) struct ContinuousInput<'a> {
+    pub registry: &'a Registry,
+    pub resting: &'a RestingTrees,
+    pub params: &'a StepParams,
+}

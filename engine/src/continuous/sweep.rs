@@ -1,0 +1,86 @@
+//! The motion of a shape through one step, like Box2D's `b2Sweep`.
+
+use crate::geometry::{Convex, Placed};
+use crate::math::{Bounds, Position, Rotation, Transform, Vec2, min};
+use crate::storage::{Bodies, Registry, ShapeRecord};
+
+/// How far an arc strays from its chord, as a share of its length, for each radian that it turns. The true figure is
+/// under an eighth, so this is safe.
+const ARC_BULGE_PER_RADIAN: f32 = 0.25;
+
+/// A shape that moves with its body's centre of mass, and turns about it, at a steady rate.
+#[derive(Clone, Copy)]
+pub(super) struct ShapeSweep<'a> {
+    pub convex: &'a Convex,
+    /// The core's frame in the body's axes, from the centre of mass.
+    local: Transform,
+    start_center: Position,
+    start_angle: f64,
+    /// The cosine and sine of `start_angle`.
+    start_rotation: Rotation,
+    pub translation: Vec2,
+    angle_change: f32,
+}
+
+impl<'a> ShapeSweep<'a> {
+    /// A shape of an awake body, whose travel has been solved for but not yet applied to its pose.
+    pub fn awake(shape: &'a ShapeRecord, bodies: &Bodies, row: usize) -> Self {
+        let travel = bodies.travel[row];
+        Self {
+            convex: shape.convex(),
+            local: Transform { offset: shape.local.offset - bodies.local_center[row], ..shape.local },
+            start_center: bodies.center_of_mass(row),
+            start_angle: bodies.pose[row].angle,
+            start_rotation: bodies.rotation[row],
+            translation: travel.linear,
+            angle_change: travel.angular,
+        }
+    }
+
+    /// A shape of a fixed or sleeping body. It does not turn, so its body's origin serves as the centre of mass.
+    pub fn resting(shape: &'a ShapeRecord, registry: &Registry) -> Self {
+        let pose = registry.bodies[shape.body].pose;
+        Self {
+            convex: shape.convex(),
+            local: shape.local,
+            start_center: pose.position,
+            start_angle: pose.angle,
+            start_rotation: pose.rotation(),
+            translation: Vec2::ZERO,
+            angle_change: 0.0,
+        }
+    }
+
+    #[inline]
+    pub fn at(&self, time: f32) -> Placed<'a> {
+        let turned = self.angle_change * time;
+        let rotation =
+            if turned == 0.0 { self.start_rotation } else { Rotation::new(self.start_angle + f64::from(turned)) };
+        Placed::on_body(self.convex, self.local, self.start_center + self.translation * time, rotation)
+    }
+
+    /// The most that rotation moves the shape's outline.
+    pub fn rotation_bound(&self) -> f32 {
+        if self.angle_change == 0.0 {
+            return 0.0;
+        }
+        self.angle_change.abs() * (self.local.offset.length() + self.convex.core_extent)
+    }
+
+    /// The most that rotation moves the shape's centre.
+    #[inline]
+    pub fn center_rotation_bound(&self) -> f32 {
+        self.angle_change.abs() * self.local.offset.length()
+    }
+
+    /// The most that the shape's outline moves relative to another's.
+    pub fn motion_bound(&self, other: &Self) -> f32 {
+        (self.translation - other.translation).length() + self.rotation_bound() + other.rotation_bound()
+    }
+
+    /// A box that holds the shape at all times.
+    pub fn bounds(&self) -> Bounds {
+        let bulge = self.rotation_bound() * min(ARC_BULGE_PER_RADIAN * self.angle_change.abs(), 1.0);
+        self.at(0.0).bounds(bulge).union(&self.at(1.0).bounds(bulge))
+    }
+}

@@ -1,0 +1,113 @@
+//! Collects the shapes near a character that can block it.
+
+use super::obstacles::{Obstacle, Obstacles};
+use super::prediction::next_pose;
+use super::settings::CharacterParams;
+use crate::definition::BodyId;
+use crate::geometry::{Placed, separation};
+use crate::math::max;
+use crate::narrowphase::{SolidSide, SolidSides};
+use crate::state::State;
+use crate::storage::Registry;
+use crate::world::World;
+
+/// A character that overlaps a one-sided segment is held only if its way out is towards the front, with a cosine above
+/// this, which is 25 degrees.
+const SEGMENT_EXIT_COSINE: f32 = 0.9;
+
+/// Its overlap must also be less than its step height or, if that is more, this many skins.
+const SEGMENT_DEPTH_SKINS: f32 = 4.0;
+
+/// A character that is deeper than this in a one-way platform, in skins, is passing through it.
+const PLATFORM_DEPTH_SKINS: f32 = 0.5;
+
+/// Where the obstacles are taken to be.
+#[derive(Clone, Copy)]
+pub(super) enum ObstaclePoses {
+    Now,
+    /// Where they will be after the next step. Of the dynamic bodies, only the `platform` that the character stands on
+    /// is moved, since the character will stop the others.
+    AfterStep {
+        platform: Option<BodyId>,
+    },
+}
+
+/// The slots of a body's shapes that are enabled and are not sensors.
+pub(super) fn solid_shapes(registry: &Registry, body: u32) -> impl Iterator<Item = u32> {
+    registry.shapes_of(body).filter(|&shape| registry.shapes[shape].is_solid())
+}
+
+/// The obstacles within `range` of the shapes of a character's body.
+pub(super) fn gather_obstacles(
+    world: &World,
+    body: u32,
+    params: CharacterParams,
+    range: f32,
+    poses: ObstaclePoses,
+) -> Obstacles<'_> {
+    let state = world.state();
+    let origin = state.motion(body).pose.position;
+    let mut list: Vec<Obstacle> = Vec::new();
+    let mut origin_height = f32::MIN;
+    for shape in solid_shapes(&state.registry, body) {
+        let character = state.placed(shape);
+        let local_down = character.rotation.apply_inverse(-params.up);
+        let lowest_corner = character.center + character.rotation.apply(character.convex.support(local_down));
+        origin_height = max(origin_height, character.convex.radius + (origin - lowest_corner).dot(params.up));
+
+        let first = list.len();
+        let bounds = character.bounds(range);
+        world.view().near(bounds, |other| {
+            // The search goes by fat boxes, which must not affect a result, so the tight box is tested too.
+            if state.registry.may_collide(shape, other.slot) && bounds.overlaps(&state.placed(other.slot).bounds(0.0)) {
+                list.extend(as_obstacle(state, character, other.slot, &params, poses));
+            }
+        });
+        list[first..].sort_unstable_by_key(|obstacle| obstacle.tag.sort_key());
+    }
+    let feet = if list.is_empty() { origin } else { origin - params.up * origin_height };
+    Obstacles { list, params, feet }
+}
+
+/// A shape as an obstacle to one shape of the character, unless the character is passing through it.
+fn as_obstacle<'a>(
+    state: &'a State,
+    character: Placed<'a>,
+    slot: u32,
+    params: &CharacterParams,
+    poses: ObstaclePoses,
+) -> Option<Obstacle<'a>> {
+    let record = &state.registry.shapes[slot];
+    let mut shape = state.placed(slot);
+    let sides = SolidSides::of(record, shape.rotation);
+    if sides.segment.is_some_and(|side| is_passing_segment(&character, &shape, side, params))
+        || (sides.platform.is_some() && is_passing_platform(&character, &shape, params))
+    {
+        return None;
+    }
+
+    let tag = state.registry.tag(slot);
+    let is_dynamic = state.registry.bodies[record.body].options.is_dynamic();
+    if let ObstaclePoses::AfterStep { platform } = poses
+        && (!is_dynamic || platform == Some(tag.body))
+    {
+        let pose = next_pose(state, record.body);
+        shape = Placed::on_body(shape.convex, record.local, pose.position, pose.rotation());
+    }
+    Some(Obstacle { character, shape, tag, solid_side: sides.platform.or(sides.segment), is_dynamic })
+}
+
+/// A character that comes through a one-sided segment from behind is held only once it is within a step of being clear.
+fn is_passing_segment(character: &Placed, segment: &Placed, side: SolidSide, params: &CharacterParams) -> bool {
+    if !side.faces(character.center - segment.center) {
+        return true;
+    }
+    let separation = separation(segment, character);
+    let is_nearly_clear = separation.normal.dot(side.direction) > SEGMENT_EXIT_COSINE
+        && separation.distance > -max(params.step_height, SEGMENT_DEPTH_SKINS * params.skin);
+    separation.distance < 0.0 && !is_nearly_clear
+}
+
+fn is_passing_platform(character: &Placed, platform: &Placed, params: &CharacterParams) -> bool {
+    params.drop_through || separation(platform, character).distance < -PLATFORM_DEPTH_SKINS * params.skin
+}

@@ -1,0 +1,69 @@
+//! Tests the pairs that have no contact, and begins one for each pair that has come within the margin.
+
+use super::blocks::{ItemSet, KernelBuckets};
+use super::changes::ContactChanges;
+use super::input::NarrowphaseInput;
+use super::kernels::{collide, within_margin};
+use super::setup::ContactSetup;
+use crate::broadphase::overlap;
+use crate::parallel::pick;
+use crate::simd::{Lanes, WIDTH, each, ones};
+use crate::storage::{CollisionKernel, ContactFlags, ContactHeader, Pair, grow};
+
+/// Tests one block of pairs, which starts at `first_row`. A pair is removed if it becomes a contact, or if its fat
+/// boxes no longer overlap.
+#[inline(always)]
+pub(super) fn begin_contacts<L: Lanes>(
+    input: NarrowphaseInput,
+    first_row: usize,
+    pairs: &[Pair],
+    changes: &mut ContactChanges,
+) {
+    input.prefetch::<L>(pairs.iter().map(|pair| pair.proxies));
+    let mut buckets = KernelBuckets::new();
+    let mut removed = ItemSet::EMPTY;
+    for (index, chunk) in pairs.chunks(WIDTH).enumerate() {
+        let proxies = each(|lane| chunk[lane.min(chunk.len() - 1)].proxies);
+        let boxes = bytemuck::cast_slice(&input.proxies.bounds);
+        let boxes_a = pick(boxes, &each(|lane| proxies[lane][0]));
+        let boxes_b = pick(boxes, &each(|lane| proxies[lane][1]));
+        let overlapping = overlap(&L::from_rows(boxes_a), &L::from_rows(boxes_b)).bits();
+        for (lane, pair) in chunk.iter().enumerate() {
+            buckets.add(pair.kernel, index * WIDTH + lane, overlapping >> lane & 1 == 1);
+        }
+        removed.insert_lanes(index, !overlapping & ((1 << chunk.len()) - 1));
+    }
+
+    let first_new = changes.new_headers.len();
+    for kernel in CollisionKernel::ALL {
+        for (items, used_lanes) in buckets.batches(kernel) {
+            let new = collide::<L>(kernel, input.proxies, &each(|lane| pairs[items[lane]].proxies), input.tolerance());
+            let touching = used_lanes & within_margin(&new, input.params.margin);
+            if touching == 0 {
+                continue;
+            }
+            let manifolds = new.to_manifolds();
+            for lane in ones(touching) {
+                removed.insert(items[lane]);
+                let Pair { proxies, kernel } = pairs[items[lane]];
+                for row in proxies {
+                    L::prefetch(input.proxies.header.as_ptr().wrapping_add(row as usize));
+                    L::prefetch(input.proxies.info.as_ptr().wrapping_add(row as usize));
+                }
+                grow(&mut changes.new_headers).push(ContactHeader { proxies, kernel, ..ContactHeader::default() });
+                grow(&mut changes.new_manifolds).push(manifolds[lane]);
+            }
+        }
+    }
+
+    // The new contacts are completed in a second pass, so that the rows prefetched above have had time to arrive.
+    for (header, manifold) in changes.new_headers[first_new..].iter_mut().zip(&mut changes.new_manifolds[first_new..]) {
+        let setup = ContactSetup::new(input, header.pair());
+        *header = setup.header;
+        header.flags.set(ContactFlags::TWO_POINTS, manifold.has_two_points());
+        manifold.friction = setup.friction;
+        manifold.restitution = setup.restitution;
+        changes.flags |= header.flags;
+    }
+    removed.append_rows(first_row, &mut changes.removed);
+}

@@ -1,0 +1,91 @@
+//! Runs the narrowphase's two loops, over the contacts and over the pairs, on a team of threads.
+
+use super::begin::begin_contacts;
+use super::blocks::{BLOCK, blocks};
+use super::changes::ContactChanges;
+use super::input::NarrowphaseInput;
+use super::update::update_manifolds;
+use crate::parallel::Team;
+use crate::simd::{Path, kernel};
+use crate::storage::{ContactFlags, Contacts, Pair, trim};
+
+/// The narrowphase's memory.
+#[derive(Default)]
+pub(crate) struct Narrowphase {
+    /// One for each task.
+    changes: Vec<ContactChanges>,
+}
+
+impl Narrowphase {
+    /// Makes room for this many pairs or contacts to separate in one step.
+    pub fn reserve(&mut self, team: Team, count: usize) {
+        let outputs = team.outputs(&mut self.changes);
+        let per_task = count.min(count / outputs.len() + 2 * BLOCK);
+        for changes in outputs {
+            changes.removed.reserve(per_task.saturating_sub(changes.removed.len()));
+        }
+    }
+
+    /// Updates the manifolds of the contacts from row `first` on, and lists the contacts that ended.
+    pub fn update_contacts(
+        &mut self,
+        team: Team,
+        path: Path,
+        input: NarrowphaseInput,
+        contacts: &mut Contacts,
+        first: usize,
+    ) -> &[ContactChanges] {
+        let all_rows = first..contacts.len();
+        let columns = (&mut contacts.header, &mut contacts.manifold);
+        team.collect_mut(all_rows, BLOCK, columns, &mut self.changes, |rows, (headers, manifolds), changes| {
+            changes.clear();
+            for block in blocks(rows.len()) {
+                let first_row = rows.start + block.start;
+                let (headers, manifolds) = (&mut headers[block.clone()], &mut manifolds[block]);
+                kernel!(path, L => update_manifolds::<L>(input, first_row, headers, manifolds, changes));
+            }
+        })
+    }
+
+    /// Of the pairs from row `first` on, makes contacts of those within the margin, and drops those whose boxes no
+    /// longer overlap. Returns the union of the new contacts' flags.
+    pub fn collide_pairs(
+        &mut self,
+        team: Team,
+        path: Path,
+        input: NarrowphaseInput,
+        (pairs, first): (&mut Vec<Pair>, usize),
+        contacts: &mut Contacts,
+    ) -> ContactFlags {
+        let outputs = team.collect(pairs.len() - first, BLOCK, &mut self.changes, |range, changes| {
+            changes.clear();
+            for block in blocks(range.len()) {
+                let first_row = first + range.start + block.start;
+                let pairs = &pairs[first_row..first_row + block.len()];
+                kernel!(path, L => begin_contacts::<L>(input, first_row, pairs, changes));
+            }
+        });
+
+        let mut flags = ContactFlags::empty();
+        contacts.reserve(outputs.iter().map(|changes| changes.new_headers.len()).sum());
+        for changes in outputs.iter() {
+            for (&header, &manifold) in changes.new_headers.iter().zip(&changes.new_manifolds) {
+                contacts.add(header, manifold);
+            }
+            flags |= changes.flags;
+        }
+
+        // A burst of new contacts, as in a world's first step, should not hold on to its memory.
+        let kept_capacity = (contacts.len() / 4).saturating_sub(8);
+        // Removing from the back keeps the rows that are still to be removed in place.
+        for changes in outputs.iter_mut().rev() {
+            for &row in changes.removed.iter().rev() {
+                pairs.swap_remove(row as usize);
+            }
+            changes.clear();
+            trim(&mut changes.new_headers, kept_capacity);
+            trim(&mut changes.new_manifolds, kept_capacity);
+        }
+        flags
+    }
+}
