@@ -1,14 +1,14 @@
 //! Tests the pairs that have no contact, and begins one for each pair that has come within the margin.
 
 use super::blocks::{ItemSet, KernelBuckets};
-use super::changes::ContactChanges;
+use super::changes::{BegunContact, ContactChanges};
 use super::input::NarrowphaseInput;
 use super::kernels::{collide, within_margin};
 use super::setup::ContactSetup;
 use crate::broadphase::overlap;
 use crate::parallel::pick;
 use crate::simd::{Lanes, WIDTH, each, ones};
-use crate::storage::{CollisionKernel, ContactFlags, ContactHeader, Pair, grow};
+use crate::storage::{CollisionKernel, ContactFlags, ContactHeader, Manifold, Pair, grow};
 
 /// Tests one block of pairs, which starts at `first_row`. A pair is removed if it becomes a contact, or if its fat
 /// boxes no longer overlap.
@@ -34,7 +34,7 @@ pub(super) fn begin_contacts<L: Lanes>(
         removed.insert_lanes(index, !overlapping & ((1 << chunk.len()) - 1));
     }
 
-    let first_new = changes.new_headers.len();
+    let first_new = changes.begun.len();
     for kernel in CollisionKernel::ALL {
         for (items, used_lanes) in buckets.batches(kernel) {
             let new = collide::<L>(kernel, input.proxies, &each(|lane| pairs[items[lane]].proxies), input.tolerance());
@@ -50,19 +50,18 @@ pub(super) fn begin_contacts<L: Lanes>(
                     L::prefetch(input.proxies.header.as_ptr().wrapping_add(row as usize));
                     L::prefetch(input.proxies.info.as_ptr().wrapping_add(row as usize));
                 }
-                grow(&mut changes.new_headers).push(ContactHeader { proxies, kernel, ..ContactHeader::default() });
-                grow(&mut changes.new_manifolds).push(manifolds[lane]);
+                let header = ContactHeader { proxies, kernel, ..ContactHeader::default() };
+                grow(&mut changes.begun).push(BegunContact::new(header, manifolds[lane]));
             }
         }
     }
 
     // The new contacts are completed in a second pass, so that the rows prefetched above have had time to arrive.
-    for (header, manifold) in changes.new_headers[first_new..].iter_mut().zip(&mut changes.new_manifolds[first_new..]) {
-        let setup = ContactSetup::new(input, header.pair());
-        *header = setup.header;
+    for contact in &mut changes.begun[first_new..] {
+        let ContactSetup { mut header, friction, restitution } = ContactSetup::new(input, contact.header.pair());
+        let manifold = Manifold { friction, restitution, ..contact.manifold() };
         header.flags.set(ContactFlags::TWO_POINTS, manifold.has_two_points());
-        manifold.friction = setup.friction;
-        manifold.restitution = setup.restitution;
+        *contact = BegunContact::new(header, manifold);
         changes.flags |= header.flags;
     }
     removed.append_rows(first_row, &mut changes.removed);

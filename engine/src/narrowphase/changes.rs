@@ -7,10 +7,7 @@ use crate::storage::{ContactFlags, ContactHeader, Manifold};
 pub(crate) struct ContactChanges {
     /// In rising order: the contacts that ended, or else the pairs that separated or became contacts.
     pub removed: Vec<u32>,
-    /// The headers of the new contacts.
-    pub(super) new_headers: Vec<ContactHeader>,
-    /// The manifolds of the new contacts.
-    pub(super) new_manifolds: Vec<Manifold>,
+    pub(super) begun: Vec<BegunContact>,
     /// The union of the flags of the contacts that the task updated or made.
     pub flags: ContactFlags,
 }
@@ -18,8 +15,26 @@ pub(crate) struct ContactChanges {
 impl ContactChanges {
     pub(super) fn clear(&mut self) {
         self.removed.clear();
-        self.new_headers.clear();
-        self.new_manifolds.clear();
+        self.begun.clear();
         self.flags = ContactFlags::empty();
+    }
+}
+
+/// A new contact that has no row yet.
+pub(super) struct BegunContact {
+    pub header: ContactHeader,
+    /// A [`Manifold`] without its alignment. The allocator cannot grow an aligned list in place, and would copy it.
+    manifold: [f32; size_of::<Manifold>() / size_of::<f32>()],
+}
+
+impl BegunContact {
+    #[inline(always)]
+    pub fn new(header: ContactHeader, manifold: Manifold) -> Self {
+        Self { header, manifold: bytemuck::cast(manifold) }
+    }
+
+    #[inline(always)]
+    pub fn manifold(&self) -> Manifold {
+        bytemuck::cast(self.manifold)
     }
 }

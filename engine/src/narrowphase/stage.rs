@@ -67,10 +67,10 @@ impl Narrowphase {
         });
 
         let mut flags = ContactFlags::empty();
-        contacts.reserve(outputs.iter().map(|changes| changes.new_headers.len()).sum());
+        contacts.reserve(outputs.iter().map(|changes| changes.begun.len()).sum());
         for changes in outputs.iter() {
-            for (&header, &manifold) in changes.new_headers.iter().zip(&changes.new_manifolds) {
-                contacts.add(header, manifold);
+            for contact in &changes.begun {
+                contacts.add(contact.header, contact.manifold());
             }
             flags |= changes.flags;
         }
@@ -83,8 +83,7 @@ impl Narrowphase {
                 pairs.swap_remove(row as usize);
             }
             changes.clear();
-            trim(&mut changes.new_headers, kept_capacity);
-            trim(&mut changes.new_manifolds, kept_capacity);
+            trim(&mut changes.begun, kept_capacity);
         }
         flags
     }
