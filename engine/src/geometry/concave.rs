@@ -89,20 +89,20 @@ fn crosses_outline(outline: &[Vec2], from: usize, to: usize) -> bool {
     })
 }
 
-/// What a cut from a reflex corner achieves, from best to worst.
+/// Which of its ends a cut from a reflex corner turns from reflex to convex, from best to worst.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum CutQuality {
+enum Resolved {
     /// It ends at another reflex corner, and makes both convex.
-    ResolvesBoth,
-    ResolvesOne,
+    Both,
+    Start,
     /// The corner is still reflex in one of the two pieces.
-    ResolvesNone,
+    Neither,
 }
 
 /// A possible cut from a reflex corner.
 struct Diagonal {
-    quality: CutQuality,
-    /// Decides between cuts of the same quality. Lower is better.
+    resolved: Resolved,
+    /// Decides between cuts that resolve the same ends. Lower is better.
     cost: f32,
     to: usize,
 }
@@ -131,17 +131,17 @@ fn best_cut(outline: &[Vec2], from: usize) -> Option<usize> {
         if !(ends_inside && inside_either(at_start)) {
             continue;
         }
-        let (quality, cost) = if !resolves(at_start) {
-            (CutQuality::ResolvesNone, -unit(target - point).dot(bisector))
+        let (resolved, cost) = if !resolves(at_start) {
+            (Resolved::Neither, -unit(target - point).dot(bisector))
         } else if ends_at_reflex && resolves(at_end) {
-            (CutQuality::ResolvesBoth, (target - point).length())
+            (Resolved::Both, (target - point).length())
         } else {
-            (CutQuality::ResolvesOne, (target - point).length())
+            (Resolved::Start, (target - point).length())
         };
         // Adding zero turns -0 into 0, so that the two sort as equals.
-        cuts.push(Diagonal { quality, cost: cost + 0.0, to });
+        cuts.push(Diagonal { resolved, cost: cost + 0.0, to });
     }
-    cuts.sort_by(|a, b| a.quality.cmp(&b.quality).then(a.cost.total_cmp(&b.cost)));
+    cuts.sort_by(|a, b| a.resolved.cmp(&b.resolved).then(a.cost.total_cmp(&b.cost)));
     cuts.into_iter().map(|cut| cut.to).find(|&to| !crosses_outline(outline, from, to))
 }
 
