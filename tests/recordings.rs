@@ -1,17 +1,20 @@
-//! A recording replays alone, seeks, survives being cut off, and names where it differs.
+//! A recording replays with no other input, seeks, survives being cut off, and names where it differs.
 
 use std::io::{self, Write};
 
 use sweep2d::{Body, FileError, Replay, ReplayError, Shape, Subject, World};
 use sweep2d_probe::{Rng, fix_checksums, fixture, reference};
 
+use crate::snapshots::with_unknown_field;
 use crate::support::{assert_same_state, seed_count};
 
 #[test]
 fn a_replay_passes_through_every_state_of_a_game_with_edits_hooks_and_rollbacks() {
     for seed in 0..seed_count(4) {
-        let (mut world, rng) = (fixture::new(seed), &mut Rng(seed));
-        let (mut checkpoints, mut file) = (vec![world.checkpoint()], Vec::new());
+        let mut world = fixture::new(seed);
+        let rng = &mut Rng(seed);
+        let mut checkpoints = vec![world.checkpoint()];
+        let mut file = Vec::new();
         (0..40).for_each(|_| fixture::advance(&mut world, seed));
         world.start_recording();
         let mut frames = vec![world.clone()];
@@ -44,8 +47,8 @@ fn a_replay_passes_through_every_state_of_a_game_with_edits_hooks_and_rollbacks(
     }
 }
 
-/// Two balls fall for six steps. Before step 4 the second is given this spin.
-fn falling(spin: f32) -> Vec<u8> {
+/// A recording in which two balls fall for six steps. Before step 4 the second is given this spin.
+fn falling_balls(spin: f32) -> Vec<u8> {
     let mut world = World::new();
     let ball = |key: u64| Body::dynamic().key(key).at([key as f32, 0.0]).shape(Shape::circle(0.5));
     let [_, second] = [1, 2].map(|key| world.insert(ball(key)).unwrap());
@@ -59,14 +62,14 @@ fn falling(spin: f32) -> Vec<u8> {
     world.stop_recording().unwrap()
 }
 
-fn places(bytes: &[u8], tag: &[u8]) -> Vec<usize> {
+fn offsets_of(bytes: &[u8], tag: &[u8]) -> Vec<usize> {
     (0..bytes.len()).filter(|&at| bytes[at..].starts_with(tag)).collect()
 }
 
 #[test]
 fn a_recording_cut_off_anywhere_replays_up_to_its_last_whole_step() {
-    let whole = falling(1.0);
-    let steps = places(&whole, b"STEP");
+    let whole = falling_balls(1.0);
+    let steps = offsets_of(&whole, b"STEP");
     let length = steps[1] - steps[0];
     for cut in 0..whole.len() {
         match Replay::from_bytes(&whole[..cut]) {
@@ -83,7 +86,7 @@ fn a_recording_cut_off_anywhere_replays_up_to_its_last_whole_step() {
 
 #[test]
 fn damage_is_never_taken_for_a_cut() {
-    let good = falling(1.0);
+    let good = falling_balls(1.0);
     for at in 8..good.len() {
         let mut bad = good.clone();
         bad[at] ^= 1 << (at % 8);
@@ -93,13 +96,23 @@ fn damage_is_never_taken_for_a_cut() {
 }
 
 #[test]
+fn a_recording_with_an_unknown_added_field_is_refused_as_newer_before_it_plays() {
+    for tag in [b"EDIT", b"STEP"] {
+        let outcome = Replay::from_bytes(with_unknown_field(&falling_balls(1.0), tag));
+        assert!(matches!(&outcome, Err(FileError::Newer { what, .. }) if what == "the field later"), "{outcome:?}");
+    }
+}
+
+#[test]
 fn a_wrong_hash_names_its_step_and_another_simulation_version_is_no_desync() {
-    let mut bytes = falling(1.0);
-    let (hash, version) = (places(&bytes, b"STEP")[2] + 24, places(&bytes, b"VERS")[0] + 20);
+    let mut bytes = falling_balls(1.0);
+    // A content starts 16 bytes after its tag. The hash follows an `f64`, and the simulation version a `u32`.
+    let hash = offsets_of(&bytes, b"STEP")[2] + 24;
+    let version = offsets_of(&bytes, b"VERS")[0] + 20;
     bytes[hash] ^= 1;
     fix_checksums(&mut bytes);
     let mut replay = Replay::from_bytes(&bytes[..]).unwrap();
-    let found = replay.clone().difference(&mut Replay::from_bytes(falling(1.0)).unwrap()).unwrap().unwrap();
+    let found = replay.clone().difference(&mut Replay::from_bytes(falling_balls(1.0)).unwrap()).unwrap().unwrap();
     assert_eq!((found.step, found.field.as_str()), (3, "recorded hash"));
     assert!(matches!(replay.seek(6), Err(ReplayError::Diverged { step: 3, .. })));
     bytes[version] = 99;
@@ -109,8 +122,9 @@ fn a_wrong_hash_names_its_step_and_another_simulation_version_is_no_desync() {
 
 #[test]
 fn two_recordings_differ_first_in_what_an_edit_changed() {
-    let between =
-        |a, b| Replay::from_bytes(falling(a)).unwrap().difference(&mut Replay::from_bytes(falling(b)).unwrap());
+    let between = |a, b| {
+        Replay::from_bytes(falling_balls(a)).unwrap().difference(&mut Replay::from_bytes(falling_balls(b)).unwrap())
+    };
     assert_eq!(between(1.0, 1.0).unwrap(), None);
     let found = between(1.0, 2.0).unwrap().unwrap();
     assert_eq!((found.step, found.subject, found.field.as_str()), (4, Subject::Body(2), "spin"));
@@ -131,7 +145,8 @@ fn a_writer_that_fails_loses_nothing() {
     let mut world = fixture::new(0);
     world.start_recording();
     world.step();
-    let (mut full_disk, mut file) = ([0; 100], Vec::new());
+    let mut full_disk = [0; 100];
+    let mut file = Vec::new();
     assert!(world.flush_recording(&mut full_disk[..]).is_err());
     file.write_all(&full_disk).and_then(|()| world.flush_recording(&mut file)).unwrap();
     assert_eq!(Replay::from_bytes(file).unwrap().frames(), 1);
@@ -154,7 +169,7 @@ fn the_stored_recording_of_the_first_format_opens_whole() {
     let stored = std::fs::read_to_string(reference::path("format-1.recording.txt")).unwrap();
     assert_eq!(reference::describe(replay.world()), stored);
     assert!(replay.is_complete() && replay.frames() == 120 && replay.notes().eq([b"the yard"]));
-    // Under a later simulation it may go another way, in which a recorded edit no longer fits.
+    // Under a later simulation version the hashes may differ. The replay must then blame the version.
     let outcome = replay.seek(120);
     assert!(matches!(outcome, Ok(()) | Err(ReplayError::OtherVersion { recorded: 1, .. })), "{outcome:?}");
 }

@@ -9,7 +9,7 @@ use crate::support::{assert_same_state, reloaded};
 fn a_snapshot_from_any_moment_goes_on_as_the_original_does() {
     for seed in 0..crate::support::seed_count(6) {
         let mut world = fixture::new(seed);
-        // Each copy is followed for a few steps, since a loss may take that long to show in a body.
+        // Each copy is followed for a few steps, since state that a snapshot lost may take that long to move a body.
         let mut copies: Vec<World> = Vec::new();
         for _ in 0..240 {
             copies.push(reloaded(&world));
@@ -24,7 +24,8 @@ fn a_snapshot_from_any_moment_goes_on_as_the_original_does() {
 
 #[test]
 fn the_fixture_has_every_kind_of_event() {
-    let (mut world, mut counts) = (fixture::new(1), [0; 6]);
+    let mut world = fixture::new(1);
+    let mut counts = [0; 6];
     for _ in 0..360 {
         fixture::advance(&mut world, 1);
         let all = world.events();
@@ -65,7 +66,7 @@ fn the_sign_of_a_zero_does_not_reach_the_bytes() {
 }
 
 /// A small snapshot with something in every section.
-fn small() -> Vec<u8> {
+fn small_snapshot() -> Vec<u8> {
     let mut world = World::new();
     let ground = world.insert(Body::fixed().shape(Shape::rectangle(9.0, 1.0).events(true))).unwrap();
     let wedge = Shape::polygon([[-0.5, 0.0], [0.5, 0.0], [0.0, 0.5]]);
@@ -76,9 +77,22 @@ fn small() -> Vec<u8> {
     world.snapshot().with_note("a note").to_bytes()
 }
 
+/// A snapshot or a recording with a field called `later` added to the last section that has this tag.
+pub fn with_unknown_field(file: &[u8], tag: &[u8; 4]) -> Vec<u8> {
+    let name = b"later";
+    let zero = 0u64.to_le_bytes();
+    let field = [&zero[..], &(name.len() as u64).to_le_bytes(), name, &zero, &zero].concat();
+    let checksum = [0; 4];
+    let section = [&b"XTRA"[..], &(field.len() as u64).to_le_bytes(), &checksum, &field, &checksum].concat();
+    let (before, after) = file.split_at(file.windows(4).rposition(|window| window == tag).unwrap());
+    let mut bytes = [before, &section, after].concat();
+    fix_checksums(&mut bytes);
+    bytes
+}
+
 #[test]
 fn every_cut_and_every_flipped_bit_is_refused_for_what_it_is() {
-    let good = small();
+    let good = small_snapshot();
     assert_eq!(Snapshot::from_bytes(&good).unwrap().note(), b"a note");
     for at in 0..good.len() {
         assert!(matches!(Snapshot::from_bytes(&good[..at]), Err(FileError::CutOff { .. })), "cut at {at}");
@@ -95,7 +109,9 @@ fn every_cut_and_every_flipped_bit_is_refused_for_what_it_is() {
 
 #[test]
 fn wrong_contents_under_right_checksums_are_refused_or_make_a_world_that_steps() {
-    let (good, rng, mut refused) = (small(), &mut Rng(5), 0);
+    let good = small_snapshot();
+    let rng = &mut Rng(5);
+    let mut refused = 0;
     for at in 8..good.len() {
         for byte in [0, 1, 0x7f, 0xff, rng.bits() as u8] {
             let mut bad = good.clone();
@@ -113,7 +129,7 @@ fn wrong_contents_under_right_checksums_are_refused_or_make_a_world_that_steps()
 #[test]
 fn a_newer_file_is_refused_unless_what_it_adds_is_optional() {
     let altered = |find: &[u8], offset: usize, new: &[u8]| {
-        let mut bytes = small();
+        let mut bytes = small_snapshot();
         let at = bytes.windows(4).position(|window| window == find).unwrap() + offset;
         bytes[at..at + new.len()].copy_from_slice(new);
         fix_checksums(&mut bytes);
@@ -126,17 +142,27 @@ fn a_newer_file_is_refused_unless_what_it_adds_is_optional() {
 }
 
 #[test]
+fn a_snapshot_with_an_unknown_added_field_is_refused_as_newer() {
+    for tag in [b"WRLD", b"BODY", b"JOIN", b"CONT", b"SENS", b"EVNT"] {
+        let outcome = Snapshot::from_bytes(&with_unknown_field(&small_snapshot(), tag));
+        assert!(matches!(&outcome, Err(FileError::Newer { what, .. }) if what == "the field later"), "{outcome:?}");
+    }
+}
+
+#[test]
 fn a_difference_names_the_step_the_body_and_the_field() {
     let mut world = fixture::new(1);
     crate::support::run(&mut world, 3);
-    let (body, joint) = (world.find_body(5).unwrap(), world.joints().next().unwrap().id());
+    let body = world.find_body(5).unwrap();
+    let joint = world.joints().next().unwrap().id();
     let shape = world.body(body).unwrap().shapes().next().unwrap();
     let after = |change: &dyn Fn(&mut World) -> sweep2d::Result<()>| {
         let mut other = world.clone();
         change(&mut other).unwrap();
         world.difference(&other).map(|found| (found.step, found.subject, found.field))
     };
-    let (in_body, in_joint) = (Subject::Body(5), Subject::Joint(world.joint(joint).unwrap().key()));
+    let in_body = Subject::Body(5);
+    let in_joint = Subject::Joint(world.joint(joint).unwrap().key());
     assert_eq!(after(&|_| Ok(())), None);
     assert_eq!(after(&|other| other.body_mut(body)?.set_spin(9.0)), Some((3, in_body, "spin".into())));
     assert_eq!(after(&|other| other.remove(body)), Some((3, in_body, "exists".into())));

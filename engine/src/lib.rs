@@ -51,6 +51,8 @@ pub use definition::{
     JointKind, Mixing, Motor, Result, Settings, Shape, ShapeId, ShapeTag, Spring, limits,
 };
 pub use draw::{Canvas, Color, Coloring, DrawOptions, DrawnShape};
+#[doc(hidden)]
+pub use files::replace_file;
 pub use files::{Difference, FileError, SIMULATION_VERSION, Subject};
 pub use gameplay::{Character, Clock, Explosion, Frame, Movement, Smoothing};
 pub use math::{Pose, Position, Vec2};

@@ -1,9 +1,10 @@
 //! Finds where two worlds first differ.
 
+use std::cmp::Ordering;
 use std::fmt;
 
-use super::codec::{Codec, Writer};
-use super::image::{BodyImage, ContactImage, Image};
+use super::codec::{Codec, EncodeBuffer, describe};
+use super::snapshot::{BodyImage, ContactImage, JointImage, capture};
 use crate::definition::limits::MAX_KEY;
 use crate::state::State;
 use crate::storage::Registry;
@@ -12,13 +13,13 @@ use crate::storage::Registry;
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Difference {
-    /// The step count at which it shows.
+    /// The step count at which the difference shows.
     pub step: u64,
     /// What differs.
     pub subject: Subject,
-    /// Which of its fields, such as `velocity.x` or `shapes[0].definition.friction`. It is meant for people.
+    /// The subject's field, such as `velocity.x` or `shapes[0].definition.friction`. The path is meant for people.
     pub field: String,
-    /// That field in the first and in the second, as text.
+    /// The field's value in the first world and in the second, as text.
     pub values: [String; 2],
 }
 
@@ -56,60 +57,80 @@ impl fmt::Display for Difference {
     }
 }
 
-/// The first thing in which two states differ.
+/// The first thing in which two states differ. Motion comes early because it is what a desync is noticed by.
 pub(crate) fn difference(first: &State, second: &State) -> Option<Difference> {
-    let (a, b) = (Image::of(first), Image::of(second));
-    let step = first.steps.min(second.steps);
-    let mut both = Both { registries: [&first.registry, &second.registry], step, bytes: <_>::default() };
-    let (bodies, body) = ([&a.bodies[..], &b.bodies], |body: &BodyImage| (body.key, Subject::Body(body.key)));
-    let contact = |contact: &ContactImage| (contact.order(), Subject::Contact(contact.order().map(|side| side.0)));
-    both.value(Subject::World, "steps", [&a.world.steps, &b.world.steps])
-        .or_else(|| both.list(bodies, body, |body| &body.motion))
-        .or_else(|| both.value(Subject::World, "", [&a.world, &b.world]))
-        .or_else(|| both.list(bodies, body, |body| body))
-        .or_else(|| both.list([&a.joints, &b.joints], |joint| (joint.key, Subject::Joint(joint.key)), |joint| joint))
-        .or_else(|| both.list([&a.contacts, &b.contacts], contact, |contact| contact))
-        .or_else(|| both.value(Subject::World, "sensors.", [&a.sensors, &b.sensors]))
-        .or_else(|| both.value(Subject::World, "events.", [&a.events, &b.events]))
+    let [a, b] = [first, second].map(capture);
+    let mut comparison = Comparison {
+        registries: [&first.registry, &second.registry],
+        step: first.steps.min(second.steps),
+        buffers: Default::default(),
+    };
+    let bodies = [&a.bodies[..], &b.bodies[..]];
+    let identify_body = |body: &BodyImage| (body.key, Subject::Body(body.key));
+    let identify_joint = |joint: &JointImage| (joint.key, Subject::Joint(joint.key));
+    let identify_contact = |contact: &ContactImage| {
+        let sort_key = contact.sort_key();
+        (sort_key, Subject::Contact(sort_key.map(|(body_key, _shape_number)| body_key)))
+    };
+    comparison
+        .values(Subject::World, "steps", [&a.world.steps, &b.world.steps])
+        .or_else(|| comparison.lists(bodies, identify_body, |body| &body.motion))
+        .or_else(|| comparison.values(Subject::World, "", [&a.world, &b.world]))
+        .or_else(|| comparison.lists(bodies, identify_body, |body| body))
+        .or_else(|| comparison.lists([&a.joints, &b.joints], identify_joint, |joint| joint))
+        .or_else(|| comparison.lists([&a.contacts, &b.contacts], identify_contact, |contact| contact))
+        .or_else(|| comparison.values(Subject::World, "sensors.", [&a.sensors, &b.sensors]))
+        .or_else(|| comparison.values(Subject::World, "events.", [&a.events, &b.events]))
 }
 
-struct Both<'a> {
-    registries: [&'a Registry; 2],
-    step: u64,
-    bytes: [Vec<u8>; 2],
+/// Compares parts of two worlds by their encodings. Each array has the first world's item, then the second's.
+pub(super) struct Comparison<'a> {
+    pub registries: [&'a Registry; 2],
+    pub step: u64,
+    pub buffers: [EncodeBuffer; 2],
 }
 
-impl Both<'_> {
-    fn value<T: Codec>(&mut self, subject: Subject, prefix: &str, values: [&T; 2]) -> Option<Difference> {
-        for ((bytes, registry), value) in self.bytes.iter_mut().zip(self.registries).zip(values) {
-            bytes.clear();
-            value.write(&mut Writer::new(bytes, registry));
-        }
-        if self.bytes[0] == self.bytes[1] {
+impl Comparison<'_> {
+    /// The first field in which two values differ, with `prefix` before its path.
+    pub fn values<T: Codec>(&mut self, subject: Subject, prefix: &str, values: [&T; 2]) -> Option<Difference> {
+        let [first, second] = &mut self.buffers;
+        if first.encode(self.registries[0], values[0]) == second.encode(self.registries[1], values[1]) {
             return None;
         }
-        let [a, b] = [0, 1].map(|side| Writer::describe(self.registries[side], values[side]));
-        let ((path, first), (_, second)) = a.into_iter().zip(b).find(|(a, b)| a != b)?;
-        let field = format!("{prefix}{}", path.trim_start_matches("pose."));
-        Some(Difference { step: self.step, subject, field, values: [first, second] })
+        let [first, second] = [0, 1].map(|side| describe(self.registries[side], values[side]));
+        let (first, second) = first.into_iter().zip(second).find(|(first, second)| first != second)?;
+        // Users know a body's `position` and `angle`, and not the pose that holds them.
+        let field = format!("{prefix}{}", first.path.trim_start_matches("pose."));
+        Some(Difference { step: self.step, subject, field, values: [first.text, second.text] })
     }
 
-    /// Compares one part of each item of two lists that are sorted by `name`.
-    fn list<T, K: Ord, P: Codec>(
+    /// Compares one `part` of each item of two lists. `identify` gives the key that they are sorted by, and the subject.
+    fn lists<T, K: Ord, P: Codec>(
         &mut self,
-        [a, b]: [&[T]; 2],
-        name: impl Fn(&T) -> (K, Subject),
+        [first, second]: [&[T]; 2],
+        identify: impl Fn(&T) -> (K, Subject),
         part: impl Fn(&T) -> &P,
     ) -> Option<Difference> {
-        (0..a.len().max(b.len())).find_map(|index| {
-            let (subject, in_first) = match (a.get(index).map(&name), b.get(index).map(&name)) {
-                (Some(p), Some(q)) if p.0 == q.0 => return self.value(p.1, "", [part(&a[index]), part(&b[index])]),
-                (Some(p), Some(q)) if q.0 < p.0 => (q.1, false),
-                (Some(p), _) => (p.1, true),
-                (None, q) => (q?.1, false),
+        for (a, b) in first.iter().zip(second) {
+            let (key_a, subject_a) = identify(a);
+            let (key_b, subject_b) = identify(b);
+            let difference = match key_a.cmp(&key_b) {
+                Ordering::Equal => self.values(subject_a, "", [part(a), part(b)]),
+                Ordering::Less => Some(self.only_in_one(subject_a, [true, false])),
+                Ordering::Greater => Some(self.only_in_one(subject_b, [false, true])),
             };
-            let values = [in_first, !in_first].map(|exists| exists.to_string());
-            Some(Difference { step: self.step, subject, field: "exists".into(), values })
-        })
+            if difference.is_some() {
+                return difference;
+            }
+        }
+        match (first.get(second.len()), second.get(first.len())) {
+            (Some(extra), _) => Some(self.only_in_one(identify(extra).1, [true, false])),
+            (_, Some(extra)) => Some(self.only_in_one(identify(extra).1, [false, true])),
+            (None, None) => None,
+        }
+    }
+
+    fn only_in_one(&self, subject: Subject, exists: [bool; 2]) -> Difference {
+        Difference { step: self.step, subject, field: "exists".into(), values: exists.map(|exists| exists.to_string()) }
     }
 }

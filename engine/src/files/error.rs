@@ -1,3 +1,5 @@
+//! The errors of reading and writing files.
+
 use std::io;
 
 use crate::definition::Error;
@@ -6,21 +8,21 @@ use crate::definition::Error;
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum FileError {
-    /// It does not start as this kind of file does.
+    /// The file does not start with the signature of this kind of file.
     #[error("this is not a sweep2d {expected}")]
     #[non_exhaustive]
     WrongKind {
         /// `"snapshot"` or `"recording"`.
         expected: &'static str,
     },
-    /// A later release wrote it, in a form that this one cannot read.
+    /// A later release wrote the file, in a form that this one cannot read.
     #[error("it was written by a newer release: this one does not know {what}")]
     #[non_exhaustive]
     Newer {
-        /// The format version or section.
+        /// The format version, section, variant or field.
         what: String,
     },
-    /// It ends too early.
+    /// The file ends too early.
     #[error("it is cut off after {length} bytes")]
     #[non_exhaustive]
     CutOff {
@@ -34,19 +36,20 @@ pub enum FileError {
         /// Where the checksum is.
         offset: usize,
     },
-    /// Its checksums are right, but no release writes what it holds.
+    /// The checksums are right, but no release writes what the file holds.
     #[error("it is malformed: {0}")]
     Malformed(&'static str),
-    /// It holds something that a world refuses.
+    /// The file holds something that a world refuses.
     #[error("it holds what a world refuses: {0}")]
     Refused(#[from] Error),
-    /// The operating system could not read or write it.
+    /// The operating system could not read or write the file.
     #[error(transparent)]
     Io(#[from] io::Error),
 }
 
-pub(crate) type Result<T> = std::result::Result<T, FileError>;
+pub(super) type Result<T> = std::result::Result<T, FileError>;
 
-pub(crate) fn require(holds: bool, or_else: &'static str) -> Result<()> {
-    if holds { Ok(()) } else { Err(FileError::Malformed(or_else)) }
+/// Refuses the file as malformed, for the given reason, unless the condition is true.
+pub(super) fn require(condition: bool, reason: &'static str) -> Result<()> {
+    if condition { Ok(()) } else { Err(FileError::Malformed(reason)) }
 }

@@ -1,26 +1,22 @@
-//! Snapshots and recordings as bytes. `docs/file-formats.md` describes them.
+//! Snapshots and recordings as bytes. `docs/file-formats.md` describes the formats.
+//!
+//! `codec` turns values into bytes, and `sections` frames those bytes as a file. `snapshot` and `recording` say which
+//! sections each kind of file has.
 
-mod atomic;
 mod codec;
-mod definitions;
 mod difference;
-mod entries;
 mod error;
-mod image;
-mod load;
-mod names;
-mod recorder;
+mod recording;
+mod replace;
 mod sections;
 mod snapshot;
+#[cfg(test)]
+mod tests;
 
-pub(crate) use atomic::replace_file;
-pub(crate) use codec::{Codec, Reader};
 pub(crate) use difference::difference;
 pub use difference::{Difference, Subject};
-pub(crate) use entries::{EDIT, Echo, RECORDING, REWIND, STATE, STEP, Stride};
 pub use error::FileError;
-pub(crate) use error::require;
-pub(crate) use recorder::{Mark, Recorder};
-pub(crate) use sections::{Input, NOTE, Tag};
+pub(crate) use recording::{Mark, RECORDING, RecordedHooks, RecordedStep, Recorder, Recording, RecordingEntry};
+pub use replace::replace_file;
 pub use snapshot::SIMULATION_VERSION;
-pub(crate) use snapshot::{Decoded, SNAPSHOT, decode, encode};
+pub(crate) use snapshot::{DecodedSnapshot, SNAPSHOT, decode_snapshot, encode_snapshot};

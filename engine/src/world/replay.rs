@@ -2,27 +2,23 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
-use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
 use super::checkpoint::Checkpoint;
 use super::core::World;
 use super::snapshot::Snapshot;
-use crate::files::{
-    Codec, EDIT, Echo, FileError, Input, NOTE, RECORDING, REWIND, Reader, SIMULATION_VERSION, STATE, STEP, Stride, Tag,
-    require,
-};
+use crate::files::{FileError, RECORDING, RecordedHooks, RecordedStep, Recording, RecordingEntry, SIMULATION_VERSION};
 use crate::step::check_step_length;
 
-/// The most places that a replay keeps to seek from. They are spread evenly over the recording.
-const BOOKMARKS: u64 = 32;
+/// A replay keeps keyframes to seek from: one at the start, and up to this many more, evenly spaced.
+const KEYFRAME_INTERVALS: u64 = 32;
 
 /// Why a replay stopped.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum ReplayError {
-    /// A step did not give the recorded hash. The replay has taken it, and can go on.
+    /// A step did not give the recorded hash. The replay has taken the step, and can continue.
     #[error("step {step} differs: its hash is {found:016x}, but {recorded:016x} was recorded")]
     #[non_exhaustive]
     Diverged {
@@ -50,7 +46,7 @@ pub enum ReplayError {
 /// A recording, and a world that plays it. See [`World::start_recording`].
 ///
 /// A frame is one recorded step with the edits and restores before it. Frames count from the start of the recording,
-/// and differ from the world's step count if it began later or holds rollbacks.
+/// and differ from the world's step count if the recording began after step 0 or holds rollbacks.
 ///
 /// ```
 /// use sweep2d::{Body, Replay, Shape, World};
@@ -69,69 +65,28 @@ pub enum ReplayError {
 /// ```
 #[derive(Clone)]
 pub struct Replay {
-    script: Arc<Script>,
+    recording: Arc<Recording>,
     world: World,
-    cursor: Cursor,
-    bookmarks: Vec<(Cursor, Checkpoint)>,
+    playhead: Playhead,
+    /// In order of their frames. Each is made when its frame is first played.
+    keyframes: Vec<Keyframe>,
 }
 
-/// A recording whose checksums have been verified.
-struct Script {
-    bytes: Vec<u8>,
-    entries: Vec<(Tag, Range<usize>)>,
-    notes: Vec<Range<usize>>,
-    /// For each count of entries that a rewind goes back to, the last entry that does.
-    rewinds: BTreeMap<usize, usize>,
-    frames: u64,
-    complete: bool,
-    simulation_version: u32,
-}
-
+/// How far a replay has got.
 #[derive(Clone, Default)]
-struct Cursor {
+struct Playhead {
+    /// How many entries have been played, which is also the index of the next.
     entry: usize,
     frame: u64,
-    /// The world after each count of entries that a later rewind goes back to.
-    saved: BTreeMap<usize, Arc<Checkpoint>>,
+    /// The states that later rewinds go back to, by the count of entries that led to each.
+    rewind_targets: BTreeMap<usize, Arc<Checkpoint>>,
 }
 
-impl Script {
-    fn read(bytes: Vec<u8>) -> Result<Self, FileError> {
-        let mut input = Input::new(&RECORDING, &bytes)?;
-        let (mut entries, mut notes, mut rewinds) = (Vec::new(), Vec::new(), BTreeMap::new());
-        let complete = loop {
-            let (tag, content) = match input.next(&[STATE, EDIT, STEP, REWIND, NOTE]) {
-                Ok(Some(section)) => section,
-                Ok(None) => break true,
-                Err(FileError::CutOff { .. }) if !entries.is_empty() => break false,
-                Err(error) => return Err(error),
-            };
-            if tag == REWIND {
-                let back = rewind_target(content).filter(|back| (1..=entries.len()).contains(back));
-                rewinds.insert(back.ok_or(FileError::Malformed("it rewinds to nowhere"))?, entries.len());
-            }
-            if tag == NOTE {
-                notes.push(input.last(content));
-            } else {
-                entries.push((tag, input.last(content)));
-            }
-        };
-        require(entries.first().is_some_and(|entry| entry.0 == STATE), "it does not start with a snapshot")?;
-        if !complete {
-            entries.truncate(1 + entries.iter().rposition(|entry| entry.0 == STEP).unwrap_or(0));
-        }
-        let (frames, simulation_version) =
-            (entries.iter().filter(|entry| entry.0 == STEP).count() as u64, input.simulation_version);
-        Ok(Self { bytes, entries, notes, rewinds, frames, complete, simulation_version })
-    }
-
-    fn entry(&self, index: usize) -> Option<(Tag, &[u8])> {
-        self.entries.get(index).map(|(tag, content)| (*tag, &self.bytes[content.clone()]))
-    }
-}
-
-fn rewind_target(content: &[u8]) -> Option<usize> {
-    u64::from_le_bytes(content.try_into().ok()?).try_into().ok()
+/// A saved moment of the replay, from which a seek can play on.
+#[derive(Clone)]
+struct Keyframe {
+    playhead: Playhead,
+    checkpoint: Checkpoint,
 }
 
 impl Replay {
@@ -140,10 +95,10 @@ impl Replay {
     /// # Errors
     /// If the bytes are not a recording, or are damaged, in a newer format, or cut off within the first snapshot.
     pub fn from_bytes(bytes: impl Into<Vec<u8>>) -> Result<Self, FileError> {
-        let script = Arc::new(Script::read(bytes.into())?);
-        let mut replay = Self { script, world: World::new(), cursor: Cursor::default(), bookmarks: Vec::new() };
+        let recording = Arc::new(Recording::parse(bytes.into())?);
+        let mut replay = Self { recording, world: World::new(), playhead: Playhead::default(), keyframes: Vec::new() };
         replay.play_entry()?;
-        replay.bookmark();
+        replay.save_keyframe_if_due();
         Ok(replay)
     }
 
@@ -152,131 +107,128 @@ impl Replay {
     /// # Errors
     /// If the file cannot be read, and those of [`from_bytes`](Self::from_bytes).
     pub fn load(path: impl AsRef<Path>) -> Result<Self, FileError> {
-        Self::from_bytes(RECORDING.read(path.as_ref())?)
+        Self::from_bytes(RECORDING.read_file(path.as_ref())?)
     }
 
-    /// The world as far as it has been played. Clone it to go on differently.
+    /// The world as far as it has been played. Clone it to continue in another way.
     pub fn world(&self) -> &World {
         &self.world
     }
 
     /// How many frames have been played.
     pub fn frame(&self) -> u64 {
-        self.cursor.frame
+        self.playhead.frame
     }
 
     /// How many frames there are.
     pub fn frames(&self) -> u64 {
-        self.script.frames
+        self.recording.step_count
     }
 
     /// Whether the recording was stopped, and not cut off.
     pub fn is_complete(&self) -> bool {
-        self.script.complete
+        self.recording.complete
     }
 
-    /// The [`SIMULATION_VERSION`] of the build that recorded it.
+    /// The [`SIMULATION_VERSION`] of the build that made the recording.
     pub fn simulation_version(&self) -> u32 {
-        self.script.simulation_version
+        self.recording.simulation_version
     }
 
     /// All that [`World::record_note`] added, in order.
     pub fn notes(&self) -> impl Iterator<Item = &[u8]> {
-        self.script.notes.iter().map(|note| &self.script.bytes[note.clone()])
+        self.recording.notes()
     }
 
-    /// Plays the next frame and checks its hash. If none is left, it plays the edits that followed the last one and
-    /// returns false.
+    /// Plays the next frame and checks its hash. If no frame is left, this plays the edits that followed the last step
+    /// and returns false.
     ///
     /// # Errors
     /// If the hash is not the recorded one, or an entry cannot be carried out.
     pub fn step(&mut self) -> Result<bool, ReplayError> {
         self.play_edits()?;
         let Some(recorded) = self.play_entry()? else { return Ok(false) };
-        let (step, found) = (self.world.step_count(), self.world.hash());
-        match self.simulation_version() {
-            _ if found == recorded => Ok(true),
-            SIMULATION_VERSION => Err(ReplayError::Diverged { step, recorded, found }),
-            recorded => Err(ReplayError::OtherVersion { step, recorded }),
+        let step = self.world.step_count();
+        let found = self.world.hash();
+        if found == recorded {
+            Ok(true)
+        } else if self.simulation_version() == SIMULATION_VERSION {
+            Err(ReplayError::Diverged { step, recorded, found })
+        } else {
+            Err(ReplayError::OtherVersion { step, recorded: self.simulation_version() })
         }
     }
 
-    /// Goes to just after this many frames, or after the last if there are fewer. It plays on from the nearest place
-    /// that it has passed before.
+    /// Goes to just after this many frames, or after the last if there are fewer. The replay saves its state at
+    /// intervals, and plays on from the nearest such state.
     ///
     /// # Errors
-    /// Those of [`step`](Self::step), for the frames that it plays.
+    /// Those of [`step`](Self::step), for the frames that are played.
     pub fn seek(&mut self, frame: u64) -> Result<(), ReplayError> {
         let frame = frame.min(self.frames());
-        let nearest = self.bookmarks.iter().rfind(|(cursor, _)| cursor.frame <= frame);
-        if let Some((cursor, checkpoint)) = nearest
-            && !(cursor.frame..frame).contains(&self.cursor.frame)
+        let nearest = self.keyframes.iter().rfind(|keyframe| keyframe.playhead.frame <= frame);
+        // If the replay is between the keyframe and the goal, playing on from here is shorter.
+        if let Some(keyframe) = nearest
+            && !(keyframe.playhead.frame..frame).contains(&self.playhead.frame)
         {
-            self.cursor = cursor.clone();
-            self.world.restore(checkpoint);
+            self.playhead = keyframe.playhead.clone();
+            self.world.restore(&keyframe.checkpoint);
         }
-        while self.cursor.frame < frame {
+        while self.playhead.frame < frame {
             self.step()?;
         }
         Ok(())
     }
 
-    fn bookmark(&mut self) {
-        let spacing = self.frames().div_ceil(BOOKMARKS).max(1);
-        if self.cursor.frame == spacing * self.bookmarks.len() as u64 {
-            self.bookmarks.push((self.cursor.clone(), self.world.checkpoint()));
+    fn save_keyframe_if_due(&mut self) {
+        let spacing = self.frames().div_ceil(KEYFRAME_INTERVALS).max(1);
+        if self.playhead.frame == spacing * self.keyframes.len() as u64 {
+            self.keyframes.push(Keyframe { playhead: self.playhead.clone(), checkpoint: self.world.checkpoint() });
         }
     }
 
-    /// The entries of the next frame.
-    pub(super) fn upcoming(&self) -> impl Iterator<Item = (Tag, &[u8])> {
-        let rest = &self.script.entries[self.cursor.entry..];
-        let count = rest.iter().position(|entry| entry.0 == STEP).map_or(rest.len(), |step| step + 1);
-        (self.cursor.entry..self.cursor.entry + count).filter_map(|index| self.script.entry(index))
+    /// Whether the next frames of two replays have the same entries, byte for byte.
+    pub(super) fn next_frame_equals(&self, other: &Self) -> bool {
+        self.recording.frame_bytes(self.playhead.entry).eq(other.recording.frame_bytes(other.playhead.entry))
     }
 
-    /// Plays up to the next step.
+    /// Plays the edits and restores that come before the next step.
     pub(super) fn play_edits(&mut self) -> Result<(), FileError> {
-        while self.script.entry(self.cursor.entry).is_some_and(|entry| entry.0 != STEP) {
+        for _ in self.playhead.entry..self.recording.next_step(self.playhead.entry) {
             self.play_entry()?;
         }
         Ok(())
     }
 
-    /// Returns the recorded hash if the entry is a step.
+    /// Plays the next entry, if there is one. Returns the recorded hash if that entry is a step.
     pub(super) fn play_entry(&mut self) -> Result<Option<u64>, FileError> {
-        let Self { script, world, cursor, .. } = self;
-        let Some((tag, content)) = script.entry(cursor.entry) else { return Ok(None) };
-        let mut hash = None;
-        match tag {
-            STATE => world.restore(&Snapshot::from_bytes(content)?.world().checkpoint()),
-            EDIT => world.apply(decode(content, world)?)?,
-            STEP => {
-                let Stride { dt, hash: recorded, answers } = decode(content, world)?;
+        let Self { recording, world, playhead, .. } = self;
+        let Some(entry) = recording.decode_entry(playhead.entry, world.state())? else { return Ok(None) };
+        let mut recorded_hash = None;
+        match entry {
+            RecordingEntry::Snapshot(bytes) => world.restore(&Snapshot::from_bytes(bytes)?.world().checkpoint()),
+            RecordingEntry::Edit(edit) => world.apply(edit)?,
+            RecordingEntry::Step(RecordedStep { dt, hash, hook_results }) => {
                 check_step_length(&world.state().settings, dt)?;
-                world.take_step(dt, &mut Echo(answers.into_iter()));
-                hash = Some(recorded);
-                cursor.frame += 1;
+                world.take_step(dt, &mut RecordedHooks::new(hook_results));
+                recorded_hash = Some(hash);
+                playhead.frame += 1;
             }
-            _ => {
-                let saved = rewind_target(content).and_then(|back| cursor.saved.get(&back));
-                world.restore(saved.ok_or(FileError::Malformed("it rewinds to nowhere"))?);
-                cursor.saved.retain(|back, _| script.rewinds[back] > cursor.entry);
+            RecordingEntry::Rewind(target) => {
+                let checkpoint = playhead.rewind_targets.get(&target);
+                world.restore(checkpoint.ok_or(FileError::Malformed("it rewinds to nowhere"))?);
+                playhead.rewind_targets.retain(|&target, _| recording.rewinds_to(target, playhead.entry + 1));
             }
         }
-        cursor.entry += 1;
-        if script.rewinds.contains_key(&cursor.entry) {
-            cursor.saved.insert(cursor.entry, Arc::new(world.checkpoint()));
+        playhead.entry += 1;
+        if recording.rewinds_to(playhead.entry, playhead.entry) {
+            playhead.rewind_targets.insert(playhead.entry, Arc::new(world.checkpoint()));
         }
-        if hash.is_some() {
-            self.bookmark();
+        if recorded_hash.is_some() {
+            self.save_keyframe_if_due();
         }
-        Ok(hash)
+        Ok(recorded_hash)
     }
-}
-
-fn decode<T: Codec>(content: &[u8], world: &World) -> Result<T, FileError> {
-    Reader::whole(content, &mut &world.state().registry)
 }
 
 impl fmt::Debug for Replay {

@@ -3,13 +3,13 @@
 use std::path::Path;
 
 use super::core::World;
-use crate::files::{self, Decoded, Difference, FileError, SIMULATION_VERSION, SNAPSHOT};
+use crate::files::{self, DecodedSnapshot, Difference, FileError, SIMULATION_VERSION, SNAPSHOT};
 
 /// A world at one moment, to keep in a file or send to a peer. For rollback, use the much cheaper
 /// [`Checkpoint`](crate::Checkpoint).
 ///
-/// The world that is read back goes on bit for bit, on any platform with the same [`SIMULATION_VERSION`]. It has handles
-/// of its own, so find its bodies and joints by key.
+/// The world that is read back continues bit for bit, on any platform with the same [`SIMULATION_VERSION`]. It has
+/// handles of its own, so find its bodies and joints by key.
 ///
 /// ```
 /// use sweep2d::{Body, Shape, Snapshot, World};
@@ -33,21 +33,21 @@ pub struct Snapshot {
 }
 
 impl World {
-    /// Its whole state, with the edits since the last step.
+    /// The whole state of the world, with the edits since the last step.
     pub fn snapshot(&self) -> Snapshot {
         Snapshot { world: self.clone(), simulation_version: SIMULATION_VERSION, note: Vec::new() }
     }
 
     /// The first thing in which this world and another differ, or `None` if their snapshots are equal.
     ///
-    /// It looks at the step count, then at the motion of every body in key order, and then at all the rest.
+    /// The step count is compared first, then the motion of every body in key order, and then everything else.
     pub fn difference(&self, other: &World) -> Option<Difference> {
         files::difference(self.state(), other.state())
     }
 }
 
 impl Snapshot {
-    /// Adds bytes of the caller's, such as the rest of a saved game, which are kept and checksummed with it.
+    /// Adds the caller's own bytes, such as the rest of a saved game. They are stored and checksummed with the world.
     #[must_use]
     pub fn with_note(self, note: impl Into<Vec<u8>>) -> Self {
         Self { note: note.into(), ..self }
@@ -58,7 +58,8 @@ impl Snapshot {
         &self.note
     }
 
-    /// The [`SIMULATION_VERSION`] of the build that took it. Under another, the world goes on but its hashes differ.
+    /// The [`SIMULATION_VERSION`] of the build that took the snapshot. Under another version the world still steps,
+    /// but its hashes differ.
     pub fn simulation_version(&self) -> u32 {
         self.simulation_version
     }
@@ -68,27 +69,27 @@ impl Snapshot {
         &self.world
     }
 
-    /// The world, to go on with.
+    /// The world, to step or edit.
     pub fn into_world(self) -> World {
         self.world
     }
 
-    /// Its bytes, which are the same for equal worlds on every platform.
+    /// The snapshot's bytes, which are the same for equal worlds on every platform.
     pub fn to_bytes(&self) -> Vec<u8> {
-        files::encode(self.world.state(), self.simulation_version, &self.note)
+        files::encode_snapshot(self.world.state(), self.simulation_version, &self.note)
     }
 
     /// Reads what [`to_bytes`](Self::to_bytes) wrote, in this release or an earlier one.
     ///
     /// # Errors
-    /// If the bytes are not a snapshot, or are damaged, cut off, or in a newer format. The memory that it takes is in
-    /// proportion to their length, whatever they hold.
+    /// If the bytes are not a snapshot, or are damaged, cut off, or in a newer format. Reading takes memory in
+    /// proportion to the number of bytes, whatever they hold.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, FileError> {
-        let Decoded { state, handles, simulation_version, note } = files::decode(bytes)?;
+        let DecodedSnapshot { state, handles, simulation_version, note } = files::decode_snapshot(bytes)?;
         Ok(Self { world: World::from_state(state, handles), simulation_version, note })
     }
 
-    /// Writes it to a file, atomically: a failure or a crash leaves what was there before.
+    /// Writes the snapshot to a file, atomically: a failure or a crash leaves what was there before.
     ///
     /// # Errors
     /// If the file cannot be written.
@@ -96,11 +97,11 @@ impl Snapshot {
         Ok(files::replace_file(path.as_ref(), &self.to_bytes())?)
     }
 
-    /// Reads it from a file.
+    /// Reads a snapshot from a file.
     ///
     /// # Errors
     /// If the file cannot be read, and those of [`from_bytes`](Self::from_bytes).
     pub fn load(path: impl AsRef<Path>) -> Result<Self, FileError> {
-        Self::from_bytes(&SNAPSHOT.read(path.as_ref())?)
+        Self::from_bytes(&SNAPSHOT.read_file(path.as_ref())?)
     }
 }

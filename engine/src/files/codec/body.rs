@@ -1,0 +1,42 @@
+//! The encodings of [`Body`] and of [`BodyOptions`], which has a subset of its fields.
+
+use super::macros::encodings;
+use crate::definition::{Body, BodyKind};
+use crate::storage::BodyOptions;
+
+/// Passes the options' fields to `encodings!` for both structs, so that each is listed once.
+macro_rules! body_encodings {
+    (
+        options { $($option:tt)* } added { $($added_option:tt)* }
+        only_in_body { $($field:tt)* } added { $($added_field:tt)* }
+        $($enums:tt)*
+    ) => {
+        encodings! {
+            structs {
+                BodyOptions { $($option)* } added { $($added_option)* },
+                Body { $($option)* $($field)* } added { $($added_option)* $($added_field)* },
+            }
+            $($enums)*
+        }
+    };
+}
+
+// The lists are joined as they are, so every item needs a comma after it.
+body_encodings! {
+    options {
+        kind, user_data, linear_damping, angular_damping, gravity_scale, lock_rotation, bullet, can_sleep, enabled,
+        frozen, mass, inertia, center_of_mass,
+    }
+    added {}
+
+    only_in_body { key, position, angle, velocity, spin, asleep, shapes, }
+    added {}
+
+    enums {
+        BodyKind {
+            0 => Static,
+            1 => Kinematic,
+            2 => Dynamic,
+        }
+    }
+}

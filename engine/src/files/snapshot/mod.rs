@@ -1,0 +1,11 @@
+//! A whole state as a file. Saving captures an image of the state and encodes it; loading does the reverse.
+
+mod capture;
+mod file;
+mod image;
+mod load;
+
+pub(super) use capture::capture;
+pub use file::SIMULATION_VERSION;
+pub(crate) use file::{DecodedSnapshot, SNAPSHOT, decode_snapshot, encode_snapshot};
+pub(super) use image::{BodyImage, ContactImage, JointImage};
