@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use sweep2d::{Difference, FileError, Replay, Snapshot};
-use sweep2d_scenes::Roster;
 
-use crate::{DIFFERENT, Failure, roster};
+use crate::failure::Failure;
+use crate::notes::{self, Note};
+use crate::status::DIFFERENT;
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -17,19 +18,19 @@ pub struct Options {
     second: PathBuf,
 }
 
-enum Saved {
+enum LoadedFile {
     Snapshot(Snapshot),
     Recording(Replay),
 }
 
-impl Saved {
+impl LoadedFile {
     fn load(path: &Path) -> Result<Self, Failure> {
-        let saved = match Snapshot::load(path) {
+        let loaded = match Snapshot::load(path) {
             Err(FileError::WrongKind { .. }) => Replay::load(path).map(Self::Recording),
             snapshot => snapshot.map(Self::Snapshot),
         };
-        saved.map_err(|error| match error {
-            FileError::WrongKind { .. } => Failure::NotSaved(path.display().to_string()),
+        loaded.map_err(|error| match error {
+            FileError::WrongKind { .. } => Failure::NotSnapshotOrRecording(path.display().to_string()),
             error => Failure::file(path)(error),
         })
     }
@@ -41,23 +42,23 @@ impl Saved {
         }
     }
 
-    fn rosters(&self) -> Vec<(u64, Roster)> {
+    fn notes(&self) -> Vec<Note> {
         match self {
-            Self::Snapshot(snapshot) => roster::from_notes(snapshot.world(), [snapshot.note()]),
-            Self::Recording(replay) => roster::from_notes(replay.world(), replay.notes()),
+            Self::Snapshot(snapshot) => notes::decode(snapshot.world(), [snapshot.note()]),
+            Self::Recording(replay) => notes::decode(replay.world(), replay.notes()),
         }
     }
 }
 
 pub fn execute(options: &Options, out: &mut impl Write) -> Result<ExitCode, Failure> {
-    let files = [Saved::load(&options.first)?, Saved::load(&options.second)?];
+    let files = [LoadedFile::load(&options.first)?, LoadedFile::load(&options.second)?];
     let [first, second] = [&options.first, &options.second].map(|path| path.display().to_string());
-    let versions = files.each_ref().map(Saved::simulation_version);
-    // Where both name a key, the later roster counts, and that should be the first file's.
-    let rosters: Vec<_> = files.iter().rev().flat_map(Saved::rosters).collect();
+    let versions = files.each_ref().map(LoadedFile::simulation_version);
+    // The last note that names a key counts, so the first file's notes go last.
+    let notes: Vec<Note> = files.iter().rev().flat_map(LoadedFile::notes).collect();
     let difference = match files {
-        [Saved::Snapshot(a), Saved::Snapshot(b)] => a.world().difference(b.world()),
-        [Saved::Recording(mut a), Saved::Recording(mut b)] => {
+        [LoadedFile::Snapshot(a), LoadedFile::Snapshot(b)] => a.world().difference(b.world()),
+        [LoadedFile::Recording(mut a), LoadedFile::Recording(mut b)] => {
             a.difference(&mut b).map_err(|source| Failure::File { name: format!("{first} or {second}"), source })?
         }
         _ => return Err(Failure::MixedKinds),
@@ -69,7 +70,7 @@ pub fn execute(options: &Options, out: &mut impl Write) -> Result<ExitCode, Fail
     if versions[0] != versions[1] {
         return Err(Failure::MixedVersions(versions));
     }
-    let subject = roster::describe(subject, step, &rosters);
+    let subject = notes::describe(subject, step, &notes);
     writeln!(out, "step {step}, {subject}: {field} is {a} in {first} and {b} in {second}")?;
     Ok(ExitCode::from(DIFFERENT))
 }

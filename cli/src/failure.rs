@@ -14,7 +14,7 @@ pub enum Failure {
     #[error("{name}: {source}")]
     File { name: String, source: FileError },
     #[error("cannot write {name}: {source}")]
-    Unsaved { name: String, source: FileError },
+    Unwritable { name: String, source: FileError },
     #[error("cannot write {0}: it is also another file of this run")]
     SameFile(String),
     #[error("{name} is already at step {step}, and the run ends at step {last}; give a higher --steps")]
@@ -22,7 +22,7 @@ pub enum Failure {
     #[error("{name}: {source}")]
     Replay { name: String, source: ReplayError },
     #[error("{0} is neither a snapshot nor a recording")]
-    NotSaved(String),
+    NotSnapshotOrRecording(String),
     #[error("diff compares two snapshots or two recordings, not one of each")]
     MixedKinds,
     #[error("the files are from simulation versions {} and {}, whose results differ", .0[0], .0[1])]
@@ -31,8 +31,6 @@ pub enum Failure {
     NoSuchScene { what: &'static str, name: String, nearest: Option<&'static str> },
     #[error("{option} is only for {format} files")]
     OnlyFor { option: &'static str, format: &'static str },
-    #[error("cannot write {name}: {source}")]
-    Picture { name: String, source: io::Error },
     #[error("cannot start the threads: {0}")]
     Threads(#[from] rayon::ThreadPoolBuildError),
     #[error("cannot write the output: {0}")]
@@ -40,14 +38,19 @@ pub enum Failure {
 }
 
 impl Failure {
-    /// For a snapshot or a recording that is being read.
+    /// Wraps an error from loading or running the scene that this argument names.
+    pub fn scene(argument: &Path) -> impl Fn(sweep2d_scenes::Error) -> Self {
+        move |source| Self::Scene { name: argument.display().to_string(), source }
+    }
+
+    /// Wraps an error from reading the snapshot or recording at this path.
     pub fn file(path: &Path) -> impl Fn(FileError) -> Self {
         move |source| Self::File { name: path.display().to_string(), source }
     }
 
-    /// For one that is being written.
+    /// Wraps an error from writing the file at this path.
     pub fn unwritable<E: Into<FileError>>(path: &Path) -> impl Fn(E) -> Self {
-        move |source| Self::Unsaved { name: path.display().to_string(), source: source.into() }
+        move |source| Self::Unwritable { name: path.display().to_string(), source: source.into() }
     }
 }
 

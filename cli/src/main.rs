@@ -2,12 +2,14 @@
 
 mod diff;
 mod failure;
+mod notes;
+mod output;
 mod render;
 mod replay;
-mod roster;
 mod run;
 mod scenes;
 mod source;
+mod status;
 
 use std::io::{self, BufWriter, Write};
 use std::process::ExitCode;
@@ -15,6 +17,7 @@ use std::process::ExitCode;
 use clap::Parser;
 
 use failure::Failure;
+use status::BAD_INPUT;
 
 /// Runs scenes on the sweep2d physics engine.
 #[derive(Parser)]
@@ -32,12 +35,6 @@ enum Command {
     Scenes(scenes::Options),
 }
 
-/// The exit status when `diff` or `replay` finds a difference.
-const DIFFERENT: u8 = 1;
-
-/// The exit status for bad input. The argument parser uses the same.
-const BAD_INPUT: u8 = 2;
-
 fn main() -> ExitCode {
     let mut out = BufWriter::new(io::stdout());
     let outcome = match Command::parse() {
@@ -50,7 +47,7 @@ fn main() -> ExitCode {
     let flushed = out.flush().map_err(Failure::Output);
     match outcome.and_then(|status| flushed.map(|()| status)) {
         Ok(status) => status,
-        // The reader has all that it wants, as with `| head`.
+        // Whatever reads the output has closed the pipe, as `| head` does. That is no failure.
         Err(Failure::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => ExitCode::SUCCESS,
         Err(failure) => {
             // Unlike `eprintln`, this does not panic if standard error is closed too.

@@ -1,4 +1,4 @@
-//! `sweep2d replay`: plays a recording alone, and checks every step's hash.
+//! `sweep2d replay`: plays a recording, which needs no scene, and checks every step's hash.
 
 use std::collections::{HashMap, VecDeque};
 use std::io::{self, Write};
@@ -7,10 +7,11 @@ use std::process::ExitCode;
 use std::time::Instant;
 
 use sweep2d::{BodyId, BodyRef, JointId, Replay, ReplayError, World};
-use sweep2d_scenes::Roster;
 
-use crate::run::json::{Lines, Named};
-use crate::{DIFFERENT, Failure, roster};
+use crate::failure::Failure;
+use crate::notes::{self, Note};
+use crate::run::{JsonLines, NamedWorld};
+use crate::status::DIFFERENT;
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -21,45 +22,63 @@ pub struct Options {
     json: bool,
 }
 
-/// A replay, and the names of what it has made so far.
-struct Playing {
+/// A replay, with the names of the bodies and joints that it has created so far.
+struct NamedReplay {
     replay: Replay,
-    upcoming: VecDeque<(u64, Roster)>,
-    /// Each body's place in the order of creation, and its name.
-    bodies: HashMap<BodyId, (usize, Option<String>)>,
-    joints: HashMap<JointId, Option<String>>,
+    /// The notes for steps that have not been played yet.
+    later_notes: VecDeque<Note>,
+    bodies: HashMap<BodyId, KnownBody>,
+    joint_names: HashMap<JointId, Option<String>>,
 }
 
-impl Playing {
-    fn learn_names(&mut self) {
+struct KnownBody {
+    creation_index: usize,
+    name: Option<String>,
+}
+
+impl NamedReplay {
+    fn new(replay: Replay) -> Self {
+        let later_notes = notes::decode(replay.world(), replay.notes()).into();
+        let mut named = Self { replay, later_notes, bodies: HashMap::new(), joint_names: HashMap::new() };
+        named.read_due_notes();
+        named
+    }
+
+    /// Takes in the names from the notes up to the present step.
+    fn read_due_notes(&mut self) {
         let world = self.replay.world();
-        while let Some((_, roster)) = self.upcoming.pop_front_if(|roster| roster.0 <= world.step_count()) {
-            for (id, name) in roster.bodies.into_iter().filter_map(|(name, key)| Some((world.find_body(key?)?, name))) {
-                self.bodies.insert(id, (self.bodies.len(), name));
+        while let Some(note) = self.later_notes.pop_front_if(|note| note.step <= world.step_count()) {
+            for (name, key) in note.roster.bodies {
+                if let Some(id) = key.and_then(|key| world.find_body(key)) {
+                    self.bodies.insert(id, KnownBody { creation_index: self.bodies.len(), name });
+                }
             }
-            self.joints
-                .extend(roster.joints.into_iter().filter_map(|(name, key)| Some((world.find_joint(key?)?, name))));
+            for (name, key) in note.roster.joints {
+                if let Some(id) = key.and_then(|key| world.find_joint(key)) {
+                    self.joint_names.insert(id, name);
+                }
+            }
         }
     }
 }
 
-impl Named for Playing {
+impl NamedWorld for NamedReplay {
     fn world(&self) -> &World {
         self.replay.world()
     }
 
     fn bodies(&self) -> impl Iterator<Item = (Option<&str>, BodyRef<'_>)> {
         let mut all: Vec<BodyRef> = self.world().bodies().collect();
-        all.sort_by_key(|body| self.bodies.get(&body.id()).map_or(usize::MAX, |known| known.0));
+        all.sort_by_key(|body| self.bodies.get(&body.id()).map_or(usize::MAX, |known| known.creation_index));
         all.into_iter().map(|body| (self.body_name(body.id()), body))
     }
 
     fn body_name(&self, id: BodyId) -> Option<&str> {
-        self.bodies.get(&id)?.1.as_deref()
+        self.bodies.get(&id)?.name.as_deref()
     }
 
     fn joint_name(&self, id: JointId) -> Option<&str> {
-        self.joints.get(&id)?.as_deref()
+        self.joint_names.get(&id)?.as_deref()
     }
 }
 
@@ -69,31 +88,34 @@ pub fn execute(options: &Options, out: &mut impl Write) -> Result<ExitCode, Fail
     if !replay.is_complete() {
         let _ = writeln!(io::stderr(), "warning: {name} is cut off; it holds {} whole steps", replay.frames());
     }
-    let upcoming = roster::from_notes(replay.world(), replay.notes()).into();
-    let mut playing = Playing { replay, upcoming, bodies: HashMap::new(), joints: HashMap::new() };
-    let mut lines = options.json.then(|| Lines::new(&mut *out, playing.world()));
-    playing.learn_names();
+    let mut named = NamedReplay::new(replay);
+    let mut json = options.json.then(|| JsonLines::new(&mut *out, named.world()));
     let divergence = loop {
         let start = Instant::now();
-        let (outcome, time) = (playing.replay.step(), start.elapsed());
-        playing.learn_names();
+        let outcome = named.replay.step();
+        let time = start.elapsed();
+        named.read_due_notes();
         match outcome {
-            Ok(true) => lines.iter_mut().try_for_each(|lines| lines.events(&playing, time))?,
+            Ok(true) => {}
             Ok(false) => break None,
             Err(error @ ReplayError::Diverged { .. }) => break Some(error),
             Err(source) => return Err(Failure::Replay { name, source }),
         }
+        if let Some(json) = &mut json {
+            json.print_events(&named, time)?;
+        }
     };
-    match (lines, &divergence) {
-        (Some(mut lines), _) => {
-            lines.summary(&playing)?;
-            divergence.iter().for_each(|error| drop(writeln!(io::stderr(), "{name}: {error}")));
+    if let Some(mut json) = json {
+        json.print_summary(&named)?;
+        if let Some(error) = &divergence {
+            let _ = writeln!(io::stderr(), "{name}: {error}");
         }
-        (None, Some(error)) => writeln!(out, "{error}")?,
-        (None, None) => {
-            let (frames, world) = (playing.replay.frames(), playing.world());
-            writeln!(out, "all {frames} steps match; step {} has hash {:016x}", world.step_count(), world.hash())?;
-        }
+    } else if let Some(error) = &divergence {
+        writeln!(out, "{error}")?;
+    } else {
+        let frames = named.replay.frames();
+        let world = named.world();
+        writeln!(out, "all {frames} steps match; step {} has hash {:016x}", world.step_count(), world.hash())?;
     }
     Ok(if divergence.is_some() { ExitCode::from(DIFFERENT) } else { ExitCode::SUCCESS })
 }

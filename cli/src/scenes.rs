@@ -5,7 +5,8 @@ use std::process::ExitCode;
 
 use sweep2d_scenes::builtin;
 
-use crate::{Failure, source};
+use crate::failure::Failure;
+use crate::source;
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -15,13 +16,13 @@ pub struct Options {
 
 pub fn execute(options: &Options, out: &mut impl Write) -> Result<ExitCode, Failure> {
     if let Some(name) = &options.name {
-        let scene = builtin::find(name).ok_or_else(|| source::no_such("built-in scene", name.clone()))?;
+        let scene = builtin::find(name).ok_or_else(|| source::no_such_scene("built-in scene", name.clone()))?;
         out.write_all(scene.to_json().as_bytes())?;
     } else {
         // A script gets bare names, to loop over.
-        let described = io::stdout().is_terminal();
+        let with_descriptions = io::stdout().is_terminal();
         for scene in builtin::ALL {
-            if described {
+            if with_descriptions {
                 writeln!(out, "{:<15}{}", scene.name, scene.about)
             } else {
                 writeln!(out, "{}", scene.name)

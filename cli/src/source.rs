@@ -6,9 +6,9 @@ use std::path::Path;
 
 use sweep2d_scenes::{MAX_FILE_BYTES, Scene, builtin};
 
-use crate::Failure;
+use crate::failure::Failure;
 
-/// A file if there is one at this path, standard input for `-`, and otherwise a built-in scene.
+/// Reads the file at this path if there is one, standard input for `-`, and otherwise the built-in scene of this name.
 pub fn load(path: &Path) -> Result<Scene, Failure> {
     let name = path.display().to_string();
     if !path.is_file()
@@ -18,19 +18,19 @@ pub fn load(path: &Path) -> Result<Scene, Failure> {
     }
     let bytes = if name == "-" { read_capped(io::stdin()) } else { File::open(path).and_then(read_capped) };
     match bytes {
-        Ok(bytes) => Scene::read(bytes).map_err(|source| Failure::Scene { name, source }),
-        Err(error) if error.kind() == io::ErrorKind::NotFound => Err(no_such("file or built-in scene", name)),
+        Ok(bytes) => Scene::read(bytes).map_err(Failure::scene(path)),
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Err(no_such_scene("file or built-in scene", name)),
         Err(source) => Err(Failure::Unreadable { name, source }),
     }
 }
 
-/// Stops one byte past the limit, which is enough for the reader to refuse an endless stream.
+/// Stops one byte past the size limit, so that an endless stream ends and `Scene::read` refuses it as too long.
 fn read_capped(input: impl Read) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     input.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes).map(|_| bytes)
 }
 
-pub fn no_such(what: &'static str, name: String) -> Failure {
+pub fn no_such_scene(what: &'static str, name: String) -> Failure {
     let nearest = builtin::nearest(&name);
     Failure::NoSuchScene { what, name, nearest }
 }

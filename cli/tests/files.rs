@@ -5,7 +5,7 @@ use std::process::Command;
 
 use serde_json::{Value, json};
 
-/// A folder to run the command in, with `scene.json` and, with a harder kick, `other.json`.
+/// A folder to run the command in, with `scene.json` and, with a stronger impulse, `other.json`.
 struct Folder(tempfile::TempDir);
 
 impl Folder {
@@ -34,14 +34,14 @@ impl Folder {
         text
     }
 
-    /// The lines of a step after `after`.
+    /// The JSON lines that the command prints for the steps after step `after`.
     fn lines(&self, line: &str, after: u64) -> Vec<Value> {
         let all = self.run(0, line).lines().map(|line| serde_json::from_str(line).unwrap()).collect::<Vec<Value>>();
         all.into_iter().filter(|line| line["step"].as_u64().is_some_and(|step| step > after)).collect()
     }
 }
 
-fn scene(kick: f64) -> Value {
+fn scene(impulse: f64) -> Value {
     let ball = |name: &str, key: u64, x: f64| json!({"name": name, "key": key, "position": [x, 1.5], "shapes": [{"kind": "circle", "radius": 0.5, "events": true}]});
     json!({
         "bodies": [
@@ -52,7 +52,7 @@ fn scene(kick: f64) -> Value {
         "actions": [
             {"after": 30, "do": "remove", "name": "bob"},
             {"after": 30, "do": "add", "bodies": [ball("cat", 4, -4.0)]},
-            {"after": 60, "do": "impulse", "name": "cat", "impulse": [kick, 3]},
+            {"after": 60, "do": "impulse", "name": "cat", "impulse": [impulse, 3]},
             {"after": 70, "do": "remove", "name": "rod"},
             {"after": 70, "do": "add", "bodies": [ball("dan", 1, 9.0)], "joints": [{"kind": "weld", "a": "dan", "b": "amy"}]}
         ],
@@ -69,29 +69,29 @@ fn a_resumed_run_prints_what_an_unbroken_one_does() {
         assert_eq!(resumed, folder.lines("run scene.json --json --every 10 --save whole", step));
         assert_eq!(folder.read("state"), folder.read("whole"));
     }
-    assert_eq!(fs::read_dir(&folder.0).unwrap().count(), 4, "no draft is left behind");
+    assert_eq!(fs::read_dir(&folder.0).unwrap().count(), 4, "no temporary file is left behind");
 }
 
 #[test]
 fn a_replay_prints_what_the_run_did_and_a_cut_one_as_much_as_it_holds() {
     let folder = Folder::new();
-    assert_eq!(folder.lines("run scene.json --json --record tape", 0), folder.lines("replay tape --json", 0));
-    let tape = folder.read("tape");
-    folder.write("cut", &tape[..tape.len() - 30]);
+    assert_eq!(folder.lines("run scene.json --json --record recording", 0), folder.lines("replay recording --json", 0));
+    let recording = folder.read("recording");
+    folder.write("cut", &recording[..recording.len() - 30]);
     assert!(folder.run(0, "replay cut").contains("all 99 steps match"));
 }
 
 #[test]
 fn diff_names_the_step_the_body_and_the_field() {
     let folder = Folder::new();
-    folder.run(0, "run scene.json --record a.tape --save a.state");
-    folder.run(0, "run scene.json --record b.tape --save b.state --threads 1 --simd portable");
-    folder.run(0, "run other.json --record c.tape --save c.state");
-    folder.run(0, "diff a.tape b.tape");
+    folder.run(0, "run scene.json --record a.recording --save a.state");
+    folder.run(0, "run scene.json --record b.recording --save b.state --threads 1 --simd portable");
+    folder.run(0, "run other.json --record c.recording --save c.state");
+    folder.run(0, "diff a.recording b.recording");
     folder.run(0, "diff a.state b.state");
-    assert!(folder.run(1, "diff a.tape c.tape").starts_with("step 61, body \"cat\": velocity.x is "));
+    assert!(folder.run(1, "diff a.recording c.recording").starts_with("step 61, body \"cat\": velocity.x is "));
     assert!(folder.run(1, "diff a.state c.state").starts_with("step 100, body \"cat\": position.x is "));
-    assert!(folder.run(2, "diff a.state a.tape").contains("two snapshots or two recordings"));
+    assert!(folder.run(2, "diff a.state a.recording").contains("two snapshots or two recordings"));
 }
 
 #[test]

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use sweep2d::Color;
 use tiny_skia::Pixmap;
 
-/// What is in the output file afterwards, or else the complaint. A refusal must leave the old file, and no other.
+/// The output file, or the error message. A failure must keep the old file, and no run may leave a temporary one.
 fn render(scene: &Value, name: &str, arguments: &[&str]) -> Result<Vec<u8>, String> {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("scene.json"), scene.to_string()).unwrap();
@@ -97,7 +97,36 @@ fn bad_requests_name_their_cause_and_spoil_nothing() {
         ("out.png", &["--every", "2"], "only for .gif"),
         ("out.gif", &["--layers", "names"], "only for .svg"),
     ] {
-        let complaint = render(&scene, name, arguments).unwrap_err();
-        assert!(complaint.contains(cause), "{complaint}");
+        let message = render(&scene, name, arguments).unwrap_err();
+        assert!(message.contains(cause), "{message}");
     }
+}
+
+#[cfg(unix)]
+#[test]
+fn an_output_keeps_its_link_and_its_permissions_and_a_new_one_gets_the_usual_ones() {
+    use std::os::unix::fs::{PermissionsExt, symlink};
+
+    let folder = tempfile::tempdir().unwrap();
+    let path = |name: &str| folder.path().join(name);
+    let mode = |name: &str| fs::metadata(path(name)).unwrap().permissions().mode() & 0o777;
+    fs::write(path("scene.json"), ball_over_floor("ball", 0.0).to_string()).unwrap();
+    fs::write(path("target"), "old").unwrap();
+    fs::set_permissions(path("target"), fs::Permissions::from_mode(0o640)).unwrap();
+    symlink("target", path("link.svg")).unwrap();
+    symlink("/dev/stdout", path("pipe.svg")).unwrap();
+
+    let [_, _, piped] = ["new.svg", "link.svg", "pipe.svg"].map(|name| {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_sweep2d"));
+        let output = command.current_dir(&folder).args(["render", "scene.json", "--output", name]).output().unwrap();
+        assert!(output.status.success(), "{name}: {output:?}");
+        output.stdout
+    });
+    let picture = fs::read(path("new.svg")).unwrap();
+    assert_eq!(mode("new.svg"), mode("scene.json"));
+    assert!(path("link.svg").is_symlink());
+    assert_eq!(fs::read(path("target")).unwrap(), picture);
+    assert_eq!(mode("target"), 0o640);
+    assert_eq!(piped, picture);
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 5, "no temporary file is left behind");
 }

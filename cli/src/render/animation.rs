@@ -1,47 +1,48 @@
 //! Writes a looping GIF, in which each frame holds only the pixels that changed.
 
 use std::collections::HashMap;
-use std::io::{self, Write};
+use std::io;
 
 use gif::{DisposalMethod, Encoder, Frame, Repeat};
 use tiny_skia::Pixmap;
 
-/// The size of a frame's palette. Flat fills need a dozen, and more shades of edges only make the file larger.
-const COLORS: usize = 63;
+/// Colours in a frame's palette. Flat fills need a dozen, and more shades for antialiased edges only enlarge the file.
+const PALETTE_SIZE: usize = 63;
 
-/// The index after the palette, which lets the frame before show through.
-const UNCHANGED: u8 = COLORS as u8;
+/// The transparent index, just after the palette. A pixel with it keeps its colour from the previous frame.
+const UNCHANGED: u8 = PALETTE_SIZE as u8;
 
 /// Viewers slow down frames shorter than this many hundredths of a second.
-const SHORTEST: f64 = 2.0;
+const MIN_DELAY: f64 = 2.0;
 
 type Rgb = [u8; 3];
 
-pub struct Animation<W: Write> {
-    encoder: Encoder<W>,
+pub struct Animation {
+    encoder: Encoder<Vec<u8>>,
     size: [u16; 2],
     previous: Vec<Rgb>,
     /// Hundredths of a second that rounding has left for later frames.
-    owed: f64,
+    delay_remainder: f64,
 }
 
-impl<W: Write> Animation<W> {
-    pub fn new(out: W, size: [u32; 2]) -> io::Result<Self> {
+impl Animation {
+    pub fn new(size: [u32; 2]) -> io::Result<Self> {
         let size = size.map(|side| side as u16);
-        let mut encoder = Encoder::new(out, size[0], size[1], &[]).map_err(io::Error::other)?;
+        let mut encoder = Encoder::new(Vec::new(), size[0], size[1], &[]).map_err(io::Error::other)?;
         encoder.set_repeat(Repeat::Infinite).map_err(io::Error::other)?;
-        Ok(Self { encoder, size, previous: Vec::new(), owed: 0.0 })
+        Ok(Self { encoder, size, previous: Vec::new(), delay_remainder: 0.0 })
     }
 
+    /// Adds a frame that is shown for this many seconds.
     pub fn push(&mut self, pixmap: &Pixmap, seconds: f64) -> io::Result<()> {
         let pixels: Vec<Rgb> = pixmap.pixels().iter().map(|pixel| [pixel.red(), pixel.green(), pixel.blue()]).collect();
         let changes = || pixels.iter().enumerate().map(|(i, &rgb)| (self.previous.get(i) != Some(&rgb)).then_some(rgb));
         let (palette, indices) = quantise(changes().flatten());
         let mut colors = palette.concat();
-        colors.resize(3 * (COLORS + 1), 0);
-        self.owed += 100.0 * seconds;
-        let delay = self.owed.round().max(SHORTEST);
-        self.owed -= delay;
+        colors.resize(3 * (PALETTE_SIZE + 1), 0);
+        self.delay_remainder += 100.0 * seconds;
+        let delay = self.delay_remainder.round().max(MIN_DELAY);
+        self.delay_remainder -= delay;
         let frame = Frame {
             delay: delay as u16,
             dispose: DisposalMethod::Keep,
@@ -56,28 +57,47 @@ impl<W: Write> Animation<W> {
         self.encoder.write_frame(&frame).map_err(io::Error::other)
     }
 
-    pub fn finish(self) -> io::Result<()> {
-        self.encoder.into_inner().map(drop).map_err(io::Error::other)
+    /// The bytes of the file.
+    pub fn finish(self) -> io::Result<Vec<u8>> {
+        self.encoder.into_inner().map_err(io::Error::other)
     }
 }
 
-/// Returns a palette, and each colour's nearest entry. Each entry in turn is the colour that is worst served so far, by
-/// its count times its error. Flat fills thus stay exact, which they must, or moving shapes would leave trails.
+/// A colour of a frame, with the palette entry that is nearest to it so far.
+struct FrameColor {
+    rgb: Rgb,
+    pixel_count: u64,
+    /// The distance to the nearest entry, summed over the channels.
+    error: u64,
+    nearest_entry: u8,
+}
+
+/// Returns a palette, and the index of each colour's nearest entry.
+///
+/// The next entry is always the colour with the greatest error times pixel count. Large flat fills therefore get exact
+/// entries. They need them, or a moving shape would leave a trail in a slightly different background colour.
 fn quantise(pixels: impl Iterator<Item = Rgb>) -> (Vec<Rgb>, HashMap<Rgb, u8>) {
     let mut counts: HashMap<Rgb, u64> = HashMap::new();
-    pixels.for_each(|rgb| *counts.entry(rgb).or_default() += 1);
-    let mut colors: Vec<_> = counts.into_iter().map(|(rgb, count)| (rgb, count, u64::from(u32::MAX), 0)).collect();
+    for rgb in pixels {
+        *counts.entry(rgb).or_default() += 1;
+    }
+    let mut colors: Vec<FrameColor> = counts
+        .into_iter()
+        .map(|(rgb, pixel_count)| FrameColor { rgb, pixel_count, error: u64::from(u32::MAX), nearest_entry: 0 })
+        .collect();
     let mut palette = Vec::new();
-    while palette.len() < COLORS
-        && let Some(&(entry, _, 1.., _)) = colors.iter().max_by_key(|(rgb, count, error, _)| (count * error, *rgb))
-    {
-        for (rgb, _, error, index) in &mut colors {
-            let distance = (0..3).map(|channel| u64::from(rgb[channel].abs_diff(entry[channel]))).sum();
-            if distance < *error {
-                (*error, *index) = (distance, palette.len() as u8);
+    while palette.len() < PALETTE_SIZE {
+        // Ties go by colour, so that the order of the hash map does not reach the file.
+        let worst = colors.iter().max_by_key(|color| (color.pixel_count * color.error, color.rgb));
+        let Some(entry) = worst.filter(|color| color.error > 0).map(|color| color.rgb) else { break };
+        for color in &mut colors {
+            let distance = (0..3).map(|channel| u64::from(color.rgb[channel].abs_diff(entry[channel]))).sum();
+            if distance < color.error {
+                color.error = distance;
+                color.nearest_entry = palette.len() as u8;
             }
         }
         palette.push(entry);
     }
-    (palette, colors.into_iter().map(|(rgb, _, _, index)| (rgb, index)).collect())
+    (palette, colors.into_iter().map(|color| (color.rgb, color.nearest_entry)).collect())
 }

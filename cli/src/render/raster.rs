@@ -8,16 +8,16 @@ use super::picture::{Figure, Picture};
 pub fn draw(picture: &Picture) -> Pixmap {
     let [width, height] = picture.camera.size;
     let mut pixmap = Pixmap::new(width, height).expect("a camera's size is in range");
-    pixmap.fill(tint(Color::BACKGROUND, 1.0));
+    pixmap.fill(skia_color(Color::BACKGROUND, 1.0));
     let mut paint = Paint::default();
-    for mark in &picture.marks {
-        let Some(path) = path(&mark.figure) else { continue };
-        if let Some((color, opacity)) = mark.fill {
-            paint.set_color(tint(color, opacity));
+    for primitive in &picture.primitives {
+        let Some(path) = path(&primitive.figure) else { continue };
+        if let Some((color, opacity)) = primitive.fill {
+            paint.set_color(skia_color(color, opacity));
             pixmap.fill_path(&path, &paint, FillRule::Winding, Transform::identity(), None);
         }
-        if let Some((color, width)) = mark.stroke {
-            paint.set_color(tint(color, 1.0));
+        if let Some((color, width)) = primitive.stroke {
+            paint.set_color(skia_color(color, 1.0));
             let stroke = Stroke { width, line_join: LineJoin::Round, ..Stroke::default() };
             pixmap.stroke_path(&path, &paint, &stroke, Transform::identity(), None);
         }
@@ -25,7 +25,7 @@ pub fn draw(picture: &Picture) -> Pixmap {
     pixmap
 }
 
-fn tint(color: Color, opacity: f32) -> tiny_skia::Color {
+fn skia_color(color: Color, opacity: f32) -> tiny_skia::Color {
     tiny_skia::Color::from_rgba8(color.r, color.g, color.b, (255.0 * opacity) as u8)
 }
 
@@ -35,9 +35,12 @@ fn path(figure: &Figure) -> Option<Path> {
         Figure::Polygon(points) => &points[..],
         Figure::Line(ends) => ends,
     };
-    let (mut builder, ([x, y], rest)) = (PathBuilder::new(), points.split_first()?);
+    let ([x, y], rest) = points.split_first()?;
+    let mut builder = PathBuilder::new();
     builder.move_to(*x, *y);
-    rest.iter().for_each(|&[x, y]| builder.line_to(x, y));
+    for &[x, y] in rest {
+        builder.line_to(x, y);
+    }
     if rest.len() > 1 {
         builder.close();
     }

@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use sweep2d::Color;
 use sweep2d_scenes::Run;
 
-use super::picture::{Figure, Mark, Picture};
+use super::picture::{Figure, Picture, Primitive};
 
 /// With `labels`, each name is also written on its body.
 pub fn write(picture: &Picture, run: &Run, labels: bool, out: &mut impl Write) -> io::Result<()> {
@@ -16,22 +16,22 @@ pub fn write(picture: &Picture, run: &Run, labels: bool, out: &mut impl Write) -
         r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" stroke-linejoin="round">"#
     )?;
     writeln!(out, r#"<rect width="{width}" height="{height}" fill="{}"/>"#, Color::BACKGROUND)?;
-    for mark in &picture.marks {
-        write_mark(mark, mark.body.and_then(|body| run.body_name(body)), out)?;
+    for primitive in &picture.primitives {
+        write_primitive(primitive, primitive.body.and_then(|body| run.body_name(body)), out)?;
     }
     if labels {
         writeln!(out, r#"<g fill="{}" font-family="sans-serif" font-size="12" text-anchor="middle">"#, Color::JOINT)?;
         for (name, body) in run.bodies().filter_map(|(name, body)| Some((name?, body))) {
             let [x, y] = picture.camera.pixel(body.center_of_mass());
-            writeln!(out, r#"<text x="{x:.2}" y="{:.2}">{}</text>"#, y + 4.0, Text(name))?;
+            writeln!(out, r#"<text x="{x:.2}" y="{:.2}">{}</text>"#, y + 4.0, XmlText(name))?;
         }
         writeln!(out, "</g>")?;
     }
     writeln!(out, "</svg>")
 }
 
-fn write_mark(mark: &Mark, name: Option<&str>, out: &mut impl Write) -> io::Result<()> {
-    let element = match &mark.figure {
+fn write_primitive(primitive: &Primitive, name: Option<&str>, out: &mut impl Write) -> io::Result<()> {
+    let element = match &primitive.figure {
         Figure::Circle([x, y], radius) => {
             write!(out, r#"<circle cx="{x:.2}" cy="{y:.2}" r="{radius:.2}""#).map(|()| "circle")
         }
@@ -43,24 +43,24 @@ fn write_mark(mark: &Mark, name: Option<&str>, out: &mut impl Write) -> io::Resu
             write!(out, r#"<polygon points="{}""#, points.join(" ")).map(|()| "polygon")
         }
     }?;
-    match mark.fill {
+    match primitive.fill {
         Some((color, opacity)) if opacity < 1.0 => write!(out, r#" fill="{color}" fill-opacity="{opacity}""#)?,
         Some((color, _)) => write!(out, r#" fill="{color}""#)?,
         None => write!(out, r#" fill="none""#)?,
     }
-    if let Some((color, width)) = mark.stroke {
+    if let Some((color, width)) = primitive.stroke {
         write!(out, r#" stroke="{color}" stroke-width="{width:.2}""#)?;
     }
     match name {
-        Some(name) => writeln!(out, "><title>{}</title></{element}>", Text(name)),
+        Some(name) => writeln!(out, "><title>{}</title></{element}>", XmlText(name)),
         None => writeln!(out, "/>"),
     }
 }
 
-/// Displays as XML character data. What XML cannot hold at all becomes the replacement character.
-struct Text<'a>(&'a str);
+/// Displays as XML character data. A character that XML forbids becomes the replacement character.
+struct XmlText<'a>(&'a str);
 
-impl fmt::Display for Text<'_> {
+impl fmt::Display for XmlText<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.0.chars().try_for_each(|character| match character {
             '&' => f.write_str("&amp;"),

@@ -8,7 +8,7 @@ use serde::Serialize;
 use sweep2d::{BodyId, BodyRef, JointId, ShapeId, ShapePair, Vec2, World};
 use sweep2d_scenes::{Query, QueryReport, Run};
 
-use super::Report;
+use super::report::Report;
 
 #[derive(Serialize)]
 #[serde(tag = "type", rename_all = "lowercase")]
@@ -33,8 +33,8 @@ enum Line<'a> {
         distance: Option<f32>,
         normal: Option<[f32; 2]>,
     },
-    Cast(Found<'a>),
-    Closest(Found<'a>),
+    Cast(QueryHitLine<'a>),
+    Closest(QueryHitLine<'a>),
     Point {
         step: u64,
         bodies: Vec<Option<&'a str>>,
@@ -67,7 +67,7 @@ enum Line<'a> {
 }
 
 #[derive(Serialize)]
-struct Found<'a> {
+struct QueryHitLine<'a> {
     step: u64,
     body: Option<&'a str>,
     distance: Option<f32>,
@@ -88,15 +88,15 @@ struct BodyState<'a> {
 }
 
 /// A world whose bodies and joints have names: a run or a replay.
-pub trait Named {
+pub trait NamedWorld {
     fn world(&self) -> &World;
-    /// The living bodies in order of creation.
+    /// The bodies that are in the world, in order of creation.
     fn bodies(&self) -> impl Iterator<Item = (Option<&str>, BodyRef<'_>)>;
     fn body_name(&self, id: BodyId) -> Option<&str>;
     fn joint_name(&self, id: JointId) -> Option<&str>;
 }
 
-impl Named for Run {
+impl NamedWorld for Run {
     fn world(&self) -> &World {
         self.world()
     }
@@ -114,34 +114,36 @@ impl Named for Run {
     }
 }
 
-pub struct Lines<W> {
+pub struct JsonLines<W> {
     out: W,
-    /// Whether hits are printed.
-    pub hits: bool,
+    pub print_hits: bool,
     step_ms: Vec<f64>,
     /// The pairs that have begun and not ended.
-    open: HashSet<[ShapeId; 2]>,
+    touching: HashSet<[ShapeId; 2]>,
 }
 
-impl<W: Write> Lines<W> {
-    /// A world that has run before may have pairs open already.
+impl<W: Write> JsonLines<W> {
+    /// If the world has stepped before, its touching pairs count as begun.
     pub fn new(out: W, world: &World) -> Self {
-        let mut open = HashSet::new();
-        for body in (world.step_count() > 0).then(|| world.bodies()).into_iter().flatten() {
-            open.extend(body.contacts().map(|contact| [contact.shape.shape, contact.other.shape]));
-            for shape in body.shapes() {
-                open.extend(world.sensor_overlaps(shape).into_iter().flatten().map(|other| [shape, other.shape]));
+        let mut touching = HashSet::new();
+        if world.step_count() > 0 {
+            for body in world.bodies() {
+                touching.extend(body.contacts().map(|contact| [contact.shape.shape, contact.other.shape]));
+                for shape in body.shapes() {
+                    let visitors = world.sensor_overlaps(shape).into_iter().flatten();
+                    touching.extend(visitors.map(|visitor| [shape, visitor.shape]));
+                }
             }
         }
-        Self { out, hits: false, step_ms: Vec::new(), open }
+        Self { out, print_hits: false, step_ms: Vec::new(), touching }
     }
 
-    fn bodies(&mut self, run: &impl Named) -> io::Result<()> {
+    fn print_state(&mut self, run: &impl NamedWorld) -> io::Result<()> {
         let bodies = run.bodies().map(|(name, body)| BodyState {
             name,
             position: [body.position().x, body.position().y],
             angle: body.angle(),
-            velocity: pair(body.velocity()),
+            velocity: to_array(body.velocity()),
             spin: body.spin(),
             asleep: body.is_asleep(),
             mass: body.mass(),
@@ -150,49 +152,65 @@ impl<W: Write> Lines<W> {
         print(&mut self.out, &Line::State { step: run.world().step_count(), hash: hash(run), bodies: bodies.collect() })
     }
 
-    /// The events of a step that took this long.
-    pub fn events(&mut self, run: &impl Named, time: Duration) -> io::Result<()> {
+    /// Prints the events of the last step, and keeps its `time` for the summary.
+    pub fn print_events(&mut self, run: &impl NamedWorld, time: Duration) -> io::Result<()> {
         self.step_ms.push(time.as_nanos() as f64 / 1e6);
         let step = run.world().step_count();
-        self.touches(run)?;
-        for hit in run.world().events().hits().iter().filter(|_| self.hits) {
-            let (a, b) = (run.body_name(hit.a.body), run.body_name(hit.b.body));
-            let (point, normal) = ([hit.point.x, hit.point.y], pair(hit.normal));
-            print(&mut self.out, &Line::Hit { step, a, b, point, normal, speed: hit.speed, impulse: hit.impulse })?;
+        self.print_begins_and_ends(run)?;
+        if self.print_hits {
+            for hit in run.world().events().hits() {
+                let line = Line::Hit {
+                    step,
+                    a: run.body_name(hit.a.body),
+                    b: run.body_name(hit.b.body),
+                    point: [hit.point.x, hit.point.y],
+                    normal: to_array(hit.normal),
+                    speed: hit.speed,
+                    impulse: hit.impulse,
+                };
+                print(&mut self.out, &line)?;
+            }
         }
         for broken in run.world().events().broken_joints() {
             print(&mut self.out, &Line::Break { step, joint: run.joint_name(broken.joint) })?;
         }
-        // Whoever follows a slow run sees each step as it ends.
+        // Flush, so that a program that reads a slow run sees each step as soon as it ends.
         self.out.flush()
     }
 
-    /// The last state, and the summary.
-    pub fn summary(&mut self, run: &impl Named) -> io::Result<()> {
-        self.bodies(run)?;
-        let (world, threads) = (run.world(), rayon::current_num_threads());
-        let (steps, simd) = (world.step_count(), world.simd_name());
-        print(&mut self.out, &Line::Summary { steps, hash: hash(run), threads, simd, step_ms: &self.step_ms })
+    /// Prints the last state, and the summary.
+    pub fn print_summary(&mut self, run: &impl NamedWorld) -> io::Result<()> {
+        self.print_state(run)?;
+        let summary = Line::Summary {
+            steps: run.world().step_count(),
+            hash: hash(run),
+            threads: rayon::current_num_threads(),
+            simd: run.world().simd_name(),
+            step_ms: &self.step_ms,
+        };
+        print(&mut self.out, &summary)
     }
 
-    /// Prints the step's begins and ends so that each pair's alternate. One step can end an old touch and begin it
-    /// again, or begin and end one as a bullet crosses a sensor.
-    fn touches(&mut self, run: &impl Named) -> io::Result<()> {
-        let (step, events) = (run.world().step_count(), run.world().events());
+    /// Prints the step's begin and end events, so that for each pair they alternate. In one step a pair can end and then
+    /// begin again, or begin and then end, as when a bullet crosses a sensor.
+    fn print_begins_and_ends(&mut self, run: &impl NamedWorld) -> io::Result<()> {
+        let step = run.world().step_count();
+        let events = run.world().events();
         let shapes = |pair: &ShapePair| [pair.a.shape, pair.b.shape];
         let ends = events.contact_ends().iter().chain(events.sensor_ends());
         let begins: Vec<&ShapePair> = events.contact_begins().iter().chain(events.sensor_begins()).collect();
         let begun: HashSet<[ShapeId; 2]> = begins.iter().map(|pair| shapes(pair)).collect();
-        let (old, new): (Vec<&ShapePair>, Vec<&ShapePair>) =
-            ends.partition(|pair| self.open.remove(&shapes(pair)) || !begun.contains(&shapes(pair)));
-        for (pairs, begin) in [(old, false), (begins, true), (new, false)] {
+        // An end comes after the begins only if its pair was not touching before this step, and began in it.
+        let (early_ends, late_ends): (Vec<&ShapePair>, Vec<&ShapePair>) =
+            ends.partition(|pair| self.touching.remove(&shapes(pair)) || !begun.contains(&shapes(pair)));
+        for (pairs, is_begin) in [(early_ends, false), (begins, true), (late_ends, false)] {
             for pair in pairs {
-                let (a, b) = (run.body_name(pair.a.body), run.body_name(pair.b.body));
-                if begin {
-                    self.open.insert(shapes(pair));
+                let [a, b] = [pair.a, pair.b].map(|shape| run.body_name(shape.body));
+                if is_begin {
+                    self.touching.insert(shapes(pair));
                     print(&mut self.out, &Line::Begin { step, a, b })?;
                 } else {
-                    self.open.remove(&shapes(pair));
+                    self.touching.remove(&shapes(pair));
                     print(&mut self.out, &Line::End { step, a, b })?;
                 }
             }
@@ -206,25 +224,25 @@ fn print(out: &mut impl Write, line: &Line) -> io::Result<()> {
     out.write_all(b"\n")
 }
 
-fn hash(run: &impl Named) -> String {
+fn hash(run: &impl NamedWorld) -> String {
     format!("{:016x}", run.world().hash())
 }
 
-fn pair(vector: Vec2) -> [f32; 2] {
+fn to_array(vector: Vec2) -> [f32; 2] {
     [vector.x, vector.y]
 }
 
-impl<W: Write> Report for Lines<W> {
+impl<W: Write> Report for JsonLines<W> {
     fn state(&mut self, run: &Run) -> io::Result<()> {
-        self.bodies(run)
+        self.print_state(run)
     }
 
-    fn step(&mut self, run: &Run, rays: &[QueryReport], time: Duration) -> io::Result<()> {
-        for &QueryReport { step, query, hit, ref shapes, .. } in rays {
+    fn step(&mut self, run: &Run, queries: &[QueryReport], time: Duration) -> io::Result<()> {
+        for &QueryReport { step, query, hit, ref shapes, .. } in queries {
             let body = hit.and_then(|hit| run.body_name(hit.target.body));
-            let (distance, normal) = hit.map(|hit| (hit.distance, pair(hit.normal))).unzip();
-            let found = Found { step, body, distance, normal, point: hit.map(|hit| [hit.point.x, hit.point.y]) };
-            let bodies = shapes.chunk_by(|a, b| a.body == b.body).map(|own| run.body_name(own[0].body)).collect();
+            let (distance, normal) = hit.map(|hit| (hit.distance, to_array(hit.normal))).unzip();
+            let found = QueryHitLine { step, body, distance, normal, point: hit.map(|hit| [hit.point.x, hit.point.y]) };
+            let bodies = shapes.chunk_by(|a, b| a.body == b.body).map(|group| run.body_name(group[0].body)).collect();
             let line = match query {
                 Query::Ray => Line::Ray { step, body, distance, normal },
                 Query::Cast => Line::Cast(found),
@@ -235,10 +253,10 @@ impl<W: Write> Report for Lines<W> {
             };
             print(&mut self.out, &line)?;
         }
-        self.events(run, time)
+        self.print_events(run, time)
     }
 
     fn finish(&mut self, run: &Run) -> io::Result<()> {
-        self.summary(run)
+        self.print_summary(run)
     }
 }

@@ -6,7 +6,7 @@ use std::time::Duration;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use sweep2d_scenes::{Query, QueryReport, Run};
 
-use super::Report;
+use super::report::Report;
 
 pub struct Table<W> {
     out: W,
@@ -15,17 +15,18 @@ pub struct Table<W> {
     steps: u32,
     total: Duration,
     worst: Duration,
-    /// The time that one thread worked alone, and the loops that threads shared.
+    /// The time outside parallel loops, over all steps.
     serial: Duration,
+    /// How many parallel loops there were, over all steps.
     barriers: usize,
     /// The sum over all steps of each stage's time.
     stages: Vec<(&'static str, Duration)>,
 }
 
 impl<W: Write> Table<W> {
-    pub fn new(out: W, last: u64) -> Self {
+    pub fn new(out: W, last_step: u64) -> Self {
         let style = ProgressStyle::with_template("{bar:40} step {pos} of {len}, {eta} left");
-        let bar = ProgressBar::new(last)
+        let bar = ProgressBar::new(last_step)
             .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
             .with_finish(ProgressFinish::AndClear);
         Self {
@@ -40,8 +41,8 @@ impl<W: Write> Table<W> {
         }
     }
 
-    /// Prints a line during the run, clear of the bar.
-    fn line(&mut self, line: &str) -> io::Result<()> {
+    /// Prints a line during the run, without disturbing the progress bar.
+    fn print_line(&mut self, line: &str) -> io::Result<()> {
         self.bar.suspend(|| writeln!(self.out, "{line}").and_then(|()| self.out.flush()))
     }
 }
@@ -50,12 +51,33 @@ fn milliseconds(time: Duration) -> f64 {
     time.as_secs_f64() * 1e3
 }
 
+fn describe_query(run: &Run, report: &QueryReport) -> String {
+    let QueryReport { step, query, hit, shapes, .. } = report;
+    let name = |body| run.body_name(body).map_or("a body with no name".into(), |name| format!("{name:?}"));
+    let (if_found, if_nothing) = match query {
+        Query::Ray => ("the ray hits", "the ray misses"),
+        Query::Cast => ("the cast hits", "the cast misses"),
+        Query::Closest => ("the closest is", "nothing is in reach"),
+        Query::Point => ("the point is in", "the point is in nothing"),
+        Query::Overlap => ("the shape touches", "the shape touches nothing"),
+        _ => ("the query finds", "the query finds nothing"),
+    };
+    if let Some(hit) = hit {
+        format!("step {step}: {if_found} {} at distance {}", name(hit.target.body), hit.distance)
+    } else if shapes.is_empty() {
+        format!("step {step}: {if_nothing}")
+    } else {
+        let bodies: Vec<String> = shapes.chunk_by(|a, b| a.body == b.body).map(|group| name(group[0].body)).collect();
+        format!("step {step}: {if_found} {}", bodies.join(", "))
+    }
+}
+
 impl<W: Write> Report for Table<W> {
     fn state(&mut self, run: &Run) -> io::Result<()> {
-        self.line(&format!("step {}: hash {:016x}", run.world().step_count(), run.world().hash()))
+        self.print_line(&format!("step {}: hash {:016x}", run.world().step_count(), run.world().hash()))
     }
 
-    fn step(&mut self, run: &Run, rays: &[QueryReport], time: Duration) -> io::Result<()> {
+    fn step(&mut self, run: &Run, queries: &[QueryReport], time: Duration) -> io::Result<()> {
         self.steps = self.steps.saturating_add(1);
         self.total += time;
         self.worst = self.worst.max(time);
@@ -69,21 +91,8 @@ impl<W: Write> Report for Table<W> {
             }
         }
         self.bar.set_position(run.world().step_count());
-        for QueryReport { step, query, hit, shapes, .. } in rays {
-            let name = |body| run.body_name(body).map_or("a body with no name".into(), |name| format!("{name:?}"));
-            let near = hit.map(|hit| format!("{} at distance {}", name(hit.target.body), hit.distance));
-            let all: Vec<String> = shapes.chunk_by(|a, b| a.body == b.body).map(|own| name(own[0].body)).collect();
-            let found = near.or((!all.is_empty()).then(|| all.join(", ")));
-            let (hits, misses) = match query {
-                Query::Ray => ("the ray hits", "the ray misses"),
-                Query::Cast => ("the cast hits", "the cast misses"),
-                Query::Closest => ("the closest is", "nothing is in reach"),
-                Query::Point => ("the point is in", "the point is in nothing"),
-                Query::Overlap => ("the shape touches", "the shape touches nothing"),
-                _ => ("the query finds", "the query finds nothing"),
-            };
-            let words = found.map_or(misses.into(), |found| format!("{hits} {found}"));
-            self.line(&format!("step {step}: {words}"))?;
+        for query in queries {
+            self.print_line(&describe_query(run, query))?;
         }
         Ok(())
     }
@@ -94,8 +103,8 @@ impl<W: Write> Report for Table<W> {
 
     fn finish(&mut self, run: &Run) -> io::Result<()> {
         self.bar.finish_and_clear();
-        let (out, world) = (&mut self.out, run.world());
-        let mut row = |name: &str, value: String| writeln!(out, "{name:<16}{value}");
+        let world = run.world();
+        let mut row = |name: &str, value: String| writeln!(self.out, "{name:<16}{value}");
         row("steps", world.step_count().to_string())?;
         row("threads", rayon::current_num_threads().to_string())?;
         row("simd", world.simd_name().to_string())?;

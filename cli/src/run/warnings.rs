@@ -28,8 +28,8 @@ impl Warnings {
         }
     }
 
-    /// A last line, if some were not printed.
-    pub fn left_out(&self) -> Option<String> {
+    /// A last line that counts the warnings that were not printed, if there were any.
+    pub fn hidden_count_line(&self) -> Option<String> {
         let hidden: u64 = self.counts.values().map(|count| count.saturating_sub(SHOWN_PER_KIND)).sum();
         (hidden > 0).then(|| format!("warning: {hidden} more like these were not shown"))
     }
