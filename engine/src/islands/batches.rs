@@ -1,77 +1,121 @@
 //! Sorts one group's contacts, or its joints, into batches of one colour.
+//!
+//! There are two counting sorts. The first sorts each task's constraints by region. The second sorts a group's
+//! constraints by *bucket*, which stands for a colour and a kind.
 
 use std::ops::Range;
+use std::sync::atomic::Ordering::Relaxed;
 
-use crate::parallel::{Shared, Team};
-use crate::simd::WIDTH;
+use crate::parallel::{Team, atomics};
+use crate::simd::{WIDTH, ones};
 use crate::storage::{JointKernel, OVERFLOW, grow, next_index, resize_scratch};
 
-/// Kinds of constraint within a colour. Contacts with two points come first, and may share a batch with the others.
-const KINDS: usize = JointKernel::Gear as usize + 1;
+/// The kinds of constraint within a colour. A joint's kind is its kernel. A contact's is 0 if it has two points and
+/// otherwise 1, and contacts of both kinds may share a batch.
+const KINDS: usize = JointKernel::COUNT;
 
-/// The constraints of one batch, as places in their group's order.
+/// One for each kind in each colour and in the overflow. As a power of two, it needs no bounds check.
+const BUCKETS: usize = ((OVERFLOW as usize + 1) * KINDS).next_power_of_two();
+
+const _: () = assert!(KINDS >= 2, "contacts have two kinds");
+const _: () = assert!(BUCKETS <= 1 << u16::BITS, "a bucket's number must fit in a `SortItem`");
+const _: () = assert!(OVERFLOW as u32 == u32::BITS, "a `u32` must have a bit for each colour, and none for overflow");
+
+/// How many batches ahead the solver prefetches.
+const PREFETCH_BATCHES: usize = 3;
+
+/// Where one batch's constraints are in [`Batches::order`].
 #[derive(Clone, Copy)]
-pub(crate) struct Span {
-    pub start: u32,
-    pub len: u8,
-    /// Whether it is of one colour with the batch before it, and so shares no body with that.
-    pub follows: bool,
+struct BatchRange {
+    start: u32,
+    len: u8,
+    continues_colour: bool,
 }
 
-/// One group's contacts, or its joints.
+/// One group's contacts, or its joints. The batches of each colour come first, and then the overflow.
 #[derive(Default)]
 pub(crate) struct Batches {
-    /// Rows by colour and then by kind.
-    pub order: Vec<u32>,
-    pub spans: Vec<Span>,
-    /// Where each colour's spans end. Those after the last are overflow, which cannot be shared among workers.
-    pub colours: Vec<u32>,
-    /// How many sides are moving kinematic bodies.
-    pub driven: usize,
+    /// The constraints' rows, by colour and then by kind.
+    order: Vec<u32>,
+    ranges: Vec<BatchRange>,
+    /// Where the batches of each colour in use end.
+    colour_ends: Vec<u32>,
+    /// How many constraints have a moving kinematic body on one side.
+    pub kinematic_sides: usize,
 }
 
 impl Batches {
-    /// The spans of each colour, and last the overflow, with whether workers can share them.
-    pub fn stages(&self) -> impl Iterator<Item = (Range<usize>, bool)> {
-        let edge = |colour: usize| colour.checked_sub(1).map_or(0, |before| self.colours[before] as usize);
-        let overflow = (edge(self.colours.len())..self.spans.len(), false);
-        (0..self.colours.len()).map(move |colour| (edge(colour)..edge(colour + 1), true)).chain([overflow])
+    /// How many batches there are.
+    #[inline(always)]
+    pub fn count(&self) -> usize {
+        self.ranges.len()
+    }
+
+    /// The batches of each colour. Those of one colour share no dynamic body, so workers can solve them at once.
+    pub fn colours(&self) -> impl Iterator<Item = Range<usize>> {
+        (0..self.colour_ends.len()).map(|colour| self.colour_start(colour)..self.colour_ends[colour] as usize)
+    }
+
+    /// The batches that have no colour. Each has one constraint, and one worker must solve them in order.
+    pub fn overflow(&self) -> Range<usize> {
+        self.colour_start(self.colour_ends.len())..self.count()
+    }
+
+    fn colour_start(&self, colour: usize) -> usize {
+        colour.checked_sub(1).map_or(0, |previous| self.colour_ends[previous] as usize)
+    }
+
+    /// The rows of a batch's constraints.
+    #[inline(always)]
+    pub fn rows(&self, batch: usize) -> &[u32] {
+        let BatchRange { start, len, .. } = self.ranges[batch];
+        &self.order[start as usize..][..len as usize]
+    }
+
+    /// Whether a batch has the same colour as the one before it, and so shares no dynamic body with that one.
+    #[inline(always)]
+    pub fn continues_colour(&self, batch: usize) -> bool {
+        self.ranges[batch].continues_colour
     }
 
     /// Rows that will be needed a few batches after this one.
     #[inline(always)]
-    pub fn upcoming(&self, span: usize) -> Option<&[u32; WIDTH]> {
-        self.order.get(self.spans[span].start as usize + 3 * WIDTH..)?.first_chunk()
-    }
-
-    #[inline(always)]
-    pub fn rows(&self, span: usize) -> &[u32] {
-        let Span { start, len, .. } = self.spans[span];
-        &self.order[start as usize..][..len as usize]
+    pub fn upcoming(&self, batch: usize) -> Option<&[u32; WIDTH]> {
+        self.order.get(self.ranges[batch].start as usize + PREFETCH_BATCHES * WIDTH..)?.first_chunk()
     }
 }
 
-/// A constraint on its way to its region.
+/// What the second sort needs to know of a constraint.
 #[derive(Clone, Copy, Default)]
-struct Ticket {
+struct SortItem {
     row: u32,
-    bucket: u8,
-    driven: bool,
+    bucket: u16,
+    has_kinematic_side: bool,
 }
 
-/// One range of constraints, sorted by region.
+impl SortItem {
+    /// The remainder changes nothing, but shows the compiler that the index is in bounds.
+    #[inline(always)]
+    fn bucket(&self) -> usize {
+        usize::from(self.bucket) % BUCKETS
+    }
+}
+
+/// One task's range of constraints, sorted by region.
 #[derive(Default)]
 pub(super) struct Tickets {
+    /// Where each region's items start.
     starts: Vec<u32>,
-    tickets: Vec<Ticket>,
+    items: Vec<SortItem>,
 }
 
 impl Tickets {
-    fn of(&self, region: usize) -> &[Ticket] {
-        &self.tickets[self.starts[region] as usize..self.starts[region + 1] as usize]
+    fn in_region(&self, region: usize) -> &[SortItem] {
+        &self.items[self.starts[region] as usize..self.starts[region + 1] as usize]
     }
 
-    /// `describe` gives a constraint's region, colour and kind and whether it is driven, if it is in the graph.
+    /// Sorts the constraints in `rows`. For each that is in the constraint graph, `describe` gives its region, its
+    /// colour, its kind, and whether one of its sides is a moving kinematic body.
     #[inline(always)]
     pub(super) fn fill(
         &mut self,
@@ -80,25 +124,42 @@ impl Tickets {
         describe: impl Fn(usize) -> Option<(u32, u8, u8, bool)>,
     ) {
         resize_scratch(&mut self.starts, regions + 2, 0);
-        resize_scratch(&mut self.tickets, rows.len(), Ticket::default());
+        resize_scratch(&mut self.items, rows.len(), SortItem::default());
         self.starts.fill(0);
+        // A region's start is first put one place late. Placing the items advances it to the next region's start.
         if regions > 1 {
-            rows.clone().filter_map(&describe).for_each(|(region, ..)| self.starts[region as usize + 2] += 1);
-            (1..regions + 2).for_each(|region| self.starts[region] += self.starts[region - 1]);
+            for (region, ..) in rows.clone().filter_map(&describe) {
+                self.starts[region as usize + 2] += 1;
+            }
+            for region in 1..regions + 2 {
+                self.starts[region] += self.starts[region - 1];
+            }
         }
-        let (starts, tickets) = (&mut self.starts[..], &mut self.tickets[..]);
+        let starts = &mut self.starts[..];
+        let items = &mut self.items[..];
         for row in rows {
-            let Some((region, colour, kind, driven)) = describe(row) else { continue };
-            let ticket = Ticket { row: row as u32, bucket: colour * KINDS as u8 + kind, driven };
-            tickets[next_index(&mut starts[region as usize + 1])] = ticket;
+            let Some((region, colour, kind, has_kinematic_side)) = describe(row) else { continue };
+            debug_assert!(colour <= OVERFLOW && usize::from(kind) < KINDS);
+            let bucket = u16::from(colour) * KINDS as u16 + u16::from(kind);
+            items[next_index(&mut starts[region as usize + 1])] =
+                SortItem { row: row as u32, bucket, has_kinematic_side };
         }
     }
 }
 
+/// One region's counters in the second sort.
+#[derive(Clone, Copy)]
+struct Counters {
+    /// First the size of each bucket, and then the next free place in the order for one of its constraints.
+    buckets: [u32; BUCKETS],
+    kinematic_sides: u32,
+}
+
 impl Batches {
-    /// A counting sort with a task for each of up to `PARTS` regions. With `by_kind`, a batch holds one kind only. The overflow is put in the
-    /// order of `key`.
-    pub(super) fn fill<K: Ord, const PARTS: usize>(
+    /// Sorts the constraints of up to `MAX_REGIONS` regions into batches, with a task for each region.
+    ///
+    /// With `by_kind`, a batch holds only one kind. The overflow is put in the order of `key`.
+    pub(super) fn fill<K: Ord, const MAX_REGIONS: usize>(
         &mut self,
         team: Team,
         sorted: &[Tickets],
@@ -106,63 +167,86 @@ impl Batches {
         by_kind: bool,
         key: impl Fn(u32) -> K,
     ) {
-        let parts = regions.len();
-        let tickets = |part: usize| sorted.iter().map(move |all| all.of(regions.start + part));
-        self.spans.clear();
-        self.colours.clear();
-        self.driven = 0;
-        resize_scratch(&mut self.order, (0..regions.len()).flat_map(tickets).map(<[Ticket]>::len).sum(), 0);
-        if self.order.is_empty() {
+        let lists_of = |region: usize| sorted.iter().map(move |task| task.in_region(regions.start + region));
+        let total = (0..regions.len()).flat_map(lists_of).map(<[SortItem]>::len).sum();
+        self.ranges.clear();
+        self.colour_ends.clear();
+        self.kinematic_sides = 0;
+        resize_scratch(&mut self.order, total, 0);
+        if total == 0 {
             return;
         }
-        // The last counter of each part counts its driven sides.
-        let mut counters = [[0u32; 256]; PARTS];
-        let shared = Shared::new(&mut counters);
-        team.run(parts, |part, _| {
-            let (counts, mut driven) = (shared.row(part), 0);
-            for ticket in tickets(part).flatten() {
-                counts[usize::from(ticket.bucket)] += 1;
-                driven += u32::from(ticket.driven);
+
+        let mut counters = [Counters { buckets: [0; BUCKETS], kinematic_sides: 0 }; MAX_REGIONS];
+        let counters = &mut counters[..regions.len()];
+        team.each_mut(counters, |region, counters| {
+            let mut kinematic_sides = 0;
+            for item in lists_of(region).flatten() {
+                counters.buckets[item.bucket()] += 1;
+                kinematic_sides += u32::from(item.has_kinematic_side);
             }
-            counts[255] = driven;
+            counters.kinematic_sides = kinematic_sides;
         });
-        let (mut total, mut used) = (0, 0u64);
-        for colour in 0..=usize::from(OVERFLOW) {
-            let buckets = colour * KINDS..(colour + 1) * KINDS;
-            if counters[..parts].iter().any(|counts| counts[buckets.clone()] != [0; KINDS]) {
-                used |= 1 << colour;
-                // Where kinds can share a batch, each region's constraints stay together.
-                for place in 0..KINDS * parts {
-                    let (kind, part) =
-                        if by_kind { (place / parts, place % parts) } else { (place % KINDS, place / KINDS) };
-                    total += std::mem::replace(&mut counters[part][buckets.start + kind], total);
-                }
-            }
-        }
-        self.driven = counters[..parts].iter().map(|counts| counts[255] as usize).sum();
-        let (shared, order) = (Shared::new(&mut counters), Shared::new(&mut self.order));
-        team.run(parts, |part, _| {
-            let (next, order) = (shared.row(part), order);
-            for &Ticket { row, bucket, .. } in tickets(part).flatten() {
-                *order.row(next_index(&mut next[usize::from(bucket)])) = row;
+        self.kinematic_sides = counters.iter().map(|counters| counters.kinematic_sides as usize).sum();
+        let colours_in_use = turn_sizes_into_starts(counters, by_kind);
+
+        let order = atomics(&mut self.order);
+        team.each_mut(counters, move |region, counters| {
+            // The compiler knows that a store cannot change a local, and so need not read the slice's address again.
+            let places = order;
+            for item in lists_of(region).flatten() {
+                places[next_index(&mut counters.buckets[item.bucket()])].store(item.row, Relaxed);
             }
         });
-        let next = &counters[parts - 1];
-        let mut start = 0;
-        for colour in crate::simd::ones(used as u32) {
-            let first = start;
-            for &end in &next[colour * KINDS..][if by_kind { 0 } else { KINDS - 1 }..KINDS] {
-                for start in (std::mem::replace(&mut start, end)..end).step_by(WIDTH) {
-                    grow(&mut self.spans).push(Span {
-                        start,
-                        len: (end - start).min(WIDTH as u32) as u8,
-                        follows: start > first,
-                    });
-                }
-            }
-            grow(&mut self.colours).push(self.spans.len() as u32);
+
+        // The last region comes last in every bucket, so its counters have stopped at the buckets' ends.
+        let overflow_start = self.cut_colours(&counters[regions.len() - 1].buckets, colours_in_use, by_kind);
+        self.order[overflow_start as usize..].sort_unstable_by_key(|&row| key(row));
+        for start in overflow_start..total as u32 {
+            grow(&mut self.ranges).push(BatchRange { start, len: 1, continues_colour: false });
         }
-        self.order[start as usize..].sort_unstable_by_key(|&row| key(row));
-        (start..total).for_each(|start| grow(&mut self.spans).push(Span { start, len: 1, follows: false }));
     }
+
+    /// Cuts the constraints of each colour into batches. Returns the place in the order where the overflow starts.
+    #[inline(always)]
+    fn cut_colours(&mut self, bucket_ends: &[u32; BUCKETS], colours_in_use: u32, by_kind: bool) -> u32 {
+        let mut next = 0;
+        for colour in ones(colours_in_use) {
+            let colour_start = next;
+            let kind_ends = &bucket_ends[colour * KINDS..][..KINDS];
+            let ends = if by_kind { kind_ends } else { &kind_ends[KINDS - 1..] };
+            for &end in ends {
+                for start in (next..end).step_by(WIDTH) {
+                    let len = (end - start).min(WIDTH as u32) as u8;
+                    grow(&mut self.ranges).push(BatchRange { start, len, continues_colour: start > colour_start });
+                }
+                next = end;
+            }
+            grow(&mut self.colour_ends).push(self.ranges.len() as u32);
+        }
+        next
+    }
+}
+
+/// The prefix sum of the second sort. Returns a bit for each colour that has constraints, apart from the overflow.
+#[inline(always)]
+fn turn_sizes_into_starts(counters: &mut [Counters], by_kind: bool) -> u32 {
+    let regions = counters.len();
+    let mut total = 0;
+    let mut in_use = 0u64;
+    for colour in 0..=usize::from(OVERFLOW) {
+        let buckets = colour * KINDS..(colour + 1) * KINDS;
+        if counters.iter().all(|counters| counters.buckets[buckets.clone()] == [0; KINDS]) {
+            continue;
+        }
+        in_use |= 1 << colour;
+        for place in 0..KINDS * regions {
+            // Where kinds can share a batch, each region's constraints stay together.
+            let (kind, region) =
+                if by_kind { (place / regions, place % regions) } else { (place % KINDS, place / KINDS) };
+            let size = std::mem::replace(&mut counters[region].buckets[buckets.start + kind], total);
+            total += size;
+        }
+    }
+    in_use as u32
 }

@@ -2,15 +2,18 @@
 
 use crate::definition::StepParams;
 use crate::definition::limits::MAX_COORDINATE;
-use crate::math::{Pose, Position, Vec2, clamp, max};
-use crate::parallel::{Shared, Team};
+use crate::math::{Pose, Position, Rotation, Vec2, clamp, max};
+use crate::parallel::Team;
 use crate::simd::{Path, kernel};
-use crate::storage::{Bodies, BodyFlags, Load, Proxies, ProxyFlags, Travel, Velocity, grow};
+use crate::storage::{Bodies, BodyFlags, Extent, Load, Proxies, ProxyFlags, Travel, Velocity, grow};
 
-/// Rows that are worth a task.
+/// The fewest rows that are worth a task.
 const GRAIN: usize = 256;
 
-/// What one task noticed.
+/// A resting body may travel this many times as far in a step as it would at the sleep speed.
+const SLEEP_TRAVEL_FACTOR: f32 = 2.0;
+
+/// What one task found while it moved its bodies.
 #[derive(Default)]
 pub(crate) struct Advanced {
     /// Whether a body has rested for long enough to sleep.
@@ -21,6 +24,7 @@ pub(crate) struct Advanced {
     pub at_world_edge: Vec<u32>,
 }
 
+/// Applies each body's travel to its pose, updates its sleep timer, and clears the forces on it.
 pub(crate) fn advance_bodies<'a>(
     team: Team,
     path: Path,
@@ -29,69 +33,113 @@ pub(crate) fn advance_bodies<'a>(
     outputs: &'a mut Vec<Advanced>,
 ) -> &'a [Advanced] {
     let count = bodies.len();
-    let Bodies {
-        pose, rotation, local_center: center, velocity, load, travel, extent, sleep_timer: rest, flags, ..
-    } = bodies;
-    let (pose, rotation, velocity) = (Shared::new(pose), Shared::new(rotation), Shared::new(velocity));
-    let (load, rest) = (Shared::new(load), Shared::new(rest));
-    team.collect(count, GRAIN, outputs, |rows, out| {
-        out.capped.clear();
-        out.at_world_edge.clear();
-        let (pose, rotation, velocity) = (pose.rows(rows.clone()), rotation.rows(rows.clone()), velocity.rows(rows.clone()));
-        let (load, rest, flags) = (load.rows(rows.clone()), rest.rows(rows.clone()), &flags[rows.clone()]);
-        let (center, travel, extent) = (&center[rows.clone()], &travel[rows.clone()], &extent[rows.clone()]);
-        let (mut drowsy, mut trouble) = (false, false);
-        kernel!(path, _L => {
-            // Short loops over plain columns, which the compiler turns into vector code.
-            for (((pose, rotation), &center), &Travel { linear: Vec2 { x, y }, angular: turn, .. }) in pose.iter_mut().zip(&*rotation).zip(center).zip(travel) {
-                *pose = Pose { position: pose.position + Vec2::new(x, y) + rotation.apply(center), angle: pose.angle + f64::from(turn) };
-            }
-            rotation.iter_mut().zip(&*pose).for_each(|(rotation, pose)| *rotation = pose.rotation());
-            for (((pose, rotation), &center), travel) in pose.iter_mut().zip(&*rotation).zip(center).zip(travel) {
-                pose.position = pose.position - rotation.apply(center);
-                trouble |= travel.capped | (max(pose.position.x.abs(), pose.position.y.abs()) > MAX_COORDINATE);
-            }
-            let (dt, sleep_speed, sleep_time) = (params.dt, params.sleep_speed, params.settings.sleep_time);
-            for ((((rest, &Travel { linear: Vec2 { x, y }, angular: turn, .. }), &Velocity { linear: Vec2 { x: u, y: v }, angular: spin }), extent), flags) in rest.iter_mut().zip(travel).zip(&*velocity).zip(extent).zip(flags) {
-                // Being pushed out of an overlap leaves no velocity, but is not rest.
-                let room = [(sleep_speed - spin.abs() * extent.max_extent, u, v), (2.0 * dt * sleep_speed - turn.abs() * extent.max_extent, x, y)];
-                let slow = room.iter().fold(true, |slow, &(room, x, y)| slow & (x * x + y * y < room * room.abs()));
-                let rests = slow & (*flags & (BodyFlags::DYNAMIC | BodyFlags::NEVER_SLEEPS) == BodyFlags::DYNAMIC);
-                *rest = if rests { max(*rest + dt, 0.0) } else { 0.0 };
-                drowsy |= *rest > sleep_time;
-            }
+    let Bodies { pose, rotation, local_center, velocity, load, travel, extent, sleep_timer, flags, .. } = bodies;
+    let written = (pose, rotation, velocity, load, sleep_timer);
+    team.collect_mut(0..count, GRAIN, written, outputs, |rows, (pose, rotation, velocity, load, sleep_timer), found| {
+        let local_center = &local_center[rows.clone()];
+        let travel = &travel[rows.clone()];
+        let extent = &extent[rows.clone()];
+        let flags = &flags[rows.clone()];
+        // These are short loops over plain columns, which the compiler turns into vector code.
+        let any_exceeded = kernel!(path, _L => {
+            let any_exceeded = apply_travels(pose, rotation, local_center, travel);
+            found.any_ready_to_sleep = update_sleep_timers(sleep_timer, travel, velocity, extent, flags, params);
             load.iter_mut().for_each(Load::clear);
+            any_exceeded
         });
-        out.any_ready_to_sleep = drowsy;
-        for row in 0..if trouble { rows.len() } else { 0 } {
-            if travel[row].capped {
-                grow(&mut out.capped).push((rows.start + row) as u32);
+
+        found.capped.clear();
+        found.at_world_edge.clear();
+        if !any_exceeded {
+            return;
+        }
+        for (index, row) in rows.enumerate() {
+            if travel[index].capped {
+                grow(&mut found.capped).push(row as u32);
             }
-            let at = pose[row].position;
-            pose[row].position = Position::new(clamp(at.x, -MAX_COORDINATE, MAX_COORDINATE), clamp(at.y, -MAX_COORDINATE, MAX_COORDINATE));
-            if pose[row].position != at {
-                grow(&mut out.at_world_edge).push((rows.start + row) as u32);
-                velocity[row] = if flags[row].contains(BodyFlags::DYNAMIC) { Velocity::default() } else { velocity[row] };
+            let position = pose[index].position;
+            pose[index].position = clamp_to_world(position);
+            if pose[index].position != position {
+                grow(&mut found.at_world_edge).push(row as u32);
+                if flags[index].contains(BodyFlags::DYNAMIC) {
+                    velocity[index] = Velocity::default();
+                }
             }
         }
     })
 }
 
+fn clamp_to_world(Position { x, y }: Position) -> Position {
+    Position::new(clamp(x, -MAX_COORDINATE, MAX_COORDINATE), clamp(y, -MAX_COORDINATE, MAX_COORDINATE))
+}
+
+/// Returns whether any body had its speed capped, or is now beyond the edge of the world.
+#[inline(always)]
+fn apply_travels(poses: &mut [Pose], rotations: &mut [Rotation], local_centers: &[Vec2], travels: &[Travel]) -> bool {
+    // A travel moves the centre of mass, so that is what the poses hold until the third loop.
+    for (((pose, rotation), &center), travel) in poses.iter_mut().zip(&*rotations).zip(local_centers).zip(travels) {
+        let position = pose.position + travel.linear + rotation.apply(center);
+        *pose = Pose { position, angle: pose.angle + f64::from(travel.angular) };
+    }
+    for (rotation, pose) in rotations.iter_mut().zip(&*poses) {
+        *rotation = pose.rotation();
+    }
+    let mut any_exceeded = false;
+    for (((pose, rotation), &center), travel) in poses.iter_mut().zip(&*rotations).zip(local_centers).zip(travels) {
+        pose.position = pose.position - rotation.apply(center);
+        any_exceeded |= travel.capped | (max(pose.position.x.abs(), pose.position.y.abs()) > MAX_COORDINATE);
+    }
+    any_exceeded
+}
+
+/// Returns whether any body has now rested for long enough to sleep.
+#[inline(always)]
+fn update_sleep_timers(
+    timers: &mut [f32],
+    travels: &[Travel],
+    velocities: &[Velocity],
+    extents: &[Extent],
+    flags: &[BodyFlags],
+    params: &StepParams,
+) -> bool {
+    let StepParams { dt, sleep_speed, .. } = *params;
+    let sleep_time = params.settings.sleep_time;
+    let sleep_travel = SLEEP_TRAVEL_FACTOR * dt * sleep_speed;
+    let mut any_ready = false;
+    let rows = timers.iter_mut().zip(travels).zip(velocities).zip(extents).zip(flags);
+    for ((((timer, travel), velocity), extent), &flags) in rows {
+        // The travel counts too: a body that is being pushed out of an overlap has no velocity, but is not at rest.
+        let is_slow = is_below(velocity.linear, velocity.angular, extent.max_extent, sleep_speed)
+            & is_below(travel.linear, travel.angular, extent.max_extent, sleep_travel);
+        let may_sleep = flags & (BodyFlags::DYNAMIC | BodyFlags::NEVER_SLEEPS) == BodyFlags::DYNAMIC;
+        *timer = if is_slow & may_sleep { max(*timer + dt, 0.0) } else { 0.0 };
+        any_ready |= *timer > sleep_time;
+    }
+    any_ready
+}
+
+/// Whether `|linear| + |angular| * radius < limit`, without a square root or a branch.
+#[inline(always)]
+fn is_below(linear: Vec2, angular: f32, radius: f32, limit: f32) -> bool {
+    let linear_limit = limit - angular.abs() * radius;
+    linear.x * linear.x + linear.y * linear.y < linear_limit * linear_limit.abs()
+}
+
+/// Moves the proxies of the awake bodies to those bodies, and remembers where their boxes were.
 pub(crate) fn advance_proxies(team: Team, path: Path, margin: f32, bodies: &Bodies, proxies: &mut Proxies) {
     let count = proxies.len();
-    let Proxies { placement: frame, bounds, previous_bounds: before, header: link, corners, .. } = proxies;
-    let (frame, bounds, before) = (Shared::new(frame), Shared::new(bounds), Shared::new(before));
-    team.ranges(0..count, GRAIN, |rows| {
-        let boxes = bounds.rows(rows.clone()).iter_mut().zip(before.rows(rows.clone()));
-        let rows = frame.rows(rows.clone()).iter_mut().zip(&link[rows]).zip(boxes);
-        kernel!(path, _L => for ((frame, link), (bounds, before)) in rows {
-            if link.flags.intersects(ProxyFlags::DEAD | ProxyFlags::STATIC) {
+    let Proxies { placement, bounds, previous_bounds, header, corners, .. } = proxies;
+    let written = (placement, bounds, previous_bounds);
+    team.ranges_mut(0..count, GRAIN, written, |rows, (placement, bounds, previous_bounds)| {
+        let rows = placement.iter_mut().zip(&header[rows]).zip(bounds.iter_mut().zip(previous_bounds));
+        kernel!(path, _L => for ((placement, header), (bounds, previous_bounds)) in rows {
+            if header.flags.intersects(ProxyFlags::DEAD | ProxyFlags::STATIC) {
                 continue;
             }
-            if !link.flags.contains(ProxyFlags::NEW) {
-                *before = *bounds;
+            if !header.flags.contains(ProxyFlags::NEW) {
+                *previous_bounds = *bounds;
             }
-            Proxies::follow(frame, bounds, bodies, link.body as usize, corners, margin);
+            Proxies::follow(placement, bounds, bodies, header.body as usize, corners, margin);
         });
     });
 }

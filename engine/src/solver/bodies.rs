@@ -1,270 +1,214 @@
-//! A group's own copies of its bodies, as rows that constraints gather.
+//! Solver bodies, which are a group's own copies of its bodies, and the loops that integrate them.
 
 use std::ops::Range;
-use std::sync::atomic::Ordering::Relaxed;
 
-use super::group::Job;
-use crate::math::{Vec2, clamp};
-use crate::parallel::{Offsets, Shared};
-use crate::simd::{Lanes, Pack, Row, Vector, WIDTH, Wide};
-use crate::storage::{BodyFlags, Load, NONE, Response, Travel, Velocity};
+use bytemuck::{Pod, Zeroable, cast_slice_mut};
 
-/// How many bodies ahead a group fetches its rows.
-const AHEAD: usize = 16;
+use super::spatial::SpatialRow;
+use crate::islands::Group;
+use crate::parallel::Team;
+use crate::simd::{Path, Row, kernel};
 
-/// Each row is x, y and angle, and one unused number.
+/// The fewest bodies that are worth a task.
+pub(super) const BODY_GRAIN: usize = 256;
+
+/// Which rows of a group's solver bodies are used for what.
+///
+/// Colouring keeps only dynamic bodies apart, yet a batch writes the velocities of both its sides. So no row of a body
+/// of infinite mass is shared between batches. The rows come in this order:
+///
+/// 1. The group's members.
+/// 2. A copy of a moving kinematic body for each constraint on such a body.
+/// 3. A *dummy* for each contact batch, which stands for all bodies at rest and fills the spare lanes.
+/// 4. A dummy for each joint batch.
 #[derive(Clone, Copy)]
-pub(super) struct Rows<'a> {
-    pub velocity: Shared<'a, Row>,
-    /// The velocity before the constraints acted in this substep; or, around the bounces, what they did to it.
-    pub before: Shared<'a, Row>,
-    /// How far it has moved in this step.
-    pub travel: Shared<'a, Row>,
-    /// What gravity and forces add to the velocity in a substep.
-    pub gain: Shared<'a, Row>,
-    /// What damping multiplies it by.
-    decay: Shared<'a, Row>,
-    /// Inverse mass and inverse inertia.
-    response: Shared<'a, Row>,
-    len: usize,
+pub(crate) struct BodyLayout {
+    pub members: usize,
+    /// The members and the kinematic copies. This is also the row of the first contact batch's dummy.
+    pub moving: usize,
+    pub first_joint_dummy: usize,
+    pub len: usize,
 }
 
-impl<'a> Rows<'a> {
+impl BodyLayout {
+    pub fn of(group: &Group) -> Self {
+        let members = group.members.len();
+        let moving = members + group.contacts.kinematic_sides + group.joints.kinematic_sides;
+        let first_joint_dummy = moving + group.contacts.count();
+        Self { members, moving, first_joint_dummy, len: first_joint_dummy + group.joints.count() }
+    }
+}
+
+/// How a body answers an impulse, padded to the size of a [`Row`].
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct ResponseRow {
+    inverse_mass: f32,
+    inverse_inertia: f32,
+    padding: [f32; 2],
+}
+
+impl ResponseRow {
+    const INFINITE_MASS: Self = Self::new(0.0, 0.0);
+
+    #[inline(always)]
+    pub const fn new(inverse_mass: f32, inverse_inertia: f32) -> Self {
+        Self { inverse_mass, inverse_inertia, padding: [0.0; 2] }
+    }
+}
+
+/// One solver body at the start of a step. See [`SolverBodies`] for the fields.
+pub(crate) struct SolverBody {
+    pub velocity: SpatialRow,
+    pub velocity_increment: SpatialRow,
+    pub damping_factor: SpatialRow,
+    pub response: ResponseRow,
+}
+
+impl SolverBody {
+    /// A body of infinite mass that stays at rest.
+    pub const DUMMY: Self = Self {
+        velocity: SpatialRow::ZERO,
+        velocity_increment: SpatialRow::ZERO,
+        damping_factor: SpatialRow::ZERO,
+        response: ResponseRow::INFINITE_MASS,
+    };
+
+    /// A body of infinite mass that keeps its velocity.
+    #[inline(always)]
+    pub fn kinematic(velocity: SpatialRow) -> Self {
+        Self { velocity, damping_factor: SpatialRow::ONES, ..Self::DUMMY }
+    }
+}
+
+/// The columns of some solver bodies, all of one length.
+pub(crate) struct SolverBodies<'a> {
+    pub velocity: &'a mut [SpatialRow],
+    /// The velocity before the constraints acted in this substep. From [`save_warm_start`] until the next
+    /// [`integrate_velocities`], it is instead the change that the constraints made.
+    pub unconstrained: &'a mut [SpatialRow],
+    /// How far the body has moved in this step.
+    pub travel: &'a mut [SpatialRow],
+    /// What gravity and forces add to the velocity in a substep.
+    pub velocity_increment: &'a mut [SpatialRow],
+    /// What damping multiplies the velocity by in a substep.
+    pub damping_factor: &'a mut [SpatialRow],
+    pub response: &'a mut [ResponseRow],
+}
+
+impl<'a> SolverBodies<'a> {
     pub const COLUMNS: usize = 6;
 
+    /// Cuts `memory` into columns of `len` rows.
     pub fn new(memory: &'a mut [Row], len: usize) -> Self {
         let mut columns = memory.chunks_exact_mut(len.max(1));
-        let mut next = || Shared::new(columns.next().unwrap_or_default());
-        Self { velocity: next(), before: next(), travel: next(), gain: next(), decay: next(), response: next(), len }
-    }
-
-    /// Keeps what the constraints did in the last substep apart from what the bounces are about to do.
-    #[inline(always)]
-    pub fn take_carry(&self, range: Range<usize>) {
-        for (before, velocity) in flat(&self.before, &range).iter_mut().zip(flat(&self.velocity, &range)) {
-            *before = *velocity - *before;
+        let mut next = || columns.next().unwrap_or_default();
+        Self {
+            velocity: cast_slice_mut(next()),
+            unconstrained: cast_slice_mut(next()),
+            travel: cast_slice_mut(next()),
+            velocity_increment: cast_slice_mut(next()),
+            damping_factor: cast_slice_mut(next()),
+            response: cast_slice_mut(next()),
         }
     }
 
-    /// Adds gravity, and warm starts. Within a step the constraints' directions are fixed, so applying their impulses
-    /// again is the same as repeating the last substep's change in velocity, and needs no sweep.
+    /// A parallel loop over the first `count` rows. Each task gets a range, and the bodies in that range.
     #[inline(always)]
-    pub fn accelerate<const CARRY_TAKEN: bool>(&self, range: Range<usize>) {
-        let states = flat(&self.velocity, &range).iter_mut().zip(flat(&self.before, &range));
-        for ((velocity, before), (gain, decay)) in
-            states.zip(flat(&self.gain, &range).iter().zip(flat(&self.decay, &range)))
-        {
-            let carry = if CARRY_TAKEN { *before } else { *velocity - *before };
-            *before = *velocity * *decay + gain;
-            *velocity = *before + carry;
+    pub fn for_ranges(&mut self, team: Team, count: usize, work: impl Fn(Range<usize>, SolverBodies) + Sync) {
+        let columns = (
+            &mut *self.velocity,
+            &mut *self.unconstrained,
+            &mut *self.travel,
+            &mut *self.velocity_increment,
+            &mut *self.damping_factor,
+            &mut *self.response,
+        );
+        team.ranges_mut(0..count, BODY_GRAIN, columns, |rows, columns| {
+            let (velocity, unconstrained, travel, velocity_increment, damping_factor, response) = columns;
+            work(rows, SolverBodies { velocity, unconstrained, travel, velocity_increment, damping_factor, response });
+        });
+    }
+
+    #[inline(always)]
+    pub fn set(&mut self, row: usize, body: SolverBody) {
+        self.velocity[row] = body.velocity;
+        self.unconstrained[row] = body.velocity;
+        self.travel[row] = SpatialRow::ZERO;
+        self.velocity_increment[row] = body.velocity_increment;
+        self.damping_factor[row] = body.damping_factor;
+        self.response[row] = body.response;
+    }
+
+    /// Adds implicit damping to a body's spin, so that it answers impulses as if it had at least this inertia.
+    #[inline(always)]
+    pub fn damp_spin(&mut self, row: usize, inertia: f32) {
+        let ratio = inertia * self.response[row].inverse_inertia;
+        if ratio > 1.0 {
+            self.response[row].inverse_inertia /= ratio;
+            self.velocity_increment[row].angular /= ratio;
+            self.damping_factor[row].angular /= ratio;
         }
-    }
-
-    #[inline(always)]
-    pub fn travel(&self, range: Range<usize>, h: f32) {
-        for (travel, velocity) in flat(&self.travel, &range).iter_mut().zip(flat(&self.velocity, &range)) {
-            *travel += h * *velocity;
-        }
-    }
-
-    /// The sides of a batch whose constraints work on these rows.
-    #[inline(always)]
-    pub fn sides<L: Lanes>(&self, [a, b]: &[[u32; WIDTH]; 2]) -> Sides {
-        self.weighed::<L>([Offsets::new(a, self.len as u32), Offsets::new(b, self.len as u32)])
-    }
-
-    /// The sides that work on these rows, with their present masses.
-    #[inline(always)]
-    pub fn weighed<L: Lanes>(&self, rows: [Offsets; 2]) -> Sides {
-        let ([mass_a, inertia_a, ..], [mass_b, inertia_b, ..]) =
-            (self.response.gather::<L>(&rows[0]), self.response.gather::<L>(&rows[1]));
-        Sides { rows, mass: [mass_a.wide(), mass_b.wide()], inertia: [inertia_a.wide(), inertia_b.wide()] }
-    }
-
-    #[inline(always)]
-    pub fn read<P: Pack>(column: &Shared<Row>, batches: &[impl Batch]) -> [Motion<P>; 2] {
-        [Motion::gather(column, batches, 0), Motion::gather(column, batches, 1)]
-    }
-
-    #[inline(always)]
-    pub fn write<P: Pack>(&self, batches: &[impl Batch], [a, b]: [Motion<P>; 2]) {
-        a.scatter(&self.velocity, batches, 0);
-        b.scatter(&self.velocity, batches, 1);
-    }
-
-    /// Damps a row's spin so that it answers impulses as if it had at least this inertia.
-    #[inline(always)]
-    pub fn damp_spin(&self, row: usize, inertia: f32) {
-        let over = inertia * self.response.read(row)[1];
-        if over > 1.0 {
-            self.response.row(row)[1] /= over;
-            self.gain.row(row)[2] /= over;
-            self.decay.row(row)[2] /= over;
-        }
-    }
-
-    /// Makes a row stand for whatever is still.
-    #[inline(always)]
-    pub fn keep_still(&self, row: u32) {
-        self.start(row as usize, [0.0; 4], [0.0; 4], [0.0; 4], [0.0; 4]);
-    }
-
-    #[inline(always)]
-    fn start(&self, row: usize, velocity: Row, gain: Row, decay: Row, response: Row) {
-        (*self.velocity.row(row), *self.before.row(row), *self.travel.row(row)) = (velocity, velocity, [0.0; 4]);
-        (*self.gain.row(row), *self.decay.row(row), *self.response.row(row)) = (gain, decay, response);
     }
 }
 
+/// A column as plain numbers. The loops below treat every component alike, and vectorise best in this form.
 #[inline(always)]
-#[allow(clippy::mut_from_ref, reason = "the rows belong to the calling task")]
-fn flat<'a>(column: &'a Shared<Row>, range: &Range<usize>) -> &'a mut [f32] {
-    column.rows(range.clone()).as_flattened_mut()
+fn components(column: &mut [SpatialRow]) -> &mut [f32] {
+    cast_slice_mut::<_, Row>(column).as_flattened_mut()
 }
 
-/// The velocities or travels of one side of a batch.
-#[derive(Clone, Copy)]
-pub(super) struct Motion<L> {
-    pub linear: Vector<L>,
-    pub angular: L,
-}
-
-impl<P: Pack> Motion<P> {
-    #[inline(always)]
-    fn gather(column: &Shared<Row>, batches: &[impl Batch], side: usize) -> Self {
-        let first = column.gather::<P::Lanes>(&batches[0].sides().rows[side]);
-        let last = if P::BATCHES == 2 { column.gather(&batches[1].sides().rows[side]) } else { first };
-        let linear = Vector::new(P::join(first[0], last[0]), P::join(first[1], last[1]));
-        Self { linear, angular: P::join(first[2], last[2]) }
-    }
-
-    #[inline(always)]
-    fn scatter(self, column: &Shared<Row>, batches: &[impl Batch], side: usize) {
-        let (Vector { x, y }, spin, zero) = (self.linear, self.angular, P::zero().part(0));
-        column.scatter(&batches[0].sides().rows[side], [x.part(0), y.part(0), spin.part(0), zero]);
-        if P::BATCHES == 2 {
-            column.scatter(&batches[1].sides().rows[side], [x.part(1), y.part(1), spin.part(1), zero]);
-        }
-    }
-}
-
-/// The bodies on a batch's two sides: their rows, inverse masses and inverse inertias.
-#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
-#[repr(C)]
-pub(super) struct Sides {
-    pub rows: [Offsets; 2],
-    mass: [Wide; 2],
-    inertia: [Wide; 2],
-}
-
-/// Eight contacts or joints that share no body.
-pub(super) trait Batch {
-    fn sides(&self) -> &Sides;
-}
-
-/// The inverse masses and the inverse inertias of both sides.
-#[inline(always)]
-pub(super) fn responses<P: Pack>(batches: &[impl Batch]) -> ([P; 2], [P; 2]) {
-    let (mass, inertia) =
-        (Vector::read(batches, |batch| &batch.sides().mass), Vector::read(batches, |batch| &batch.sides().inertia));
-    ([mass.x, mass.y], [inertia.x, inertia.y])
-}
-
-#[inline(always)]
-fn as_row(velocity: &Velocity) -> Row {
-    [velocity.linear.x, velocity.linear.y, velocity.angular, 0.0]
-}
-
-/// A row within these limits, with 1 in its last place if it had to be brought within them.
-#[inline(always)]
-fn capped(row: Row, linear: f32, angular: f32) -> Row {
-    let [x, y, turn, _] = row;
-    if x * x + y * y <= linear * linear && turn.abs() <= angular {
-        return [x, y, turn, 0.0];
-    }
-    brought_within(row, linear, angular)
-}
-
-#[cold]
-fn brought_within([x, y, turn, _]: Row, linear: f32, angular: f32) -> Row {
-    let shortened = if (x + y).is_finite() { Vec2::new(x, y).capped(linear) } else { Vec2::ZERO };
-    [shortened.x, shortened.y, if turn.is_nan() { 0.0 } else { clamp(turn, -angular, angular) }, 1.0]
-}
-
-impl Job<'_> {
-    #[inline(always)]
-    fn capped(&self, row: Row, seconds: f32) -> Row {
-        capped(row, seconds * self.constants.params.max_speed, seconds * self.constants.params.settings.max_spin)
-    }
-
-    #[inline(always)]
-    pub fn load_bodies<L: Lanes>(&self, members: &[u32], range: Range<usize>) {
-        let (columns, h, gravity) = (self.columns, self.constants.h, self.constants.params.gravity);
-        for (local, &body) in range.clone().zip(&members[range]) {
-            // An island's bodies can be in any rows.
-            if let Some(&later) = members.get(local + AHEAD) {
-                L::prefetch(columns.response.as_ptr().wrapping_add(later as usize));
-                L::prefetch(columns.load.as_ptr().wrapping_add(later as usize));
-                L::prefetch(columns.velocity.address(later));
-                L::prefetch(columns.travel.address(later));
+/// Saves the change that the constraints made to the first `count` velocities in the last substep. It runs before the
+/// bounces, which must not become part of the warm start.
+#[inline]
+pub(super) fn save_warm_start(team: Team, path: Path, bodies: &mut SolverBodies, count: usize) {
+    let columns = (&mut *bodies.unconstrained, &mut *bodies.velocity);
+    team.ranges_mut(0..count, BODY_GRAIN, columns, |_, (unconstrained, velocity)| {
+        kernel!(path, _L => {
+            for (unconstrained, velocity) in components(unconstrained).iter_mut().zip(components(velocity)) {
+                *unconstrained = *velocity - *unconstrained;
             }
-            let Response { inverse_mass: mass, inverse_inertia: inertia, linear_damping, angular_damping } =
-                columns.response[body as usize];
-            let response = [mass, inertia, linear_damping, angular_damping];
-            let Load { force, torque, gravity_scale } = columns.load[body as usize];
-            let [x, y, spin, _] = self.capped(as_row(columns.velocity.read(body as usize)), 1.0);
-            let turns = inertia > 0.0 || mass == 0.0;
-            let gain = (gravity * gravity_scale + force * mass) * h;
-            let [gain_x, gain_y, gain_spin, _] = self.capped([gain.x, gain.y, h * inertia * torque, 0.0], 1.0);
-            let decay = if linear_damping + angular_damping == 0.0 {
-                [1.0; 4]
-            } else {
-                [linear_damping, linear_damping, angular_damping, 0.0].map(|rate| 1.0 / (1.0 + h * rate))
-            };
-            let velocity = [x, y, if turns { spin } else { 0.0 }, 0.0];
-            self.rows.start(local, velocity, [gain_x, gain_y, gain_spin, 0.0], decay, response);
-        }
-    }
-
-    #[inline(always)]
-    pub fn store_bodies(&self, members: &[u32], range: Range<usize>) {
-        for (local, &body) in range.clone().zip(&members[range]) {
-            let body = body as usize;
-            let [x, y, spin, too_fast] = self.capped(*self.rows.velocity.read(local), 1.0);
-            let was_too_fast = self.capped(as_row(self.columns.velocity.read(body)), 1.0)[3];
-            // With a little room, so that rounding does not cut the travel of a body at the cap.
-            let [dx, dy, turn, _] = self.capped(*self.rows.travel.read(local), 1.001 * self.constants.params.dt);
-            *self.columns.travel.row(body) =
-                Travel { linear: Vec2::new(dx, dy), angular: turn, capped: too_fast + was_too_fast > 0.0 };
-            // Other groups are reading the velocities of kinematic bodies, which do not change.
-            if self.columns.flags[body].contains(BodyFlags::DYNAMIC) {
-                *self.columns.velocity.row(body) = Velocity { linear: Vec2::new(x, y), angular: spin };
-            }
-        }
-    }
-
-    /// The row that one side of a constraint works on. A side that does not yield must not share one with another
-    /// batch, so it gets the batch's `still` row, or a copy of its own if it moves.
-    #[inline(always)]
-    pub fn row_of(&self, body: u32, firm: bool, still: u32) -> u32 {
-        match (firm, body) {
-            (false, _) => self.columns.plan.local[body as usize],
-            (true, NONE) => still,
-            (true, _) => self.copy_of(body),
-        }
-    }
-
-    #[inline(never)]
-    fn copy_of(&self, body: u32) -> u32 {
-        let (copy, [x, y, spin, _]) =
-            (self.next_copy.fetch_add(1, Relaxed), self.capped(as_row(self.columns.velocity.read(body as usize)), 1.0));
-        self.rows.start(copy as usize, [x, y, spin, 0.0], [0.0; 4], [1.0; 4], [0.0; 4]);
-        copy
-    }
+        });
+    });
 }
 
-/// Zero where a number has overflowed, so that one bad step is not carried into the next.
+/// Applies damping, gravity and forces to the first `count` bodies, and warm starts them.
+///
+/// Within a step the constraints' directions are taken as fixed. Applying their impulses again is then the same as
+/// repeating the change in velocity that they made in the last substep, which needs no sweep over the constraints.
+/// `SAVED` says whether [`save_warm_start`] has already worked out that change.
+#[inline]
+pub(super) fn integrate_velocities<const SAVED: bool>(team: Team, path: Path, bodies: &mut SolverBodies, count: usize) {
+    let columns = (
+        &mut *bodies.velocity,
+        &mut *bodies.unconstrained,
+        &mut *bodies.velocity_increment,
+        &mut *bodies.damping_factor,
+    );
+    team.ranges_mut(0..count, BODY_GRAIN, columns, |_, (velocity, unconstrained, increment, damping)| {
+        kernel!(path, _L => {
+            let written = components(velocity).iter_mut().zip(components(unconstrained));
+            let read = components(increment).iter().zip(components(damping));
+            for ((velocity, unconstrained), (increment, damping)) in written.zip(read) {
+                let warm_start = if SAVED { *unconstrained } else { *velocity - *unconstrained };
+                *unconstrained = *velocity * *damping + increment;
+                *velocity = *unconstrained + warm_start;
+            }
+        });
+    });
+}
+
+/// Moves the first `count` bodies for a substep of `h` seconds.
+#[inline]
+pub(super) fn integrate_positions(team: Team, path: Path, bodies: &mut SolverBodies, count: usize, h: f32) {
+    team.ranges_mut(0..count, BODY_GRAIN, (&mut *bodies.travel, &mut *bodies.velocity), |_, (travel, velocity)| {
+        kernel!(path, _L => add_scaled(components(travel), components(velocity), h));
+    });
+}
+
 #[inline(always)]
-pub(super) fn finite<L: Lanes>(value: L) -> L {
-    value & value.abs().lt(L::splat(1e35))
+fn add_scaled(sums: &mut [f32], terms: &[f32], scale: f32) {
+    for (sum, term) in sums.iter_mut().zip(terms) {
+        *sum += scale * *term;
+    }
 }

@@ -1,216 +1,372 @@
-//! Takes one group through all its substeps. The same code serves a lone task and a whole crew.
+//! Takes one group through all its substeps. The same code serves one worker and a whole team.
+//!
+//! This file runs the parallel loops, and gives each task its slices and views. Its `unsafe` rests on three facts:
+//!
+//! - *Own batches.* A loop gives each task a range of batches that no other task has. By the contract of
+//!   [`solve_group`], the constraints in those batches are then the task's own too, and likewise for members.
+//! - *Bound.* The prepare loops bind every batch before any other loop reads it.
+//! - *Own bodies.* In a [`by_colour`] loop, tasks that run at the same time have batches of one colour, which share no
+//!   dynamic body. Each batch has its own rows for the bodies of infinite mass. Debug builds check this.
+#![expect(unsafe_code, reason = "graph colouring keeps the tasks apart")]
 
 use std::ops::Range;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU32};
 
-use super::bench::{Bench, row_counts};
-use super::bodies::Rows;
-use super::contacts::{ContactBatch, ContactExtras};
-use super::drive::Drive;
-use super::joints::JointBatch;
-use super::slide::Slide;
-use super::{BIASED, Constants, Pass, RELAX, WARM, bounce, contacts, joints, taut, touch};
-use crate::islands::{Batches, Group, Plan};
-use crate::math::{Pose, Rotation, Vec2};
-use crate::parallel::{Shared, Team};
+#[cfg(debug_assertions)]
+use super::access::Batch;
+use super::access::{Binder, BindingContext, BoundBatches, JointedBodies, SharedBodies, SweptBodies, WorldColumns};
+use super::bodies::{BODY_GRAIN, BodyLayout, SolverBodies, integrate_positions, integrate_velocities, save_warm_start};
+use super::caps::Caps;
+use super::constants::{BIASED, Constants, Pass, RELAX, WARM_START};
+use super::contact::{self, ContactBatch, ContactExtras};
+use super::joint::{self, JointBatch, JointExtras, MainCoordinate};
+use super::members;
+#[cfg(debug_assertions)]
+use super::spatial::SpatialRow;
+use super::workspace::Workspace;
+use crate::islands::{Batches, Group};
+use crate::parallel::{Team, UnsafeColumn};
 use crate::simd::{Path, kernel};
-use crate::storage::{
-    Awake, BodyFlags, ContactHeader, JointForces, JointHeader, JointParameters, Load, Manifold, Registry, Response,
-    Travel, Velocity,
-};
 
-/// Batches, and bodies, that are worth a task.
+/// The fewest batches that are worth a task.
 const BATCH_GRAIN: usize = 24;
-const BODY_GRAIN: usize = 256;
 
-/// The columns that the solver reads and writes. Each group has rows of its own, and only reads kinematic bodies.
-pub(super) struct Columns<'a> {
-    pub plan: &'a Plan,
-    pub registry: &'a Registry,
-    pub pose: &'a [Pose],
-    pub rotation: &'a [Rotation],
-    pub center: &'a [Vec2],
-    pub flags: &'a [BodyFlags],
-    pub colours: &'a [[u32; 2]],
-    pub response: &'a [Response],
-    pub load: &'a [Load],
-    pub velocity: Shared<'a, Velocity>,
-    pub travel: Shared<'a, Travel>,
-    pub headers: &'a [ContactHeader],
-    pub manifolds: Shared<'a, Manifold>,
-    pub joint_headers: &'a [JointHeader],
-    pub joint_parameters: &'a [JointParameters],
-    pub joint_forces: Shared<'a, JointForces>,
-}
-
-impl<'a> Columns<'a> {
-    pub fn new(Awake { bodies, contacts, joints, .. }: &'a mut Awake, plan: &'a Plan, registry: &'a Registry) -> Self {
-        Self {
-            plan,
-            registry,
-            pose: &bodies.pose,
-            rotation: &bodies.rotation,
-            center: &bodies.local_center,
-            flags: &bodies.flags,
-            colours: &bodies.colours,
-            response: &bodies.response,
-            load: &bodies.load,
-            velocity: Shared::new(&mut bodies.velocity),
-            travel: Shared::new(&mut bodies.travel),
-            headers: &contacts.header,
-            manifolds: Shared::new(&mut contacts.manifold),
-            joint_headers: &joints.header,
-            joint_parameters: &joints.parameters,
-            joint_forces: Shared::new(&mut joints.forces),
-        }
+/// Sets the velocity and travel of a group's members, and the forces of its constraints.
+///
+/// # Safety
+///
+/// - `group` must be from `world`'s plan, and name each of its members and constraints once.
+/// - No other group that is being solved may name any of them.
+/// - The constraints' dynamic bodies must be members, and those of one colour must all differ.
+pub(super) unsafe fn solve_group(
+    team: Team,
+    path: Path,
+    constants: &Constants,
+    world: &WorldColumns,
+    group: &Group,
+    workspace: Workspace,
+) {
+    sweep2d_profiling::zone!("group");
+    let layout = BodyLayout::of(group);
+    assert!(workspace.bodies.len() >= SolverBodies::COLUMNS * layout.len);
+    let mut solver = GroupSolver {
+        team,
+        path,
+        constants,
+        world,
+        group,
+        layout,
+        bodies: SolverBodies::new(workspace.bodies, layout.len),
+        contacts: ContactColumns {
+            batches: UnsafeColumn::new(workspace.contacts),
+            extras: UnsafeColumn::new(workspace.contact_extras),
+        },
+        joints: JointColumns {
+            batches: UnsafeColumn::new(workspace.joints),
+            coordinates: workspace.main_coordinates.get_mut(..group.joints.count()).map(UnsafeColumn::new),
+            extras: workspace.joint_extras.get_mut(..group.joints.count()).map(UnsafeColumn::new),
+        },
+    };
+    solver.load_members();
+    let next_copy = AtomicU32::new(layout.members as u32);
+    let needs_damping = solver.prepare_joints(&next_copy);
+    if needs_damping {
+        solver.damp_jointed_bodies();
     }
+    let bounce_rounds = solver.prepare_contacts(&next_copy);
+    #[cfg(debug_assertions)]
+    solver.check_colours();
+    for substep in 0..constants.params.settings.substeps {
+        solver.substep(substep == 0, bounce_rounds);
+    }
+    solver.store_constraints();
+    solver.store_members();
 }
 
-impl Bench<'_> {
-    pub fn solve(self, team: Team, path: Path, constants: &Constants, group: &Group, columns: &Columns) {
-        sweep2d_profiling::zone!("group");
-        let (members, (moving, all)) = (&columns.plan.members[group.members.clone()], row_counts(group));
-        let job = Job {
-            team,
-            path,
-            constants,
-            columns,
-            group,
-            rows: Rows::new(self.rows, all),
-            next_copy: AtomicU32::new(members.len() as u32),
-            first_still: moving,
-            contacts: Shared::new(self.contacts),
-            extras: Shared::new(self.extras),
-            joints: Shared::new(self.joints),
-            drives: Shared::new(self.drives),
-            slides: Shared::new(self.slides),
-        };
-        team.ranges(0..members.len(), BODY_GRAIN, |range| kernel!(path, L => job.load_bodies::<L>(members, range)));
-        let (bounce_rounds, any_taut) = (AtomicU32::new(0), AtomicBool::new(false));
-        job.all_batches(&group.joints, |spans| {
-            if kernel!(path, L => joints::prepare::<L>(&job, spans)) {
-                any_taut.store(true, Relaxed);
+/// One group while it is being solved.
+struct GroupSolver<'a> {
+    team: Team<'a>,
+    path: Path,
+    constants: &'a Constants<'a>,
+    world: &'a WorldColumns<'a>,
+    group: &'a Group,
+    layout: BodyLayout,
+    bodies: SolverBodies<'a>,
+    contacts: ContactColumns<'a>,
+    joints: JointColumns<'a>,
+}
+
+impl GroupSolver<'_> {
+    fn load_members(&mut self) {
+        let Self { team, path, constants, world, group, .. } = *self;
+        let rows = &world.plan.members[group.members.clone()];
+        self.bodies.for_ranges(team, rows.len(), |range, bodies| {
+            let rows_onward = &rows[range.start..];
+            // SAFETY: the members in this range are the task's own.
+            let members = unsafe { world.members(&rows[range]) };
+            kernel!(path, L => members::load::<L>(bodies, members, rows_onward, world, constants.params));
+        });
+    }
+
+    /// Returns whether some body needs damping against geometric stiffness.
+    fn prepare_joints(&mut self, next_copy: &AtomicU32) -> bool {
+        let Self { team, path, constants, world, group, layout, .. } = *self;
+        let bodies = SharedBodies::new(&mut self.bodies);
+        let velocity_caps = Caps::of_velocity(constants.params);
+        let context = BindingContext { world, bodies, layout, next_copy, velocity_caps };
+        let needs_damping = AtomicBool::new(false);
+        in_any_order(team, &group.joints, |range| {
+            // SAFETY: own batches.
+            let (batches, coordinates, extras) = unsafe { self.joints.part(range.clone()) };
+            // SAFETY: own batches.
+            let forces = unsafe { world.joint_forces(&group.joints, range) };
+            let found = kernel!(path, L => {
+                // SAFETY: the context is this group's, and the tasks of this loop only bind their own batches.
+                let mut binder = unsafe { Binder::new(&context, &forces, batches) };
+                let found = joint::prepare::<L>(&mut binder, coordinates, extras, &forces, world, constants);
+                binder.finish();
+                found
+            });
+            if found {
+                needs_damping.store(true, Relaxed);
             }
         });
-        if any_taut.into_inner() {
-            job.by_colour(&group.joints, |spans| kernel!(path, L => taut::steady::<L>(&job, spans)));
-            job.all_batches(&group.joints, |spans| kernel!(path, L => taut::reweigh::<L>(&job, spans)));
-        }
-        job.all_batches(&group.contacts, |spans| {
-            let rounds = kernel!(path, L => contacts::prepare::<L>(&job, spans));
+        needs_damping.into_inner()
+    }
+
+    /// Damps the bodies that need it, and then gives the joint batches their bodies' new inertias.
+    fn damp_jointed_bodies(&mut self) {
+        let Self { team, path, constants, world, group, .. } = *self;
+        let bodies = SharedBodies::new(&mut self.bodies);
+        by_colour(team, &group.joints, |range| {
+            // SAFETY: own batches.
+            let (batches, ..) = unsafe { self.joints.part(range.clone()) };
+            // SAFETY: own batches.
+            let forces = unsafe { world.joint_forces(&group.joints, range) };
+            // SAFETY: own bodies.
+            let jointed = unsafe { JointedBodies::new(world, &bodies, &forces) };
+            kernel!(path, L => joint::damp_light_bodies::<L>(jointed, batches, &forces, world.colours, constants));
+        });
+        in_any_order(team, &group.joints, |range| {
+            // SAFETY: own batches.
+            let (batches, ..) = unsafe { self.joints.part(range) };
+            kernel!(path, L => for batch in batches {
+                // SAFETY: the batch is bound, and this loop writes no body.
+                unsafe { batch.load_responses::<L>(&bodies) };
+            });
+        });
+    }
+
+    /// Returns how many rounds of bounces a substep can need.
+    fn prepare_contacts(&mut self, next_copy: &AtomicU32) -> u32 {
+        let Self { team, path, constants, world, group, layout, .. } = *self;
+        let bodies = SharedBodies::new(&mut self.bodies);
+        let velocity_caps = Caps::of_velocity(constants.params);
+        let context = BindingContext { world, bodies, layout, next_copy, velocity_caps };
+        let bounce_rounds = AtomicU32::new(0);
+        in_any_order(team, &group.contacts, |range| {
+            // SAFETY: own batches.
+            let (batches, extras) = unsafe { self.contacts.part(range.clone()) };
+            // SAFETY: own batches.
+            let manifolds = unsafe { world.manifolds(&group.contacts, range) };
+            let rounds = kernel!(path, L => {
+                // SAFETY: the context is this group's, and the tasks of this loop only bind their own batches.
+                let mut binder = unsafe { Binder::new(&context, &manifolds, batches) };
+                let rounds = contact::prepare::<L>(&mut binder, extras, &manifolds, world.contact_headers, constants.h);
+                binder.finish();
+                rounds
+            });
             if rounds > bounce_rounds.load(Relaxed) {
                 bounce_rounds.fetch_max(rounds, Relaxed);
             }
         });
-        #[cfg(debug_assertions)]
-        job.check_colours();
-        job.substeps(moving, bounce_rounds.into_inner());
-        job.all_batches(&group.joints, |spans| kernel!(path, L => joints::store::<L>(&job, spans)));
-        job.all_batches(&group.contacts, |spans| kernel!(path, L => contacts::store::<L>(&job, spans)));
-        team.ranges(0..members.len(), BODY_GRAIN, |range| kernel!(path, _L => job.store_bodies(members, range)));
+        bounce_rounds.into_inner()
     }
-}
 
-/// One group while it is being solved.
-pub(super) struct Job<'a> {
-    team: Team<'a>,
-    path: Path,
-    pub constants: &'a Constants<'a>,
-    pub columns: &'a Columns<'a>,
-    pub group: &'a Group,
-    pub rows: Rows<'a>,
-    /// The next free row for a copy of a kinematic body.
-    pub next_copy: AtomicU32,
-    /// The still row of the first contact batch. Those of the joint batches follow the contacts'.
-    pub first_still: usize,
-    pub contacts: Shared<'a, ContactBatch>,
-    pub extras: Shared<'a, ContactExtras>,
-    pub joints: Shared<'a, JointBatch>,
-    pub drives: Shared<'a, Drive>,
-    pub slides: Shared<'a, Slide>,
-}
-
-impl Job<'_> {
-    fn substeps(&self, moving: usize, bounce_rounds: u32) {
-        let Self { team, path, ref rows, .. } = *self;
-        for substep in 0..self.constants.params.settings.substeps {
-            if bounce_rounds > 0 {
-                team.ranges(0..moving, BODY_GRAIN, |range| kernel!(path, _L => rows.take_carry(range)));
-                self.bounce(bounce_rounds);
-                team.ranges(0..moving, BODY_GRAIN, |range| kernel!(path, _L => rows.accelerate::<true>(range)));
-            } else {
-                team.ranges(0..moving, BODY_GRAIN, |range| kernel!(path, _L => rows.accelerate::<false>(range)));
-            }
-            if substep == 0 {
-                self.sweep::<WARM>();
-            }
-            self.sweep::<BIASED>();
-            team.ranges(0..moving, BODY_GRAIN, |range| kernel!(path, _L => rows.travel(range, self.constants.h)));
-            self.sweep::<RELAX>();
+    fn substep(&mut self, is_first: bool, bounce_rounds: u32) {
+        let Self { team, path, layout: BodyLayout { moving, .. }, .. } = *self;
+        if bounce_rounds > 0 {
+            save_warm_start(team, path, &mut self.bodies, moving);
+            self.bounce(bounce_rounds);
+            integrate_velocities::<true>(team, path, &mut self.bodies, moving);
+        } else {
+            integrate_velocities::<false>(team, path, &mut self.bodies, moving);
         }
+        if is_first {
+            self.sweep::<WARM_START>();
+        }
+        self.sweep::<BIASED>();
+        integrate_positions(team, path, &mut self.bodies, moving, self.constants.h);
+        self.sweep::<RELAX>();
     }
 
-    fn bounce(&self, rounds: u32) {
+    /// Sweeps the bouncy contacts until nothing bounces, and at most `rounds` times.
+    fn bounce(&mut self, rounds: u32) {
+        let Self { team, path, constants, group, .. } = *self;
+        let bodies = SweptBodies::new(&mut self.bodies);
         for round in 0..rounds {
-            let any = AtomicBool::new(false);
-            self.by_colour(&self.group.contacts, |spans| {
-                if kernel!(self.path, L => bounce::sweep::<L>(self, spans, round == 0)) {
-                    any.store(true, Relaxed);
+            let any_bounced = AtomicBool::new(false);
+            by_colour(team, &group.contacts, |range| {
+                // SAFETY: own batches.
+                let (batches, extras) = unsafe { self.contacts.part(range) };
+                // SAFETY: bound, and own bodies.
+                let batches = unsafe { BoundBatches::new(batches, &bodies) };
+                if kernel!(path, L => contact::bounce::<L>(batches, extras, constants, round == 0)) {
+                    any_bounced.store(true, Relaxed);
                 }
             });
-            if !any.into_inner() {
+            if !any_bounced.into_inner() {
                 break;
             }
         }
     }
 
-    fn sweep<const PASS: Pass>(&self) {
-        self.by_colour(&self.group.joints, |spans| kernel!(self.path, L => joints::sweep::<L, PASS>(self, spans)));
-        self.by_colour(&self.group.contacts, |spans| kernel!(self.path, L => touch::sweep::<L, PASS>(self, spans)));
+    fn sweep<const PASS: Pass>(&mut self) {
+        let Self { team, path, constants, group, .. } = *self;
+        let bodies = SweptBodies::new(&mut self.bodies);
+        // The views are made inside the kernels, which keeps the fixed cost of a pass low in a tiny world.
+        by_colour(team, &group.joints, |range| {
+            kernel!(path, L => {
+                // SAFETY: own batches.
+                let (batches, coordinates, extras) = unsafe { self.joints.part(range) };
+                // SAFETY: bound, and own bodies.
+                let batches = unsafe { BoundBatches::new(batches, &bodies) };
+                joint::sweep::<L, PASS>(batches, coordinates, extras, constants);
+            });
+        });
+        by_colour(team, &group.contacts, |range| {
+            kernel!(path, L => {
+                // SAFETY: own batches.
+                let (batches, extras) = unsafe { self.contacts.part(range) };
+                // SAFETY: bound, and own bodies.
+                let batches = unsafe { BoundBatches::new(batches, &bodies) };
+                contact::sweep::<L, PASS>(batches, extras, constants);
+            });
+        });
     }
 
-    /// Runs `job` over all batches in any order, each on the worker that sweeps it.
-    #[inline(always)]
-    fn all_batches(&self, batches: &Batches, job: impl Fn(Range<usize>) + Sync) {
-        if self.team.workers() == 1 || batches.spans.len() < BATCH_GRAIN {
-            return Team::SOLO.ranges(0..batches.spans.len(), BATCH_GRAIN, job);
-        }
-        self.team.across(|| batches.stages().map(|stage| stage.0), BATCH_GRAIN, job);
+    fn store_constraints(&mut self) {
+        let Self { team, path, constants, world, group, .. } = *self;
+        in_any_order(team, &group.joints, |range| {
+            // SAFETY: own batches.
+            let (batches, coordinates, extras) = unsafe { self.joints.part(range.clone()) };
+            // SAFETY: own batches.
+            let forces = unsafe { world.joint_forces(&group.joints, range) };
+            kernel!(path, L => joint::store::<L>(forces, batches, coordinates, extras, constants));
+        });
+        in_any_order(team, &group.contacts, |range| {
+            // SAFETY: own batches.
+            let (batches, extras) = unsafe { self.contacts.part(range.clone()) };
+            // SAFETY: own batches.
+            let manifolds = unsafe { world.manifolds(&group.contacts, range) };
+            kernel!(path, L => contact::store::<L>(manifolds, batches, extras, constants.inverse_h));
+        });
     }
 
-    /// Runs `job` over all batches, finishing each colour before the next.
-    #[inline(always)]
-    fn by_colour(&self, batches: &Batches, job: impl Fn(Range<usize>) + Sync) {
-        if self.team.workers() == 1 {
-            return self.team.ranges(0..batches.spans.len(), BATCH_GRAIN, job);
-        }
-        for (spans, shareable) in batches.stages() {
-            (if shareable { self.team } else { Team::SOLO }).ranges(spans, BATCH_GRAIN, &job);
-        }
+    fn store_members(&mut self) {
+        let Self { team, path, constants, world, group, .. } = *self;
+        let rows = &world.plan.members[group.members.clone()];
+        team.ranges(0..rows.len(), BODY_GRAIN, |range| {
+            let velocities = &self.bodies.velocity[range.clone()];
+            let travels = &self.bodies.travel[range.clone()];
+            // SAFETY: the members in this range are the task's own.
+            let members = unsafe { world.members(&rows[range]) };
+            kernel!(path, _L => members::store(members, velocities, travels, constants.params));
+        });
     }
 
-    /// Checks what `Shared` relies on: no two batches of a colour name one row.
     #[cfg(debug_assertions)]
-    fn check_colours(&self) {
-        let contacts = (
-            &self.group.contacts,
-            &(|span| self.contacts.read(span).sides.rows) as &dyn Fn(usize) -> [crate::parallel::Offsets; 2],
-        );
-        let joints = (
-            &self.group.joints,
-            &(|span| self.joints.read(span).sides.rows) as &dyn Fn(usize) -> [crate::parallel::Offsets; 2],
-        );
-        // The last number of a `before` row is otherwise unused, and zero.
-        let mark = |row: u32| &mut self.rows.before.row(row as usize)[3];
-        for (batches, bodies) in [contacts, joints] {
-            for (spans, _) in batches.stages().filter(|stage| stage.1) {
-                let rows = || spans.clone().flat_map(|span| bodies(span).into_iter().flat_map(|side| side.rows()));
-                for row in rows().filter(|&row| (row as usize) < self.first_still) {
-                    assert_eq!(std::mem::replace(mark(row), 1.0), 0.0, "a colour names a body twice");
-                }
-                rows().for_each(|row| *mark(row) = 0.0);
-            }
+    fn check_colours(&mut self) {
+        // SAFETY: no loop is running.
+        let (contacts, _) = unsafe { self.contacts.part(0..self.group.contacts.count()) };
+        // SAFETY: no loop is running.
+        let (joints, ..) = unsafe { self.joints.part(0..self.group.joints.count()) };
+        let moving = &mut self.bodies.unconstrained[..self.layout.moving];
+        check_colours(&self.group.contacts, contacts, moving);
+        check_colours(&self.group.joints, joints, moving);
+    }
+}
+
+/// Panics if a colour names one of the `moving` bodies twice. Bodies are marked in their padding, which is otherwise
+/// zero, so that a debug build allocates no more than a release build.
+#[cfg(debug_assertions)]
+fn check_colours<C>(plan: &Batches, batches: &[Batch<C>], moving: &mut [SpatialRow]) {
+    let count = moving.len();
+    for colour in plan.colours() {
+        let rows = || batches[colour.clone()].iter().flat_map(|batch| batch.body_rows()).filter(|&row| row < count);
+        for row in rows() {
+            assert_eq!(moving[row].padding, 0.0, "a colour names a body twice");
+            moving[row].padding = 1.0;
+        }
+        for row in rows() {
+            moving[row].padding = 0.0;
+        }
+    }
+}
+
+/// Runs `work` on disjoint ranges that cover all batches, with no barrier between colours. Each batch goes to the
+/// worker that sweeps it, and so stays in that worker's cache.
+#[inline(always)]
+fn in_any_order(team: Team, batches: &Batches, work: impl Fn(Range<usize>) + Sync) {
+    if team.workers() == 1 || batches.count() < BATCH_GRAIN {
+        return Team::SOLO.ranges(0..batches.count(), BATCH_GRAIN, work);
+    }
+    team.across(|| batches.colours().chain([batches.overflow()]), BATCH_GRAIN, work);
+}
+
+/// Runs `work` on disjoint ranges that cover all batches, and finishes each colour before the next begins.
+#[inline(always)]
+fn by_colour(team: Team, batches: &Batches, work: impl Fn(Range<usize>) + Sync) {
+    if team.workers() == 1 {
+        return team.ranges(0..batches.count(), BATCH_GRAIN, work);
+    }
+    let colours = batches.colours().map(|colour| (team, colour));
+    for (team, range) in colours.chain([(Team::SOLO, batches.overflow())]) {
+        team.ranges(range, BATCH_GRAIN, &work);
+    }
+}
+
+/// The columns that have a row for each contact batch.
+struct ContactColumns<'a> {
+    batches: UnsafeColumn<'a, ContactBatch>,
+    extras: UnsafeColumn<'a, ContactExtras>,
+}
+
+impl<'a> ContactColumns<'a> {
+    /// # Safety
+    ///
+    /// Nothing else may read or write these rows while the slices are in use.
+    #[inline(always)]
+    unsafe fn part(&self, range: Range<usize>) -> (&'a mut [ContactBatch], &'a mut [ContactExtras]) {
+        // SAFETY: the caller rules out any other access.
+        unsafe { (self.batches.slice_mut(range.clone()), self.extras.slice_mut(range)) }
+    }
+}
+
+/// The columns that have a row for each joint batch. One that no joint uses may be missing.
+struct JointColumns<'a> {
+    batches: UnsafeColumn<'a, JointBatch>,
+    coordinates: Option<UnsafeColumn<'a, MainCoordinate>>,
+    extras: Option<UnsafeColumn<'a, JointExtras>>,
+}
+
+impl<'a> JointColumns<'a> {
+    /// The slice of a missing column is empty.
+    ///
+    /// # Safety
+    ///
+    /// Nothing else may read or write these rows while the slices are in use.
+    #[inline(always)]
+    unsafe fn part(
+        &self,
+        range: Range<usize>,
+    ) -> (&'a mut [JointBatch], &'a mut [MainCoordinate], &'a mut [JointExtras]) {
+        // SAFETY: the caller rules out any other access.
+        unsafe {
+            let coordinates = self.coordinates.map(|column| column.slice_mut(range.clone()));
+            let extras = self.extras.map(|column| column.slice_mut(range.clone()));
+            (self.batches.slice_mut(range), coordinates.unwrap_or_default(), extras.unwrap_or_default())
         }
     }
 }

@@ -3,6 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 
 use crate::math::Vec2;
+use crate::simd::{Lanes, Row, Vector, WIDTH};
 
 /// The forces along a joint's main coordinate, which are torques if that coordinate is an angle.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
@@ -33,4 +34,77 @@ pub(crate) struct JointForces {
     pub reaction_torque: f32,
     /// An exponential moving average of the length of `reaction_force`.
     pub mean_force: f32,
+}
+
+impl JointForces {
+    #[inline(always)]
+    fn rows(&self) -> &[Row; 3] {
+        bytemuck::cast_ref(self)
+    }
+}
+
+/// Eight [`AxialForces`], one in each lane.
+#[derive(Clone, Copy)]
+pub(crate) struct AxialForceLanes<L> {
+    pub spring: L,
+    pub motor: L,
+    pub lower_limit: L,
+    pub upper_limit: L,
+}
+
+/// Eight [`JointForces`], one in each lane.
+#[derive(Clone, Copy)]
+pub(crate) struct JointForceLanes<L> {
+    pub off_axis: Vector<L>,
+    pub peak_force: L,
+    pub peak_torque: L,
+    pub axial: AxialForceLanes<L>,
+    pub reaction_force: Vector<L>,
+    pub reaction_torque: L,
+    pub mean_force: L,
+}
+
+/// These two transposes follow the order of [`JointForces`]'s fields. The compiler drops the work for unused fields.
+impl<L: Lanes> JointForceLanes<L> {
+    #[inline(always)]
+    pub fn gather(forces: [&JointForces; WIDTH]) -> Self {
+        let [off_axis_x, off_axis_y, peak_force, peak_torque] = L::gather(|lane| &forces[lane].rows()[0]);
+        let [spring, motor, lower_limit, upper_limit] = L::gather(|lane| &forces[lane].rows()[1]);
+        let [reaction_x, reaction_y, reaction_torque, mean_force] = L::gather(|lane| &forces[lane].rows()[2]);
+        Self {
+            off_axis: Vector::new(off_axis_x, off_axis_y),
+            peak_force,
+            peak_torque,
+            axial: AxialForceLanes { spring, motor, lower_limit, upper_limit },
+            reaction_force: Vector::new(reaction_x, reaction_y),
+            reaction_torque,
+            mean_force,
+        }
+    }
+
+    /// The reverse of [`Self::gather`], with `convert` applied to every field.
+    #[inline(always)]
+    pub fn to_forces(self, convert: impl Fn(L) -> L) -> TransposedJointForces {
+        let Self { off_axis, peak_force, peak_torque, axial, reaction_force, reaction_torque, mean_force } = self;
+        TransposedJointForces([
+            converted_rows([off_axis.x, off_axis.y, peak_force, peak_torque], &convert),
+            converted_rows([axial.spring, axial.motor, axial.lower_limit, axial.upper_limit], &convert),
+            converted_rows([reaction_force.x, reaction_force.y, reaction_torque, mean_force], &convert),
+        ])
+    }
+}
+
+#[inline(always)]
+fn converted_rows<L: Lanes>([a, b, c, d]: [L; 4], convert: &impl Fn(L) -> L) -> [Row; WIDTH] {
+    L::to_rows([convert(a), convert(b), convert(c), convert(d)])
+}
+
+/// The forces of eight joints as the transposes leave them, so that each is copied only once, to where it belongs.
+pub(crate) struct TransposedJointForces([[Row; WIDTH]; 3]);
+
+impl TransposedJointForces {
+    #[inline(always)]
+    pub fn get(&self, lane: usize) -> JointForces {
+        bytemuck::cast([self.0[0][lane], self.0[1][lane], self.0[2][lane]])
+    }
 }

@@ -1,4 +1,6 @@
-//! The columns of the awake joints.
+//! The columns of the awake joints, and how a joint's definition becomes a row of them.
+
+use bytemuck::{Contiguous, Pod, Zeroable};
 
 use super::containers::columns;
 use super::joint_forces::JointForces;
@@ -7,14 +9,21 @@ use super::registry::Registry;
 use super::sentinels::NONE;
 use crate::definition::{Joint, JointKind, Spring};
 use crate::math::{Vec2, clamp};
-use crate::simd::Row;
+use crate::simd::{Lanes, Row, WIDTH, Wide};
 
-/// Which solver kernel a joint needs.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+/// A frequency, or a greatest torque, that stands for a rigid constraint.
+const LOCK: f32 = -1.0;
+
+/// A limit or a force that is never reached.
+const UNBOUNDED: f32 = 1e25;
+
+/// Which equations the solver uses for a joint. All joints of a batch have the same kernel.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Contiguous)]
+#[repr(u8)]
 pub(crate) enum JointKernel {
     /// Revolute joints and welds.
     #[default]
-    Pin,
+    Point,
     Motor,
     /// Prismatic and wheel joints.
     Slider,
@@ -23,28 +32,65 @@ pub(crate) enum JointKernel {
     Gear,
 }
 
-bitflags::bitflags! {
-    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-    pub(crate) struct JointFlags: u8 {
-        /// It has a spring or a lock on its main coordinate.
-        const SPRING = 1;
-        const MOTOR = 1 << 1;
-        const LIMITS = 1 << 2;
-        const BREAKS = 1 << 3;
-        /// It keeps its island awake.
-        const KEEPS_AWAKE = 1 << 4;
-        /// Side A does not yield.
-        const INFINITE_MASS_A = 1 << 5;
-        const INFINITE_MASS_B = 1 << 6;
-        /// What a plain pin has none of.
-        const DRIVEN = Self::SPRING.bits() | Self::MOTOR.bits() | Self::LIMITS.bits() | Self::BREAKS.bits();
+/// The kernels that share their solving code.
+#[derive(Clone, Copy)]
+pub(crate) enum JointFamily {
+    /// A point constraint, with the angle as its main coordinate.
+    Point,
+    /// The same with a cap on the force.
+    Motor,
+    /// One Jacobian row for the main coordinate, and for a slider two more.
+    Axial,
+}
+
+impl JointKernel {
+    /// How many kernels there are. The derive of `Contiguous` keeps this in step with the variants.
+    pub const COUNT: usize = Self::MAX_VALUE as usize + 1;
+
+    fn of(kind: &JointKind) -> Self {
+        match kind {
+            JointKind::Revolute | JointKind::Weld => Self::Point,
+            JointKind::Motor { .. } => Self::Motor,
+            JointKind::Prismatic { .. } | JointKind::Wheel { .. } => Self::Slider,
+            JointKind::Distance => Self::Distance,
+            JointKind::Pulley { .. } => Self::Pulley,
+            JointKind::Gear { .. } => Self::Gear,
+        }
+    }
+
+    #[inline(always)]
+    pub fn family(self) -> JointFamily {
+        match self {
+            Self::Point => JointFamily::Point,
+            Self::Motor => JointFamily::Motor,
+            Self::Slider | Self::Distance | Self::Pulley | Self::Gear => JointFamily::Axial,
+        }
     }
 }
 
-/// What a joint joins.
+bitflags::bitflags! {
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub(crate) struct JointFlags: u8 {
+        /// The joint has a spring or a rigid lock on its main coordinate.
+        const SPRING = 1;
+        const MOTOR = 1 << 1;
+        const LIMITS = 1 << 2;
+        /// The joint has a force or a torque at which it breaks.
+        const BREAKS = 1 << 3;
+        /// The joint has a running motor or a moving kinematic body, so its island must not sleep.
+        const KEEPS_AWAKE = 1 << 4;
+        /// Body A is not dynamic.
+        const INFINITE_MASS_A = 1 << 5;
+        const INFINITE_MASS_B = 1 << 6;
+        /// A point constraint with none of these is a plain hinge, and the solver skips its main coordinate.
+        const USES_MAIN_COORDINATE = Self::SPRING.bits() | Self::MOTOR.bits() | Self::LIMITS.bits() | Self::BREAKS.bits();
+    }
+}
+
+/// What a joint connects, and how it is to be solved.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct JointHeader {
-    /// The bodies' rows, or `NONE` for those that are not awake.
+    /// The bodies' rows, or `NONE` for a body that is not awake.
     pub bodies: [u32; 2],
     pub slot: u32,
     pub flags: JointFlags,
@@ -53,38 +99,33 @@ pub(crate) struct JointHeader {
 }
 
 impl JointHeader {
-    /// Whether it is anything but a pin.
+    /// Whether the solver keeps extras for the joint, as it does for every kernel but the point constraint.
     pub fn slides(&self) -> bool {
-        self.kernel != JointKernel::Pin
+        self.kernel != JointKernel::Point
     }
 
-    /// Whether it is anything but a plain pin.
+    /// Whether the solver keeps the joint's main coordinate, as it does for all but plain hinges.
     pub fn is_driven(&self) -> bool {
-        self.slides() || self.flags.intersects(JointFlags::DRIVEN)
+        self.slides() || self.flags.intersects(JointFlags::USES_MAIN_COORDINATE)
     }
 
-    /// The rows of the bodies that it moves.
+    /// The row of each side's body, if that body is dynamic.
     #[inline(always)]
     pub fn dynamic_bodies(&self) -> [Option<u32>; 2] {
-        let side = |index: usize, firm| (!self.flags.contains(firm)).then_some(self.bodies[index]);
+        let side = |index: usize, infinite_mass| (!self.flags.contains(infinite_mass)).then_some(self.bodies[index]);
         [side(0, JointFlags::INFINITE_MASS_A), side(1, JointFlags::INFINITE_MASS_B)]
     }
 }
 
-/// A joint's numbers as the kernels read them. Its main coordinate is its angle if it pins, and else its travel.
+/// A joint's numbers as the solver reads them.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct JointParameters {
     /// In each body's frame.
     pub anchors: [Vec2; 2],
-    /// What is taken off the angle between the bodies.
-    pub angle: f64,
-    /// Hertz ([`JointParameters::LOCK`] for rigid), damping ratio, target and most force, on the main coordinate.
-    pub spring: Row,
-    /// Motor speed, most motor force, low limit and high limit, on the main coordinate.
-    pub drive: Row,
-    /// A slider's axis, motor speed and most torque (-1 locks its angle); a motor joint's velocity, spin and most
-    /// force; or a ratio.
-    pub more: Row,
+    /// The angle between the bodies at which the joint's own angle is zero.
+    pub reference_angle: f64,
+    coordinate: CoordinateParameters,
+    pub kernel: KernelParameters,
 }
 
 columns! {
@@ -97,55 +138,215 @@ columns! {
     with {}
 }
 
-impl JointParameters {
-    /// The frequency that stands for a rigid constraint.
-    pub const LOCK: f32 = -1.0;
-    /// A limit or a force that is never reached.
-    pub const UNBOUNDED: f32 = 1e25;
+/// What acts on a joint's main coordinate, which is its angle, its travel or its length. Where that is an angle, the
+/// forces are torques.
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+#[repr(C)]
+struct CoordinateParameters {
+    spring: SpringParameters,
+    motor_speed: f32,
+    max_motor_force: f32,
+    lower_limit: f32,
+    upper_limit: f32,
+}
 
-    pub fn of(joint: &Joint) -> Self {
-        let spring = |spring: Option<Spring>, or_else: f32, base: f32| {
-            spring.map_or([or_else, 0.0, base, Self::UNBOUNDED], |s| {
-                [s.hertz, s.damping, base + s.target, Self::UNBOUNDED]
-            })
-        };
-        let bounded = |force: f32| clamp(force, 0.0, Self::UNBOUNDED);
-        let (speed, most) = joint.motor.map_or((0.0, 0.0), |motor| (motor.speed, bounded(motor.max)));
-        let [low, high] = joint.limits.unwrap_or([-Self::UNBOUNDED, Self::UNBOUNDED]);
-        let unit = |axis: Vec2| axis.normalized().unwrap_or(Vec2::X);
-        let mut all = Self {
-            anchors: [joint.anchor_a, joint.anchor_b],
-            angle: joint.angle.unwrap_or(0.0),
-            spring: spring(joint.spring, 0.0, 0.0),
-            drive: [speed, most, low, high],
-            more: [0.0; 4],
-        };
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+#[repr(C)]
+struct SpringParameters {
+    /// Zero if there is no spring, and [`LOCK`] if the coordinate is rigid.
+    hertz: f32,
+    damping_ratio: f32,
+    target: f32,
+    max_force: f32,
+}
+
+impl SpringParameters {
+    /// A spring whose target counts from `rest`. With no spring, the coordinate is free.
+    fn or_free(spring: Option<Spring>, rest: f32) -> Self {
+        match spring {
+            Some(Spring { hertz, damping, target, .. }) => {
+                Self { hertz, damping_ratio: damping, target: rest + target, max_force: UNBOUNDED }
+            }
+            None => Self { hertz: 0.0, damping_ratio: 0.0, target: rest, max_force: UNBOUNDED },
+        }
+    }
+
+    /// The same, but with no spring the coordinate is locked at `rest`.
+    fn or_lock(spring: Option<Spring>, rest: f32) -> Self {
+        Self { hertz: spring.map_or(LOCK, |spring| spring.hertz), ..Self::or_free(spring, rest) }
+    }
+}
+
+/// What acts on the main coordinates of eight joints, one in each lane.
+pub(crate) struct CoordinateParameterLanes<L> {
+    /// Zero if there is no spring, and negative if the coordinate is rigid.
+    pub hertz: L,
+    pub damping_ratio: L,
+    pub spring_target: L,
+    pub max_spring_force: L,
+    pub motor_speed: L,
+    pub max_motor_force: L,
+    pub lower_limit: L,
+    pub upper_limit: L,
+}
+
+impl CoordinateParameters {
+    #[inline(always)]
+    fn rows(&self) -> &[Row; 2] {
+        bytemuck::cast_ref(self)
+    }
+}
+
+impl<L: Lanes> CoordinateParameterLanes<L> {
+    /// The transposes follow the order of [`CoordinateParameters`]'s fields.
+    #[inline(always)]
+    pub fn gather(joints: [&JointParameters; WIDTH]) -> Self {
+        let [hertz, damping_ratio, spring_target, max_spring_force] =
+            L::gather(|lane| &joints[lane].coordinate.rows()[0]);
+        let [motor_speed, max_motor_force, lower_limit, upper_limit] =
+            L::gather(|lane| &joints[lane].coordinate.rows()[1]);
+        Self {
+            hertz,
+            damping_ratio,
+            spring_target,
+            max_spring_force,
+            motor_speed,
+            max_motor_force,
+            lower_limit,
+            upper_limit,
+        }
+    }
+}
+
+/// Four numbers whose meaning depends on the joint's kernel: [`SliderParameters`], [`MotorJointParameters`] or a ratio.
+/// `T` is `f32` for one joint, or a register for eight.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct KernelParameters<T = f32>([T; 4]);
+
+/// The parameters of [`JointKernel::Slider`].
+#[derive(Clone, Copy)]
+pub(crate) struct SliderParameters<T> {
+    /// The unit axis, in A's frame.
+    pub axis_x: T,
+    pub axis_y: T,
+    /// The spin that a wheel's motor aims for.
+    pub motor_speed: T,
+    /// Negative if the angle is locked, as in a prismatic joint.
+    pub max_motor_torque: T,
+}
+
+/// The parameters of [`JointKernel::Motor`].
+#[derive(Clone, Copy)]
+pub(crate) struct MotorJointParameters<T> {
+    /// The velocity that the joint aims for, of anchor B against anchor A.
+    pub velocity_x: T,
+    pub velocity_y: T,
+    /// The spin that it aims for, of B against A.
+    pub spin: T,
+    pub max_force: T,
+}
+
+impl KernelParameters {
+    fn of_slider(axis: Vec2, motor_speed: f32, max_motor_torque: f32) -> Self {
+        let axis = axis.normalized().unwrap_or(Vec2::X);
+        Self([axis.x, axis.y, motor_speed, max_motor_torque])
+    }
+
+    fn of_motor_joint(velocity: Vec2, spin: f32, max_force: f32) -> Self {
+        Self([velocity.x, velocity.y, spin, max_force])
+    }
+
+    fn of_ratio(ratio: f32) -> Self {
+        Self([ratio, 0.0, 0.0, 0.0])
+    }
+}
+
+impl<T: Copy> KernelParameters<T> {
+    #[inline(always)]
+    pub fn slider(&self) -> SliderParameters<T> {
+        let [axis_x, axis_y, motor_speed, max_motor_torque] = self.0;
+        SliderParameters { axis_x, axis_y, motor_speed, max_motor_torque }
+    }
+
+    #[inline(always)]
+    pub fn motor_joint(&self) -> MotorJointParameters<T> {
+        let [velocity_x, velocity_y, spin, max_force] = self.0;
+        MotorJointParameters { velocity_x, velocity_y, spin, max_force }
+    }
+
+    /// The ratio of a gear or a pulley.
+    #[inline(always)]
+    pub fn ratio(&self) -> T {
+        let [ratio, ..] = self.0;
+        ratio
+    }
+}
+
+impl<L: Lanes> KernelParameters<L> {
+    #[inline(always)]
+    pub fn gather(joints: [&JointParameters; WIDTH]) -> Self {
+        Self(L::gather(|lane| &joints[lane].kernel.0))
+    }
+
+    #[inline(always)]
+    pub fn wide(self) -> [Wide; 4] {
+        let [a, b, c, d] = self.0;
+        [a.wide(), b.wide(), c.wide(), d.wide()]
+    }
+
+    /// The reverse of [`Self::wide`].
+    #[inline(always)]
+    pub fn load([a, b, c, d]: &[Wide; 4]) -> Self {
+        Self([a.get(), b.get(), c.get(), d.get()])
+    }
+}
+
+impl JointParameters {
+    fn of(joint: &Joint) -> Self {
+        let bounded = |force: f32| clamp(force, 0.0, UNBOUNDED);
+        let (motor_speed, max_motor_force) = joint.motor.map_or((0.0, 0.0), |motor| (motor.speed, bounded(motor.max)));
+        let [lower_limit, upper_limit] = joint.limits.unwrap_or([-UNBOUNDED, UNBOUNDED]);
+        let spring = SpringParameters::or_free(joint.spring, 0.0);
+        let mut coordinate = CoordinateParameters { spring, motor_speed, max_motor_force, lower_limit, upper_limit };
+        let mut kernel = KernelParameters::default();
         match joint.kind {
             JointKind::Revolute => {}
-            JointKind::Weld => all.spring = spring(joint.spring, Self::LOCK, 0.0),
-            JointKind::Prismatic { axis } => all.more = [unit(axis).x, unit(axis).y, 0.0, Self::LOCK],
+            JointKind::Weld => coordinate.spring = SpringParameters::or_lock(joint.spring, 0.0),
+            JointKind::Prismatic { axis } => kernel = KernelParameters::of_slider(axis, 0.0, LOCK),
             JointKind::Wheel { axis } => {
-                (all.more, all.drive) = ([unit(axis).x, unit(axis).y, speed, most], [0.0, 0.0, low, high]);
+                // A wheel's motor acts on its angle, which is not its main coordinate.
+                kernel = KernelParameters::of_slider(axis, motor_speed, max_motor_force);
+                coordinate.motor_speed = 0.0;
+                coordinate.max_motor_force = 0.0;
             }
-            JointKind::Distance => match joint.length {
-                Some(length) if joint.spring.is_none() => {
-                    all.spring = spring(None, Self::LOCK, clamp(length, low, high))
+            JointKind::Distance => {
+                coordinate.spring = match joint.length {
+                    Some(length) if joint.spring.is_none() => {
+                        SpringParameters::or_lock(None, clamp(length, lower_limit, upper_limit))
+                    }
+                    length => SpringParameters::or_free(joint.spring, length.unwrap_or(0.0)),
+                };
+                if lower_limit == 0.0 {
+                    // No distance is below zero, and such a limit would stop a body that passes through the anchor.
+                    coordinate.lower_limit = -UNBOUNDED;
                 }
-                length => all.spring = spring(joint.spring, 0.0, length.unwrap_or(0.0)),
-            },
-            JointKind::Motor { velocity, spin, max_force, max_torque } => {
-                all.more = [velocity.x, velocity.y, spin, bounded(max_force)];
-                all.spring = spring(joint.spring, Self::LOCK, 0.0);
-                all.spring[3] = bounded(max_torque);
             }
-            JointKind::Gear { ratio } => (all.more[0], all.spring) = (ratio, spring(joint.spring, Self::LOCK, 0.0)),
-            JointKind::Pulley { ratio, .. } => (all.more[0], all.drive[3]) = (ratio, joint.length.unwrap_or(0.0)),
+            JointKind::Motor { velocity, spin, max_force, max_torque } => {
+                kernel = KernelParameters::of_motor_joint(velocity, spin, bounded(max_force));
+                coordinate.spring = SpringParameters::or_lock(joint.spring, 0.0);
+                coordinate.spring.max_force = bounded(max_torque);
+            }
+            JointKind::Gear { ratio } => {
+                kernel = KernelParameters::of_ratio(ratio);
+                coordinate.spring = SpringParameters::or_lock(joint.spring, 0.0);
+            }
+            JointKind::Pulley { ratio, .. } => {
+                kernel = KernelParameters::of_ratio(ratio);
+                coordinate.upper_limit = joint.length.unwrap_or(0.0);
+            }
         }
-        if joint.kind == JointKind::Distance && low == 0.0 {
-            // No distance is below zero, and such a limit would stop a body that passes straight through the anchor.
-            all.drive[2] = -Self::UNBOUNDED;
-        }
-        all
+        let reference_angle = joint.angle.unwrap_or(0.0);
+        Self { anchors: [joint.anchor_a, joint.anchor_b], reference_angle, coordinate, kernel }
     }
 }
 
@@ -153,29 +354,19 @@ impl JointRow {
     /// The row of a joint whose bodies have the given rows.
     pub fn of(registry: &Registry, slot: u32, bodies: [u32; 2]) -> Self {
         let record: &JointRecord = &registry.joints[slot];
-        let (joint, parameters) = (record.def(), JointParameters::of(record.def()));
-        let kernel = match joint.kind {
-            JointKind::Revolute | JointKind::Weld => JointKernel::Pin,
-            JointKind::Motor { .. } => JointKernel::Motor,
-            JointKind::Prismatic { .. } | JointKind::Wheel { .. } => JointKernel::Slider,
-            JointKind::Distance => JointKernel::Distance,
-            JointKind::Pulley { .. } => JointKernel::Pulley,
-            JointKind::Gear { .. } => JointKernel::Gear,
-        };
-        let firm = record.bodies.map(|body| !registry.bodies[body].options.is_dynamic());
-        let driven = (0..2).any(|side| firm[side] && bodies[side] != NONE);
+        let joint = record.def();
+        let parameters = JointParameters::of(joint);
+        let infinite_mass = record.bodies.map(|body| !registry.bodies[body].options.is_dynamic());
+        let has_moving_kinematic = (0..2).any(|side| infinite_mass[side] && bodies[side] != NONE);
         let mut flags = JointFlags::empty();
-        flags.set(JointFlags::SPRING, parameters.spring[0] != 0.0);
-        flags.set(JointFlags::MOTOR, parameters.drive[1] > 0.0);
-        flags.set(JointFlags::LIMITS, parameters.drive[3] < JointParameters::UNBOUNDED);
+        flags.set(JointFlags::SPRING, parameters.coordinate.spring.hertz != 0.0);
+        flags.set(JointFlags::MOTOR, parameters.coordinate.max_motor_force > 0.0);
+        flags.set(JointFlags::LIMITS, parameters.coordinate.upper_limit < UNBOUNDED);
         flags.set(JointFlags::BREAKS, joint.break_force.or(joint.break_torque).is_some());
-        flags.set(JointFlags::KEEPS_AWAKE, driven || joint.has_running_motor());
-        flags.set(JointFlags::INFINITE_MASS_A, firm[0]);
-        flags.set(JointFlags::INFINITE_MASS_B, firm[1]);
-        Self {
-            header: JointHeader { bodies, slot, flags, colour: record.colour, kernel },
-            parameters,
-            forces: record.forces,
-        }
+        flags.set(JointFlags::KEEPS_AWAKE, has_moving_kinematic || joint.has_running_motor());
+        flags.set(JointFlags::INFINITE_MASS_A, infinite_mass[0]);
+        flags.set(JointFlags::INFINITE_MASS_B, infinite_mass[1]);
+        let header = JointHeader { bodies, slot, flags, colour: record.colour, kernel: JointKernel::of(&joint.kind) };
+        Self { header, parameters, forces: record.forces }
     }
 }

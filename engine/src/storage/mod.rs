@@ -27,8 +27,11 @@ pub(crate) use collider::{AwakeCollider, StoredCollider, may_form_contact};
 pub(crate) use contacts::{ContactFlags, ContactHeader, ContactRecord, Contacts};
 pub(crate) use containers::{SHORT, Table, fieldwise_clone, grow, next_index, reserve_usual, resize_scratch, trim};
 pub(crate) use forest::find_root;
-pub(crate) use joint_forces::JointForces;
-pub(crate) use joints::{JointFlags, JointHeader, JointKernel, JointParameters, JointRow};
+pub(crate) use joint_forces::{AxialForceLanes, JointForceLanes, JointForces};
+pub(crate) use joints::{
+    CoordinateParameterLanes, JointFamily, JointFlags, JointHeader, JointKernel, JointParameters, JointRow,
+    KernelParameters, MotorJointParameters, SliderParameters,
+};
 pub(crate) use manifold::{ContactForces, Manifold, ManifoldLanes};
 pub(crate) use pairs::{CollisionKernel, Pair};
 pub(crate) use placement::{Placement, PlacementLanes};

@@ -1,0 +1,174 @@
+//! A batch of constraints with the rows of its bodies, and the gathers and scatters of a sweep.
+#![expect(unsafe_code, reason = "a sweep gathers and scatters without bounds checks")]
+
+use std::ops::{Deref, Range};
+
+use bytemuck::Zeroable;
+
+use super::shared_bodies::{SharedBodies, SweptBodies};
+use crate::parallel::{Offsets, UnsafeColumn};
+use crate::simd::{Lanes, Pack, Row, Vector, Wide};
+use crate::solver::spatial::Spatial;
+
+/// Eight contacts or joints that share no dynamic body. `C` holds the constraints' own numbers.
+///
+/// A kernel gets `&Batch<C>` and `&mut C` but never `&mut Batch<C>`, so it cannot change the batch's rows.
+#[derive(Clone, Copy, Zeroable)]
+#[repr(C, align(64))]
+pub(crate) struct Batch<C> {
+    /// The rows of the solver bodies on side A, and on side B.
+    pub(super) rows: [Offsets; 2],
+    inverse_mass: [Wide; 2],
+    inverse_inertia: [Wide; 2],
+    pub(super) constraints: C,
+}
+
+impl<C> Deref for Batch<C> {
+    type Target = C;
+
+    #[inline(always)]
+    fn deref(&self) -> &C {
+        &self.constraints
+    }
+}
+
+impl<C> Batch<C> {
+    /// The size of the fields that come before the constraints.
+    pub const HEADER_SIZE: usize = size_of::<[Offsets; 2]>() + 2 * size_of::<[Wide; 2]>();
+
+    /// Copies the inverse masses and inertias of the batch's bodies into the batch.
+    ///
+    /// # Safety
+    ///
+    /// A [`Binder`](super::Binder) must have bound the batch to `bodies`, and nothing may be writing those rows.
+    #[inline(always)]
+    pub unsafe fn load_responses<L: Lanes>(&mut self, bodies: &SharedBodies) {
+        // SAFETY: binding checked the rows' bounds, and the caller rules out writes.
+        let [[mass_a, inertia_a, ..], [mass_b, inertia_b, ..]] =
+            unsafe { [bodies.response.gather::<L>(&self.rows[0]), bodies.response.gather::<L>(&self.rows[1])] };
+        self.inverse_mass = [mass_a.wide(), mass_b.wide()];
+        self.inverse_inertia = [inertia_a.wide(), inertia_b.wide()];
+    }
+
+    /// The rows of the solver bodies on both sides.
+    #[cfg(debug_assertions)]
+    pub fn body_rows(&self) -> impl Iterator<Item = usize> {
+        self.rows.iter().flat_map(Offsets::rows).map(|row| row as usize)
+    }
+}
+
+/// How the bodies on side A and on side B answer an impulse.
+#[derive(Clone, Copy)]
+pub(crate) struct ResponseLanes<P> {
+    pub inverse_mass: [P; 2],
+    pub inverse_inertia: [P; 2],
+}
+
+impl<P: Pack> ResponseLanes<P> {
+    #[inline(always)]
+    pub fn of<C>(batches: &[Batch<C>]) -> Self {
+        let mass = Vector::read(batches, |batch| &batch.inverse_mass);
+        let inertia = Vector::read(batches, |batch| &batch.inverse_inertia);
+        Self { inverse_mass: [mass.x, mass.y], inverse_inertia: [inertia.x, inertia.y] }
+    }
+}
+
+/// Some batches, with the sole right to the velocities of their bodies. It dereferences to the batches, for reading.
+///
+/// The methods that take a [`Pack`] act on the first batch, or on the first two.
+pub(crate) struct BoundBatches<'a, C> {
+    batches: &'a mut [Batch<C>],
+    velocity: UnsafeColumn<'a, Row>,
+    travel: UnsafeColumn<'a, Row>,
+}
+
+impl<C> Deref for BoundBatches<'_, C> {
+    type Target = [Batch<C>];
+
+    #[inline(always)]
+    fn deref(&self) -> &[Batch<C>] {
+        self.batches
+    }
+}
+
+impl<'a, C> BoundBatches<'a, C> {
+    /// # Safety
+    ///
+    /// A [`Binder`](super::Binder) must have bound every batch to `bodies`. While the result is in use, nothing else
+    /// may read or write the rows that the batches name.
+    #[inline(always)]
+    pub unsafe fn new(batches: &'a mut [Batch<C>], bodies: &SweptBodies<'a>) -> Self {
+        Self { batches, velocity: bodies.velocity, travel: bodies.travel }
+    }
+
+    #[inline(always)]
+    pub fn slice(&mut self, range: Range<usize>) -> BoundBatches<'_, C> {
+        BoundBatches { batches: &mut self.batches[range], velocity: self.velocity, travel: self.travel }
+    }
+
+    #[inline(always)]
+    pub fn first_mut(&mut self) -> &mut C {
+        &mut self.batches[0].constraints
+    }
+
+    #[inline(always)]
+    pub fn write<P: Pack>(&mut self, value: P, field: impl Fn(&mut C) -> &mut Wide) {
+        value.write(self.batches, |batch| field(&mut batch.constraints));
+    }
+
+    #[inline(always)]
+    pub fn write_vector<P: Pack>(&mut self, value: Vector<P>, field: impl Fn(&mut C) -> &mut [Wide; 2]) {
+        value.write(self.batches, |batch| field(&mut batch.constraints));
+    }
+
+    /// The velocities of the bodies on side A and on side B.
+    #[inline(always)]
+    pub fn velocities<P: Pack>(&self) -> [Spatial<P>; 2] {
+        // SAFETY: by the contract of `new`. A write through this view would need it exclusively.
+        unsafe { [gather(&self.velocity, self.batches, 0), gather(&self.velocity, self.batches, 1)] }
+    }
+
+    /// How far the bodies on side A and on side B have moved in this step.
+    #[inline(always)]
+    pub fn travels<P: Pack>(&self) -> [Spatial<P>; 2] {
+        // SAFETY: by the contract of `new`.
+        unsafe { [gather(&self.travel, self.batches, 0), gather(&self.travel, self.batches, 1)] }
+    }
+
+    #[inline(always)]
+    pub fn set_velocities<P: Pack>(&mut self, [a, b]: [Spatial<P>; 2]) {
+        self.scatter(0, a);
+        self.scatter(1, b);
+    }
+
+    #[inline(always)]
+    fn scatter<P: Pack>(&mut self, side: usize, Spatial { linear: Vector { x, y }, angular }: Spatial<P>) {
+        let padding = P::zero().part(0);
+        // SAFETY: by the contract of `new`, the rows are in bounds and only this view reaches them.
+        unsafe {
+            self.velocity.scatter(&self.batches[0].rows[side], [x.part(0), y.part(0), angular.part(0), padding]);
+            if P::BATCHES == 2 {
+                self.velocity.scatter(&self.batches[1].rows[side], [x.part(1), y.part(1), angular.part(1), padding]);
+            }
+        }
+    }
+}
+
+/// Reads one side's rows of a column of [`SpatialRow`](crate::solver::spatial::SpatialRow)s.
+///
+/// # Safety
+///
+/// The batches must be bound to the solver bodies that `column` belongs to, and nothing may be writing their rows.
+#[inline(always)]
+pub(super) unsafe fn gather<P: Pack, C>(column: &UnsafeColumn<Row>, batches: &[Batch<C>], side: usize) -> Spatial<P> {
+    // SAFETY: binding checked the rows' bounds, and the caller rules out writes.
+    let first = unsafe { column.gather::<P::Lanes>(&batches[0].rows[side]) };
+    // SAFETY: the same.
+    let last = if P::BATCHES == 2 { unsafe { column.gather(&batches[1].rows[side]) } } else { first };
+    let [first_x, first_y, first_angular, _] = first;
+    let [last_x, last_y, last_angular, _] = last;
+    Spatial {
+        linear: Vector::new(P::join(first_x, last_x), P::join(first_y, last_y)),
+        angular: P::join(first_angular, last_angular),
+    }
+}

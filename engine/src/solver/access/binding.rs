@@ -1,0 +1,212 @@
+//! Binds each batch to its solver bodies. See [`BodyLayout`] for the rows that it chooses from.
+#![expect(unsafe_code, reason = "tasks write disjoint rows")]
+
+use std::ops::Deref;
+use std::slice::from_ref;
+use std::sync::atomic::AtomicU32;
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::batch::{Batch, gather};
+use super::shared_bodies::SharedBodies;
+use super::world::{ConstraintRows, WorldColumns};
+use crate::parallel::{Offsets, pick};
+use crate::simd::{Lanes, WIDTH, each};
+use crate::solver::bodies::{BodyLayout, SolverBodies, SolverBody};
+use crate::solver::caps::Caps;
+use crate::solver::spatial::Spatial;
+use crate::storage::{ContactFlags, ContactHeader, JointFlags, JointForces, JointHeader, Manifold, NONE};
+
+/// What all tasks share while they bind a group's batches.
+pub(crate) struct BindingContext<'a> {
+    pub world: &'a WorldColumns<'a>,
+    pub bodies: SharedBodies<'a>,
+    pub layout: BodyLayout,
+    /// The next free row for a copy of a kinematic body.
+    pub next_copy: &'a AtomicU32,
+    pub velocity_caps: Caps,
+}
+
+/// Binds one task's batches, in order. `T` is [`Manifold`] for contacts and [`JointForces`] for joints.
+pub(crate) struct Binder<'a, C, T> {
+    context: &'a BindingContext<'a>,
+    rows: &'a ConstraintRows<'a, T>,
+    batches: &'a mut [Batch<C>],
+    /// How many batches have been bound.
+    bound: usize,
+}
+
+/// A batch that has just been bound, and whose constraints are yet to be filled in.
+pub(crate) struct NewBatch<'a, C> {
+    batch: &'a mut Batch<C>,
+    bodies: &'a SharedBodies<'a>,
+}
+
+/// What binding a contact batch looked up. Spare lanes repeat the last contact.
+pub(crate) struct BoundContacts<'a> {
+    pub headers: [&'a ContactHeader; WIDTH],
+    pub manifolds: [&'a Manifold; WIDTH],
+    /// The union of the contacts' flags.
+    pub flags: ContactFlags,
+}
+
+impl<'a, C, T> Binder<'a, C, T> {
+    /// # Safety
+    ///
+    /// `context` must describe the group that `rows` is from, with the next copy at or after the members' rows. While
+    /// the binder is in use, only binders with that context and with other batches may reach the solver bodies.
+    #[inline(always)]
+    pub unsafe fn new(
+        context: &'a BindingContext<'a>,
+        rows: &'a ConstraintRows<'a, T>,
+        batches: &'a mut [Batch<C>],
+    ) -> Self {
+        Self { context, rows, batches, bound: 0 }
+    }
+
+    /// Panics unless every batch has been bound. An unbound batch may still name the rows of another group.
+    #[inline(always)]
+    pub fn finish(self) {
+        assert!(self.bound == self.batches.len());
+    }
+
+    /// Sets up the dummy body of the batch that is being bound.
+    #[inline(always)]
+    fn reset_dummy(&self, dummy: u32) {
+        // SAFETY: each batch has a dummy of its own, and is bound once.
+        unsafe { self.context.bodies.only(dummy) }.set(0, SolverBody::DUMMY);
+    }
+
+    /// The solver body for one side of a constraint, whose body is in the world's row `body`.
+    #[inline(always)]
+    fn solver_row(&self, body: u32, infinite_mass: bool, dummy: u32) -> u32 {
+        match (infinite_mass, body) {
+            (false, _) => self.context.world.plan.local[body as usize],
+            (true, NONE) => dummy,
+            (true, _) => Self::copy_kinematic(self.context, body),
+        }
+    }
+
+    #[inline(never)]
+    fn copy_kinematic(context: &BindingContext, body: u32) -> u32 {
+        let velocity = context.velocity_caps.apply(context.world.kinematic_velocity(body as usize).into()).value;
+        let copy = context.next_copy.fetch_add(1, Relaxed);
+        assert!((copy as usize) < context.layout.moving);
+        // SAFETY: the counter gives out each row once, and this one is neither a member nor a dummy.
+        unsafe { context.bodies.only(copy) }.set(0, SolverBody::kinematic(velocity));
+        copy
+    }
+
+    #[inline(always)]
+    fn bind<L: Lanes>(&mut self, [a, b]: &[[u32; WIDTH]; 2]) -> NewBatch<'_, C> {
+        let BindingContext { bodies, layout, .. } = self.context;
+        let batch = &mut self.batches[self.bound];
+        self.bound += 1;
+        batch.rows = [Offsets::new(a, layout.len as u32), Offsets::new(b, layout.len as u32)];
+        // SAFETY: the batch is now bound. Other binders write only their own dummies and copies.
+        unsafe { batch.load_responses::<L>(bodies) };
+        NewBatch { batch, bodies }
+    }
+}
+
+impl<'a, C> Binder<'a, C, Manifold> {
+    /// Binds the next batch. Panics if there is none.
+    #[inline(always)]
+    pub fn next_contacts<L: Lanes>(&mut self) -> (NewBatch<'_, C>, BoundContacts<'a>) {
+        let world = self.context.world;
+        let count = self.rows.rows(self.bound).len();
+        let dummy = (self.context.layout.moving + self.rows.index_in_group(self.bound)) as u32;
+        let (manifolds, rows) = self.rows.lanes_and_rows(self.bound);
+        let headers = pick(world.contact_headers, &rows);
+        let flags = headers.iter().fold(ContactFlags::empty(), |flags, header| flags | header.flags);
+        if count < WIDTH || flags.intersects(ContactFlags::INFINITE_MASS) {
+            self.reset_dummy(dummy);
+        }
+        // A spare lane has the dummy on both sides, so its contact does nothing.
+        let mut solver_rows = [[dummy; WIDTH]; 2];
+        let infinite_mass_flags = [ContactFlags::INFINITE_MASS_A, ContactFlags::INFINITE_MASS_B];
+        for (side, infinite_mass) in infinite_mass_flags.into_iter().enumerate() {
+            if count == WIDTH && !flags.contains(infinite_mass) {
+                let members = pick(&world.plan.local, &each(|lane| headers[lane].bodies[side]));
+                solver_rows[side] = each(|lane| *members[lane]);
+                continue;
+            }
+            for (row, header) in solver_rows[side].iter_mut().zip(&headers[..count]) {
+                *row = self.solver_row(header.bodies[side], header.flags.contains(infinite_mass), dummy);
+            }
+        }
+        (self.bind::<L>(&solver_rows), BoundContacts { headers, manifolds, flags })
+    }
+}
+
+impl<C> Binder<'_, C, JointForces> {
+    /// Binds the next batch, and calls `visit(lane, row, header)` for each of its joints. Panics if there is none.
+    #[inline(always)]
+    pub fn next_joints<L: Lanes>(&mut self, mut visit: impl FnMut(usize, usize, &JointHeader)) -> NewBatch<'_, C> {
+        let dummy = (self.context.layout.first_joint_dummy + self.rows.index_in_group(self.bound)) as u32;
+        self.reset_dummy(dummy);
+        let mut solver_rows = [[dummy; WIDTH]; 2];
+        for (lane, &row) in self.rows.rows(self.bound).iter().enumerate().take(WIDTH) {
+            let header = &self.context.world.joint_headers[row as usize];
+            let [a, b] = header.bodies;
+            solver_rows[0][lane] = self.solver_row(a, header.flags.contains(JointFlags::INFINITE_MASS_A), dummy);
+            solver_rows[1][lane] = self.solver_row(b, header.flags.contains(JointFlags::INFINITE_MASS_B), dummy);
+            visit(lane, row as usize, header);
+        }
+        self.bind::<L>(&solver_rows)
+    }
+}
+
+impl<C> Deref for NewBatch<'_, C> {
+    type Target = Batch<C>;
+
+    #[inline(always)]
+    fn deref(&self) -> &Batch<C> {
+        self.batch
+    }
+}
+
+impl<C> NewBatch<'_, C> {
+    #[inline(always)]
+    pub fn constraints_mut(&mut self) -> &mut C {
+        &mut self.batch.constraints
+    }
+
+    /// What gravity and forces add in a substep to the velocities of the bodies on side A and on side B.
+    #[inline(always)]
+    pub fn velocity_increments<L: Lanes>(&self) -> [Spatial<L>; 2] {
+        let column = &self.bodies.velocity_increment;
+        // SAFETY: the batch is bound to these bodies. Other binders write only their own dummies and copies.
+        unsafe { [gather(column, from_ref(self.batch), 0), gather(column, from_ref(self.batch), 1)] }
+    }
+}
+
+/// The sole right to the dynamic solver bodies of one task's joints.
+pub(crate) struct JointedBodies<'a> {
+    world: &'a WorldColumns<'a>,
+    bodies: &'a SharedBodies<'a>,
+    joints: &'a ConstraintRows<'a, JointForces>,
+}
+
+impl<'a> JointedBodies<'a> {
+    /// # Safety
+    ///
+    /// `bodies` must belong to the group that `joints` is from. While the result is in use, nothing else may read or
+    /// write the solver bodies of these joints.
+    #[inline(always)]
+    pub unsafe fn new(
+        world: &'a WorldColumns<'a>,
+        bodies: &'a SharedBodies<'a>,
+        joints: &'a ConstraintRows<'a, JointForces>,
+    ) -> Self {
+        Self { world, bodies, joints }
+    }
+
+    /// The body on one side of one joint, if it is dynamic: its row in the world, and its solver body as row 0.
+    #[inline(always)]
+    pub fn get_mut(&mut self, index: usize, lane: usize, side: usize) -> Option<(usize, SolverBodies<'_>)> {
+        let joint = self.joints.rows(index)[lane] as usize;
+        let body = self.world.joint_headers[joint].dynamic_bodies()[side]? as usize;
+        // SAFETY: by the contract of `new`, only this view reaches the body, and the result borrows the view.
+        Some((body, unsafe { self.bodies.only(self.world.plan.local[body]) }))
+    }
+}

@@ -1,0 +1,69 @@
+//! A group's solver bodies, in the form that all tasks of a loop over batches hold at once.
+#![expect(unsafe_code, reason = "tasks write disjoint rows")]
+
+use bytemuck::cast_slice_mut;
+
+use crate::parallel::UnsafeColumn;
+use crate::simd::Row;
+use crate::solver::bodies::SolverBodies;
+
+/// The two columns of [`SolverBodies`] that a sweep uses.
+pub(crate) struct SweptBodies<'a> {
+    pub(super) velocity: UnsafeColumn<'a, Row>,
+    pub(super) travel: UnsafeColumn<'a, Row>,
+}
+
+impl<'a> SweptBodies<'a> {
+    #[inline(always)]
+    pub fn new(bodies: &'a mut SolverBodies) -> Self {
+        Self {
+            velocity: UnsafeColumn::new(cast_slice_mut(bodies.velocity)),
+            travel: UnsafeColumn::new(cast_slice_mut(bodies.travel)),
+        }
+    }
+}
+
+/// All the columns of [`SolverBodies`].
+pub(crate) struct SharedBodies<'a> {
+    velocity: UnsafeColumn<'a, Row>,
+    unconstrained: UnsafeColumn<'a, Row>,
+    travel: UnsafeColumn<'a, Row>,
+    pub(super) velocity_increment: UnsafeColumn<'a, Row>,
+    damping_factor: UnsafeColumn<'a, Row>,
+    pub(super) response: UnsafeColumn<'a, Row>,
+}
+
+impl<'a> SharedBodies<'a> {
+    #[inline(always)]
+    pub fn new(bodies: &'a mut SolverBodies) -> Self {
+        Self {
+            velocity: UnsafeColumn::new(cast_slice_mut(bodies.velocity)),
+            unconstrained: UnsafeColumn::new(cast_slice_mut(bodies.unconstrained)),
+            travel: UnsafeColumn::new(cast_slice_mut(bodies.travel)),
+            velocity_increment: UnsafeColumn::new(cast_slice_mut(bodies.velocity_increment)),
+            damping_factor: UnsafeColumn::new(cast_slice_mut(bodies.damping_factor)),
+            response: UnsafeColumn::new(cast_slice_mut(bodies.response)),
+        }
+    }
+
+    /// One body, as columns of length one. Panics if the row is out of bounds.
+    ///
+    /// # Safety
+    ///
+    /// Nothing else may read or write the row while the result is in use.
+    #[inline(always)]
+    pub(super) unsafe fn only(&self, row: u32) -> SolverBodies<'a> {
+        let rows = row as usize..row as usize + 1;
+        // SAFETY: the caller rules out any other access to the row.
+        unsafe {
+            SolverBodies {
+                velocity: cast_slice_mut(self.velocity.slice_mut(rows.clone())),
+                unconstrained: cast_slice_mut(self.unconstrained.slice_mut(rows.clone())),
+                travel: cast_slice_mut(self.travel.slice_mut(rows.clone())),
+                velocity_increment: cast_slice_mut(self.velocity_increment.slice_mut(rows.clone())),
+                damping_factor: cast_slice_mut(self.damping_factor.slice_mut(rows.clone())),
+                response: cast_slice_mut(self.response.slice_mut(rows)),
+            }
+        }
+    }
+}

@@ -1,0 +1,219 @@
+//! The world's columns, which all groups read and write at the same time.
+#![expect(unsafe_code, reason = "groups write disjoint rows")]
+
+use std::ops::Range;
+
+use crate::islands::{Batches, Plan};
+use crate::math::{Pose, Rotation, Vec2};
+use crate::parallel::UnsafeColumn;
+use crate::simd::{Lanes, WIDTH, each};
+use crate::storage::{
+    Awake, BodyFlags, ContactHeader, JointForces, JointHeader, JointParameters, Load, Manifold, Registry, Response,
+    Travel, Velocity,
+};
+
+/// All that the solver reads and writes. The public columns are only read, and the others are reached through views.
+pub(crate) struct WorldColumns<'a> {
+    pub plan: &'a Plan,
+    pub registry: &'a Registry,
+    pub pose: &'a [Pose],
+    pub rotation: &'a [Rotation],
+    pub local_center: &'a [Vec2],
+    pub colours: &'a [[u32; 2]],
+    pub response: &'a [Response],
+    pub load: &'a [Load],
+    pub contact_headers: &'a [ContactHeader],
+    pub joint_headers: &'a [JointHeader],
+    pub joint_parameters: &'a [JointParameters],
+    flags: &'a [BodyFlags],
+    velocity: UnsafeColumn<'a, Velocity>,
+    travel: UnsafeColumn<'a, Travel>,
+    manifolds: UnsafeColumn<'a, Manifold>,
+    joint_forces: UnsafeColumn<'a, JointForces>,
+}
+
+impl<'a> WorldColumns<'a> {
+    pub fn new(awake: &'a mut Awake, plan: &'a Plan, registry: &'a Registry) -> Self {
+        let Awake { bodies, contacts, joints, .. } = awake;
+        Self {
+            plan,
+            registry,
+            pose: &bodies.pose,
+            rotation: &bodies.rotation,
+            local_center: &bodies.local_center,
+            colours: &bodies.colours,
+            response: &bodies.response,
+            load: &bodies.load,
+            contact_headers: &contacts.header,
+            joint_headers: &joints.header,
+            joint_parameters: &joints.parameters,
+            flags: &bodies.flags,
+            velocity: UnsafeColumn::new(&mut bodies.velocity),
+            travel: UnsafeColumn::new(&mut bodies.travel),
+            manifolds: UnsafeColumn::new(&mut contacts.manifold),
+            joint_forces: UnsafeColumn::new(&mut joints.forces),
+        }
+    }
+
+    #[inline(always)]
+    pub fn prefetch_body<L: Lanes>(&self, row: u32) {
+        L::prefetch(self.response.as_ptr().wrapping_add(row as usize));
+        L::prefetch(self.load.as_ptr().wrapping_add(row as usize));
+        L::prefetch(self.velocity.address(row));
+        L::prefetch(self.travel.address(row));
+    }
+
+    /// Any group may read this, since none writes the velocity of a body that is not dynamic. Panics for one that is.
+    #[inline(always)]
+    pub(super) fn kinematic_velocity(&self, row: usize) -> Velocity {
+        assert!(!self.flags[row].contains(BodyFlags::DYNAMIC));
+        // SAFETY: the only write to the column is in `set_velocity_if_dynamic`, which skips this row.
+        unsafe { *self.velocity.get(row) }
+    }
+
+    /// A view of each of these bodies.
+    ///
+    /// # Safety
+    ///
+    /// No body may have two views at the same time.
+    #[inline(always)]
+    pub unsafe fn members(&'a self, rows: &'a [u32]) -> impl Iterator<Item = Member<'a>> {
+        rows.iter().map(|&row| Member { world: self, row: row as usize })
+    }
+
+    /// A view of the manifolds of some of a group's contact batches.
+    ///
+    /// # Safety
+    ///
+    /// No contact may be in two views at the same time.
+    #[inline(always)]
+    pub unsafe fn manifolds(&self, batches: &'a Batches, indices: Range<usize>) -> ConstraintRows<'a, Manifold> {
+        ConstraintRows { batches, first: indices.start, count: indices.len(), column: self.manifolds }
+    }
+
+    /// A view of the forces of some of a group's joint batches.
+    ///
+    /// # Safety
+    ///
+    /// No joint may be in two views at the same time.
+    #[inline(always)]
+    pub unsafe fn joint_forces(&self, batches: &'a Batches, indices: Range<usize>) -> ConstraintRows<'a, JointForces> {
+        ConstraintRows { batches, first: indices.start, count: indices.len(), column: self.joint_forces }
+    }
+}
+
+/// One body of a group, with the sole right to write its velocity and its travel.
+pub(crate) struct Member<'a> {
+    world: &'a WorldColumns<'a>,
+    row: usize,
+}
+
+impl Member<'_> {
+    #[inline(always)]
+    pub fn row(&self) -> usize {
+        self.row
+    }
+
+    #[inline(always)]
+    pub fn velocity(&self) -> Velocity {
+        // SAFETY: only this view writes the row, and it would need to be borrowed exclusively.
+        unsafe { *self.world.velocity.get(self.row) }
+    }
+
+    /// The velocity of a kinematic body does not change, and other groups may be reading it.
+    #[inline(always)]
+    pub fn set_velocity_if_dynamic(&mut self, velocity: Velocity) {
+        if self.world.flags[self.row].contains(BodyFlags::DYNAMIC) {
+            // SAFETY: only this view reaches the velocity of a dynamic body.
+            unsafe { *self.world.velocity.get_mut(self.row) = velocity };
+        }
+    }
+
+    #[inline(always)]
+    pub fn set_travel(&mut self, travel: Travel) {
+        // SAFETY: only this view reaches the body's travel.
+        unsafe { *self.world.travel.get_mut(self.row) = travel };
+    }
+}
+
+/// The constraints of one task's batches, with the sole right to their rows of the column that outlasts the step:
+/// the manifolds of contacts, or the forces of joints.
+///
+/// An `index` counts from the task's first batch. A method panics if the task has no such batch.
+pub(crate) struct ConstraintRows<'a, T> {
+    batches: &'a Batches,
+    /// The index in the group of the task's first batch.
+    first: usize,
+    count: usize,
+    column: UnsafeColumn<'a, T>,
+}
+
+impl<'a, T> ConstraintRows<'a, T> {
+    /// How many batches the task has.
+    #[inline(always)]
+    pub fn count(&self) -> usize {
+        self.count
+    }
+
+    #[inline(always)]
+    pub(super) fn index_in_group(&self, index: usize) -> usize {
+        assert!(index < self.count);
+        self.first + index
+    }
+
+    /// The rows of a batch's constraints: from one to eight.
+    #[inline(always)]
+    pub fn rows(&self, index: usize) -> &'a [u32] {
+        self.batches.rows(self.index_in_group(index))
+    }
+
+    /// A row for each lane. Spare lanes repeat the last constraint.
+    #[inline(always)]
+    pub fn lane_rows(&self, index: usize) -> [u32; WIDTH] {
+        let rows = self.rows(index);
+        match rows.first_chunk() {
+            Some(&full) => full,
+            None => each(|lane| rows[lane.min(rows.len() - 1)]),
+        }
+    }
+
+    /// See [`Batches::continues_colour`].
+    #[inline(always)]
+    pub fn continues_colour(&self, index: usize) -> bool {
+        self.batches.continues_colour(self.index_in_group(index))
+    }
+
+    /// Prefetches the column's rows for a later batch, and calls `also` with each, to prefetch other columns.
+    #[inline(always)]
+    pub fn prefetch_upcoming<L: Lanes>(&self, index: usize, also: impl Fn(usize)) {
+        if let Some(rows) = self.batches.upcoming(self.index_in_group(index)) {
+            for &row in rows {
+                also(row as usize);
+                L::prefetch(self.column.address(row));
+            }
+        }
+    }
+
+    /// The column's item for each lane. Spare lanes repeat the last constraint.
+    #[inline(always)]
+    pub fn lanes(&self, index: usize) -> [&T; WIDTH] {
+        self.lanes_and_rows(index).0
+    }
+
+    /// [`Self::lanes`] and [`Self::lane_rows`] together.
+    #[inline(always)]
+    pub fn lanes_and_rows(&self, index: usize) -> ([&T; WIDTH], [u32; WIDTH]) {
+        let rows = self.lane_rows(index);
+        // SAFETY: only this view reaches these rows, and it cannot write while it is borrowed.
+        (unsafe { self.column.pick(&rows) }, rows)
+    }
+
+    /// Calls `write(lane, item)` for each constraint of a batch.
+    #[inline(always)]
+    pub fn write(&mut self, index: usize, write: impl Fn(usize, &mut T)) {
+        for (lane, &row) in self.rows(index).iter().enumerate().take(WIDTH) {
+            // SAFETY: only this view reaches the row, and the reference ends with the call.
+            write(lane, unsafe { self.column.get_mut(row as usize) });
+        }
+    }
+}

@@ -1,0 +1,62 @@
+//! The passes of a substep, and the numbers that stay the same throughout a step.
+
+use super::softness::Softness;
+use crate::definition::StepParams;
+use crate::math::min;
+
+/// A kind of sweep over the constraints. It is an integer so that it can be a const parameter.
+pub(crate) type Pass = u8;
+/// Applies the impulses that the last step ended with. Only the first substep has this pass.
+pub(super) const WARM_START: Pass = 0;
+/// Solves before the bodies move, with a bias that closes position errors.
+pub(super) const BIASED: Pass = 1;
+/// Solves after the bodies have moved, with friction and without the bias.
+pub(super) const RELAX: Pass = 2;
+
+/// The highest frequency of a contact's spring, as a share of the substep rate.
+const MAX_CONTACT_RATE: f32 = 0.25;
+
+/// The same for a joint.
+const MAX_JOINT_RATE: f32 = 0.3;
+
+/// How many times the contact frequency is used against a body of infinite mass, so that little is pushed into it.
+const INFINITE_MASS_HERTZ_FACTOR: f32 = 2.0;
+
+/// The constants of a step.
+#[derive(Clone, Copy)]
+pub(crate) struct Constants<'a> {
+    pub params: &'a StepParams,
+    /// The length of a substep, in seconds.
+    pub h: f32,
+    pub inverse_h: f32,
+    /// The cap on the speed at which overlapping bodies are pushed apart.
+    pub push_speed: f32,
+    /// For contacts between two dynamic bodies.
+    pub contact_softness: Softness,
+    /// For contacts with a body of infinite mass.
+    pub infinite_mass_softness: Softness,
+    pub joint_softness: Softness,
+}
+
+impl<'a> Constants<'a> {
+    pub fn new(params: &'a StepParams) -> Self {
+        let settings = &params.settings;
+        let h = params.h;
+        let contact_softness = |hertz| Softness::new(min(hertz, MAX_CONTACT_RATE / h), settings.contact_damping, h);
+        Self {
+            params,
+            h,
+            inverse_h: 1.0 / h,
+            push_speed: params.push_speed,
+            contact_softness: contact_softness(settings.contact_hertz),
+            infinite_mass_softness: contact_softness(INFINITE_MASS_HERTZ_FACTOR * settings.contact_hertz),
+            joint_softness: Softness::new(min(settings.joint_hertz, MAX_JOINT_RATE / h), settings.joint_damping, h),
+        }
+    }
+
+    /// The softness of a joint's rigid constraints in a pass.
+    #[inline(always)]
+    pub fn joint_softness_in<const PASS: Pass>(&self) -> Softness {
+        if PASS == BIASED { self.joint_softness } else { Softness::RIGID }
+    }
+}

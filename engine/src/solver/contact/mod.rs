@@ -1,0 +1,14 @@
+//! Contact constraints: non-penetration, friction, rolling resistance and bounces.
+
+mod batch;
+mod prepare;
+mod restitution;
+mod solve;
+mod store;
+mod velocities;
+
+pub(super) use batch::{ContactBatch, ContactConstraints, ContactExtras};
+pub(super) use prepare::prepare;
+pub(super) use restitution::bounce;
+pub(super) use solve::sweep;
+pub(super) use store::store;

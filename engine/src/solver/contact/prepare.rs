@@ -1,0 +1,103 @@
+//! Fills contact batches from their manifolds.
+//!
+//! With m and i a body's inverse mass and inverse inertia, and p and q the normal levers of the two points:
+//!
+//! ```text
+//! 1 / normal mass  = mA + mB + iA pA^2 + iB pB^2
+//! coupling         = mA + mB + iA pA qA + iB pB qB
+//! 1 / tangent mass = mA + mB + iA (rA . n)^2 + iB (rB . n)^2
+//! ```
+
+use std::slice::from_ref;
+
+use super::batch::{ContactConstraints, ContactExtras, ContactPoint};
+use super::restitution::bounce_rounds;
+use crate::simd::{Lanes, Wide, each};
+use crate::solver::access::{Binder, ConstraintRows, ResponseLanes};
+use crate::storage::{ContactFlags, ContactHeader, Manifold, ManifoldLanes};
+
+/// The floor on the determinant of a contact's two equations. Points that nearly coincide have a determinant near
+/// zero. With the floor they are solved together only in part, which is stable.
+const MIN_DETERMINANT: f32 = 0.25;
+
+/// Binds and fills one task's batches. Returns how many rounds of bounces they can need.
+#[inline(always)]
+pub(crate) fn prepare<L: Lanes>(
+    binder: &mut Binder<ContactConstraints, Manifold>,
+    extras: &mut [ContactExtras],
+    manifolds: &ConstraintRows<Manifold>,
+    headers: &[ContactHeader],
+    h: f32,
+) -> u32 {
+    let h = L::splat(h);
+    let mut rounds = 0;
+    for (index, extras) in extras.iter_mut().enumerate() {
+        manifolds.prefetch_upcoming::<L>(
+            index,
+            #[inline(always)]
+            |row| L::prefetch(headers.as_ptr().wrapping_add(row)),
+        );
+        let continues_colour = manifolds.continues_colour(index);
+        let (mut batch, contacts) = binder.next_contacts::<L>();
+        let manifold = ManifoldLanes::<L>::gather(contacts.manifolds);
+        let response = ResponseLanes::of(from_ref(&*batch));
+        let constraints = batch.constraints_mut();
+        fill(constraints, &manifold, response, h);
+        constraints.flags = contacts.flags.bits();
+        constraints.continues_colour = continues_colour.into();
+        if !constraints.has_extras() {
+            continue;
+        }
+
+        let [a, b] = batch.velocity_increments::<L>();
+        let rolling_lever = Wide(each(|lane| contacts.headers[lane].rolling_lever));
+        *extras = ContactExtras {
+            restitution: manifold.restitution.wide(),
+            half_increment: (L::splat(0.5) * (b.linear - a.linear).dot(manifold.normal)).wide(),
+            surface_speed: Wide(each(|lane| contacts.headers[lane].surface_speed)),
+            rolling_lever,
+            rolling_impulse: ((manifold.rolling_torque * h) & rolling_lever.get::<L>().gt(L::zero())).wide(),
+        };
+        if contacts.flags.contains(ContactFlags::BOUNCY) {
+            rounds = rounds.max(bounce_rounds(manifold.restitution));
+        }
+    }
+    rounds
+}
+
+/// Copies the geometry, works out the effective masses, and turns the last step's forces into impulses.
+#[inline(always)]
+fn fill<L: Lanes>(batch: &mut ContactConstraints, manifold: &ManifoldLanes<L>, response: ResponseLanes<L>, h: L) {
+    let [inertia_a, inertia_b] = response.inverse_inertia;
+    let linear = response.inverse_mass[0] + response.inverse_mass[1];
+    let shift = manifold.lever_shift;
+
+    for (index, point) in batch.points.iter_mut().enumerate() {
+        let lever = manifold.normal_lever[index];
+        let mass = (linear + inertia_a * (lever + shift) * (lever + shift) + inertia_b * lever * lever).inverse();
+        let separation = manifold.separation[index].wide();
+        *point = ContactPoint {
+            normal_lever: lever.wide(),
+            normal_mass: mass.wide(),
+            normal_impulse: (manifold.normal_force[index] * h).wide(),
+            separation,
+            initial_separation: separation,
+        };
+    }
+
+    let [first, second] = manifold.normal_lever;
+    let coupling = linear + inertia_a * (first + shift) * (second + shift) + inertia_b * first * second;
+    let off_diagonals = (coupling * batch.points[0].normal_mass.get()) * (coupling * batch.points[1].normal_mass.get());
+    let determinant = (L::splat(1.0) - off_diagonals).max(L::splat(MIN_DETERMINANT));
+    batch.coupling = coupling.wide();
+    batch.inverse_determinant = (L::splat(1.0) / determinant).wide();
+
+    let [lever_a, lever_b] = manifold.tangent_lever;
+    batch.tangent_mass = (linear + inertia_a * lever_a * lever_a + inertia_b * lever_b * lever_b).inverse().wide();
+    batch.normal = manifold.normal.wide();
+    batch.tangent_lever = [lever_a.wide(), lever_b.wide()];
+    batch.lever_shift = shift.wide();
+    batch.friction = manifold.friction.wide();
+    batch.tangent_impulse = (manifold.tangent_force * h).wide();
+    batch.total_impulse = Wide::default();
+}

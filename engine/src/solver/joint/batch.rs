@@ -1,0 +1,85 @@
+//! What the solver keeps for eight joints of one kernel during a step. Impulses are those of one substep.
+
+use bytemuck::{Contiguous, Pod, Zeroable};
+
+use crate::simd::{Lanes, Wide};
+use crate::solver::access::Batch;
+use crate::storage::{JointFlags, JointKernel, KernelParameters};
+
+pub(crate) type JointBatch = Batch<JointConstraints>;
+
+/// What every joint has.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct JointConstraints {
+    /// From each body's centre of mass to its anchor.
+    pub(super) arms: [[Wide; 2]; 2],
+    /// From anchor A to anchor B.
+    pub(super) anchor_offset: [Wide; 2],
+    /// A point constraint's impulse along x and y. For a slider, the impulse across its axis and the angular impulse.
+    pub(super) off_axis_impulse: [Wide; 2],
+    /// What to add to each body's angular velocity after the warm start. The warm start repeats the last substep's
+    /// change in velocity, but the Jacobian has turned since then.
+    pub(super) angular_correction: [Wide; 2],
+    /// From A's centre of mass to B's, when the step began.
+    pub(super) initial_center_offset: [Wide; 2],
+    /// The angle by which each arm has been rotated since the step began.
+    pub(super) arm_angles: [Wide; 2],
+    /// The square of the moving average of the impulse that the joint bears.
+    pub(super) mean_impulse_squared: Wide,
+    /// The union of the joints' [`JointFlags`].
+    pub(super) flags: u8,
+    /// The joints' [`JointKernel`].
+    pub(super) kernel: u8,
+    /// 1 if the batch before this one has the same colour, and otherwise 0.
+    pub(super) continues_colour: u16,
+    /// 1 if a joint may pull too hard for the inertia of one of its bodies, and otherwise 0.
+    pub(super) needs_damping: u32,
+    padding: [u32; 6],
+}
+
+impl JointConstraints {
+    #[inline(always)]
+    pub(super) fn flags(&self) -> JointFlags {
+        JointFlags::from_bits_retain(self.flags)
+    }
+
+    #[inline(always)]
+    pub(super) fn kernel(&self) -> JointKernel {
+        JointKernel::from_integer(self.kernel).expect("a prepared batch has a kernel")
+    }
+
+    /// Whether the kernel is [`JointKernel::Point`], the only one that has no [`JointExtras`].
+    #[inline(always)]
+    pub(super) fn is_point(&self) -> bool {
+        self.kernel == JointKernel::Point as u8
+    }
+
+    /// Whether the batch's [`MainCoordinate`](super::MainCoordinate) is in use.
+    #[inline(always)]
+    pub(super) fn has_main_coordinate(&self) -> bool {
+        !self.is_point() || self.flags().intersects(JointFlags::USES_MAIN_COORDINATE)
+    }
+}
+
+/// What every kernel but [`JointKernel::Point`] keeps beside its batch.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct JointExtras {
+    /// See [`JointExtras::parameters`].
+    pub(super) parameters: [Wide; 4],
+    /// Up to two vectors in the world's axes that follow the bodies. `kinematics.rs` gives each kernel's meaning.
+    pub(super) directions: [[Wide; 2]; 2],
+    /// Each direction minus that side's arm, when the step began. For a direction that runs from a fixed point to the
+    /// anchor, this runs from that point to the centre of mass.
+    pub(super) initial_centers: [[Wide; 2]; 2],
+    /// The linear counterpart of [`JointConstraints::angular_correction`].
+    pub(super) linear_correction: [[Wide; 2]; 2],
+}
+
+impl JointExtras {
+    #[inline(always)]
+    pub(super) fn parameters<L: Lanes>(&self) -> KernelParameters<L> {
+        KernelParameters::load(&self.parameters)
+    }
+}

@@ -1,0 +1,71 @@
+//! Keeps the light links of a chain under tension from shaking it apart.
+//!
+//! A pull F at an arm r turns a body back like a torsion spring of stiffness F r. The solver meets that spring only
+//! after the body has moved, which is unstable once F r h^2 exceeds the body's inertia. Such a body gets just enough
+//! implicit damping of its spin, as in Andrews, Teichmann and Kry, "Geometric Stiffness for Real-time Constrained
+//! Multibody Dynamics" (2017).
+
+use std::slice::from_ref;
+
+use super::anchors::Anchors;
+use super::batch::JointBatch;
+use crate::simd::Lanes;
+use crate::solver::access::{ConstraintRows, JointedBodies, ResponseLanes};
+use crate::solver::constants::Constants;
+use crate::storage::{JointForceLanes, JointForces};
+
+/// A body needs this many times F r h^2 of inertia. A link is pulled at both ends, and the pull may grow in a step.
+const SAFETY_FACTOR: f32 = 3.0;
+
+/// The inertia that each side of some joints needs, if they pulled with this force in the last step.
+#[inline(always)]
+fn needed_inertias<L: Lanes>(batch: &JointBatch, mut force: L, constants: &Constants) -> [L; 2] {
+    let Anchors { arms: [a, b], offset, .. } = Anchors::<L>::of(from_ref(batch));
+    let h = constants.h;
+    if batch.is_point() {
+        // If one body has just been stopped at a wall, the joint is open but has not yet pulled. So the force is taken
+        // to be at least that with which the joint will close.
+        let [inverse_mass_a, inverse_mass_b] = ResponseLanes::<L>::of(from_ref(batch)).inverse_mass;
+        let reduced_mass = (inverse_mass_a + inverse_mass_b).inverse();
+        force = force.max(reduced_mass * offset.length() * L::splat(constants.joint_softness.bias_rate / h));
+    }
+    let per_arm_length = force * L::splat(SAFETY_FACTOR * h * h);
+    [per_arm_length * a.length(), per_arm_length * b.length()]
+}
+
+/// Whether a body of this batch has too little inertia for this force.
+#[inline(always)]
+pub(super) fn needs_damping<L: Lanes>(batch: &JointBatch, force: L, constants: &Constants) -> bool {
+    let [needed_a, needed_b] = needed_inertias(batch, force, constants);
+    let [inverse_inertia_a, inverse_inertia_b] = ResponseLanes::<L>::of(from_ref(batch)).inverse_inertia;
+    (needed_a * inverse_inertia_a).max(needed_b * inverse_inertia_b).gt(L::splat(1.0)).any()
+}
+
+/// Damps the bodies that have too little inertia. `colours` has the colours in use on each of the world's bodies.
+#[inline(always)]
+pub(crate) fn damp_light_bodies<L: Lanes>(
+    mut bodies: JointedBodies,
+    batches: &[JointBatch],
+    forces: &ConstraintRows<JointForces>,
+    colours: &[[u32; 2]],
+    constants: &Constants,
+) {
+    for (index, batch) in batches.iter().enumerate() {
+        if batch.needs_damping == 0 {
+            continue;
+        }
+        let force = JointForceLanes::<L>::gather(forces.lanes(index)).reaction_force.length();
+        let [needed_a, needed_b] = needed_inertias(batch, force, constants);
+        let needed = [needed_a.wide(), needed_b.wide()];
+        for lane in 0..forces.rows(index).len() {
+            for (side, needed) in needed.iter().enumerate() {
+                let Some((row, mut body)) = bodies.get_mut(index, lane, side) else { continue };
+                // A body with no other constraint is solved exactly, and swings freely however small it is.
+                let [contact_colours, joint_colours] = colours[row];
+                if contact_colours.count_ones() + joint_colours.count_ones() > 1 {
+                    body.damp_spin(0, needed.0[lane]);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,144 @@
+//! All that differs between the kernels that `axial.rs` solves: their coordinates, Jacobians and directions.
+//!
+//! With r a body's arm, d the offset from anchor A to anchor B, and velocities (vA, wA, vB, wB):
+//!
+//! ```text
+//! slider    x = d . u                      J = [-u, -(rA + d) x u, u, rB x u]     u is the axis, fixed in A
+//!   across  C = d . p                      J = [-p, -(rA + d) x p, p, rB x p]     p = perp(u)
+//!   angle   C = angle B - angle A          J = [0, -1, 0, 1]
+//! distance  x = |d|                        J = [-u, -rA x u, u, rB x u]           u = d / |d|
+//! pulley    x = |sA| + k |sB|              J = [uA, rA x uA, k uB, k rB x uB]     u = s / |s|
+//! gear      x = angle B + k angle A        J = [0, k, 0, 1]
+//! ```
+//!
+//! k is the joint's ratio, and s is the rope from a ground anchor to a body's anchor. A slider's first direction in
+//! [`JointExtras`] is u, and a pulley's two are sA and sB.
+//!
+//! Every match on the kernel here is exhaustive, so that the compiler points out what a new kernel needs.
+
+use std::slice::from_ref;
+
+use super::anchors::{Anchors, BodyMoves, InitialAnchor};
+use super::batch::{JointBatch, JointExtras};
+use super::jacobian::Jacobian;
+use super::main_coordinate::MainCoordinate;
+use crate::math::Vec2;
+use crate::simd::{Lanes, Vector};
+use crate::storage::{JointHeader, JointKernel, KernelParameters, Registry};
+
+/// Anchors that are nearer than this, in world units, give a distance joint no direction. It then acts along x.
+const MIN_DISTANCE: f32 = 1e-12;
+
+/// The k in a joint's angle, `angle B + k * angle A`.
+#[inline(always)]
+pub(super) fn angle_ratio(kernel: JointKernel, parameters: &KernelParameters) -> f64 {
+    match kernel {
+        JointKernel::Gear => f64::from(parameters.ratio()),
+        JointKernel::Point | JointKernel::Motor | JointKernel::Slider | JointKernel::Distance | JointKernel::Pulley => {
+            -1.0
+        }
+    }
+}
+
+/// Whether the impulse on the main coordinate of a joint with one row is reported as a torque.
+#[inline(always)]
+pub(super) fn main_impulse_is_angular(kernel: JointKernel) -> bool {
+    match kernel {
+        JointKernel::Point | JointKernel::Motor | JointKernel::Gear => true,
+        JointKernel::Slider | JointKernel::Distance | JointKernel::Pulley => false,
+    }
+}
+
+/// One joint's directions when the step begins.
+#[inline(always)]
+pub(super) fn initial_directions(
+    registry: &Registry,
+    header: &JointHeader,
+    parameters: &KernelParameters,
+    [a, b]: [InitialAnchor; 2],
+) -> [Vec2; 2] {
+    match header.kernel {
+        JointKernel::Slider => {
+            let slider = parameters.slider();
+            [a.body_rotation.apply(Vec2::new(slider.axis_x, slider.axis_y)), Vec2::ZERO]
+        }
+        JointKernel::Pulley => match registry.joints[header.slot].def().kind.ground_anchors() {
+            Some([ground_a, ground_b]) => [a.position - ground_a, b.position - ground_b],
+            None => [Vec2::ZERO; 2],
+        },
+        JointKernel::Point | JointKernel::Motor | JointKernel::Distance | JointKernel::Gear => [Vec2::ZERO; 2],
+    }
+}
+
+/// Moves the directions along with the bodies. The batch's anchors have already moved.
+#[inline(always)]
+pub(super) fn update_directions<L: Lanes>(extras: &mut JointExtras, batch: &JointBatch, moves: &BodyMoves<L>) {
+    match batch.kernel() {
+        JointKernel::Slider => {
+            extras.directions[0] = moves.rotation_a.apply(Vector::load(&extras.directions[0])).wide();
+        }
+        JointKernel::Pulley => {
+            let arms = Anchors::<L>::of(from_ref(batch)).arms;
+            for (side, travel) in moves.travels.iter().enumerate() {
+                let center = Vector::load(&extras.initial_centers[side]) + travel.linear;
+                extras.directions[side] = (center + arms[side]).wide();
+            }
+        }
+        JointKernel::Point | JointKernel::Motor | JointKernel::Distance | JointKernel::Gear => {}
+    }
+}
+
+/// The rows of eight joints.
+pub(super) struct Jacobians<L> {
+    pub main: Jacobian<L>,
+    /// Only a slider has these.
+    pub off_axis: Option<OffAxisJacobians<L>>,
+}
+
+pub(super) struct OffAxisJacobians<L> {
+    /// Keeps anchor B on the axis.
+    pub across: Jacobian<L>,
+    /// Locks the angle, or drives a wheel.
+    pub angle: Jacobian<L>,
+}
+
+impl<L: Lanes> Jacobians<L> {
+    #[inline(always)]
+    pub fn of(batch: &JointBatch, coordinate: &MainCoordinate, extras: &JointExtras) -> Self {
+        let anchors = Anchors::<L>::of(from_ref(batch));
+        let Anchors { arms, offset, arm_angles } = anchors;
+        let initial_angle = coordinate.initial_angle.get::<L>();
+        let main = match batch.kernel() {
+            JointKernel::Slider => {
+                let axis = Vector::<L>::load(&extras.directions[0]);
+                let normal = axis.perp();
+                let arms = [arms[0] + offset, arms[1]];
+                let across = Jacobian::linear([-normal, normal], arms, normal.dot(offset));
+                let angle = Jacobian::angular(L::splat(-1.0), initial_angle + anchors.relative_angle());
+                let main = Jacobian::linear([-axis, axis], arms, axis.dot(offset));
+                return Self { main, off_axis: Some(OffAxisJacobians { across, angle }) };
+            }
+            JointKernel::Distance => {
+                let length = offset.length();
+                let x_axis = Vector::new(L::splat(1.0), L::zero());
+                let axis = Vector::select(length.gt(L::splat(MIN_DISTANCE)), offset * length.inverse(), x_axis);
+                Jacobian::linear([-axis, axis], arms, length)
+            }
+            JointKernel::Pulley => {
+                let ratio = extras.parameters::<L>().ratio();
+                let rope_a = Vector::<L>::load(&extras.directions[0]);
+                let rope_b = Vector::<L>::load(&extras.directions[1]);
+                let length_a = rope_a.length();
+                let length_b = rope_b.length();
+                let directions = [rope_a * length_a.inverse(), rope_b * (ratio * length_b.inverse())];
+                Jacobian::linear(directions, arms, length_a + ratio * length_b)
+            }
+            JointKernel::Gear => {
+                let ratio = extras.parameters::<L>().ratio();
+                Jacobian::angular(ratio, initial_angle + (arm_angles[1] + ratio * arm_angles[0]))
+            }
+            JointKernel::Point | JointKernel::Motor => unreachable!("these kernels are not axial"),
+        };
+        Self { main, off_axis: None }
+    }
+}

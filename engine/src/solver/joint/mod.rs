@@ -1,0 +1,26 @@
+//! Joint constraints.
+//!
+//! Every joint has a *main coordinate*, on which its spring, motor and limits act. That is the angle for the joints of
+//! `point.rs`, and a travel, a length or a sum of angles for those of `axial.rs`. The joint's *off-axis* constraints
+//! hold its other coordinates rigidly.
+//!
+//! A new kernel with one Jacobian row needs a variant of `JointKernel`, and its arms in `kinematics.rs`.
+
+mod anchors;
+mod axial;
+mod batch;
+mod geometric_stiffness;
+mod jacobian;
+mod kinematics;
+mod main_coordinate;
+mod point;
+mod prepare;
+mod solve;
+mod store;
+
+pub(super) use batch::{JointBatch, JointConstraints, JointExtras};
+pub(super) use geometric_stiffness::damp_light_bodies;
+pub(super) use main_coordinate::MainCoordinate;
+pub(super) use prepare::prepare;
+pub(super) use solve::sweep;
+pub(super) use store::store;

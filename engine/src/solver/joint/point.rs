@@ -1,0 +1,266 @@
+//! Joints that hold two anchors together: revolute joints, welds and motor joints.
+//!
+//! With m and i a body's inverse mass and inverse inertia, r its arm, and velocities (vA, wA, vB, wB):
+//!
+//! ```text
+//! point:  C = anchor B - anchor A     J = [-I, -perp(rA), I, perp(rB)]
+//! angle:  C = angle B - angle A       J = [0, -1, 0, 1]
+//! K = (mA + mB) I + iA perp(rA) perp(rA)' + iB perp(rB) perp(rB)'
+//! ```
+//!
+//! A unit angular impulse also moves the anchors apart, at b = iA perp(rA) + iB perp(rB). The angle is solved along
+//! with the point impulse -K^-1 b that undoes this. A spring, motor or limit then feels the true inertia about the
+//! anchor, which for a small weight on a long arm is hundreds of times the weight's own.
+
+use std::slice::from_mut;
+
+use super::anchors::{Anchors, update_anchors};
+use super::batch::{JointConstraints, JointExtras};
+use super::main_coordinate::{CoordinateState, MainCoordinate};
+use crate::simd::{Lanes, Pack, Vector};
+use crate::solver::access::{BoundBatches, ResponseLanes};
+use crate::solver::constants::{BIASED, Constants, Pass, RELAX, WARM_START};
+use crate::solver::softness::Softness;
+use crate::solver::spatial::Spatial;
+use crate::storage::{JointFlags, MotorJointParameters};
+
+/// Anchors whose relative speed is above this, in metres a second, have had an impact. Swinging gives far less.
+const JOLT: f32 = 1.5;
+
+/// After an impact, a change that reduces a point constraint's impulse is made larger by this share. As with contacts,
+/// the warm start would otherwise apply the impact again and make a chain of bodies rebound.
+const OVER_RELEASE: OverRelease = OverRelease { biased: 0.5, relax: 0.9 };
+
+/// A share for each of the two solving passes.
+struct OverRelease {
+    biased: f32,
+    relax: f32,
+}
+
+/// A point constraint's compliance is lower by this share under a load far above its mean load, and higher by this
+/// share under a load far below it. That takes the energy out of the slow sway of a bridge or a net, which the damping
+/// of each joint by itself barely affects.
+const CREEP: f32 = 0.2;
+
+/// The time constant of a joint's mean load, in seconds.
+const MEMORY: f32 = 0.5;
+
+/// What [`CREEP`] multiplies the compliance by.
+#[inline(always)]
+fn compliance_factor<P: Pack>(impulse_squared: P, mean_squared: P) -> P {
+    let unloading = (mean_squared - impulse_squared) * (mean_squared + impulse_squared).inverse();
+    P::splat(1.0) + P::splat(CREEP) * unloading.clamp(P::splat(-1.0), P::splat(1.0))
+}
+
+/// The exponential moving average of a joint's load, after `dt` more seconds under `load`.
+#[inline(always)]
+pub(super) fn updated_mean_load<L: Lanes>(mean: L, load: L, dt: f32) -> L {
+    mean + (load - mean) * L::splat(dt / (dt + MEMORY))
+}
+
+/// Some point constraints while they are solved.
+struct PointConstraint<P> {
+    velocities: [Spatial<P>; 2],
+    response: ResponseLanes<P>,
+    arms: [Vector<P>; 2],
+    /// The entries of the inverse of K, which is symmetric.
+    mass_xx: P,
+    mass_xy: P,
+    mass_yy: P,
+    /// The relative angular velocity that a unit angular impulse gives while the anchors are held together.
+    held_inverse_inertia: P,
+    /// The angle by which B has turned against A in this step.
+    relative_angle: P,
+}
+
+impl<P: Pack> PointConstraint<P> {
+    /// Gathers the velocities and inverts K. When relaxing, it first moves the anchors.
+    #[inline(always)]
+    fn begin<const PASS: Pass>(batches: &mut BoundBatches<JointConstraints>) -> Self {
+        let response = ResponseLanes::<P>::of(batches);
+        let ResponseLanes { inverse_mass, inverse_inertia } = response;
+        let [old_a, old_b] = Anchors::<P>::of(batches).arms;
+        if PASS == RELAX {
+            update_anchors::<P>(batches);
+        }
+        let anchors = Anchors::<P>::of(batches);
+        let mut velocities = batches.velocities::<P>();
+        let [a, b] = anchors.arms;
+        if PASS == RELAX {
+            let impulse = Vector::read(batches, |batch| &batch.off_axis_impulse);
+            batches.write(inverse_inertia[0] * (old_a - a).cross(impulse), |batch| &mut batch.angular_correction[0]);
+            batches.write(inverse_inertia[1] * (b - old_b).cross(impulse), |batch| &mut batch.angular_correction[1]);
+        } else if PASS == BIASED {
+            velocities[0].angular = velocities[0].angular + P::read(batches, |batch| &batch.angular_correction[0]);
+            velocities[1].angular = velocities[1].angular + P::read(batches, |batch| &batch.angular_correction[1]);
+        }
+
+        // K is divided by mA + mB, and its determinant is written as a sum, so that no size of body makes the
+        // determinant overflow or cancel. i and j are iA and iB, divided likewise.
+        let one = P::splat(1.0);
+        let reduced_mass = (inverse_mass[0] + inverse_mass[1]).inverse();
+        let i = inverse_inertia[0] * reduced_mass;
+        let j = inverse_inertia[1] * reduced_mass;
+        let xx = i * a.x * a.x + j * b.x * b.x;
+        let yy = i * a.y * a.y + j * b.y * b.y;
+        let inverse_determinant = one / (one + (xx + yy) + (i * a.cross(b)) * (j * a.cross(b)));
+        let scale = reduced_mass * inverse_determinant;
+        let angular = inverse_inertia[0] + inverse_inertia[1] + inverse_inertia[0] * (j * (a - b).dot(a - b));
+        Self {
+            velocities,
+            response,
+            arms: [a, b],
+            mass_xx: (one + xx) * scale,
+            mass_xy: (i * a.x * a.y + j * b.x * b.y) * scale,
+            mass_yy: (one + yy) * scale,
+            held_inverse_inertia: angular * inverse_determinant,
+            relative_angle: anchors.relative_angle(),
+        }
+    }
+
+    /// The velocity of anchor B against anchor A.
+    #[inline(always)]
+    fn anchor_velocity(&self) -> Vector<P> {
+        let [a, b] = self.velocities;
+        (b.linear - a.linear) + (self.arms[1] * b.angular - self.arms[0] * a.angular).perp()
+    }
+
+    /// The angular velocity of B against A.
+    #[inline(always)]
+    fn angular_velocity(&self) -> P {
+        self.velocities[1].angular - self.velocities[0].angular
+    }
+
+    /// The impulse that changes the anchor velocity by this much.
+    #[inline(always)]
+    fn impulse_for(&self, Vector { x, y }: Vector<P>) -> Vector<P> {
+        Vector::new(self.mass_xx * x + self.mass_xy * y, self.mass_xy * x + self.mass_yy * y)
+    }
+
+    #[inline(always)]
+    fn apply_impulse(&mut self, impulse: Vector<P>) {
+        let ResponseLanes { inverse_mass, inverse_inertia } = self.response;
+        let [a, b] = &mut self.velocities;
+        a.linear = a.linear - impulse * inverse_mass[0];
+        b.linear = b.linear + impulse * inverse_mass[1];
+        a.angular = a.angular - inverse_inertia[0] * self.arms[0].cross(impulse);
+        b.angular = b.angular + inverse_inertia[1] * self.arms[1].cross(impulse);
+    }
+
+    #[inline(always)]
+    fn apply_angular_impulse(&mut self, impulse: P) {
+        let [a, b] = &mut self.velocities;
+        a.angular = a.angular - self.response.inverse_inertia[0] * impulse;
+        b.angular = b.angular + self.response.inverse_inertia[1] * impulse;
+    }
+}
+
+/// Solves one batch of revolute joints and welds, or two of one colour. Plain hinges have no `coordinates`.
+#[inline(always)]
+pub(super) fn solve_point<P: Pack, const PASS: Pass>(
+    batches: &mut BoundBatches<JointConstraints>,
+    coordinates: Option<&mut [MainCoordinate]>,
+    constants: &Constants,
+) {
+    let mut point = PointConstraint::<P>::begin::<PASS>(batches);
+    let old = Vector::read(batches, |batch| &batch.off_axis_impulse);
+    if PASS == WARM_START {
+        point.apply_impulse(old);
+        if let Some(coordinates) = coordinates {
+            point.apply_angular_impulse(MainCoordinate::impulse(coordinates));
+        }
+        return batches.set_velocities(point.velocities);
+    }
+
+    // K^-1 b: what a unit angular impulse takes off the point impulse. With that taken out of the point impulse, the
+    // point and the angle are independent.
+    let [inertia_a, inertia_b] = point.response.inverse_inertia;
+    let coupling = point.impulse_for((point.arms[0] * inertia_a + point.arms[1] * inertia_b).perp());
+    let velocity = point.anchor_velocity();
+    let error = Anchors::of(batches).offset;
+    let mut change = if PASS == BIASED {
+        let Softness { mass_scale, bias_rate } = constants.joint_softness.splat::<P>();
+        let decoupled = match &coordinates {
+            Some(coordinates) => old + coupling * MainCoordinate::impulse(coordinates),
+            None => old,
+        };
+        let compliance = compliance_factor(old.dot(old), P::read(batches, |batch| &batch.mean_impulse_squared));
+        decoupled * ((mass_scale - P::splat(1.0)) * compliance)
+            - point.impulse_for(velocity * mass_scale + error * bias_rate)
+    } else {
+        -point.impulse_for(velocity)
+    };
+
+    let impact_speed = JOLT * constants.params.settings.length_unit;
+    let had_impact = velocity.dot(velocity).gt(P::splat(impact_speed * impact_speed));
+    if had_impact.part(0).any() || had_impact.part(P::BATCHES - 1).any() {
+        // The enlarged change may cancel the old impulse, but not reverse it.
+        let until_cancelled = old.dot(old) * (-change.dot(old)).inverse() - P::splat(1.0);
+        let max_share = if PASS == RELAX { OVER_RELEASE.relax } else { OVER_RELEASE.biased };
+        let share = until_cancelled.clamp(P::zero(), P::splat(max_share));
+        change = change + change * (share & had_impact);
+    }
+
+    if let Some(coordinates) = coordinates {
+        let flags = batches[0].flags() | batches[P::BATCHES - 1].flags();
+        let angle = CoordinateState {
+            position: P::read(coordinates, |main| &main.initial_angle) + point.relative_angle - coupling.dot(error),
+            velocity: point.angular_velocity() - coupling.dot(velocity),
+            inverse_mass: point.held_inverse_inertia,
+        };
+        let angular_change = MainCoordinate::solve::<P, PASS>(coordinates, flags, constants, angle);
+        change = change - coupling * angular_change;
+        point.apply_angular_impulse(angular_change);
+        if PASS == RELAX && flags.contains(JointFlags::BREAKS) {
+            let angular_impulse = MainCoordinate::impulse(coordinates);
+            MainCoordinate::record_peaks(coordinates, (old + change).dot(old + change), angular_impulse);
+        }
+    }
+    point.apply_impulse(change);
+    batches.write_vector(old + change, |batch| &mut batch.off_axis_impulse);
+    batches.set_velocities(point.velocities);
+}
+
+/// Solves one batch of motor joints. Their force and their torque are both capped, so neither the point nor the angle
+/// can be taken to hold, and the two are solved one after the other.
+#[inline(always)]
+pub(super) fn solve_motor<L: Lanes, const PASS: Pass>(
+    batch: &mut BoundBatches<JointConstraints>,
+    coordinate: &mut MainCoordinate,
+    extras: &JointExtras,
+    constants: &Constants,
+) {
+    let coordinates = from_mut(coordinate);
+    let old = Vector::load(&batch[0].off_axis_impulse);
+    let flags = batch[0].flags();
+    // This is read before the anchors move, so that both passes use the error at which the substep began.
+    let error = Anchors::<L>::of(batch).offset;
+    let mut point = PointConstraint::<L>::begin::<PASS>(batch);
+    if PASS == WARM_START {
+        point.apply_impulse(old);
+        point.apply_angular_impulse(MainCoordinate::impulse(coordinates));
+        return batch.set_velocities(point.velocities);
+    }
+
+    let MotorJointParameters { velocity_x, velocity_y, spin, max_force } = extras.parameters::<L>().motor_joint();
+    let angle = CoordinateState {
+        position: coordinates[0].initial_angle.get::<L>() + point.relative_angle,
+        velocity: point.angular_velocity() - spin,
+        inverse_mass: point.response.inverse_inertia[0] + point.response.inverse_inertia[1],
+    };
+    point.apply_angular_impulse(MainCoordinate::solve::<L, PASS>(coordinates, flags, constants, angle));
+
+    let Softness { mass_scale, bias_rate } = MainCoordinate::spring_softness::<L, PASS>(coordinates);
+    let velocity = point.anchor_velocity() - Vector::new(velocity_x, velocity_y);
+    let unclamped = old * mass_scale - point.impulse_for(velocity * mass_scale + error * bias_rate);
+    let length = unclamped.length();
+    let max_impulse = max_force * L::splat(constants.h);
+    let new = unclamped * length.gt(max_impulse).select(max_impulse * length.inverse(), L::splat(1.0));
+    point.apply_impulse(new - old);
+    batch.first_mut().off_axis_impulse = new.wide();
+    if PASS == RELAX {
+        let angular_impulse = MainCoordinate::impulse(coordinates);
+        MainCoordinate::record_peaks(coordinates, new.dot(new), angular_impulse);
+    }
+    batch.set_velocities(point.velocities);
+}

@@ -1,0 +1,137 @@
+//! Fills joint batches from the joints' parameters, their last forces and their bodies' poses.
+
+use super::anchors::InitialAnchor;
+use super::batch::{JointConstraints, JointExtras};
+use super::geometric_stiffness::needs_damping;
+use super::kinematics::{angle_ratio, initial_directions};
+use super::main_coordinate::MainCoordinate;
+use crate::math::Vec2;
+use crate::parallel::pick;
+use crate::simd::{Lanes, Row, Vector, WIDTH, Wide};
+use crate::solver::access::{Binder, ConstraintRows, WorldColumns};
+use crate::solver::constants::Constants;
+use crate::solver::softness::Softness;
+use crate::storage::{
+    CoordinateParameterLanes, JointFlags, JointForceLanes, JointForces, JointHeader, JointKernel, KernelParameters,
+};
+
+/// Binds and fills one task's batches. Returns whether any needs damping against geometric stiffness.
+#[inline(always)]
+pub(crate) fn prepare<L: Lanes>(
+    binder: &mut Binder<JointConstraints, JointForces>,
+    coordinates: &mut [MainCoordinate],
+    extras: &mut [JointExtras],
+    forces: &ConstraintRows<JointForces>,
+    world: &WorldColumns,
+    constants: &Constants,
+) -> bool {
+    let h = L::splat(constants.h);
+    let mut any_needs_damping = false;
+    for index in 0..forces.count() {
+        forces.prefetch_upcoming::<L>(
+            index,
+            #[inline(always)]
+            |row| {
+                L::prefetch(world.joint_headers.as_ptr().wrapping_add(row));
+                L::prefetch(world.joint_parameters.as_ptr().wrapping_add(row));
+            },
+        );
+        let kernel = world.joint_headers[forces.rows(index)[0] as usize].kernel;
+        let mut flags = JointFlags::empty();
+        let mut geometry = InitialGeometry::default();
+        let mut batch = binder.next_joints::<L>(
+            #[inline(always)]
+            |lane, row, header| {
+                flags |= header.flags;
+                geometry.set(lane, world, kernel, row, header);
+            },
+        );
+
+        let (last_forces, rows) = forces.lanes_and_rows(index);
+        let JointForceLanes { off_axis, reaction_force, mean_force, .. } = JointForceLanes::<L>::gather(last_forces);
+        let [arm_a, arm_b] = gather_vectors::<L>(&geometry.arms);
+        let (anchor_offset, angle) = geometry.offset_and_angle::<L>();
+        let constraints = batch.constraints_mut();
+        constraints.arms = [arm_a.wide(), arm_b.wide()];
+        constraints.anchor_offset = anchor_offset.wide();
+        constraints.initial_center_offset = (anchor_offset + (arm_a - arm_b)).wide();
+        constraints.off_axis_impulse = (off_axis * h).wide();
+        constraints.angular_correction = [Wide::default(); 2];
+        constraints.arm_angles = [Wide::default(); 2];
+        constraints.mean_impulse_squared = ((mean_force * h) * (mean_force * h)).wide();
+        constraints.flags = flags.bits();
+        constraints.kernel = kernel as u8;
+        constraints.continues_colour = forces.continues_colour(index).into();
+        let needs_damping = needs_damping(&batch, reaction_force.length(), constants);
+        batch.constraints_mut().needs_damping = needs_damping.into();
+        any_needs_damping |= needs_damping;
+        if !batch.has_main_coordinate() {
+            continue;
+        }
+
+        let parameters = pick(world.joint_parameters, &rows);
+        // Without a spring, a motor joint drives only velocities, and closes no position error.
+        let lock = if kernel == JointKernel::Motor { Softness::RIGID } else { constants.joint_softness };
+        let axial_forces = JointForceLanes::<L>::gather(last_forces).axial;
+        coordinates[index] =
+            MainCoordinate::new(CoordinateParameterLanes::gather(parameters), axial_forces, angle, lock, constants.h);
+        if kernel != JointKernel::Point {
+            let [first, second] = gather_vectors::<L>(&geometry.directions);
+            extras[index] = JointExtras {
+                parameters: KernelParameters::<L>::gather(parameters).wide(),
+                directions: [first.wide(), second.wide()],
+                initial_centers: [(first - arm_a).wide(), (second - arm_b).wide()],
+                linear_correction: [[Wide::default(); 2]; 2],
+            };
+        }
+    }
+    any_needs_damping
+}
+
+/// The geometry of a batch's joints when the step begins. It comes from positions in double precision, so it is worked
+/// out one joint at a time, and then transposed. Spare lanes stay zero.
+#[derive(Default)]
+struct InitialGeometry {
+    /// The arms of A and of B.
+    arms: [Row; WIDTH],
+    /// The offset from anchor A to anchor B, and the joint's angle.
+    offsets_and_angles: [Row; WIDTH],
+    /// See [`JointExtras::directions`].
+    directions: [Row; WIDTH],
+}
+
+impl InitialGeometry {
+    /// Puts the joint in the world's row `row` in a lane.
+    #[inline(always)]
+    fn set(&mut self, lane: usize, world: &WorldColumns, kernel: JointKernel, row: usize, header: &JointHeader) {
+        let parameters = &world.joint_parameters[row];
+        let a = InitialAnchor::new(world, header, 0, parameters.anchors[0]);
+        let b = InitialAnchor::new(world, header, 1, parameters.anchors[1]);
+        let offset = b.position - a.position;
+        let angle = b.body_angle + angle_ratio(kernel, &parameters.kernel) * a.body_angle - parameters.reference_angle;
+        self.arms[lane] = vectors_as_row([a.arm, b.arm]);
+        self.offsets_and_angles[lane] = [offset.x, offset.y, angle as f32, 0.0];
+        if kernel != JointKernel::Point {
+            self.directions[lane] =
+                vectors_as_row(initial_directions(world.registry, header, &parameters.kernel, [a, b]));
+        }
+    }
+
+    #[inline(always)]
+    fn offset_and_angle<L: Lanes>(&self) -> (Vector<L>, L) {
+        let [x, y, angle, _padding] = L::gather(|lane| &self.offsets_and_angles[lane]);
+        (Vector::new(x, y), angle)
+    }
+}
+
+#[inline(always)]
+fn vectors_as_row([first, second]: [Vec2; 2]) -> Row {
+    [first.x, first.y, second.x, second.y]
+}
+
+/// Transposes rows from [`vectors_as_row`].
+#[inline(always)]
+fn gather_vectors<L: Lanes>(rows: &[Row; WIDTH]) -> [Vector<L>; 2] {
+    let [first_x, first_y, second_x, second_y] = L::gather(|lane| &rows[lane]);
+    [Vector::new(first_x, first_y), Vector::new(second_x, second_y)]
+}

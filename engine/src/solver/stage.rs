@@ -1,0 +1,82 @@
+//! The solver stage: gives each of the plan's groups a workspace, and one worker or all of them.
+#![expect(unsafe_code, reason = "groups are solved at the same time")]
+
+use std::sync::{Mutex, PoisonError};
+
+use bytemuck::Zeroable;
+use crossbeam_utils::CachePadded;
+
+use super::access::WorldColumns;
+use super::constants::Constants;
+use super::group::solve_group;
+use super::workspace::{HeapWorkspace, JointColumnsInUse, StackWorkspace, Workspace};
+use crate::definition::StepParams;
+use crate::islands::{Group, Plan};
+use crate::parallel::Team;
+use crate::simd::Path;
+use crate::storage::{Awake, Registry};
+
+/// The solver's memory: one workspace for each worker.
+#[derive(Default)]
+pub(crate) struct Solver {
+    workspaces: Vec<CachePadded<Mutex<HeapWorkspace>>>,
+}
+
+impl Solver {
+    /// Sets each body's velocity and travel, and each constraint's forces. `plan` must be up to date with `awake`.
+    pub fn solve(
+        &mut self,
+        team: Team,
+        path: Path,
+        params: &StepParams,
+        plan: &Plan,
+        awake: &mut Awake,
+        registry: &Registry,
+    ) {
+        let constants = Constants::new(params);
+        let world = WorldColumns::new(awake, plan, registry);
+        let solve_in = |workspace: Workspace, team: Team, group: &Group| {
+            // SAFETY: each group of the plan is solved once below. The plan has every body and constraint in one
+            // group at most, and takes its colours from the constraint graph. Debug builds check the colours.
+            unsafe { solve_group(team, path, &constants, &world, group, workspace) }
+        };
+
+        let groups = plan.groups();
+        match groups {
+            [] => return,
+            [only] if StackWorkspace::fits(only) => {
+                return solve_in(StackWorkspace::zeroed().workspace(), Team::SOLO, only);
+            }
+            _ => self.reserve(team.workers(), plan),
+        }
+        let solve = |team: Team, group: &Group, worker: usize| {
+            let mut memory = self.workspaces[worker].lock().unwrap_or_else(PoisonError::into_inner);
+            solve_in(memory.workspace(), team, group);
+        };
+        for group in groups.iter().filter(|group| group.shared) {
+            solve(team, group, 0);
+        }
+        if groups.iter().any(|group| !group.shared) {
+            team.run(groups.len(), |index, worker| {
+                if !groups[index].shared {
+                    solve(Team::SOLO, &groups[index], worker);
+                }
+            });
+        }
+    }
+
+    /// Any worker may get any group that is not shared, so every workspace is sized for all of those. A steady world
+    /// then allocates nothing. Shared groups use the first workspace.
+    fn reserve(&mut self, workers: usize, plan: &Plan) {
+        if self.workspaces.len() < workers {
+            self.workspaces.reserve_exact(workers - self.workspaces.len());
+            self.workspaces.resize_with(workers, Default::default);
+        }
+        let [main_coordinates, extras] = plan.joint_kinds;
+        let in_use = JointColumnsInUse { main_coordinates, extras };
+        for (worker, workspace) in self.workspaces[..workers].iter_mut().enumerate() {
+            let groups = plan.groups().iter().filter(|group| worker == 0 || !group.shared);
+            workspace.get_mut().unwrap_or_else(PoisonError::into_inner).reserve(groups, in_use);
+        }
+    }
+}
