@@ -58,7 +58,7 @@ impl Layout {
             // Stepping by the golden ratio keeps the sample from lining up with bodies that were inserted as a grid.
             let row = ((((sample * 0x9e37_79b9) & 0xffff_ffff) * proxies.len() as u64) >> 32) as usize;
             let swept = (row..proxies.len()).find(|&row| !proxies.header[row].flags.intersects(ProxyFlags::NOT_SWEPT));
-            let Some(bounds) = swept.map(|row| proxies.bounds[row].row()) else { continue };
+            let Some(bounds) = swept.map(|row| proxies.bounds[row].sides()) else { continue };
             for axis in 0..2 {
                 (low_ends[axis][count], sizes[axis][count]) = (bounds[axis], bounds[axis + 2] - bounds[axis]);
             }
@@ -119,7 +119,7 @@ impl Layout {
     /// the pair.
     #[inline(always)]
     pub fn reporting_bin(&self, proxies: &Proxies, a: u32, b: u32) -> usize {
-        let low = |row: u32| proxies.bounds[row as usize].row()[1 - self.swept_axis];
+        let low = |row: u32| proxies.bounds[row as usize].sides()[1 - self.swept_axis];
         (self.strip(max(low(a), low(b))) as u32 & self.mask) as usize
     }
 }

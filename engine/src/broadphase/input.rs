@@ -1,6 +1,6 @@
 //! What the broadphase reads.
 
-use super::rebound::ReboundPairs;
+use super::existing::ExistingContacts;
 use super::tree::Tree;
 use crate::math::Bounds;
 use crate::storage::{AwakeCollider, Bodies, Proxies, Registry, StoredCollider, may_form_contact};
@@ -27,7 +27,7 @@ pub(crate) struct BroadphaseInput<'a> {
     pub bodies: &'a Bodies,
     pub registry: &'a Registry,
     pub resting: &'a RestingTrees,
-    pub rebound_pairs: &'a ReboundPairs,
+    pub existing_contacts: &'a ExistingContacts,
     /// A task gives up once it has found more pairs than this.
     pub limit: usize,
 }
@@ -37,13 +37,13 @@ impl BroadphaseInput<'_> {
     #[inline]
     pub(super) fn wants_pair(&self, a: usize, b: usize) -> bool {
         may_form_contact(self.registry, self.collider(a), self.collider(b))
-            && !self.rebound_pairs.contains(self.proxies.shapes([a as u32, b as u32]))
+            && !self.existing_contacts.contains(self.proxies.shapes([a as u32, b as u32]))
     }
 
     /// The same for an awake proxy and a resting shape.
     pub(super) fn wants_resting_pair(&self, row: usize, shape: u32) -> bool {
         may_form_contact(self.registry, self.collider(row), StoredCollider::new(self.registry, shape))
-            && !self.rebound_pairs.contains([self.proxies.header[row].shape, shape])
+            && !self.existing_contacts.contains([self.proxies.header[row].shape, shape])
     }
 
     #[inline(always)]

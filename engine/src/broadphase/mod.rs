@@ -7,17 +7,16 @@
 mod bins;
 mod bulk;
 pub(crate) mod crowd;
+mod existing;
 mod input;
 mod node;
-mod rebound;
 mod stage;
 mod strip;
 mod tree;
 
 pub(crate) use bulk::TreeItem;
-pub(crate) use bulk::TreeItem as Entry;
+pub(crate) use existing::ExistingContacts;
 pub(crate) use input::{BroadphaseInput, RestingTrees};
-pub(crate) use node::{Node, overlap};
-pub(crate) use rebound::ReboundPairs;
+pub(crate) use node::{Node, boxes_overlap};
 pub(crate) use stage::{Broadphase, RestingPair};
 pub(crate) use tree::Tree;

@@ -19,7 +19,7 @@ pub(crate) struct Node {
 
 impl Default for Node {
     fn default() -> Self {
-        Self { sides: Bounds::EMPTY.row().map(|side| Wide([side; WIDTH])), items: [0; WIDTH], len: 0, leaf: true }
+        Self { sides: Bounds::EMPTY.sides().map(|side| Wide([side; WIDTH])), items: [0; WIDTH], len: 0, leaf: true }
     }
 }
 
@@ -60,7 +60,7 @@ impl Node {
     }
 
     pub(super) fn set(&mut self, lane: usize, (bounds, item): (Bounds, u32)) {
-        self.sides.iter_mut().zip(bounds.row()).for_each(|(column, &side)| column.0[lane] = side);
+        self.sides.iter_mut().zip(bounds.sides()).for_each(|(column, &side)| column.0[lane] = side);
         self.items[lane] = item;
     }
 
@@ -112,7 +112,7 @@ fn half_perimeter(bounds: &Bounds) -> f32 {
 
 /// A mask of the lanes in which two boxes overlap. Each is given as its low x, low y, high x and high y.
 #[inline(always)]
-pub(crate) fn overlap<L: Lanes>(a: &[L], b: &[L]) -> L {
+pub(crate) fn boxes_overlap<L: Lanes>(a: &[L], b: &[L]) -> L {
     let ([a_low_x, a_low_y, a_high_x, a_high_y], [b_low_x, b_low_y, b_high_x, b_high_y]) =
         ([a[0], a[1], a[2], a[3]], [b[0], b[1], b[2], b[3]]);
     a_low_x.le(b_high_x) & a_low_y.le(b_high_y) & b_low_x.le(a_high_x) & b_low_y.le(a_high_y)

@@ -9,7 +9,7 @@ use super::input::{BroadphaseInput, RestingTrees};
 use super::strip::Strip;
 use super::tree::Tree;
 use crate::parallel::Team;
-use crate::simd::{Path, kernel};
+use crate::simd::{Backend, kernel};
 use crate::storage::{Pair, Proxies, ProxyFlags, grow, reserve_usual};
 
 /// The fewest proxies that are worth a parallel task.
@@ -58,7 +58,13 @@ impl Broadphase {
 
     /// Sweeps the awake proxies, and hands `take` lists of new pairs. Their order is arbitrary, so it must not affect a
     /// result. Returns whether any box has changed.
-    pub fn sweep(&mut self, team: Team, path: Path, input: BroadphaseInput, mut take: impl FnMut(&[Pair])) -> bool {
+    pub fn sweep(
+        &mut self,
+        team: Team,
+        backend: Backend,
+        input: BroadphaseInput,
+        mut take: impl FnMut(&[Pair]),
+    ) -> bool {
         let proxies = input.proxies;
         if let Some(sweep) = &mut self.sweep {
             sweep.layout.adapt(proxies);
@@ -76,7 +82,7 @@ impl Broadphase {
             brute_force(&input, |pair| take(&[pair]));
         } else {
             let sweep = self.sweep.get_or_insert_with(|| Box::new(StripSweep::new(proxies)));
-            for SweepTask { pairs, .. } in sweep.run(team, path, input) {
+            for SweepTask { pairs, .. } in sweep.run(team, backend, input) {
                 take(pairs);
                 pairs.clear();
             }
@@ -125,10 +131,10 @@ impl StripSweep {
     }
 
     /// Sorts the proxies into bins, and sweeps each bin in which a box has changed.
-    fn run(&mut self, team: Team, path: Path, input: BroadphaseInput) -> &mut [SweepTask] {
+    fn run(&mut self, team: Team, backend: Backend, input: BroadphaseInput) -> &mut [SweepTask] {
         let (proxies, layout) = (input.proxies, self.layout);
         let pieces = &*team.collect(proxies.len(), 2 * GRAIN, &mut self.bins, |rows, piece| {
-            kernel!(path, _L => piece.fill(&layout, proxies, rows));
+            kernel!(backend, _L => piece.fill(&layout, proxies, rows));
         });
         let bin_count = if pieces.iter().any(Bins::any_moved) { layout.bin_count() } else { 0 };
         let grain = (GRAIN * bin_count).div_ceil(proxies.len().max(1)).max(1);
@@ -138,7 +144,7 @@ impl StripSweep {
                 pieces.iter().for_each(|piece| strip.rows.extend_from_slice(piece.rows(bin)));
                 let mut next = 0;
                 while next < strip.rows.len() && pairs.len() <= input.limit {
-                    kernel!(path, L => next = strip.sweep::<L>(&layout, proxies, next));
+                    kernel!(backend, L => next = strip.sweep::<L>(&layout, proxies, next));
                     for &[a, b] in &strip.found {
                         if layout.reporting_bin(proxies, a, b) == bin && input.wants_pair(a as usize, b as usize) {
                             grow(pairs).push(Pair::new(proxies, a, b));

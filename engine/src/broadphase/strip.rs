@@ -1,7 +1,7 @@
 //! Sweeps one strip, eight boxes at a time.
 
 use super::bins::Layout;
-use super::node::overlap;
+use super::node::boxes_overlap;
 use crate::math::{Bounds, max, min};
 use crate::simd::{Lanes, WIDTH, each, ones};
 use crate::storage::{Proxies, grow, next_index, resize_scratch};
@@ -47,7 +47,8 @@ impl Strip {
         self.sort(layout.swept_axis & 1, &proxies.bounds);
         for start in (0..stride).step_by(WIDTH) {
             for (first, boxes) in [(0, &proxies.bounds), (4, &proxies.previous_bounds)] {
-                let at = |lane| self.sorted.get(start + lane).map_or(&Bounds::EMPTY, |&row| &boxes[row as usize]).row();
+                let at =
+                    |lane| self.sorted.get(start + lane).map_or(&Bounds::EMPTY, |&row| &boxes[row as usize]).sides();
                 for (side, values) in L::from_rows(each(at)).into_iter().enumerate() {
                     self.sides[(first + side) * stride + start..][..WIDTH].copy_from_slice(&values.wide().0);
                 }
@@ -82,9 +83,9 @@ impl Strip {
                     #[inline(always)]
                     |side| L::load(sides[side][next..].first_chunk().unwrap_or(&[0.0; WIDTH])),
                 );
-                let overlaps_now = overlap(&own[..4], &other[..4]);
-                let overlapped_before = overlap(&own[4..], &other[4..]);
-                for lane in ones(overlaps_now.unless(overlapped_before).bits()) {
+                let overlaps_now = boxes_overlap(&own[..4], &other[..4]);
+                let overlapped_before = boxes_overlap(&own[4..], &other[4..]);
+                for lane in ones(overlaps_now.and_not(overlapped_before).bits()) {
                     grow(&mut self.found).push([self.sorted[index], self.sorted[next + lane]]);
                 }
                 next += WIDTH;
@@ -98,8 +99,8 @@ impl Strip {
     #[inline(always)]
     fn sort(&mut self, swept_axis: usize, bounds: &[Bounds]) {
         let Self { rows, sorted, ends, buckets, sides, .. } = self;
-        let low = |row: u32| bounds[row as usize].row()[swept_axis];
-        let high = |row: u32| bounds[row as usize].row()[swept_axis + 2];
+        let low = |row: u32| bounds[row as usize].sides()[swept_axis];
+        let high = |row: u32| bounds[row as usize].sides()[swept_axis + 2];
         // Both ends of each box are copied into `sides`, which is not yet in use, so that the compiler can vectorise
         // the arithmetic that turns them into bucket numbers.
         let spans = sides[..2 * rows.len()].as_chunks_mut().0;

@@ -1,6 +1,6 @@
 //! A bounding-volume tree with eight children a node, in copy-on-write chunks.
 
-use super::node::{Node, overlap};
+use super::node::{Node, boxes_overlap};
 use crate::math::Bounds;
 use crate::simd::{Lanes, Portable, WIDTH, ones};
 use crate::storage::Table;
@@ -41,14 +41,14 @@ impl Tree {
     /// Calls `visit` with the leaf and lane of each item whose box overlaps `bounds`.
     #[inline(always)]
     pub fn overlapping(&self, bounds: &Bounds, mut visit: impl FnMut(&Node, usize)) {
-        let bounds = bounds.row().map(Portable::splat);
-        if let Some(root) = self.root().filter(|root| overlap(&root.lanes(), &bounds).any()) {
+        let bounds = bounds.sides().map(Portable::splat);
+        if let Some(root) = self.root().filter(|root| boxes_overlap(&root.lanes(), &bounds).any()) {
             self.descend(root, &bounds, &mut visit);
         }
     }
 
     fn descend(&self, node: &Node, bounds: &[Portable; 4], visit: &mut impl FnMut(&Node, usize)) {
-        for lane in ones(overlap(&node.lanes(), bounds).bits() & ((1 << node.len()) - 1)) {
+        for lane in ones(boxes_overlap(&node.lanes(), bounds).bits() & ((1 << node.len()) - 1)) {
             if node.leaf { visit(node, lane) } else { self.descend(self.node(node.item(lane)), bounds, visit) }
         }
     }
@@ -109,7 +109,7 @@ impl Tree {
         }
         let inside_out = [bounds.high.x, bounds.high.y, bounds.low.x, bounds.low.y].map(Portable::splat);
         // A box contains another exactly when it passes the overlap test against that box with its corners swapped.
-        for lane in ones(overlap(&node.lanes(), &inside_out).bits()) {
+        for lane in ones(boxes_overlap(&node.lanes(), &inside_out).bits()) {
             let child = self.node(index).item(lane);
             if !self.remove_under(child, bounds, item) {
                 continue;

@@ -6,7 +6,7 @@ use super::hits::{SweepHit, SweepPair, find_hit, is_obstacle_light, keep_earlies
 use super::input::ContinuousInput;
 use super::sweep::ShapeSweep;
 use super::travel::{offset_travel, truncate_travel};
-use crate::broadphase::{Entry, Tree};
+use crate::broadphase::{Tree, TreeItem};
 use crate::definition::Hooks;
 use crate::math::{Rotation, Vec2, max, min};
 use crate::parallel::Team;
@@ -19,7 +19,7 @@ const GRAIN: usize = 256;
 #[derive(Default)]
 pub(super) struct Bullets {
     /// What `paths` is built from.
-    leaves: Vec<Entry>,
+    leaves: Vec<TreeItem>,
     /// The swept box of each proxy of a bullet.
     paths: Tree,
     /// What each task found.
@@ -120,7 +120,7 @@ impl Bullets {
                 }
                 let mover = &ShapeSweep::awake(record, bodies, row as usize);
                 let path = mover.bounds();
-                grow(&mut self.leaves).push(Entry::new(path, record.proxy));
+                grow(&mut self.leaves).push(TreeItem::new(path, record.proxy));
                 input.resting.sleeping.overlapping(&path, |node, lane| {
                     let sleeper = node.item(lane);
                     let obstacle = &ShapeSweep::resting(&registry.shapes[sleeper], registry);

@@ -104,7 +104,7 @@ impl<'a> Painter<'a> {
     /// Draws the edges of strips that are `width` apart on an axis, as far as there are awake shapes.
     pub fn strips(&mut self, axis: usize, width: f32) {
         let awake = self.awake_boxes().fold(Bounds::EMPTY, |all, (_, bounds)| all.union(&bounds));
-        let (own, view, width) = (awake.row(), self.view.row(), f64::from(width));
+        let (own, view, width) = (awake.sides(), self.view.sides(), f64::from(width));
         let low = [0, 1].map(|axis| f64::from(max(own[axis], view[axis])));
         let high = [2, 3].map(|axis| f64::from(min(own[axis], view[axis])));
         // A coordinate is rounded to the nearest strip, so edges lie at odd multiples of half a width.

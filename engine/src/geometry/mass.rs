@@ -4,7 +4,7 @@ use std::f64::consts::TAU;
 
 use super::corner::Corner;
 
-/// The moments of an area about some origin. Multiplied by a density, they are those of a mass.
+/// The moments of an area about some origin.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Moments {
     pub area: f64,
@@ -54,7 +54,7 @@ impl Moments {
     }
 
     /// Adds a piece whose origin lies at (x, y), multiplied by `density`, by the parallel axis theorem.
-    pub fn add(&mut self, piece: &Self, [x, y]: [f64; 2], density: f64) {
+    pub(super) fn add(&mut self, piece: &Self, [x, y]: [f64; 2], density: f64) {
         let [fx, fy] = piece.first;
         self.area += density * piece.area;
         self.first[0] += density * (fx + piece.area * x);
@@ -67,5 +67,35 @@ impl Moments {
         let [x, y] = self.first;
         let (cos, sin) = (f64::from(cos), f64::from(sin));
         Self { first: [cos * x - sin * y, sin * x + cos * y], ..*self }
+    }
+}
+
+/// The moments of a mass about some origin.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct MassMoments(Moments);
+
+impl MassMoments {
+    /// Adds an area of this density, whose origin lies at `offset`.
+    pub fn add(&mut self, piece: &Moments, offset: [f64; 2], density: f64) {
+        self.0.add(piece, offset, density);
+    }
+
+    /// Adds a multiple of another mass that has the same origin.
+    pub fn add_scaled(&mut self, other: &Self, factor: f64) {
+        self.0.add(&other.0, [0.0; 2], factor);
+    }
+
+    pub fn mass(&self) -> f64 {
+        self.0.area
+    }
+
+    /// The mass times the centre of mass.
+    pub fn first_moment(&self) -> [f64; 2] {
+        self.0.first
+    }
+
+    /// The rotational inertia about the origin.
+    pub fn inertia(&self) -> f64 {
+        self.0.second
     }
 }

@@ -103,13 +103,13 @@ impl SortItem {
 
 /// One task's range of constraints, sorted by region.
 #[derive(Default)]
-pub(super) struct Tickets {
+pub(super) struct RegionSort {
     /// Where each region's items start.
     starts: Vec<u32>,
     items: Vec<SortItem>,
 }
 
-impl Tickets {
+impl RegionSort {
     fn in_region(&self, region: usize) -> &[SortItem] {
         &self.items[self.starts[region] as usize..self.starts[region + 1] as usize]
     }
@@ -162,7 +162,7 @@ impl Batches {
     pub(super) fn fill<K: Ord, const MAX_REGIONS: usize>(
         &mut self,
         team: Team,
-        sorted: &[Tickets],
+        sorted: &[RegionSort],
         regions: &Range<usize>,
         by_kind: bool,
         key: impl Fn(u32) -> K,

@@ -16,4 +16,4 @@ pub(crate) use batches::Batches;
 pub(crate) use graph::{ConstraintKind, add_constraint, colour_bit, mark_for_split, remove_constraint};
 pub(crate) use plan::{Group, Plan};
 pub(crate) use scan::{ContactScan, EventContact};
-pub(crate) use sleep::{RestingBody, SleepPass, keep_driven_awake};
+pub(crate) use sleep::{SleepCandidate, SleepPass, keep_driven_awake};

@@ -6,7 +6,7 @@
 
 use std::ops::Range;
 
-use super::batches::{Batches, Tickets};
+use super::batches::{Batches, RegionSort};
 use super::forest::{Forest, GRAIN};
 use super::graph::{ConstraintKind, add_constraint, merge_islands};
 use crate::math::{Bounds, max};
@@ -53,8 +53,10 @@ pub(crate) struct Plan {
     pub local: Vec<u32>,
     /// How many islands of dynamic bodies there are.
     pub islands: usize,
-    /// Whether any joint is more than a plain pin, and whether any is not a pin at all.
-    pub joint_kinds: [bool; 2],
+    /// Whether [`JointHeader::has_main_coordinate`] holds for any joint.
+    pub any_main_coordinates: bool,
+    /// Whether [`JointHeader::has_extras`] holds for any joint.
+    pub any_joint_extras: bool,
     /// How many workers the groups were formed for.
     workers: usize,
     /// How many regions there are, over all groups.
@@ -64,7 +66,7 @@ pub(crate) struct Plan {
     /// Each body's region.
     region_of: Vec<u32>,
     /// The contacts, and the joints, sorted by region.
-    sorted: [Vec<Tickets>; 2],
+    sorted: [Vec<RegionSort>; 2],
 }
 
 impl Plan {
@@ -101,8 +103,8 @@ impl Plan {
             for group in (0..self.group_count).filter(|_| team.workers() > 1) {
                 self.regions = self.cut_into_regions(group, self.regions, awake);
             }
-            self.joint_kinds =
-                [JointHeader::is_driven, JointHeader::slides].map(|is_such| awake.joints.header.iter().any(is_such));
+            self.any_main_coordinates = awake.joints.header.iter().any(JointHeader::has_main_coordinate);
+            self.any_joint_extras = awake.joints.header.iter().any(JointHeader::has_extras);
         } else if !batches_stale {
             return;
         }
@@ -112,8 +114,8 @@ impl Plan {
     fn fill_batches(&mut self, team: Team, awake: &Awake, registry: &Registry) {
         let (regions, region_of, count) = (self.regions, &self.region_of, self.group_count);
         let [contacts, joints] = &mut self.sorted;
-        let contacts = &*team.collect(awake.contacts.len(), GRAIN, contacts, |rows, tickets| {
-            tickets.fill(regions, rows, |row| {
+        let contacts = &*team.collect(awake.contacts.len(), GRAIN, contacts, |rows, sort| {
+            sort.fill(regions, rows, |row| {
                 let header = &awake.contacts.header[row];
                 let body = header.bodies[header.dynamic_side()];
                 let kind = u8::from(!header.flags.contains(ContactFlags::TWO_POINTS));
@@ -121,8 +123,8 @@ impl Plan {
                 (header.colour != UNCOLOURED).then(|| (region_of[body as usize], header.colour, kind, kinematic))
             });
         });
-        let joints = &*team.collect(awake.joints.len(), GRAIN, joints, |rows, tickets| {
-            tickets.fill(regions, rows, |row| {
+        let joints = &*team.collect(awake.joints.len(), GRAIN, joints, |rows, sort| {
+            sort.fill(regions, rows, |row| {
                 let header = &awake.joints.header[row];
                 let dynamic = header.dynamic_bodies();
                 let kinematic = (0..2).any(|side| dynamic[side].is_none() && header.bodies[side] != NONE);

@@ -21,7 +21,7 @@ const SPLITTING: u32 = 2;
 
 /// A body of an island that is to sleep.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct RestingBody {
+pub(crate) struct SleepCandidate {
     /// The row of the island's root.
     pub root: u32,
     pub row: u32,
@@ -45,14 +45,14 @@ pub(crate) fn keep_driven_awake(awake: &mut Awake, contacts: impl Iterator<Item 
 pub(crate) struct SleepPass {
     /// Each island's mark, at its root's row: [`MOVING`], [`SPLITTING`], or 0 if the island can sleep.
     marks: Vec<u32>,
-    resting: Vec<Vec<RestingBody>>,
+    resting: Vec<Vec<SleepCandidate>>,
 }
 
 impl SleepPass {
     /// Splits the islands that are due, and returns the bodies that are to sleep, sorted by island.
     ///
     /// `sleep_time` is `None` if no body has rested for long enough, or sleep is off.
-    pub fn run(&mut self, team: Team, awake: &mut Awake, step: u64, sleep_time: Option<f32>) -> &[RestingBody] {
+    pub fn run(&mut self, team: Team, awake: &mut Awake, step: u64, sleep_time: Option<f32>) -> &[SleepCandidate] {
         reserve_usual(&mut self.marks, awake.bodies.len());
         team.outputs(&mut self.resting);
         let due = step.is_multiple_of(SPLIT_PERIOD);
@@ -67,7 +67,7 @@ impl SleepPass {
         let (bodies, marks) = (&awake.bodies, &self.marks);
         let found = team.list(sleep_time.map_or(0, |_| bodies.len()), GRAIN, &mut self.resting, |rows, found| {
             for row in rows.filter(|&row| marks[bodies.parent[row] as usize] == 0 && bodies.is_dynamic(row)) {
-                grow(found).push(RestingBody { root: bodies.parent[row], row: row as u32 });
+                grow(found).push(SleepCandidate { root: bodies.parent[row], row: row as u32 });
             }
         });
         found.sort_unstable();

@@ -74,7 +74,7 @@ impl Bounds {
 
     /// Low x, low y, high x, high y.
     #[inline(always)]
-    pub fn row(&self) -> &[f32; 4] {
+    pub fn sides(&self) -> &[f32; 4] {
         bytemuck::cast_ref(self)
     }
 }

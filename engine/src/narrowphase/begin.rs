@@ -5,7 +5,7 @@ use super::changes::{BegunContact, ContactChanges};
 use super::input::NarrowphaseInput;
 use super::kernels::{collide, within_margin};
 use super::setup::ContactSetup;
-use crate::broadphase::overlap;
+use crate::broadphase::boxes_overlap;
 use crate::parallel::pick;
 use crate::simd::{Lanes, WIDTH, each, ones};
 use crate::storage::{CollisionKernel, ContactFlags, ContactHeader, Manifold, Pair, grow};
@@ -27,7 +27,7 @@ pub(super) fn begin_contacts<L: Lanes>(
         let boxes = bytemuck::cast_slice(&input.proxies.bounds);
         let boxes_a = pick(boxes, &each(|lane| proxies[lane][0]));
         let boxes_b = pick(boxes, &each(|lane| proxies[lane][1]));
-        let overlapping = overlap(&L::from_rows(boxes_a), &L::from_rows(boxes_b)).bits();
+        let overlapping = boxes_overlap(&L::from_rows(boxes_a), &L::from_rows(boxes_b)).bits();
         for (lane, pair) in chunk.iter().enumerate() {
             buckets.add(pair.kernel, index * WIDTH + lane, overlapping >> lane & 1 == 1);
         }

@@ -127,6 +127,6 @@ pub(super) fn clip<L: Lanes>(
         normal: Vector::select(flip, -normal, normal),
         tangent_lever: flip.select(offset.dot(normal) - point_y, point_y),
         normal_lever: [flip.select(shift + first_x, -first_x), flip.select(shift + second_x, -second_x)],
-        separation: [has_points.select(first, absent), has_points.unless(one_point).select(second, absent)],
+        separation: [has_points.select(first, absent), has_points.and_not(one_point).select(second, absent)],
     }
 }

@@ -9,7 +9,7 @@ use super::input::Tolerance;
 use crate::definition::limits::MAX_VERTICES;
 use crate::geometry::MIN_NORMALIZABLE;
 use crate::parallel::pick;
-use crate::simd::{Lanes, Row, Vector, WIDTH, each};
+use crate::simd::{Float4, Lanes, Vector, WIDTH, each};
 use crate::storage::{CollisionKernel, Manifold, ManifoldLanes, Placement, PlacementLanes, Proxies};
 
 /// B has the reference face only if its separation is greater than A's by this much, in slops. Otherwise flush faces
@@ -64,7 +64,7 @@ impl<'a, L: Lanes> ShapeLanes<'a, L> {
 
     /// A corner in the core's frame. Lanes that have run out of corners repeat their first.
     #[inline(always)]
-    fn corner(&self, pool: &[Row], ranges: &CornerRanges, index: usize) -> CornerLanes<L> {
+    fn corner(&self, pool: &[Float4], ranges: &CornerRanges, index: usize) -> CornerLanes<L> {
         let rows = each(|lane| (ranges.starts[lane] + index as u32).min(ranges.ends[lane]));
         let [x, y, normal_x, normal_y] = L::from_rows(pick(pool, &rows));
         CornerLanes {
@@ -107,11 +107,11 @@ pub(super) fn collide<L: Lanes>(
 ) -> ManifoldLanes<L> {
     // Rectangles are the commonest pair, so they are compiled as a function of their own, without the other kernels.
     match kernel {
-        CollisionKernel::Rectangles => L::apart(
+        CollisionKernel::Rectangles => L::out_of_line(
             #[inline(always)]
             || run_kernel(CollisionKernel::Rectangles, proxies, pairs, tolerance),
         ),
-        _ => L::apart(
+        _ => L::out_of_line(
             #[inline(always)]
             || run_kernel(kernel, proxies, pairs, tolerance),
         ),
@@ -201,12 +201,12 @@ fn circle_point<L: Lanes>(
 
 #[inline(always)]
 fn rectangle_circle<L: Lanes>(a: &PlacementLanes<L>, b: &PlacementLanes<L>, offset: Vector<L>) -> ContactPoints<L> {
-    let center = a.rotation.undo(offset);
+    let center = a.rotation.apply_inverse(offset);
     let (separation_x, separation_y) = (center.x.abs() - a.scale.x, center.y.abs() - a.scale.y);
     let (sign_x, sign_y) = (center.x.sign(), center.y.sign());
     let from_closest = Vector::new(sign_x * separation_x.max(L::zero()), sign_y * separation_y.max(L::zero()));
     let along_x = separation_x.gt(separation_y);
-    let face_normal = Vector::new(sign_x & along_x, sign_y.unless(along_x));
+    let face_normal = Vector::new(sign_x & along_x, sign_y.and_not(along_x));
     circle_point(a, b, from_closest, face_normal, separation_x.max(separation_y))
 }
 
@@ -215,9 +215,9 @@ fn hull_circle<L: Lanes>(
     a: &ShapeLanes<L>,
     b: &PlacementLanes<L>,
     offset: Vector<L>,
-    pool: &[Row],
+    pool: &[Float4],
 ) -> ContactPoints<L> {
-    let center = a.lanes.rotation.undo(offset);
+    let center = a.lanes.rotation.apply_inverse(offset);
     let ranges = a.corner_ranges();
     let mut face_separation = L::splat(f32::MIN);
     let mut face_normal = Vector::zero();
@@ -253,9 +253,9 @@ fn rectangles<L: Lanes>(
     offset: Vector<L>,
     tolerance: Tolerance,
 ) -> ClipInput<L> {
-    let b_in_a = a.rotation.undo(offset);
-    let a_in_b = -b.rotation.undo(offset);
-    let relative_rotation = a.rotation.undo(b.rotation);
+    let b_in_a = a.rotation.apply_inverse(offset);
+    let a_in_b = -b.rotation.apply_inverse(offset);
+    let relative_rotation = a.rotation.apply_inverse(b.rotation);
     let (cos, sin) = (relative_rotation.x.abs(), relative_rotation.y.abs());
 
     // The separation along each of the four axes.
@@ -270,13 +270,13 @@ fn rectangles<L: Lanes>(
     // The reference face, in its own rectangle's frame.
     let incident_center = Vector::select(flip, a_in_b, b_in_a);
     let half_size = Vector::select(flip, b.scale, a.scale);
-    let local_normal = Vector::new(incident_center.x.sign() & along_x, incident_center.y.sign().unless(along_x));
+    let local_normal = Vector::new(incident_center.x.sign() & along_x, incident_center.y.sign().and_not(along_x));
     let normal = Vector::select(flip, b.rotation, a.rotation).apply(local_normal);
     let half_width = along_x.select(half_size.y, half_size.x);
     let center_along_face = local_normal.cross(incident_center);
 
     // The incident rectangle's half axes, in the face's axes. The one that is nearer to the normal picks the edge.
-    let axis = normal.undo(Vector::select(flip, a.rotation, b.rotation));
+    let axis = normal.apply_inverse(Vector::select(flip, a.rotation, b.rotation));
     let incident_half_size = Vector::select(flip, a.scale, b.scale);
     let half_x = Vector::new(axis.y, axis.x) * incident_half_size.x;
     let half_y = Vector::new(axis.x, -axis.y) * incident_half_size.y;
@@ -321,7 +321,7 @@ fn hulls<L: Lanes>(
     a: &ShapeLanes<L>,
     b: &ShapeLanes<L>,
     offset: Vector<L>,
-    pool: &[Row],
+    pool: &[Float4],
     tolerance: Tolerance,
     scratch: &mut [CornerLanes<L>],
 ) -> ClipInput<L> {
@@ -357,7 +357,7 @@ fn hulls<L: Lanes>(
     }
 
     let incident_center = Vector::select(flip, -offset, offset);
-    let (low, high) = (normal.undo(edge[0]), normal.undo(edge[1]));
+    let (low, high) = (normal.apply_inverse(edge[0]), normal.apply_inverse(edge[1]));
     ClipInput {
         flip,
         separation: flip.select(separation_b, separation_a),

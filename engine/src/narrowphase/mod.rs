@@ -22,6 +22,6 @@ mod update;
 pub(crate) use filter::ContactFilter;
 pub(crate) use input::NarrowphaseInput;
 pub(crate) use seams::Seams;
-pub(crate) use setup::new_contact;
+pub(crate) use setup::ContactSetup;
 pub(crate) use solid_side::{SolidSide, SolidSides};
 pub(crate) use stage::Narrowphase;

@@ -54,9 +54,3 @@ fn body_flags(proxy: &ProxyHeader, infinite_mass: ContactFlags) -> ContactFlags 
         (false, false) => infinite_mass,
     }
 }
-
-/// [`ContactSetup::new`] as a header, a friction and a restitution.
-pub(crate) fn new_contact(input: NarrowphaseInput, pair: Pair) -> (ContactHeader, [f32; 2]) {
-    let setup = ContactSetup::new(input, pair);
-    (setup.header, [setup.friction, setup.restitution])
-}

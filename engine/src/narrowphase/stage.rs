@@ -6,7 +6,7 @@ use super::changes::ContactChanges;
 use super::input::NarrowphaseInput;
 use super::update::update_manifolds;
 use crate::parallel::Team;
-use crate::simd::{Path, kernel};
+use crate::simd::{Backend, kernel};
 use crate::storage::{ContactFlags, Contacts, Pair, trim};
 
 /// The narrowphase's memory.
@@ -30,7 +30,7 @@ impl Narrowphase {
     pub fn update_contacts(
         &mut self,
         team: Team,
-        path: Path,
+        backend: Backend,
         input: NarrowphaseInput,
         contacts: &mut Contacts,
         first: usize,
@@ -42,7 +42,7 @@ impl Narrowphase {
             for block in blocks(rows.len()) {
                 let first_row = rows.start + block.start;
                 let (headers, manifolds) = (&mut headers[block.clone()], &mut manifolds[block]);
-                kernel!(path, L => update_manifolds::<L>(input, first_row, headers, manifolds, changes));
+                kernel!(backend, L => update_manifolds::<L>(input, first_row, headers, manifolds, changes));
             }
         })
     }
@@ -52,7 +52,7 @@ impl Narrowphase {
     pub fn collide_pairs(
         &mut self,
         team: Team,
-        path: Path,
+        backend: Backend,
         input: NarrowphaseInput,
         (pairs, first): (&mut Vec<Pair>, usize),
         contacts: &mut Contacts,
@@ -62,7 +62,7 @@ impl Narrowphase {
             for block in blocks(range.len()) {
                 let first_row = first + range.start + block.start;
                 let pairs = &pairs[first_row..first_row + block.len()];
-                kernel!(path, L => begin_contacts::<L>(input, first_row, pairs, changes));
+                kernel!(backend, L => begin_contacts::<L>(input, first_row, pairs, changes));
             }
         });
 

@@ -76,7 +76,7 @@ fn store_warm_started<L: Lanes>(
     let second_is_nearer =
         has_two & (old_lever - new.normal_lever[1]).abs().lt((old_lever - new.normal_lever[0]).abs());
     let total_force = old.normal_force[0] + old.normal_force[1];
-    let first_force = (had_two & has_two).select(old.normal_force[0], total_force.unless(second_is_nearer));
+    let first_force = (had_two & has_two).select(old.normal_force[0], total_force.and_not(second_is_nearer));
     let second_force = (had_two & has_two).select(old.normal_force[1], total_force & second_is_nearer);
 
     let updated = ManifoldLanes {

@@ -25,7 +25,6 @@
 //!
 //! A loop named `x_mut` is cut into the same tasks as the loop `x`. None allocates, except to grow its outputs.
 #![expect(unsafe_code, reason = "one borrow is split among tasks")]
-#![allow(dead_code)] // until adopted
 
 use std::ops::Range;
 

@@ -17,7 +17,6 @@ mod disjoint;
 mod helpers;
 #[cfg(all(test, sweep2d_loom))]
 mod models;
-mod shared;
 mod slices;
 mod sync;
 mod task_fn;
@@ -28,14 +27,8 @@ mod unsafe_column;
 mod worker_pool;
 
 pub(crate) use helpers::{threads, with_team};
-#[allow(unused_imports)] // until adopted
-pub(crate) use shared::Shared;
 pub(crate) use slices::{atomics, pick};
 pub(crate) use team::Team;
 pub(crate) use unsafe_column::Offsets;
-#[allow(unused_imports)] // until adopted
 pub(crate) use unsafe_column::UnsafeColumn;
-#[allow(unused_imports)] // until adopted
 pub(crate) use worker_pool::WorkerPool;
-#[allow(unused_imports)] // until adopted
-pub(crate) use worker_pool::WorkerPool as Crew;

@@ -32,7 +32,7 @@ impl<'a> Team<'a> {
     }
 
     /// How many loops were shared among threads since the last call, and how long they took.
-    pub fn take_tally(self) -> (usize, Duration) {
+    pub fn take_stats(self) -> (usize, Duration) {
         self.0.map_or((0, Duration::ZERO), WorkerPool::take_stats)
     }
 

@@ -8,7 +8,7 @@ use super::helpers::with_team;
 use super::slices::{atomics, pick};
 use super::team::Team;
 use super::unsafe_column::{Offsets, UnsafeColumn};
-use crate::simd::{Arithmetic, Path, Portable, Row, Simd, WIDTH, kernel};
+use crate::simd::{Arithmetic, Backend, Float4, Portable, Simd, WIDTH, kernel};
 
 /// Lengths with no task, one task, fewer tasks than workers, and the most tasks.
 const LENGTHS: [usize; 6] = [0, 1, 7, 9, 100, 1001];
@@ -154,10 +154,10 @@ fn a_gather_and_a_scatter_change_only_their_rows() {
     let picked = [9, 0, 4, 2, 11, 7, 5, 1];
     let numbered = |row: u32| [0.0, 0.25, 0.5, 0.75].map(|part| row as f32 + part);
     for simd in [Simd::Auto, Simd::Portable] {
-        let mut rows: Vec<Row> = (0..12).map(numbered).collect();
+        let mut rows: Vec<Float4> = (0..12).map(numbered).collect();
         let column = UnsafeColumn::new(&mut rows);
         let offsets = Offsets::new(&picked, 12);
-        kernel!(Path::choose(simd), L => {
+        kernel!(Backend::choose(simd), L => {
             // SAFETY: the offsets were made for this column, and nothing else uses it.
             let [a, b, c, d] = unsafe { column.gather::<L>(&offsets) };
             // SAFETY: as above.

@@ -29,13 +29,12 @@
 //! loop, and check only in debug builds: their [`Offsets`] are checked once, when they are made, and the caller must
 //! use them on a column that is long enough.
 #![expect(unsafe_code, reason = "tasks write disjoint rows")]
-#![allow(dead_code)] // until adopted
 
 use std::marker::PhantomData;
 use std::ops::Range;
 
 use super::slices::all_below;
-use crate::simd::{Lanes, Row, WIDTH, each};
+use crate::simd::{Float4, Lanes, WIDTH, each};
 
 /// An exclusive borrow of a column, which several tasks can hold at once. See the module's aliasing rule.
 pub(crate) struct UnsafeColumn<'a, T> {
@@ -117,7 +116,7 @@ impl<'a, T> UnsafeColumn<'a, T> {
     }
 }
 
-impl UnsafeColumn<'_, Row> {
+impl UnsafeColumn<'_, Float4> {
     /// Reads one row for each lane, and returns the rows transposed into four registers.
     ///
     /// # Safety
@@ -148,10 +147,10 @@ impl UnsafeColumn<'_, Row> {
     }
 }
 
-/// The size of a [`Row`].
-const ROW_BYTES: u32 = size_of::<Row>() as u32;
+/// The size of a [`Float4`].
+const ROW_BYTES: u32 = size_of::<Float4>() as u32;
 
-/// Eight rows of a column of [`Row`]s, as byte offsets, which the processor adds to an address for free.
+/// Eight rows of a column of [`Float4`]s, as byte offsets, which the processor adds to an address for free.
 ///
 /// It is `Pod` so that a batch can live in zeroed memory. A value of this type therefore proves nothing by itself, and
 /// `gather` and `scatter` make their callers answer for where it came from.

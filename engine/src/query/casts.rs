@@ -4,7 +4,7 @@ use super::box_test::{BoxCast, BoxTest, GrowingCircle};
 use super::filter::QueryFilter;
 use super::search::{Candidate, QueryView, STOP};
 use crate::definition::ShapeTag;
-use crate::geometry::{Entry, Line, Placed, sweep};
+use crate::geometry::{Line, Placed, RayEntry, shape_cast};
 use crate::math::{Position, Vec2, max};
 
 /// A place on a shape that a query found.
@@ -48,9 +48,13 @@ impl Caster for Line {
     #[inline]
     fn hit(&self, shape: &Placed, skip_inside: bool) -> Option<RawHit> {
         match shape.ray(self)? {
-            Entry::Inside if skip_inside => None,
-            Entry::Inside => Some(RawHit { distance: 0.0, point: self.from, normal: shape.distance_to(self.from).1 }),
-            Entry::At(distance, normal) => Some(RawHit { distance: distance as f32, point: self.at(distance), normal }),
+            RayEntry::Inside if skip_inside => None,
+            RayEntry::Inside => {
+                Some(RawHit { distance: 0.0, point: self.from, normal: shape.distance_to(self.from).1 })
+            }
+            RayEntry::At(distance, normal) => {
+                Some(RawHit { distance: distance as f32, point: self.at(distance), normal })
+            }
         }
     }
 }
@@ -74,7 +78,7 @@ impl Caster for ShapeCast<'_> {
     }
 
     fn hit(&self, shape: &Placed, skip_inside: bool) -> Option<RawHit> {
-        let (distance, contact) = sweep(shape, &self.shape, &self.path, 0.0)?;
+        let (distance, contact) = shape_cast(shape, &self.shape, &self.path, 0.0)?;
         let point = contact.point - contact.normal * contact.distance;
         (distance > 0.0 || !skip_inside).then_some(RawHit { distance, point, normal: contact.normal })
     }

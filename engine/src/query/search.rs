@@ -5,7 +5,7 @@ use super::index::{AwakeIndex, NOT_AWAKE};
 use crate::broadphase::{RestingTrees, Tree};
 use crate::geometry::Placed;
 use crate::math::Bounds;
-use crate::simd::{Lanes, Path, WIDTH, Wide, kernel, ones};
+use crate::simd::{Backend, Lanes, WIDTH, Wide, kernel, ones};
 use crate::storage::{Awake, BodySet, NONE, Registry, ShapeRecord};
 
 /// A visitor returns this as the new limit to end a search.
@@ -18,7 +18,7 @@ pub(crate) struct QueryView<'a> {
     pub awake: &'a Awake,
     pub resting: &'a RestingTrees,
     pub index: &'a AwakeIndex,
-    pub path: Path,
+    pub backend: Backend,
 }
 
 /// A shape whose box a search has reached.
@@ -95,7 +95,7 @@ impl<'a> QueryView<'a> {
                 visit(self.at_row(item))
             }
         };
-        kernel!(self.path, L => {
+        kernel!(self.backend, L => {
             let limit = descend::<L>(trees, box_test, limit, &mut visit);
             scan::<L>(&self.awake.proxies.bounds, unindexed, box_test, limit, &mut visit);
         });
@@ -192,7 +192,8 @@ fn scan<L: Lanes>(
     last[..rest.len()].copy_from_slice(rest);
     for batch in 0..whole.len() + usize::from(!rest.is_empty()) {
         let [a, b, c, d, e, f, g, h] = whole.get(batch).unwrap_or(&last);
-        let sides = L::from_rows([a.row(), b.row(), c.row(), d.row(), e.row(), f.row(), g.row(), h.row()]);
+        let sides =
+            L::from_rows([a.sides(), b.sides(), c.sides(), d.sides(), e.sides(), f.sides(), g.sides(), h.sides()]);
         let (enter, leave) = box_test.range::<L>(sides);
         for lane in ones(enter.le(leave.min(L::splat(limit))).bits()) {
             limit = visit((first + batch * WIDTH + lane) as u32, true, limit);

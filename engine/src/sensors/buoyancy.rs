@@ -1,7 +1,7 @@
 //! The buoyancy and drag of fluids on one body.
 
 use crate::definition::Fluid;
-use crate::geometry::{Moments, Placed, overlap};
+use crate::geometry::{MassMoments, Placed, intersection_moments};
 use crate::math::{Position, Vec2, max};
 use crate::storage::Bodies;
 
@@ -13,9 +13,9 @@ pub(super) struct Immersion {
     center_of_mass: Position,
     gravity: Vec2,
     /// The moments of the mass of fluid that the body displaces.
-    displaced: Moments,
+    displaced: MassMoments,
     /// Those moments, with each part weighted by its fluid's drag.
-    drag: Moments,
+    drag: MassMoments,
     /// The force with which the flow would drag the body if the body were at rest.
     flow_force: [f64; 2],
     flow_torque: f64,
@@ -30,8 +30,8 @@ impl Immersion {
         Self {
             center_of_mass,
             gravity,
-            displaced: Moments::default(),
-            drag: Moments::default(),
+            displaced: MassMoments::default(),
+            drag: MassMoments::default(),
             flow_force: [0.0; 2],
             flow_torque: 0.0,
             heave_stiffness: 0.0,
@@ -41,19 +41,19 @@ impl Immersion {
 
     /// Adds the part of one of the body's shapes that lies in a region of fluid.
     pub fn add(&mut self, shape: &Placed, region: &Placed, fluid: Fluid) {
-        let submerged = overlap(shape, region);
+        let submerged = intersection_moments(shape, region);
         if submerged.area <= 0.0 {
             return;
         }
         let arm = shape.center - self.center_of_mass;
-        let mut mass = Moments::default();
+        let mut mass = MassMoments::default();
         mass.add(&submerged, [arm.x.into(), arm.y.into()], fluid.density.into());
-        self.displaced.add(&mass, [0.0; 2], 1.0);
-        self.drag.add(&mass, [0.0; 2], fluid.drag.into());
+        self.displaced.add_scaled(&mass, 1.0);
+        self.drag.add_scaled(&mass, fluid.drag.into());
         let [pull_x, pull_y] = [fluid.flow.x, fluid.flow.y].map(|flow| f64::from(flow) * f64::from(fluid.drag));
-        self.flow_force[0] += mass.area * pull_x;
-        self.flow_force[1] += mass.area * pull_y;
-        self.flow_torque += mass.first[0] * pull_y - mass.first[1] * pull_x;
+        self.flow_force[0] += mass.mass() * pull_x;
+        self.flow_force[1] += mass.mass() * pull_y;
+        self.flow_torque += mass.first_moment()[0] * pull_y - mass.first_moment()[1] * pull_x;
 
         if submerged.area < FULLY_SUBMERGED * shape.convex.moments().area {
             // Buoyancy grows with depth in proportion to the length of the waterline, which is at most the shape's
@@ -80,7 +80,7 @@ impl Immersion {
     /// ```
     pub fn load(&self, bodies: &Bodies, row: usize, dt: f64) -> Option<(Vec2, f32)> {
         let Self { displaced, drag, .. } = self;
-        if displaced.area <= 0.0 {
+        if displaced.mass() <= 0.0 {
             return None;
         }
         let (velocity, load, response) = (bodies.velocity[row], bodies.load[row], bodies.response[row]);
@@ -95,16 +95,16 @@ impl Immersion {
         let dry_spin = f64::from(velocity.angular) + dt_per_inertia * f64::from(load.torque);
 
         // The right-hand sides, divided by m and by I.
-        let x = dry_x + dt_per_mass * (self.flow_force[0] - displaced.area * gravity_x);
-        let y = dry_y + dt_per_mass * (self.flow_force[1] - displaced.area * gravity_y);
-        let weight_torque = displaced.first[0] * gravity_y - displaced.first[1] * gravity_x;
+        let x = dry_x + dt_per_mass * (self.flow_force[0] - displaced.mass() * gravity_x);
+        let y = dry_y + dt_per_mass * (self.flow_force[1] - displaced.mass() * gravity_y);
+        let weight_torque = displaced.first_moment()[0] * gravity_y - displaced.first_moment()[1] * gravity_x;
         let spin = dry_spin + dt_per_inertia * (self.flow_torque - weight_torque);
 
         // Eliminate v, solve for w, and substitute back. The change of the buoyant torque over the step is implicit
         // too.
-        let [px, py] = [-drag.first[1], drag.first[0]];
-        let decay = 1.0 / (1.0 + dt_per_mass * drag.area);
-        let spin_drag = max(drag.second - dt_per_mass * decay * (px * px + py * py), 0.0) + dt * self.roll_stiffness;
+        let [px, py] = [-drag.first_moment()[1], drag.first_moment()[0]];
+        let decay = 1.0 / (1.0 + dt_per_mass * drag.mass());
+        let spin_drag = max(drag.inertia() - dt_per_mass * decay * (px * px + py * py), 0.0) + dt * self.roll_stiffness;
         let spin = (spin - dt_per_inertia * decay * (px * x + py * y)) / (1.0 + dt_per_inertia * spin_drag);
         let x = decay * (x - dt_per_mass * px * spin);
         let y = decay * (y - dt_per_mass * py * spin);

@@ -2,7 +2,7 @@
 
 use crate::broadphase::crowd;
 use crate::definition::limits::MAX_SENSORS;
-use crate::geometry::{Line, Placed, separation, sweep};
+use crate::geometry::{Line, Placed, separation, shape_cast};
 use crate::math::{Bounds, Rotation, Vec2};
 use crate::query::{BoxCast, Candidate, QueryView, STOP};
 use crate::storage::{BodyFlags, NONE, ProxyFlags};
@@ -136,5 +136,5 @@ fn is_overlap(view: QueryView, sensor: Candidate, visitor: Candidate) -> bool {
     let path = Line::between(visitor_now.center - relative_travel, visitor_now.center);
     let visitor_before = Placed { center: path.from, ..visitor_now };
     // A hit at distance 0 means that the visitor began the step inside. It has had its begin event, and is now leaving.
-    sweep(&sensor_now, &visitor_before, &path, 0.0).is_some_and(|(distance, _)| distance > 0.0)
+    shape_cast(&sensor_now, &visitor_before, &path, 0.0).is_some_and(|(distance, _)| distance > 0.0)
 }

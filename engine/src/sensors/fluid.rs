@@ -4,7 +4,7 @@ use super::buoyancy::Immersion;
 use super::find;
 use super::overlaps::Overlaps;
 use crate::definition::{Fluid, StepParams};
-use crate::geometry::overlap;
+use crate::geometry::intersection_moments;
 use crate::math::Vec2;
 use crate::query::{Candidate, QueryView};
 use crate::storage::{BodySet, NONE, ProxyFlags};
@@ -112,7 +112,7 @@ pub(crate) fn sleepers_in_changed_fluids(view: QueryView, overlaps: &mut Overlap
             if other.row == NONE
                 && is_old
                 && find::may_sense(sensor, other)
-                && overlap(&view.placed(other), &region).area > 0.0
+                && intersection_moments(&view.placed(other), &region).area > 0.0
             {
                 bodies.push(other.record.body);
             }

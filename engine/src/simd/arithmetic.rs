@@ -28,7 +28,7 @@ pub(crate) trait Arithmetic:
     /// `yes` where this mask is set, else `no`.
     fn select(self, yes: Self, no: Self) -> Self;
     /// `self` where `mask` is clear, else zero.
-    fn unless(self, mask: Self) -> Self;
+    fn and_not(self, mask: Self) -> Self;
 
     #[inline(always)]
     fn zero() -> Self {

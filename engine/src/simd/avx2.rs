@@ -15,7 +15,7 @@ use std::arch::x86_64::*;
 use std::ops::{Add, BitAnd, BitOr, Div, Mul, Neg, Sub};
 
 use super::arithmetic::Arithmetic;
-use super::lanes::{Lanes, Row, WIDTH, Wide};
+use super::lanes::{Float4, Lanes, WIDTH, Wide};
 
 /// Proof that this processor has AVX2.
 #[derive(Clone, Copy, Debug)]
@@ -111,13 +111,13 @@ fn transpose([a, b, c, d]: [__m256; 4]) -> [__m256; 4] {
 
 /// Loads two rows into the halves of a register.
 #[inline(always)]
-fn load_halves(low: &Row, high: &Row) -> __m256 {
+fn load_halves(low: &Float4, high: &Float4) -> __m256 {
     intrinsic!(_mm256_loadu2_m128(high.as_ptr(), low.as_ptr()))
 }
 
 /// The low and the high half of a register.
 #[inline(always)]
-fn halves(both: __m256) -> (Row, Row) {
+fn halves(both: __m256) -> (Float4, Float4) {
     let (low, high) = intrinsic!((_mm256_castps256_ps128(both), _mm256_extractf128_ps(both, 1)));
     (bytemuck::cast(low), bytemuck::cast(high))
 }
@@ -135,7 +135,7 @@ impl Arithmetic for Avx2 {
 
     #[inline(always)]
     fn abs(self) -> Self {
-        self.unless(Self::splat(-0.0))
+        self.and_not(Self::splat(-0.0))
     }
 
     #[inline(always)]
@@ -164,7 +164,7 @@ impl Arithmetic for Avx2 {
     }
 
     #[inline(always)]
-    fn unless(self, mask: Self) -> Self {
+    fn and_not(self, mask: Self) -> Self {
         Self(intrinsic!(_mm256_andnot_ps(mask.0, self.0)))
     }
 }
@@ -173,7 +173,7 @@ impl Lanes for Avx2 {
     const TWINS: bool = true;
 
     #[inline(always)]
-    fn apart<R>(body: impl FnOnce() -> R) -> R {
+    fn out_of_line<R>(body: impl FnOnce() -> R) -> R {
         debug_assert!(is_x86_feature_detected!("avx2"));
         // SAFETY: the caller has named `Avx2`, so it runs after detection.
         unsafe { with_avx2_enabled(body) }
@@ -200,7 +200,7 @@ impl Lanes for Avx2 {
     }
 
     #[inline(always)]
-    fn from_rows(rows: [&Row; WIDTH]) -> [Self; 4] {
+    fn from_rows(rows: [&Float4; WIDTH]) -> [Self; 4] {
         let [a, b, c, d] = transpose([
             load_halves(rows[0], rows[4]),
             load_halves(rows[1], rows[5]),
@@ -211,7 +211,7 @@ impl Lanes for Avx2 {
     }
 
     #[inline(always)]
-    fn to_rows([a, b, c, d]: [Self; 4]) -> [Row; WIDTH] {
+    fn to_rows([a, b, c, d]: [Self; 4]) -> [Float4; WIDTH] {
         let [a, b, c, d] = transpose([a.0, b.0, c.0, d.0]);
         let (a, b, c, d) = (halves(a), halves(b), halves(c), halves(d));
         [a.0, b.0, c.0, d.0, a.1, b.1, c.1, d.1]

@@ -21,7 +21,7 @@ pub enum Simd {
 
 /// A back end that this processor is known to run.
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Path {
+pub(crate) enum Backend {
     Portable,
     #[cfg(target_arch = "x86_64")]
     Avx2(HasAvx2),
@@ -29,13 +29,13 @@ pub(crate) enum Path {
 
 /// Detecting the processor's features takes tens of microseconds on a virtual machine, so a world does it once, when it
 /// is made.
-impl Default for Path {
+impl Default for Backend {
     fn default() -> Self {
         Self::choose(Simd::Auto)
     }
 }
 
-impl Path {
+impl Backend {
     pub fn choose(simd: Simd) -> Self {
         #[cfg(target_arch = "x86_64")]
         let best = HasAvx2::detect().map_or(Self::Portable, Self::Avx2);
@@ -49,15 +49,15 @@ impl Path {
     }
 }
 
-/// `kernel!(path, L => expression)` evaluates the expression with `L` as the lane type of a [`Path`]'s back end.
+/// `kernel!(backend, L => expression)` evaluates the expression with `L` as the lane type of a [`Backend`]'s back end.
 ///
 /// The expression is compiled once for each back end, as a function of its own. It must not contain an `impl` block,
 /// which is the only way that `L` could be named outside it.
 macro_rules! kernel {
-    ($path:expr, $lanes:ident => $body:expr) => {
-        match $path {
+    ($backend:expr, $lanes:ident => $body:expr) => {
+        match $backend {
             #[cfg(target_arch = "x86_64")]
-            $crate::simd::dispatch::Path::Avx2(proof) => proof.enter(
+            $crate::simd::dispatch::Backend::Avx2(proof) => proof.enter(
                 #[inline(always)]
                 || {
                     #[allow(dead_code, reason = "a kernel need not use its lane type")]
@@ -69,8 +69,8 @@ macro_rules! kernel {
                     $body
                 },
             ),
-            $crate::simd::dispatch::Path::Portable => {
-                <$crate::simd::dispatch::Portable as $crate::simd::dispatch::Lanes>::apart(
+            $crate::simd::dispatch::Backend::Portable => {
+                <$crate::simd::dispatch::Portable as $crate::simd::dispatch::Lanes>::out_of_line(
                     #[inline(always)]
                     || {
                         type $lanes = $crate::simd::dispatch::Portable;

@@ -8,7 +8,7 @@ use super::arithmetic::Arithmetic;
 pub(crate) const WIDTH: usize = 8;
 
 /// Four numbers of one item, such as a body's velocity. A gather transposes eight rows into four registers.
-pub(crate) type Row = [f32; 4];
+pub(crate) type Float4 = [f32; 4];
 
 /// Eight lanes as they are stored in memory, the same for every back end. Each lane belongs to a different item.
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
@@ -31,7 +31,7 @@ pub(crate) trait Lanes: Arithmetic {
 
     /// Runs an `#[inline(always)]` closure as a function of its own, compiled for this back end. A large kernel with
     /// several callers is then compiled once.
-    fn apart<R>(body: impl FnOnce() -> R) -> R;
+    fn out_of_line<R>(body: impl FnOnce() -> R) -> R;
 
     /// Hints that an item will soon be needed. The pointer is not followed, so it need not be valid.
     #[inline(always)]
@@ -43,9 +43,9 @@ pub(crate) trait Lanes: Arithmetic {
     /// One bit for each lane of this mask, with lane 0 in the lowest bit.
     fn bits(self) -> u32;
     /// Transposes one row for each lane into four registers: register `i` holds number `i` of every row.
-    fn from_rows(rows: [&Row; WIDTH]) -> [Self; 4];
+    fn from_rows(rows: [&Float4; WIDTH]) -> [Self; 4];
     /// The reverse of [`Lanes::from_rows`].
-    fn to_rows(columns: [Self; 4]) -> [Row; WIDTH];
+    fn to_rows(columns: [Self; 4]) -> [Float4; WIDTH];
 
     /// Whether any lane of this mask is set.
     #[inline(always)]
@@ -55,7 +55,7 @@ pub(crate) trait Lanes: Arithmetic {
 
     /// [`Lanes::from_rows`], with `row(lane)` giving each lane's row.
     #[inline(always)]
-    fn gather<'a>(row: impl Fn(usize) -> &'a Row) -> [Self; 4] {
+    fn gather<'a>(row: impl Fn(usize) -> &'a Float4) -> [Self; 4] {
         Self::from_rows(each(row))
     }
 }

@@ -15,8 +15,8 @@ mod vector;
 
 pub(crate) use arithmetic::Arithmetic;
 pub use dispatch::Simd;
-pub(crate) use dispatch::{Path, kernel};
-pub(crate) use lanes::{Lanes, Row, WIDTH, Wide, each, ones};
+pub(crate) use dispatch::{Backend, kernel};
+pub(crate) use lanes::{Float4, Lanes, WIDTH, Wide, each, ones};
 pub(crate) use pack::{Pack, Twin};
 pub(crate) use portable::Portable;
 pub(crate) use vector::Vector;

@@ -94,5 +94,5 @@ impl<L: Lanes> Arithmetic for Twin<L> {
         Self(L::splat(value), L::splat(value))
     }
 
-    per_batch!(sqrt(), abs(), max(other), min(other), gt(other), ge(other), select(yes, no), unless(mask));
+    per_batch!(sqrt(), abs(), max(other), min(other), gt(other), ge(other), select(yes, no), and_not(mask));
 }

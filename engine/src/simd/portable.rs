@@ -4,7 +4,7 @@ use bytemuck::cast;
 use wide::{f32x4, f32x8};
 
 use super::arithmetic::Arithmetic;
-use super::lanes::{Lanes, Row, WIDTH, Wide};
+use super::lanes::{Float4, Lanes, WIDTH, Wide};
 
 pub(crate) type Portable = f32x8;
 
@@ -52,7 +52,7 @@ impl Arithmetic for f32x8 {
     }
 
     #[inline(always)]
-    fn unless(self, mask: Self) -> Self {
+    fn and_not(self, mask: Self) -> Self {
         self & !mask
     }
 }
@@ -61,7 +61,7 @@ impl Lanes for f32x8 {
     const TWINS: bool = false;
 
     #[inline(never)]
-    fn apart<R>(body: impl FnOnce() -> R) -> R {
+    fn out_of_line<R>(body: impl FnOnce() -> R) -> R {
         body()
     }
 
@@ -81,14 +81,14 @@ impl Lanes for f32x8 {
     }
 
     #[inline(always)]
-    fn from_rows(rows: [&Row; WIDTH]) -> [Self; 4] {
+    fn from_rows(rows: [&Float4; WIDTH]) -> [Self; 4] {
         let low = f32x4::transpose(cast([*rows[0], *rows[1], *rows[2], *rows[3]]));
         let high = f32x4::transpose(cast([*rows[4], *rows[5], *rows[6], *rows[7]]));
         cast([low[0], high[0], low[1], high[1], low[2], high[2], low[3], high[3]])
     }
 
     #[inline(always)]
-    fn to_rows(columns: [Self; 4]) -> [Row; WIDTH] {
+    fn to_rows(columns: [Self; 4]) -> [Float4; WIDTH] {
         let halves: [f32x4; 8] = cast(columns);
         let low = f32x4::transpose([halves[0], halves[2], halves[4], halves[6]]);
         let high = f32x4::transpose([halves[1], halves[3], halves[5], halves[7]]);

@@ -53,7 +53,7 @@ impl<L: Arithmetic> Vector<L> {
 
     /// `v` rotated by the inverse of this rotation.
     #[inline(always)]
-    pub fn undo(self, v: Self) -> Self {
+    pub fn apply_inverse(self, v: Self) -> Self {
         Self::new(self.dot(v), self.cross(v))
     }
 

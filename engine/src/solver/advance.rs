@@ -4,7 +4,7 @@ use crate::definition::StepParams;
 use crate::definition::limits::MAX_COORDINATE;
 use crate::math::{Pose, Position, Rotation, Vec2, clamp, max};
 use crate::parallel::Team;
-use crate::simd::{Path, kernel};
+use crate::simd::{Backend, kernel};
 use crate::storage::{Bodies, BodyFlags, Extent, Load, Proxies, ProxyFlags, Travel, Velocity, grow};
 
 /// The fewest rows that are worth a task.
@@ -27,7 +27,7 @@ pub(crate) struct Advanced {
 /// Applies each body's travel to its pose, updates its sleep timer, and clears the forces on it.
 pub(crate) fn advance_bodies<'a>(
     team: Team,
-    path: Path,
+    backend: Backend,
     params: &StepParams,
     bodies: &mut Bodies,
     outputs: &'a mut Vec<Advanced>,
@@ -41,7 +41,7 @@ pub(crate) fn advance_bodies<'a>(
         let extent = &extent[rows.clone()];
         let flags = &flags[rows.clone()];
         // These are short loops over plain columns, which the compiler turns into vector code.
-        let any_exceeded = kernel!(path, _L => {
+        let any_exceeded = kernel!(backend, _L => {
             let any_exceeded = apply_travels(pose, rotation, local_center, travel);
             found.any_ready_to_sleep = update_sleep_timers(sleep_timer, travel, velocity, extent, flags, params);
             load.iter_mut().for_each(Load::clear);
@@ -126,13 +126,13 @@ fn is_below(linear: Vec2, angular: f32, radius: f32, limit: f32) -> bool {
 }
 
 /// Moves the proxies of the awake bodies to those bodies, and remembers where their boxes were.
-pub(crate) fn advance_proxies(team: Team, path: Path, margin: f32, bodies: &Bodies, proxies: &mut Proxies) {
+pub(crate) fn advance_proxies(team: Team, backend: Backend, margin: f32, bodies: &Bodies, proxies: &mut Proxies) {
     let count = proxies.len();
     let Proxies { placement, bounds, previous_bounds, header, corners, .. } = proxies;
     let written = (placement, bounds, previous_bounds);
     team.ranges_mut(0..count, GRAIN, written, |rows, (placement, bounds, previous_bounds)| {
         let rows = placement.iter_mut().zip(&header[rows]).zip(bounds.iter_mut().zip(previous_bounds));
-        kernel!(path, _L => for ((placement, header), (bounds, previous_bounds)) in rows {
+        kernel!(backend, _L => for ((placement, header), (bounds, previous_bounds)) in rows {
             if header.flags.intersects(ProxyFlags::DEAD | ProxyFlags::STATIC) {
                 continue;
             }

@@ -7,7 +7,7 @@ use bytemuck::{Pod, Zeroable, cast_slice_mut};
 use super::spatial::SpatialRow;
 use crate::islands::Group;
 use crate::parallel::Team;
-use crate::simd::{Path, Row, kernel};
+use crate::simd::{Backend, Float4, kernel};
 
 /// The fewest bodies that are worth a task.
 pub(super) const BODY_GRAIN: usize = 256;
@@ -39,7 +39,7 @@ impl BodyLayout {
     }
 }
 
-/// How a body answers an impulse, padded to the size of a [`Row`].
+/// How a body answers an impulse, padded to the size of a [`Float4`].
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct ResponseRow {
@@ -100,7 +100,7 @@ impl<'a> SolverBodies<'a> {
     pub const COLUMNS: usize = 6;
 
     /// Cuts `memory` into columns of `len` rows.
-    pub fn new(memory: &'a mut [Row], len: usize) -> Self {
+    pub fn new(memory: &'a mut [Float4], len: usize) -> Self {
         let mut columns = memory.chunks_exact_mut(len.max(1));
         let mut next = || columns.next().unwrap_or_default();
         Self {
@@ -155,16 +155,16 @@ impl<'a> SolverBodies<'a> {
 /// A column as plain numbers. The loops below treat every component alike, and vectorise best in this form.
 #[inline(always)]
 fn components(column: &mut [SpatialRow]) -> &mut [f32] {
-    cast_slice_mut::<_, Row>(column).as_flattened_mut()
+    cast_slice_mut::<_, Float4>(column).as_flattened_mut()
 }
 
 /// Saves the change that the constraints made to the first `count` velocities in the last substep. It runs before the
 /// bounces, which must not become part of the warm start.
 #[inline]
-pub(super) fn save_warm_start(team: Team, path: Path, bodies: &mut SolverBodies, count: usize) {
+pub(super) fn save_warm_start(team: Team, backend: Backend, bodies: &mut SolverBodies, count: usize) {
     let columns = (&mut *bodies.unconstrained, &mut *bodies.velocity);
     team.ranges_mut(0..count, BODY_GRAIN, columns, |_, (unconstrained, velocity)| {
-        kernel!(path, _L => {
+        kernel!(backend, _L => {
             for (unconstrained, velocity) in components(unconstrained).iter_mut().zip(components(velocity)) {
                 *unconstrained = *velocity - *unconstrained;
             }
@@ -178,7 +178,12 @@ pub(super) fn save_warm_start(team: Team, path: Path, bodies: &mut SolverBodies,
 /// repeating the change in velocity that they made in the last substep, which needs no sweep over the constraints.
 /// `SAVED` says whether [`save_warm_start`] has already worked out that change.
 #[inline]
-pub(super) fn integrate_velocities<const SAVED: bool>(team: Team, path: Path, bodies: &mut SolverBodies, count: usize) {
+pub(super) fn integrate_velocities<const SAVED: bool>(
+    team: Team,
+    backend: Backend,
+    bodies: &mut SolverBodies,
+    count: usize,
+) {
     let columns = (
         &mut *bodies.velocity,
         &mut *bodies.unconstrained,
@@ -186,7 +191,7 @@ pub(super) fn integrate_velocities<const SAVED: bool>(team: Team, path: Path, bo
         &mut *bodies.damping_factor,
     );
     team.ranges_mut(0..count, BODY_GRAIN, columns, |_, (velocity, unconstrained, increment, damping)| {
-        kernel!(path, _L => {
+        kernel!(backend, _L => {
             let written = components(velocity).iter_mut().zip(components(unconstrained));
             let read = components(increment).iter().zip(components(damping));
             for ((velocity, unconstrained), (increment, damping)) in written.zip(read) {
@@ -200,9 +205,9 @@ pub(super) fn integrate_velocities<const SAVED: bool>(team: Team, path: Path, bo
 
 /// Moves the first `count` bodies for a substep of `h` seconds.
 #[inline]
-pub(super) fn integrate_positions(team: Team, path: Path, bodies: &mut SolverBodies, count: usize, h: f32) {
+pub(super) fn integrate_positions(team: Team, backend: Backend, bodies: &mut SolverBodies, count: usize, h: f32) {
     team.ranges_mut(0..count, BODY_GRAIN, (&mut *bodies.travel, &mut *bodies.velocity), |_, (travel, velocity)| {
-        kernel!(path, _L => add_scaled(components(travel), components(velocity), h));
+        kernel!(backend, _L => add_scaled(components(travel), components(velocity), h));
     });
 }
 

@@ -27,7 +27,7 @@ use super::spatial::SpatialRow;
 use super::workspace::Workspace;
 use crate::islands::{Batches, Group};
 use crate::parallel::{Team, UnsafeColumn};
-use crate::simd::{Path, kernel};
+use crate::simd::{Backend, kernel};
 
 /// The fewest batches that are worth a task.
 const BATCH_GRAIN: usize = 24;
@@ -41,7 +41,7 @@ const BATCH_GRAIN: usize = 24;
 /// - The constraints' dynamic bodies must be members, and those of one colour must all differ.
 pub(super) unsafe fn solve_group(
     team: Team,
-    path: Path,
+    backend: Backend,
     constants: &Constants,
     world: &WorldColumns,
     group: &Group,
@@ -52,7 +52,7 @@ pub(super) unsafe fn solve_group(
     assert!(workspace.bodies.len() >= SolverBodies::COLUMNS * layout.len);
     let mut solver = GroupSolver {
         team,
-        path,
+        backend,
         constants,
         world,
         group,
@@ -87,7 +87,7 @@ pub(super) unsafe fn solve_group(
 /// One group while it is being solved.
 struct GroupSolver<'a> {
     team: Team<'a>,
-    path: Path,
+    backend: Backend,
     constants: &'a Constants<'a>,
     world: &'a WorldColumns<'a>,
     group: &'a Group,
@@ -99,19 +99,19 @@ struct GroupSolver<'a> {
 
 impl GroupSolver<'_> {
     fn load_members(&mut self) {
-        let Self { team, path, constants, world, group, .. } = *self;
+        let Self { team, backend, constants, world, group, .. } = *self;
         let rows = &world.plan.members[group.members.clone()];
         self.bodies.for_ranges(team, rows.len(), |range, bodies| {
             let rows_onward = &rows[range.start..];
             // SAFETY: the members in this range are the task's own.
             let members = unsafe { world.members(&rows[range]) };
-            kernel!(path, L => members::load::<L>(bodies, members, rows_onward, world, constants.params));
+            kernel!(backend, L => members::load::<L>(bodies, members, rows_onward, world, constants.params));
         });
     }
 
     /// Returns whether some body needs damping against geometric stiffness.
     fn prepare_joints(&mut self, next_copy: &AtomicU32) -> bool {
-        let Self { team, path, constants, world, group, layout, .. } = *self;
+        let Self { team, backend, constants, world, group, layout, .. } = *self;
         let bodies = SharedBodies::new(&mut self.bodies);
         let velocity_caps = Caps::of_velocity(constants.params);
         let context = BindingContext { world, bodies, layout, next_copy, velocity_caps };
@@ -121,7 +121,7 @@ impl GroupSolver<'_> {
             let (batches, coordinates, extras) = unsafe { self.joints.part(range.clone()) };
             // SAFETY: own batches.
             let forces = unsafe { world.joint_forces(&group.joints, range) };
-            let found = kernel!(path, L => {
+            let found = kernel!(backend, L => {
                 // SAFETY: the context is this group's, and the tasks of this loop only bind their own batches.
                 let mut binder = unsafe { Binder::new(&context, &forces, batches) };
                 let found = joint::prepare::<L>(&mut binder, coordinates, extras, &forces, world, constants);
@@ -137,7 +137,7 @@ impl GroupSolver<'_> {
 
     /// Damps the bodies that need it, and then gives the joint batches their bodies' new inertias.
     fn damp_jointed_bodies(&mut self) {
-        let Self { team, path, constants, world, group, .. } = *self;
+        let Self { team, backend, constants, world, group, .. } = *self;
         let bodies = SharedBodies::new(&mut self.bodies);
         by_colour(team, &group.joints, |range| {
             // SAFETY: own batches.
@@ -146,12 +146,12 @@ impl GroupSolver<'_> {
             let forces = unsafe { world.joint_forces(&group.joints, range) };
             // SAFETY: own bodies.
             let jointed = unsafe { JointedBodies::new(world, &bodies, &forces) };
-            kernel!(path, L => joint::damp_light_bodies::<L>(jointed, batches, &forces, world.colours, constants));
+            kernel!(backend, L => joint::damp_light_bodies::<L>(jointed, batches, &forces, world.colours, constants));
         });
         in_any_order(team, &group.joints, |range| {
             // SAFETY: own batches.
             let (batches, ..) = unsafe { self.joints.part(range) };
-            kernel!(path, L => for batch in batches {
+            kernel!(backend, L => for batch in batches {
                 // SAFETY: the batch is bound, and this loop writes no body.
                 unsafe { batch.load_responses::<L>(&bodies) };
             });
@@ -160,7 +160,7 @@ impl GroupSolver<'_> {
 
     /// Returns how many rounds of bounces a substep can need.
     fn prepare_contacts(&mut self, next_copy: &AtomicU32) -> u32 {
-        let Self { team, path, constants, world, group, layout, .. } = *self;
+        let Self { team, backend, constants, world, group, layout, .. } = *self;
         let bodies = SharedBodies::new(&mut self.bodies);
         let velocity_caps = Caps::of_velocity(constants.params);
         let context = BindingContext { world, bodies, layout, next_copy, velocity_caps };
@@ -170,7 +170,7 @@ impl GroupSolver<'_> {
             let (batches, extras) = unsafe { self.contacts.part(range.clone()) };
             // SAFETY: own batches.
             let manifolds = unsafe { world.manifolds(&group.contacts, range) };
-            let rounds = kernel!(path, L => {
+            let rounds = kernel!(backend, L => {
                 // SAFETY: the context is this group's, and the tasks of this loop only bind their own batches.
                 let mut binder = unsafe { Binder::new(&context, &manifolds, batches) };
                 let rounds = contact::prepare::<L>(&mut binder, extras, &manifolds, world.contact_headers, constants.h);
@@ -185,25 +185,25 @@ impl GroupSolver<'_> {
     }
 
     fn substep(&mut self, is_first: bool, bounce_rounds: u32) {
-        let Self { team, path, layout: BodyLayout { moving, .. }, .. } = *self;
+        let Self { team, backend, layout: BodyLayout { moving, .. }, .. } = *self;
         if bounce_rounds > 0 {
-            save_warm_start(team, path, &mut self.bodies, moving);
+            save_warm_start(team, backend, &mut self.bodies, moving);
             self.bounce(bounce_rounds);
-            integrate_velocities::<true>(team, path, &mut self.bodies, moving);
+            integrate_velocities::<true>(team, backend, &mut self.bodies, moving);
         } else {
-            integrate_velocities::<false>(team, path, &mut self.bodies, moving);
+            integrate_velocities::<false>(team, backend, &mut self.bodies, moving);
         }
         if is_first {
             self.sweep::<WARM_START>();
         }
         self.sweep::<BIASED>();
-        integrate_positions(team, path, &mut self.bodies, moving, self.constants.h);
+        integrate_positions(team, backend, &mut self.bodies, moving, self.constants.h);
         self.sweep::<RELAX>();
     }
 
     /// Sweeps the bouncy contacts until nothing bounces, and at most `rounds` times.
     fn bounce(&mut self, rounds: u32) {
-        let Self { team, path, constants, group, .. } = *self;
+        let Self { team, backend, constants, group, .. } = *self;
         let bodies = SweptBodies::new(&mut self.bodies);
         for round in 0..rounds {
             let any_bounced = AtomicBool::new(false);
@@ -212,7 +212,7 @@ impl GroupSolver<'_> {
                 let (batches, extras) = unsafe { self.contacts.part(range) };
                 // SAFETY: bound, and own bodies.
                 let batches = unsafe { BoundBatches::new(batches, &bodies) };
-                if kernel!(path, L => contact::bounce::<L>(batches, extras, constants, round == 0)) {
+                if kernel!(backend, L => contact::bounce::<L>(batches, extras, constants, round == 0)) {
                     any_bounced.store(true, Relaxed);
                 }
             });
@@ -223,11 +223,11 @@ impl GroupSolver<'_> {
     }
 
     fn sweep<const PASS: Pass>(&mut self) {
-        let Self { team, path, constants, group, .. } = *self;
+        let Self { team, backend, constants, group, .. } = *self;
         let bodies = SweptBodies::new(&mut self.bodies);
         // The views are made inside the kernels, which keeps the fixed cost of a pass low in a tiny world.
         by_colour(team, &group.joints, |range| {
-            kernel!(path, L => {
+            kernel!(backend, L => {
                 // SAFETY: own batches.
                 let (batches, coordinates, extras) = unsafe { self.joints.part(range) };
                 // SAFETY: bound, and own bodies.
@@ -236,7 +236,7 @@ impl GroupSolver<'_> {
             });
         });
         by_colour(team, &group.contacts, |range| {
-            kernel!(path, L => {
+            kernel!(backend, L => {
                 // SAFETY: own batches.
                 let (batches, extras) = unsafe { self.contacts.part(range) };
                 // SAFETY: bound, and own bodies.
@@ -247,32 +247,32 @@ impl GroupSolver<'_> {
     }
 
     fn store_constraints(&mut self) {
-        let Self { team, path, constants, world, group, .. } = *self;
+        let Self { team, backend, constants, world, group, .. } = *self;
         in_any_order(team, &group.joints, |range| {
             // SAFETY: own batches.
             let (batches, coordinates, extras) = unsafe { self.joints.part(range.clone()) };
             // SAFETY: own batches.
             let forces = unsafe { world.joint_forces(&group.joints, range) };
-            kernel!(path, L => joint::store::<L>(forces, batches, coordinates, extras, constants));
+            kernel!(backend, L => joint::store::<L>(forces, batches, coordinates, extras, constants));
         });
         in_any_order(team, &group.contacts, |range| {
             // SAFETY: own batches.
             let (batches, extras) = unsafe { self.contacts.part(range.clone()) };
             // SAFETY: own batches.
             let manifolds = unsafe { world.manifolds(&group.contacts, range) };
-            kernel!(path, L => contact::store::<L>(manifolds, batches, extras, constants.inverse_h));
+            kernel!(backend, L => contact::store::<L>(manifolds, batches, extras, constants.inverse_h));
         });
     }
 
     fn store_members(&mut self) {
-        let Self { team, path, constants, world, group, .. } = *self;
+        let Self { team, backend, constants, world, group, .. } = *self;
         let rows = &world.plan.members[group.members.clone()];
         team.ranges(0..rows.len(), BODY_GRAIN, |range| {
             let velocities = &self.bodies.velocity[range.clone()];
             let travels = &self.bodies.travel[range.clone()];
             // SAFETY: the members in this range are the task's own.
             let members = unsafe { world.members(&rows[range]) };
-            kernel!(path, _L => members::store(members, velocities, travels, constants.params));
+            kernel!(backend, _L => members::store(members, velocities, travels, constants.params));
         });
     }
 

@@ -8,7 +8,7 @@ use crate::math::Vec2;
 use crate::simd::{Arithmetic, Vector};
 use crate::storage::Velocity;
 
-/// One body's velocity, travel or the like, padded to the size of a [`Row`](crate::simd::Row).
+/// One body's velocity, travel or the like, padded to the size of a [`Float4`](crate::simd::Row).
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct SpatialRow {

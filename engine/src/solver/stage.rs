@@ -13,7 +13,7 @@ use super::workspace::{HeapWorkspace, JointColumnsInUse, StackWorkspace, Workspa
 use crate::definition::StepParams;
 use crate::islands::{Group, Plan};
 use crate::parallel::Team;
-use crate::simd::Path;
+use crate::simd::Backend;
 use crate::storage::{Awake, Registry};
 
 /// The solver's memory: one workspace for each worker.
@@ -27,7 +27,7 @@ impl Solver {
     pub fn solve(
         &mut self,
         team: Team,
-        path: Path,
+        backend: Backend,
         params: &StepParams,
         plan: &Plan,
         awake: &mut Awake,
@@ -38,7 +38,7 @@ impl Solver {
         let solve_in = |workspace: Workspace, team: Team, group: &Group| {
             // SAFETY: each group of the plan is solved once below. The plan has every body and constraint in one
             // group at most, and takes its colours from the constraint graph. Debug builds check the colours.
-            unsafe { solve_group(team, path, &constants, &world, group, workspace) }
+            unsafe { solve_group(team, backend, &constants, &world, group, workspace) }
         };
 
         let groups = plan.groups();
@@ -72,7 +72,7 @@ impl Solver {
             self.workspaces.reserve_exact(workers - self.workspaces.len());
             self.workspaces.resize_with(workers, Default::default);
         }
-        let [main_coordinates, extras] = plan.joint_kinds;
+        let (main_coordinates, extras) = (plan.any_main_coordinates, plan.any_joint_extras);
         let in_use = JointColumnsInUse { main_coordinates, extras };
         for (worker, workspace) in self.workspaces[..workers].iter_mut().enumerate() {
             let groups = plan.groups().iter().filter(|group| worker == 0 || !group.shared);

@@ -10,7 +10,7 @@ use super::bodies::{BodyLayout, SolverBodies};
 use super::contact::{ContactBatch, ContactConstraints, ContactExtras};
 use super::joint::{JointBatch, JointConstraints, JointExtras, MainCoordinate};
 use crate::islands::Group;
-use crate::simd::Row;
+use crate::simd::Float4;
 
 /// The size of a cache line, in bytes.
 const CACHE_LINE: usize = 64;
@@ -33,7 +33,7 @@ unsafe impl Pod for JointBatch {}
 /// Room for one group. A column may be longer than the group needs, and holds whatever its last use left there.
 pub(super) struct Workspace<'a> {
     /// All the columns of [`SolverBodies`].
-    pub bodies: &'a mut [Row],
+    pub bodies: &'a mut [Float4],
     pub contacts: &'a mut [ContactBatch],
     pub contact_extras: &'a mut [ContactExtras],
     pub joints: &'a mut [JointBatch],
@@ -92,7 +92,7 @@ impl<T: Pod> AlignedColumn<T> {
 /// A workspace that is kept from step to step.
 #[derive(Default)]
 pub(super) struct HeapWorkspace {
-    bodies: AlignedColumn<Row>,
+    bodies: AlignedColumn<Float4>,
     contacts: AlignedColumn<ContactBatch>,
     contact_extras: AlignedColumn<ContactExtras>,
     joints: AlignedColumn<JointBatch>,
@@ -134,7 +134,7 @@ impl HeapWorkspace {
 /// A workspace for a small group without joints, so that thousands of tiny worlds need not each keep one on the heap.
 #[derive(Zeroable)]
 pub(super) struct StackWorkspace {
-    bodies: [[Row; SolverBodies::COLUMNS]; STACK_BODIES],
+    bodies: [[Float4; SolverBodies::COLUMNS]; STACK_BODIES],
     contacts: [ContactBatch; STACK_CONTACT_BATCHES],
     contact_extras: [ContactExtras; STACK_CONTACT_BATCHES],
 }

@@ -2,10 +2,10 @@
 
 use super::data::State;
 use super::events::{Hit, ShapePair};
-use crate::broadphase::ReboundPairs;
+use crate::broadphase::ExistingContacts;
 use crate::definition::StepParams;
 use crate::islands::{self, ConstraintKind, EventContact};
-use crate::narrowphase::{NarrowphaseInput, new_contact};
+use crate::narrowphase::{ContactSetup, NarrowphaseInput};
 use crate::storage::{
     BodySet, ContactFlags, ContactHeader, ContactRecord, Manifold, Pair, ProxyFlags, UNCOLOURED, trim,
 };
@@ -55,7 +55,7 @@ impl State {
     }
 
     /// Moves each contact that names a dead or new proxy to its shapes' present proxies, or ends it.
-    pub(super) fn rebind_contacts(&mut self, params: &StepParams, rebound: &mut ReboundPairs) {
+    pub(super) fn rebind_contacts(&mut self, params: &StepParams, existing: &mut ExistingContacts) {
         for row in (0..self.awake.contacts.len()).rev() {
             let header = self.awake.contacts.header[row];
             let [a, b] = header.proxies.map(|proxy| self.awake.proxies.header[proxy as usize].flags);
@@ -65,7 +65,7 @@ impl State {
             let record = self.awake.contacts.record(row, &self.awake.proxies);
             let bodies = &mut self.awake.bodies;
             islands::remove_constraint(bodies, ConstraintKind::Contacts, header.dynamic_bodies(), header.colour);
-            match self.bind_or_end(params, &record, rebound) {
+            match self.bind_or_end(params, &record, existing) {
                 Some(contact) => (self.awake.contacts.header[row], self.awake.contacts.manifold[row]) = contact,
                 None => drop(self.awake.contacts.swap_remove(row)),
             }
@@ -73,16 +73,16 @@ impl State {
     }
 
     /// Gives rows to the contacts of the islands that have woken, and reports those islands' bodies.
-    pub fn finish_waking(&mut self, params: &StepParams, rebound: &mut ReboundPairs) {
+    pub fn finish_waking(&mut self, params: &StepParams, existing: &mut ExistingContacts) {
         let mut records = std::mem::take(&mut self.pending.contacts);
         self.awake.contacts.reserve(records.len());
         for record in records.drain(..) {
-            if let Some((header, manifold)) = self.bind_or_end(params, &record, rebound) {
+            if let Some((header, manifold)) = self.bind_or_end(params, &record, existing) {
                 self.awake.contacts.add(header, manifold);
             }
         }
         self.pending.contacts = records;
-        rebound.sort();
+        existing.sort();
 
         let still_there = self.pending.woken_bodies.drain(..).filter(|&body| self.registry.bodies.is_live(body));
         self.events.woke.extend(still_there.map(|body| self.registry.body_tag(body)));
@@ -97,18 +97,18 @@ impl State {
         &mut self,
         params: &StepParams,
         record: &ContactRecord,
-        rebound: &mut ReboundPairs,
+        existing: &mut ExistingContacts,
     ) -> Option<(ContactHeader, Manifold)> {
         let registry = &self.registry;
         let bodies = record.shapes.map(|shape| registry.shapes[shape].body);
-        let rows = bodies.map(|body| self.row(body));
+        let rows = bodies.map(|body| self.body_row(body));
         let survives = record.shapes.iter().all(|&shape| registry.shapes.is_live(shape))
             && bodies.iter().all(|&body| registry.bodies[body].set != BodySet::Disabled)
             && rows != [None; 2]
             && registry.may_form_contact(record.shapes[0], record.shapes[1]);
         let contact = survives.then(|| self.bind(params, record));
         if survives {
-            rebound.add(record.shapes);
+            existing.add(record.shapes);
         }
 
         let header = contact.as_ref().map(|(header, _)| header);
@@ -132,7 +132,7 @@ impl State {
         let [a, b] = record.shapes.map(|shape| self.proxy_of(shape));
         let pair = Pair::new(&self.awake.proxies, a, b);
         let input = NarrowphaseInput { proxies: &self.awake.proxies, registry: &self.registry, params };
-        let (mut header, [friction, restitution]) = new_contact(input, pair);
+        let ContactSetup { mut header, friction, restitution } = ContactSetup::new(input, pair);
         let mut manifold = Manifold { friction, restitution, ..record.manifold() };
         header.flags |= record.flags & ContactFlags::PERSISTENT;
         if !header.flags.contains(ContactFlags::EVENTS) {

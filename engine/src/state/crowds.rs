@@ -2,7 +2,7 @@
 
 use super::data::State;
 use super::events::Warning;
-use crate::broadphase::{ReboundPairs, crowd};
+use crate::broadphase::{ExistingContacts, crowd};
 use crate::storage::{BodyFlags, ProxyFlags};
 
 impl State {
@@ -19,8 +19,8 @@ impl State {
     /// fixed shapes count as neighbours.
     pub fn mark_crowds(&mut self, first: usize, fixed_only: bool) -> Vec<u32> {
         let rows = first..self.awake.proxies.len();
-        let no_pairs = ReboundPairs::default();
-        let crowded = crowd::find(self.broadphase_input(&no_pairs, 0), rows, fixed_only, self.settings.margin());
+        let no_contacts = ExistingContacts::default();
+        let crowded = crowd::find(self.broadphase_input(&no_contacts, 0), rows, fixed_only, self.settings.margin());
         let mut shapes = Vec::with_capacity(crowded.len());
         for (row, flags) in crowded {
             let proxy = &mut self.awake.proxies.header[row as usize];
@@ -47,7 +47,7 @@ impl State {
     pub fn release_crowded(&mut self, shape: u32) {
         let record = &self.registry.shapes[shape];
         self.events.warnings.push(Warning::Crowded(self.registry.body_tag(record.body)));
-        if self.row(record.body).is_some() {
+        if self.body_row(record.body).is_some() {
             let crowd_flags = ProxyFlags::CROWDED | ProxyFlags::CROWDED_BY_FIXED;
             self.awake.proxies.header[record.proxy as usize].flags -= crowd_flags;
             self.relink_shape(shape);

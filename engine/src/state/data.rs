@@ -4,13 +4,13 @@ use super::allocators::ShapeCache;
 use super::events::Events;
 use super::grab::Grab;
 use super::per_body::PerBody;
-use crate::broadphase::{BroadphaseInput, ReboundPairs, RestingTrees};
+use crate::broadphase::{BroadphaseInput, ExistingContacts, RestingTrees};
 use crate::definition::{BodyId, Settings};
 use crate::geometry::Placed;
 use crate::math::{Pose, Position, Vec2, mix};
 use crate::query::{AwakeIndex, QueryView};
 use crate::sensors::Overlaps;
-use crate::simd::Path;
+use crate::simd::Backend;
 use crate::storage::{Awake, BodySet, ContactRecord, Load, Registry, Velocity, fieldwise_clone};
 
 fieldwise_clone! {
@@ -85,7 +85,7 @@ impl BodyMotion {
 impl State {
     /// A body's row, if the body is awake.
     #[inline]
-    pub fn row(&self, body: u32) -> Option<usize> {
+    pub fn body_row(&self, body: u32) -> Option<usize> {
         if let BodySet::Awake(row) = self.registry.bodies[body].set { Some(row as usize) } else { None }
     }
 
@@ -112,7 +112,7 @@ impl State {
     #[inline]
     pub fn placed(&self, shape: u32) -> Placed<'_> {
         let record = &self.registry.shapes[shape];
-        match self.row(record.body) {
+        match self.body_row(record.body) {
             Some(row) => record.placed(self.awake.bodies.pose[row].position, self.awake.bodies.rotation[row]),
             None => self.registry.placed_at_rest(shape),
         }
@@ -120,7 +120,7 @@ impl State {
 
     /// The rows of a body's proxies. There are none unless the body is in the world and awake.
     pub fn proxies_of(&self, body: BodyId) -> impl Iterator<Item = u32> {
-        let awake = self.registry.bodies.find(body.0).filter(|&body| self.row(body).is_some());
+        let awake = self.registry.bodies.find(body.0).filter(|&body| self.body_row(body).is_some());
         let shapes = awake.into_iter().flat_map(|body| self.registry.shapes_of(body));
         shapes
             .map(|shape| &self.registry.shapes[shape])
@@ -157,24 +157,28 @@ impl State {
 
     /// What a query reads.
     #[inline]
-    pub fn view<'a>(&'a self, index: &'a AwakeIndex, path: Path) -> QueryView<'a> {
-        QueryView { registry: &self.registry, awake: &self.awake, resting: &self.resting, index, path }
+    pub fn view<'a>(&'a self, index: &'a AwakeIndex, backend: Backend) -> QueryView<'a> {
+        QueryView { registry: &self.registry, awake: &self.awake, resting: &self.resting, index, backend }
     }
 
     /// What a query reads, together with mutable borrows of the overlaps and the events, which the sensor pass writes.
     pub fn view_for_sensors<'a>(
         &'a mut self,
         index: &'a AwakeIndex,
-        path: Path,
+        backend: Backend,
     ) -> (QueryView<'a>, &'a mut Overlaps, &'a mut Events) {
         let Self { registry, awake, resting, overlaps, events, .. } = self;
-        (QueryView { registry, awake, resting, index, path }, overlaps, events)
+        (QueryView { registry, awake, resting, index, backend }, overlaps, events)
     }
 
     /// What the broadphase reads.
-    pub fn broadphase_input<'a>(&'a self, rebound_pairs: &'a ReboundPairs, limit: usize) -> BroadphaseInput<'a> {
+    pub fn broadphase_input<'a>(
+        &'a self,
+        existing_contacts: &'a ExistingContacts,
+        limit: usize,
+    ) -> BroadphaseInput<'a> {
         let Self { awake: Awake { proxies, bodies, .. }, registry, resting, .. } = self;
-        BroadphaseInput { proxies, bodies, registry, resting, rebound_pairs, limit }
+        BroadphaseInput { proxies, bodies, registry, resting, existing_contacts, limit }
     }
 
     /// Calls `visit` with each shape of a body. `visit` may change anything but that body's list of shapes.

@@ -2,7 +2,7 @@
 
 use crate::definition::BodyKind;
 use crate::definition::limits::{MAX_MASS, MIN_INERTIA, MIN_MASS};
-use crate::geometry::Moments;
+use crate::geometry::MassMoments;
 use crate::math::{Vec2, clamp, max, min};
 use crate::storage::{Extent, MassData, Registry, ShapeRecord};
 
@@ -51,7 +51,7 @@ impl Distribution {
         // Moments are taken about the first shape, which is near the others even if the body's origin is not.
         let base = shapes.clone().next().map_or(Vec2::ZERO, |shape| shape.local.offset);
         let sum_with = |density_of: fn(&ShapeRecord) -> f32| {
-            let mut sum = Moments::default();
+            let mut sum = MassMoments::default();
             for shape in shapes.clone() {
                 let (at, rotation) = (shape.local.offset - base, shape.local.rotation);
                 let moments = shape.convex().moments().rotated(rotation.cos, rotation.sin);
@@ -60,17 +60,17 @@ impl Distribution {
             sum
         };
         let mut sum = sum_with(|shape| shape.def().density);
-        if sum.area <= 0.0 {
+        if sum.mass() <= 0.0 {
             sum = sum_with(|_| 1.0);
         }
-        if sum.area <= 0.0 {
+        if sum.mass() <= 0.0 {
             return Self { mass: 1.0, center: Vec2::ZERO, inertia_per_mass: 0.0 };
         }
-        let [x, y] = sum.first.map(|moment| moment / sum.area);
+        let [x, y] = sum.first_moment().map(|moment| moment / sum.mass());
         Self {
-            mass: sum.area,
+            mass: sum.mass(),
             center: base + Vec2::new(x as f32, y as f32),
-            inertia_per_mass: sum.second / sum.area - (x * x + y * y),
+            inertia_per_mass: sum.inertia() / sum.mass() - (x * x + y * y),
         }
     }
 }

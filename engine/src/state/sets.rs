@@ -42,7 +42,7 @@ impl State {
         self.each_shape(body, Self::unlink_shape);
         self.each_joint(body, Self::unlink_joint);
         let BodyMotion { pose, velocity, spin } = self.motion(body);
-        match self.row(body) {
+        match self.body_row(body) {
             Some(row) => self.awake.bodies.kill(row),
             None => self.resting_hash = self.resting_hash.wrapping_sub(self.body_hash(body)),
         }
@@ -91,7 +91,7 @@ impl State {
 
     /// Notes that an awake body's island may fall apart, because the body or one of its constraints is leaving.
     pub(super) fn mark_for_split(&mut self, body: u32) {
-        if let Some(row) = self.row(body) {
+        if let Some(row) = self.body_row(body) {
             islands::mark_for_split(&mut self.awake.bodies, row as u32);
         }
     }
@@ -143,7 +143,7 @@ impl State {
     /// Makes the next broadphase look for all of a shape's pairs again, as it does for a new shape.
     pub(super) fn relink_shape(&mut self, shape: u32) {
         let record = &self.registry.shapes[shape];
-        let has_proxy = record.def().enabled && self.row(record.body).is_some();
+        let has_proxy = record.def().enabled && self.body_row(record.body).is_some();
         let is_new = has_proxy && self.awake.proxies.header[record.proxy as usize].flags.contains(ProxyFlags::NEW);
         if !is_new {
             self.unlink_shape(shape);

@@ -6,29 +6,29 @@
 
 use super::data::State;
 use super::events::ShapePair;
-use crate::broadphase::ReboundPairs;
+use crate::broadphase::ExistingContacts;
 use crate::definition::StepParams;
 use crate::query::AwakeIndex;
 use crate::sensors::sleepers_in_changed_fluids;
-use crate::simd::{Path, Simd};
+use crate::simd::{Backend, Simd};
 use crate::storage::{BodyRecord, BodySet, UNCOLOURED, trim};
 
 impl State {
     /// How many items each list of pending things keeps memory for.
     pub(super) const USUAL_PENDING: usize = 64;
 
-    /// Settles everything that is pending. Contacts that are moved to new proxies go in `rebound`, for the broadphase
+    /// Settles everything that is pending. Contacts that are moved to new proxies go in `existing`, for the broadphase
     /// to skip.
-    pub fn settle(&mut self, params: &StepParams, rebound: &mut ReboundPairs) {
+    pub fn settle(&mut self, params: &StepParams, existing: &mut ExistingContacts) {
         self.aim_at_targets(params);
         self.apply_grabs(params);
         self.settle_shapes();
         self.settle_sensors();
         self.settle_joints();
         if self.awake.proxies.needs_rebind {
-            self.rebind_contacts(params, rebound);
+            self.rebind_contacts(params, existing);
         }
-        self.finish_waking(params, rebound);
+        self.finish_waking(params, existing);
         self.registry.recycle();
         for tree in [&mut self.resting.fixed, &mut self.resting.sleeping, &mut self.resting.sensors] {
             tree.rebuild_if_degraded();
@@ -56,7 +56,7 @@ impl State {
         for index in 0..self.grabs.entries().len() {
             let grab = self.grabs.entries()[index];
             self.wake(grab.body);
-            if let Some(row) = self.row(grab.body) {
+            if let Some(row) = self.body_row(grab.body) {
                 let (force, torque) = grab.value.load(&self.awake.bodies, row, params);
                 self.awake.bodies.load[row].add(force, torque);
             }
@@ -86,7 +86,7 @@ impl State {
             return;
         }
         let index = AwakeIndex::default();
-        let (view, overlaps, _) = self.view_for_sensors(&index, Path::choose(Simd::Portable));
+        let (view, overlaps, _) = self.view_for_sensors(&index, Backend::choose(Simd::Portable));
         for body in sleepers_in_changed_fluids(view, overlaps) {
             self.wake(body);
         }

@@ -2,7 +2,7 @@
 
 use super::data::State;
 use crate::geometry::separation;
-use crate::islands::RestingBody;
+use crate::islands::SleepCandidate;
 use crate::storage::{
     BodySet, ContactFlags, ContactRecord, NONE, ProxyFlags, SleepingIsland, UNCOLOURED, Velocity, grow,
 };
@@ -115,7 +115,7 @@ impl State {
 /// Falling asleep.
 impl State {
     /// Puts whole islands to sleep, given their bodies sorted by root.
-    pub fn put_to_sleep(&mut self, resting: &[RestingBody]) {
+    pub fn put_to_sleep(&mut self, resting: &[SleepCandidate]) {
         if resting.is_empty() {
             return;
         }

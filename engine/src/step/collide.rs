@@ -31,7 +31,7 @@ impl Step<'_> {
             }
             self.try_add_pairs(usize::MAX);
         }
-        self.clear_rebound_pairs();
+        self.clear_existing_contacts();
 
         // Nothing is new to the broadphase any more.
         let state = &mut *self.state;
@@ -45,11 +45,11 @@ impl Step<'_> {
     /// Adds the new pairs. Returns false, with only some of them added, if it finds more than `limit`.
     fn try_add_pairs(&mut self, limit: usize) -> bool {
         let Awake { proxies, bodies, pairs, .. } = &mut self.state.awake;
-        let (registry, resting, rebound_pairs) =
-            (&self.state.registry, &self.state.resting, &self.scratch.rebound_pairs);
-        let input = BroadphaseInput { proxies, bodies, registry, resting, rebound_pairs, limit };
+        let (registry, resting, existing_contacts) =
+            (&self.state.registry, &self.state.resting, &self.scratch.existing_contacts);
+        let input = BroadphaseInput { proxies, bodies, registry, resting, existing_contacts, limit };
         let mut count = 0;
-        let any_moved = self.scratch.broadphase.sweep(self.team, self.path, input, |found| {
+        let any_moved = self.scratch.broadphase.sweep(self.team, self.backend, input, |found| {
             count += found.len();
             if count <= limit {
                 pairs.extend_from_slice(found);
@@ -67,7 +67,7 @@ impl Step<'_> {
             Against::Fixed => &[&state.resting.fixed],
             Against::FixedAndSleeping => &[&state.resting.fixed, &state.resting.sleeping],
         };
-        let input = state.broadphase_input(&self.scratch.rebound_pairs, limit);
+        let input = state.broadphase_input(&self.scratch.existing_contacts, limit);
         let lists = self.scratch.broadphase.query_trees(self.team, input, first..state.awake.proxies.len(), trees);
         if lists.iter().map(Vec::len).sum::<usize>() > limit {
             return false;
@@ -89,8 +89,8 @@ impl Step<'_> {
         !shapes.is_empty()
     }
 
-    fn clear_rebound_pairs(&mut self) {
-        self.scratch.rebound_pairs.clear(self.state.awake.proxies.len() / 8);
+    fn clear_existing_contacts(&mut self) {
+        self.scratch.existing_contacts.clear(self.state.awake.proxies.len() / 8);
     }
 }
 
@@ -110,12 +110,12 @@ impl Step<'_> {
     /// Updates the contacts from row `first_contact` on, and makes contacts of the pairs from `first_pair` on that
     /// touch. Returns the union of those contacts' flags.
     fn collide_from(&mut self, first_contact: usize, first_pair: usize) -> ContactFlags {
-        let Self { team, path, params, .. } = *self;
+        let Self { team, backend, params, .. } = *self;
         let (state, narrowphase) = (&mut *self.state, &mut self.scratch.narrowphase);
         let mut flags = ContactFlags::empty();
 
         let input = NarrowphaseInput { proxies: &state.awake.proxies, registry: &state.registry, params };
-        let updates = narrowphase.update_contacts(team, path, input, &mut state.awake.contacts, first_contact);
+        let updates = narrowphase.update_contacts(team, backend, input, &mut state.awake.contacts, first_contact);
         for changes in updates.iter().rev() {
             flags |= changes.flags;
             for &row in changes.removed.iter().rev() {
@@ -126,7 +126,7 @@ impl Step<'_> {
 
         let Awake { proxies, bodies, pairs, contacts, .. } = &mut state.awake;
         let input = NarrowphaseInput { proxies, registry: &state.registry, params };
-        flags |= narrowphase.collide_pairs(team, path, input, (pairs, first_pair), contacts);
+        flags |= narrowphase.collide_pairs(team, backend, input, (pairs, first_pair), contacts);
         if flags.intersects(ContactFlags::ONE_WAY | ContactFlags::HOOKS) {
             self.scratch.optional().contact_filter.apply(team, input, bodies, contacts, first_contact, self.hooks);
         }
@@ -139,7 +139,7 @@ impl Step<'_> {
         let first_contact = self.state.awake.contacts.len();
         let first_proxy = self.state.awake.proxies.len();
         self.state.wake_touched();
-        self.state.finish_waking(self.params, &mut self.scratch.rebound_pairs);
+        self.state.finish_waking(self.params, &mut self.scratch.existing_contacts);
 
         let first_pair = self.state.awake.pairs.len();
         let room = self.state.pair_budget().checked_sub(self.state.awake.contacts.len() - first_contact);
@@ -147,7 +147,7 @@ impl Step<'_> {
             self.mark_crowds(first_proxy, true);
             self.try_add_resting_pairs(first_proxy, Against::Fixed, usize::MAX);
         }
-        self.clear_rebound_pairs();
+        self.clear_existing_contacts();
         self.collide_from(first_contact, first_pair);
         // The woken proxies are still new, so the next broadphase will find their pairs again. Keeping the pairs would
         // list them twice.

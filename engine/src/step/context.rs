@@ -2,14 +2,14 @@
 
 use std::sync::Arc;
 
-use crate::broadphase::{Broadphase, ReboundPairs};
+use crate::broadphase::{Broadphase, ExistingContacts};
 use crate::continuous::Continuous;
 use crate::definition::{Hooks, StepParams};
 use crate::islands::{ContactScan, Plan, SleepPass};
 use crate::narrowphase::{ContactFilter, Narrowphase, Seams};
-use crate::parallel::{Crew, Team};
+use crate::parallel::{Team, WorkerPool};
 use crate::sensors::{FluidPass, SensorPass};
-use crate::simd::Path;
+use crate::simd::Backend;
 use crate::solver::{Advanced, Solver};
 use crate::state::State;
 use crate::storage::CompactionScratch;
@@ -20,7 +20,7 @@ pub(super) struct Step<'a> {
     pub scratch: &'a mut Scratch,
     pub params: &'a StepParams,
     pub team: Team<'a>,
-    pub path: Path,
+    pub backend: Backend,
     pub hooks: &'a mut dyn Hooks,
 }
 
@@ -28,7 +28,7 @@ pub(super) struct Step<'a> {
 #[derive(Default)]
 pub(crate) struct Scratch {
     pub broadphase: Broadphase,
-    pub(super) rebound_pairs: ReboundPairs,
+    pub(super) existing_contacts: ExistingContacts,
     pub(super) narrowphase: Narrowphase,
     pub(super) seams: Seams,
     pub(super) contact_scan: ContactScan,
@@ -37,7 +37,7 @@ pub(crate) struct Scratch {
     pub(super) continuous: Continuous,
     pub(super) advanced: Vec<Advanced>,
     pub(super) sleep_pass: SleepPass,
-    pub(super) workers: Option<Arc<Crew>>,
+    pub(super) workers: Option<Arc<WorkerPool>>,
     pub(super) optional: Option<Box<OptionalScratch>>,
 }
 

@@ -11,7 +11,7 @@ impl Step<'_> {
         let any_ready_to_sleep = self.move_bodies();
         self.snap_to_targets();
         let awake = &mut self.state.awake;
-        advance_proxies(self.team, self.path, self.params.margin, &awake.bodies, &mut awake.proxies);
+        advance_proxies(self.team, self.backend, self.params.margin, &awake.bodies, &mut awake.proxies);
         self.update_sensors();
         self.state.break_joints();
         self.sleep(any_ready_to_sleep);
@@ -26,7 +26,7 @@ impl Step<'_> {
         let bodies = &mut state.awake.bodies;
         bodies.flags.iter_mut().for_each(|flags| *flags -= BodyFlags::DEEP_OVERLAP | BodyFlags::CROWDED_BY_FIXED);
         let mut any_ready_to_sleep = false;
-        for found in advance_bodies(self.team, self.path, self.params, bodies, outputs) {
+        for found in advance_bodies(self.team, self.backend, self.params, bodies, outputs) {
             let tag = |&row: &u32| state.registry.body_tag(bodies.slot[row as usize]);
             state.events.warnings.extend(found.capped.iter().map(tag).map(Warning::SpeedCapped));
             state.events.warnings.extend(found.at_world_edge.iter().map(tag).map(Warning::EdgeOfWorld));
@@ -39,7 +39,7 @@ impl Step<'_> {
     /// so it leaves the body a rounding error away.
     fn snap_to_targets(&mut self) {
         for target in self.state.pending.targets.entries() {
-            if let Some(row) = self.state.row(target.body)
+            if let Some(row) = self.state.body_row(target.body)
                 && !self.state.awake.bodies.travel[row].capped
             {
                 self.state.awake.bodies.set_pose(row, target.value);
@@ -52,7 +52,7 @@ impl Step<'_> {
             return;
         }
         let index = AwakeIndex::default();
-        let (view, overlaps, events) = self.state.view_for_sensors(&index, self.path);
+        let (view, overlaps, events) = self.state.view_for_sensors(&index, self.backend);
         let registry = view.registry;
         let crowded = self.scratch.optional().sensor_pass.update(view, overlaps, |shapes, began| {
             let list = if began { &mut events.sensor_begins } else { &mut events.sensor_ends };

@@ -6,7 +6,7 @@ use super::stats::{Stats, Stopwatch};
 use crate::definition::limits::MAX_STEP_PIECES;
 use crate::definition::{Hooks, Result, Settings, check};
 use crate::math::{Pose, Position};
-use crate::simd::Path;
+use crate::simd::Backend;
 use crate::state::{Events, State};
 
 /// A step may be longer than a whole number of pieces by this share of a piece without needing another, since a
@@ -24,13 +24,13 @@ pub(crate) fn step_in_pieces(
     state: &mut State,
     scratch: &mut Scratch,
     dt: f64,
-    path: Path,
+    backend: Backend,
     hooks: &mut dyn Hooks,
     mut stopwatch: Stopwatch,
 ) -> Stats {
     let pieces = ((dt / state.settings.dt - LENGTH_TOLERANCE) as u32).saturating_add(1);
     if pieces == 1 {
-        return step(state, scratch, dt, path, hooks, stopwatch);
+        return step(state, scratch, dt, backend, hooks, stopwatch);
     }
     let loads: Vec<_> = state.loads().collect();
     let targets = state.pending.targets.clone();
@@ -40,7 +40,7 @@ pub(crate) fn step_in_pieces(
     for pieces_left in (1..=pieces).rev() {
         for &(body, load) in &loads {
             state.wake(body);
-            if let Some(row) = state.row(body) {
+            if let Some(row) = state.body_row(body) {
                 state.awake.bodies.load[row] = load;
             }
         }
@@ -50,7 +50,7 @@ pub(crate) fn step_in_pieces(
             true
         });
         state.pending.targets = waypoints;
-        stats = step(state, scratch, dt / f64::from(pieces), path, hooks, stopwatch).with_times_of(&stats);
+        stats = step(state, scratch, dt / f64::from(pieces), backend, hooks, stopwatch).with_times_of(&stats);
         stopwatch.lap();
         events.extend(&state.events);
     }

@@ -6,7 +6,7 @@ use super::context::{Scratch, Step};
 use super::stats::{Stats, Stopwatch};
 use crate::definition::{Hooks, StepParams};
 use crate::parallel::{threads, with_team};
-use crate::simd::Path;
+use crate::simd::Backend;
 use crate::state::State;
 
 /// A step uses one thread for each this many awake bodies, contacts and joints.
@@ -17,7 +17,7 @@ pub(super) fn step(
     state: &mut State,
     scratch: &mut Scratch,
     dt: f64,
-    path: Path,
+    backend: Backend,
     hooks: &mut dyn Hooks,
     mut stopwatch: Stopwatch,
 ) -> Stats {
@@ -28,7 +28,7 @@ pub(super) fn step(
     let mut stats = Stats::default();
     let mut workers = scratch.workers.take();
     with_team(&mut workers, worker_count, &mut |team| {
-        stats = Step { state, scratch, params, team, path, hooks }.run(&mut stopwatch);
+        stats = Step { state, scratch, params, team, backend, hooks }.run(&mut stopwatch);
     });
     scratch.workers = workers;
     plot!("awake bodies", stats.awake_bodies);
@@ -60,7 +60,7 @@ impl Step<'_> {
         stats.solver = timed!("solver", self.solve());
         stats.continuous = timed!("continuous", self.stop_fast_bodies());
         stats.finish = timed!("finish", self.finish());
-        (stats.barriers, stats.shared) = self.team.take_tally();
+        (stats.barriers, stats.shared) = self.team.take_stats();
         stats
     }
 
@@ -79,7 +79,7 @@ impl Step<'_> {
         let state = &mut *self.state;
         state.events.clear();
         state.events_may_repeat = false;
-        state.settle(self.params, &mut self.scratch.rebound_pairs);
+        state.settle(self.params, &mut self.scratch.existing_contacts);
         if state.awake.is_sparse() {
             state.awake.compact(&mut state.registry, &mut self.scratch.optional().compaction);
         }

@@ -41,7 +41,7 @@ impl Step<'_> {
         self.add_fluid_loads();
         let (awake, registry) = (&mut self.state.awake, &self.state.registry);
         let saved = SavedForces::if_step_is_short(awake, self.params);
-        self.scratch.solver.solve(self.team, self.path, self.params, &self.scratch.plan, awake, registry);
+        self.scratch.solver.solve(self.team, self.backend, self.params, &self.scratch.plan, awake, registry);
         if let Some(saved) = saved {
             saved.blend_into(awake);
         }
@@ -51,7 +51,7 @@ impl Step<'_> {
     fn add_fluid_loads(&mut self) {
         if self.state.overlaps.any_fluid() {
             let index = AwakeIndex::default();
-            let view = self.state.view(&index, self.path);
+            let view = self.state.view(&index, self.backend);
             for &(row, force, torque) in self.scratch.optional().fluid_pass.loads(view, self.params) {
                 self.state.awake.bodies.load[row as usize].add(force, torque);
             }

@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 
 use crate::math::Vec2;
-use crate::simd::{Lanes, Row, Vector, WIDTH};
+use crate::simd::{Float4, Lanes, Vector, WIDTH};
 
 /// The forces along a joint's main coordinate, which are torques if that coordinate is an angle.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
@@ -38,7 +38,7 @@ pub(crate) struct JointForces {
 
 impl JointForces {
     #[inline(always)]
-    fn rows(&self) -> &[Row; 3] {
+    fn rows(&self) -> &[Float4; 3] {
         bytemuck::cast_ref(self)
     }
 }
@@ -95,12 +95,12 @@ impl<L: Lanes> JointForceLanes<L> {
 }
 
 #[inline(always)]
-fn converted_rows<L: Lanes>([a, b, c, d]: [L; 4], convert: &impl Fn(L) -> L) -> [Row; WIDTH] {
+fn converted_rows<L: Lanes>([a, b, c, d]: [L; 4], convert: &impl Fn(L) -> L) -> [Float4; WIDTH] {
     L::to_rows([convert(a), convert(b), convert(c), convert(d)])
 }
 
 /// The forces of eight joints as the transposes leave them, so that each is copied only once, to where it belongs.
-pub(crate) struct TransposedJointForces([[Row; WIDTH]; 3]);
+pub(crate) struct TransposedJointForces([[Float4; WIDTH]; 3]);
 
 impl TransposedJointForces {
     #[inline(always)]

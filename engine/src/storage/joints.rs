@@ -9,7 +9,7 @@ use super::registry::Registry;
 use super::sentinels::NONE;
 use crate::definition::{Joint, JointKind, Spring};
 use crate::math::{Vec2, clamp};
-use crate::simd::{Lanes, Row, WIDTH, Wide};
+use crate::simd::{Float4, Lanes, WIDTH, Wide};
 
 /// A frequency, or a greatest torque, that stands for a rigid constraint.
 const LOCK: f32 = -1.0;
@@ -100,13 +100,13 @@ pub(crate) struct JointHeader {
 
 impl JointHeader {
     /// Whether the solver keeps extras for the joint, as it does for every kernel but the point constraint.
-    pub fn slides(&self) -> bool {
+    pub fn has_extras(&self) -> bool {
         self.kernel != JointKernel::Point
     }
 
     /// Whether the solver keeps the joint's main coordinate, as it does for all but plain hinges.
-    pub fn is_driven(&self) -> bool {
-        self.slides() || self.flags.intersects(JointFlags::USES_MAIN_COORDINATE)
+    pub fn has_main_coordinate(&self) -> bool {
+        self.has_extras() || self.flags.intersects(JointFlags::USES_MAIN_COORDINATE)
     }
 
     /// The row of each side's body, if that body is dynamic.
@@ -192,7 +192,7 @@ pub(crate) struct CoordinateParameterLanes<L> {
 
 impl CoordinateParameters {
     #[inline(always)]
-    fn rows(&self) -> &[Row; 2] {
+    fn rows(&self) -> &[Float4; 2] {
         bytemuck::cast_ref(self)
     }
 }

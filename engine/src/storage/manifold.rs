@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 
 use crate::math::{Vec2, min};
-use crate::simd::{Lanes, Row, Vector, WIDTH, each};
+use crate::simd::{Float4, Lanes, Vector, WIDTH, each};
 
 /// What the solver applied to a contact in the last substep, which warm starts the next step.
 ///
@@ -83,7 +83,7 @@ impl Manifold {
     }
 
     #[inline(always)]
-    fn rows(&self) -> &[Row; 4] {
+    fn rows(&self) -> &[Float4; 4] {
         bytemuck::cast_ref(self)
     }
 }

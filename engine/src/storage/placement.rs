@@ -2,9 +2,9 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::geometry::{Convex, Corner, Placed, extent};
+use crate::geometry::{Convex, Corner, Placed, rotated_bounds};
 use crate::math::{Bounds, Position, Rotation, Transform, Vec2};
-use crate::simd::{Lanes, Row, Vector, WIDTH};
+use crate::simd::{Float4, Lanes, Vector, WIDTH};
 
 /// How many low bits of `corner_range` hold the number of a core's corners, minus one.
 const COUNT_BITS: u32 = 6;
@@ -82,14 +82,14 @@ impl Placement {
             let half = Vec2::new(cos * self.scale.x + sin * self.scale.y, sin * self.scale.x + cos * self.scale.y);
             (-half, half)
         } else {
-            extent(&pool[start..start + count], self.rotation)
+            rotated_bounds(&pool[start..start + count], self.rotation)
         };
         let grow = Vec2::new(self.radius + padding, self.radius + padding);
         Bounds::around(Position::from(self.center_high), low - grow, high + grow)
     }
 
     #[inline(always)]
-    fn rows(&self) -> &[Row; 4] {
+    fn rows(&self) -> &[Float4; 4] {
         bytemuck::cast_ref(self)
     }
 }

@@ -68,7 +68,7 @@ impl World {
     pub fn moved(&self) -> impl Iterator<Item = BodyState> {
         let (state, bodies) = (self.state(), &self.state().awake.bodies);
         let slept = self.events().slept().iter().filter_map(|tag| state.registry.bodies.find(tag.body.0));
-        let slept = slept.filter(|&slot| state.row(slot).is_none()).map(|slot| (slot, state.motion(slot)));
+        let slept = slept.filter(|&slot| state.body_row(slot).is_none()).map(|slot| (slot, state.motion(slot)));
         let all = bodies.live_rows().map(|row| (bodies.slot[row], state.motion_of_row(row))).chain(slept);
         all.map(|(slot, motion)| BodyState::of(state, slot, motion))
     }
@@ -153,7 +153,7 @@ impl<'a> BodyRef<'a> {
     /// unless the body has since been teleported or has fallen asleep. Above 0 it extrapolates at the present velocity.
     pub fn pose_at(&self, steps: f32) -> Pose {
         let state = self.world.state();
-        let Some(row) = state.row(self.id.0.slot).filter(|_| steps != 0.0) else { return self.pose() };
+        let Some(row) = state.body_row(self.id.0.slot).filter(|_| steps != 0.0) else { return self.pose() };
         let bodies = &state.awake.bodies;
         let (translation, rotation) = if steps < 0.0 {
             let travel = bodies.travel[row];

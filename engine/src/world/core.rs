@@ -14,7 +14,7 @@ use crate::broadphase::Broadphase;
 use crate::definition::{Handle, Hooks, Result};
 use crate::files::Recorder;
 use crate::query::{AwakeIndex, QueryView};
-use crate::simd::Path;
+use crate::simd::Backend;
 use crate::state::{BodyEdit, Edit, HandleAllocator, State};
 use crate::step::{Scratch, Stats, Stopwatch, step_in_pieces};
 
@@ -36,7 +36,7 @@ pub struct World {
     /// How many hashes to keep.
     pub(super) hash_history: usize,
     pub(super) recorder: Option<Box<Recorder>>,
-    pub(super) path: Path,
+    pub(super) backend: Backend,
     pub(super) stats_clock: Option<fn() -> Duration>,
     pub(super) stats: Stats,
 }
@@ -54,7 +54,7 @@ impl Clone for World {
         Self {
             hashes: self.hashes.clone(),
             hash_history: self.hash_history,
-            path: self.path,
+            backend: self.backend,
             stats_clock: self.stats_clock,
             stats: self.stats,
             ..Self::from_state(self.state.clone(), self.handles)
@@ -88,7 +88,7 @@ impl World {
 
     #[inline]
     pub(crate) fn view(&self) -> QueryView<'_> {
-        self.state.view(&self.index, self.path)
+        self.state.view(&self.index, self.backend)
     }
 
     pub(crate) fn broadphase(&self) -> &Broadphase {
@@ -129,7 +129,14 @@ impl World {
         self.clear_query_caches();
         let mut hooks = CatchPanic { hooks, panic: None };
         let mut step = |hooks: &mut dyn Hooks| {
-            step_in_pieces(&mut self.state, &mut self.scratch, dt, self.path, hooks, Stopwatch::start(self.stats_clock))
+            step_in_pieces(
+                &mut self.state,
+                &mut self.scratch,
+                dt,
+                self.backend,
+                hooks,
+                Stopwatch::start(self.stats_clock),
+            )
         };
         self.stats = match &mut self.recorder {
             Some(recorder) => step(&mut recorder.listen(&mut hooks)),

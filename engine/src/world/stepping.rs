@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::core::World;
 use crate::definition::{Hooks, Result, Settings};
 use crate::math::Vec2;
-use crate::simd::{Path, Simd};
+use crate::simd::{Backend, Simd};
 use crate::state::{Edit, Events, Warning};
 use crate::step::{Stats, check_step_length};
 
@@ -48,12 +48,12 @@ impl World {
 
     /// Chooses the SIMD instructions that steps use.
     pub fn set_simd(&mut self, simd: Simd) {
-        self.path = Path::choose(simd);
+        self.backend = Backend::choose(simd);
     }
 
     /// The SIMD instructions that steps use: `"avx2"` or `"portable"`.
     pub fn simd_name(&self) -> &'static str {
-        self.path.name()
+        self.backend.name()
     }
 
     /// Times stages with this clock, which may count from any moment. In a browser the standard library has no clock,

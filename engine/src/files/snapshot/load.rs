@@ -164,7 +164,7 @@ impl Loader {
     /// an island.
     fn find_island_root(&self, key: u64, member: usize) -> Result<usize> {
         let bodies = &self.state.awake.bodies;
-        match self.state.registry.find_body(key).and_then(|body| self.state.row(body)) {
+        match self.state.registry.find_body(key).and_then(|body| self.state.body_row(body)) {
             Some(root) if root == member || (bodies.is_dynamic(root) && bodies.is_dynamic(member)) => Ok(root),
             _ => Err(FileError::Malformed("an island is not named after a member")),
         }
@@ -190,7 +190,8 @@ impl Loader {
         let bodies = record.bodies;
         let state = &mut self.state;
         let slot = state.add_joint(&mut self.handles, record);
-        let is_awake_and_dynamic = |body: u32| state.row(body).is_some_and(|row| state.awake.bodies.is_dynamic(row));
+        let is_awake_and_dynamic =
+            |body: u32| state.body_row(body).is_some_and(|row| state.awake.bodies.is_dynamic(row));
         if pending {
             state.pending.joints.push(slot);
         } else if bodies.into_iter().any(is_awake_and_dynamic) {

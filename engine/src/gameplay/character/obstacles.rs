@@ -4,7 +4,7 @@
 
 use super::settings::{CharacterParams, WALL_COSINE};
 use crate::definition::ShapeTag;
-use crate::geometry::{Entry, Line, Placed, Separation, separation, sweep};
+use crate::geometry::{Line, Placed, RayEntry, Separation, separation, shape_cast};
 use crate::math::{Position, Vec2, max, min};
 use crate::narrowphase::SolidSide;
 use crate::query::QueryHit;
@@ -84,11 +84,13 @@ impl<'a> Obstacles<'a> {
             let Obstacle { character, shape, .. } = obstacle;
             let unit = [direction.x.into(), direction.y.into()];
             let line = Line { from: character.center + at, unit, length: length + skin };
-            let Some((to_blocking, blocking)) = sweep(shape, character, &line, BLOCKING_SKINS * skin) else { continue };
+            let Some((to_blocking, blocking)) = shape_cast(shape, character, &line, BLOCKING_SKINS * skin) else {
+                continue;
+            };
             if blocking.normal.dot(direction) > -INTO_SURFACE_COSINE || !obstacle.blocks(blocking.normal) {
                 continue;
             }
-            let (to_skin, at_skin) = sweep(shape, character, &line, skin).unwrap_or((0.0, blocking));
+            let (to_skin, at_skin) = shape_cast(shape, character, &line, skin).unwrap_or((0.0, blocking));
             // Hits are ordered by `to_blocking`, by which a face comes before the corner of the tile beside it, even
             // when both are a skin away already.
             if to_skin <= length && first.is_none_or(|first| to_blocking < first.travelled) {
@@ -152,8 +154,8 @@ impl<'a> Obstacles<'a> {
         let line = Line::between(above, above - up * (2.0 * skin));
         let entries = self.list.iter().filter_map(|obstacle| obstacle.shape.ray(&line));
         let crossings = entries.map(|entry| match entry {
-            Entry::Inside => (0.0, Vec2::ZERO),
-            Entry::At(distance, normal) => (max(distance, 0.0), normal),
+            RayEntry::Inside => (0.0, Vec2::ZERO),
+            RayEntry::At(distance, normal) => (max(distance, 0.0), normal),
         });
         let (_, normal) = crossings.reduce(|a, b| if b.0 < a.0 { b } else { a })?;
         (normal.dot(up) >= walkable_cosine).then_some(QueryHit { normal, ..hit })

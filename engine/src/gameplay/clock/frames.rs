@@ -199,7 +199,8 @@ impl Clock {
         let (state, rows) = (world.state(), &world.state().awake.bodies);
         let slept = self.events().iter().flat_map(Events::slept);
         let slept = slept.filter_map(|tag| state.registry.bodies.find(tag.body.0));
-        let all = rows.live_rows().map(|row| rows.slot[row]).chain(slept.filter(|&slot| state.row(slot).is_none()));
+        let all =
+            rows.live_rows().map(|row| rows.slot[row]).chain(slept.filter(|&slot| state.body_row(slot).is_none()));
         all.map(|slot| (state.registry.body_tag(slot), self.pose(world.body_at(slot))))
     }
 

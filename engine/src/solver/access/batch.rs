@@ -7,7 +7,7 @@ use bytemuck::Zeroable;
 
 use super::shared_bodies::{SharedBodies, SweptBodies};
 use crate::parallel::{Offsets, UnsafeColumn};
-use crate::simd::{Lanes, Pack, Row, Vector, Wide};
+use crate::simd::{Float4, Lanes, Pack, Vector, Wide};
 use crate::solver::spatial::Spatial;
 
 /// Eight contacts or joints that share no dynamic body. `C` holds the constraints' own numbers.
@@ -78,8 +78,8 @@ impl<P: Pack> ResponseLanes<P> {
 /// The methods that take a [`Pack`] act on the first batch, or on the first two.
 pub(crate) struct BoundBatches<'a, C> {
     batches: &'a mut [Batch<C>],
-    velocity: UnsafeColumn<'a, Row>,
-    travel: UnsafeColumn<'a, Row>,
+    velocity: UnsafeColumn<'a, Float4>,
+    travel: UnsafeColumn<'a, Float4>,
 }
 
 impl<C> Deref for BoundBatches<'_, C> {
@@ -160,7 +160,11 @@ impl<'a, C> BoundBatches<'a, C> {
 ///
 /// The batches must be bound to the solver bodies that `column` belongs to, and nothing may be writing their rows.
 #[inline(always)]
-pub(super) unsafe fn gather<P: Pack, C>(column: &UnsafeColumn<Row>, batches: &[Batch<C>], side: usize) -> Spatial<P> {
+pub(super) unsafe fn gather<P: Pack, C>(
+    column: &UnsafeColumn<Float4>,
+    batches: &[Batch<C>],
+    side: usize,
+) -> Spatial<P> {
     // SAFETY: binding checked the rows' bounds, and the caller rules out writes.
     let first = unsafe { column.gather::<P::Lanes>(&batches[0].rows[side]) };
     // SAFETY: the same.

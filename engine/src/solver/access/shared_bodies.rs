@@ -4,13 +4,13 @@
 use bytemuck::cast_slice_mut;
 
 use crate::parallel::UnsafeColumn;
-use crate::simd::Row;
+use crate::simd::Float4;
 use crate::solver::bodies::SolverBodies;
 
 /// The two columns of [`SolverBodies`] that a sweep uses.
 pub(crate) struct SweptBodies<'a> {
-    pub(super) velocity: UnsafeColumn<'a, Row>,
-    pub(super) travel: UnsafeColumn<'a, Row>,
+    pub(super) velocity: UnsafeColumn<'a, Float4>,
+    pub(super) travel: UnsafeColumn<'a, Float4>,
 }
 
 impl<'a> SweptBodies<'a> {
@@ -25,12 +25,12 @@ impl<'a> SweptBodies<'a> {
 
 /// All the columns of [`SolverBodies`].
 pub(crate) struct SharedBodies<'a> {
-    velocity: UnsafeColumn<'a, Row>,
-    unconstrained: UnsafeColumn<'a, Row>,
-    travel: UnsafeColumn<'a, Row>,
-    pub(super) velocity_increment: UnsafeColumn<'a, Row>,
-    damping_factor: UnsafeColumn<'a, Row>,
-    pub(super) response: UnsafeColumn<'a, Row>,
+    velocity: UnsafeColumn<'a, Float4>,
+    unconstrained: UnsafeColumn<'a, Float4>,
+    travel: UnsafeColumn<'a, Float4>,
+    pub(super) velocity_increment: UnsafeColumn<'a, Float4>,
+    damping_factor: UnsafeColumn<'a, Float4>,
+    pub(super) response: UnsafeColumn<'a, Float4>,
 }
 
 impl<'a> SharedBodies<'a> {

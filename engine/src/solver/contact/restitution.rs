@@ -99,8 +99,8 @@ fn bounce_batch<L: Lanes>(
     // Both bounce if neither impulse would pull. Otherwise the point that approaches faster bounces alone.
     let is_solvable = determinant.gt(L::splat(MIN_BOUNCE_DETERMINANT));
     let both = p_hits & q_hits & is_solvable & p_together.ge(zero) & q_together.ge(zero);
-    let only_q = q_hits.unless(p_hits & p_velocity.le(q_velocity));
-    let p_impulse = both.select(p_together, p_alone & p_hits.unless(only_q));
+    let only_q = q_hits.and_not(p_hits & p_velocity.le(q_velocity));
+    let p_impulse = both.select(p_together, p_alone & p_hits.and_not(only_q));
     let q_impulse = both.select(q_together, q_alone & only_q);
     velocities.apply_normal_impulse(p_levers, p_impulse);
     velocities.apply_normal_impulse(q_levers, q_impulse);

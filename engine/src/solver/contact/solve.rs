@@ -75,7 +75,7 @@ fn solve_run<L: Lanes, const PASS: Pass, const POINTS: usize, const EXTRAS: bool
     extras: &mut [ContactExtras],
     constants: &Constants,
 ) -> usize {
-    L::apart(
+    L::out_of_line(
         #[inline(always)]
         || {
             // The compiler knows that a scatter cannot change a local, and so need not read these again.
@@ -236,7 +236,7 @@ impl<P: Pack> NormalEquation<P> {
         let push_speed = (P::splat(-dynamic.bias_rate) * separation).clamp(zero, max_push_speed);
         let excess = velocity - (push_speed + P::splat(RELEASE_SPEED * params.settings.length_unit));
         // Contacts with a body of infinite mass are solved last and must be met exactly, so they are not over-relaxed.
-        let over_relaxed = velocity + P::splat(OVER_RELEASE).unless(has_infinite_mass) * excess.max(zero);
+        let over_relaxed = velocity + P::splat(OVER_RELEASE).and_not(has_infinite_mass) * excess.max(zero);
 
         // An overlapping point is a spring in the biased pass, and rigid with no bias when relaxing.
         let (alone, soft_mass) = if PASS == BIASED {
@@ -264,7 +264,7 @@ impl<P: Pack> NormalEquation<P> {
         let will_bounce = P::read(extras, |extras| &extras.restitution).gt(min_restitution)
             & velocity.lt(P::splat(-params.bounce_threshold));
         let is_skipped = will_bounce & is_shallow & old.le(zero);
-        Self { levers, old, alone: alone.unless(is_skipped), soft_mass: soft_mass.unless(is_skipped) }
+        Self { levers, old, alone: alone.and_not(is_skipped), soft_mass: soft_mass.and_not(is_skipped) }
     }
 }
 

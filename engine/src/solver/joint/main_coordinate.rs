@@ -56,7 +56,7 @@ impl SpringSoftness {
             },
             relax: WideSoftness {
                 mass_scale: is_lock.select(one, mass_scale).wide(),
-                bias_rate: bias_rate.unless(is_lock).wide(),
+                bias_rate: bias_rate.and_not(is_lock).wide(),
             },
         }
     }

@@ -7,7 +7,7 @@ use super::kinematics::{angle_ratio, initial_directions};
 use super::main_coordinate::MainCoordinate;
 use crate::math::Vec2;
 use crate::parallel::pick;
-use crate::simd::{Lanes, Row, Vector, WIDTH, Wide};
+use crate::simd::{Float4, Lanes, Vector, WIDTH, Wide};
 use crate::solver::access::{Binder, ConstraintRows, WorldColumns};
 use crate::solver::constants::Constants;
 use crate::solver::softness::Softness;
@@ -93,11 +93,11 @@ pub(crate) fn prepare<L: Lanes>(
 #[derive(Default)]
 struct InitialGeometry {
     /// The arms of A and of B.
-    arms: [Row; WIDTH],
+    arms: [Float4; WIDTH],
     /// The offset from anchor A to anchor B, and the joint's angle.
-    offsets_and_angles: [Row; WIDTH],
+    offsets_and_angles: [Float4; WIDTH],
     /// See [`JointExtras::directions`].
-    directions: [Row; WIDTH],
+    directions: [Float4; WIDTH],
 }
 
 impl InitialGeometry {
@@ -125,13 +125,13 @@ impl InitialGeometry {
 }
 
 #[inline(always)]
-fn vectors_as_row([first, second]: [Vec2; 2]) -> Row {
+fn vectors_as_row([first, second]: [Vec2; 2]) -> Float4 {
     [first.x, first.y, second.x, second.y]
 }
 
 /// Transposes rows from [`vectors_as_row`].
 #[inline(always)]
-fn gather_vectors<L: Lanes>(rows: &[Row; WIDTH]) -> [Vector<L>; 2] {
+fn gather_vectors<L: Lanes>(rows: &[Float4; WIDTH]) -> [Vector<L>; 2] {
     let [first_x, first_y, second_x, second_y] = L::gather(|lane| &rows[lane]);
     [Vector::new(first_x, first_y), Vector::new(second_x, second_y)]
 }

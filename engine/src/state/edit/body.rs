@@ -29,7 +29,7 @@ impl State {
             BodyEdit::Wake => self.wake(body),
             BodyEdit::DropThrough => self.drop_through(body),
             BodyEdit::ClearForce => {
-                if let Some(row) = self.row(body) {
+                if let Some(row) = self.body_row(body) {
                     self.awake.bodies.load[row].clear();
                 }
             }
@@ -83,7 +83,7 @@ impl State {
             return None;
         }
         self.wake(body);
-        self.row(body)
+        self.body_row(body)
     }
 
     fn apply_impulse(&mut self, body: u32, linear: Vec2, angular: f32) -> Result<()> {
@@ -114,7 +114,7 @@ impl State {
             return Ok(());
         }
         self.wake_around_body(body);
-        if let Some(row) = self.row(body) {
+        if let Some(row) = self.body_row(body) {
             let bodies = &mut self.awake.bodies;
             bodies.set_pose(row, pose);
             bodies.travel[row] = Travel::default();
@@ -132,7 +132,7 @@ impl State {
         self.wake(body);
         // A kinematic body is awake while it moves and fixed while it does not.
         let becomes_fixed = options.kind == BodyKind::Kinematic && velocity == Vec2::ZERO && spin == 0.0;
-        match self.row(body) {
+        match self.body_row(body) {
             Some(row) if !becomes_fixed => {
                 self.awake.bodies.velocity[row] = Velocity { linear: velocity, angular: spin }
             }

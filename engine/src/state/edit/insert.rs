@@ -40,7 +40,7 @@ impl State {
     ///
     /// The caller must then list the joint as pending, or [link](Self::link_joint) it.
     pub fn add_joint(&mut self, handles: &mut HandleAllocator, record: JointRecord) -> u32 {
-        for row in record.bodies.map(|body| self.row(body)).into_iter().flatten() {
+        for row in record.bodies.map(|body| self.body_row(body)).into_iter().flatten() {
             self.awake.bodies.flags[row] |= BodyFlags::JOINTED;
         }
         self.registry.add_joint(record, handles.next_generation())

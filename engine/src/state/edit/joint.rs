@@ -54,7 +54,8 @@ impl State {
 
     /// Makes the next broadphase decide again whether a joint's bodies collide, by relinking the shapes of one of them.
     pub(in crate::state) fn refilter_joint_bodies(&mut self, joint: u32) {
-        let is_awake_and_dynamic = |&body: &u32| self.row(body).is_some_and(|row| self.awake.bodies.is_dynamic(row));
+        let is_awake_and_dynamic =
+            |&body: &u32| self.body_row(body).is_some_and(|row| self.awake.bodies.is_dynamic(row));
         if let Some(body) = self.registry.joints[joint].bodies.into_iter().rfind(is_awake_and_dynamic)
             && !self.is_new(body)
         {

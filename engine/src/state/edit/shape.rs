@@ -49,7 +49,7 @@ impl State {
             return;
         }
         self.registry.bodies[body].mass = compute_mass(&self.registry, body);
-        if let Some(row) = self.row(body) {
+        if let Some(row) = self.body_row(body) {
             self.refresh_body_row(body, row);
             self.each_shape(body, Self::sync_proxy);
         }

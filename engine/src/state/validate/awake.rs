@@ -23,7 +23,7 @@ fn bodies(state: &State) -> Checked {
         let (slot, key, flags) = (bodies.slot[row], bodies.key[row], bodies.flags[row]);
         let record = &registry.bodies[slot];
         ensure!(
-            registry.bodies.is_live(slot) && state.row(slot) == Some(row),
+            registry.bodies.is_live(slot) && state.body_row(slot) == Some(row),
             "body {key} has a row that is not its own"
         );
         ensure!(record.key == key, "body {} has key {key} in its row", record.key);
@@ -37,7 +37,7 @@ fn bodies(state: &State) -> Checked {
         ensure!(agrees, "body {key} has {flags:?} with {:?}", record.options);
     }
     let rows = bodies.live_rows().count();
-    let awake = registry.bodies.slots().filter_map(|body| state.row(body)).count();
+    let awake = registry.bodies.slots().filter_map(|body| state.body_row(body)).count();
     ensure!(rows == awake && rows + bodies.dead == bodies.len(), "{awake} awake bodies have {rows} rows");
     Ok(())
 }
@@ -85,7 +85,7 @@ fn proxies(state: &State) -> Checked {
         ensure!(proxies.bounds[row].grown(rounding).contains(&tight), "shape {name:?} has left its box");
     }
     let is_awake =
-        |&shape: &u32| registry.shapes[shape].def().enabled && state.row(registry.shapes[shape].body).is_some();
+        |&shape: &u32| registry.shapes[shape].def().enabled && state.body_row(registry.shapes[shape].body).is_some();
     let awake = registry.shapes.slots().filter(is_awake).count();
     ensure!(awake_proxies == awake, "{awake} awake shapes have {awake_proxies} proxies");
     Ok(())
@@ -137,7 +137,7 @@ fn joints(state: &State) -> Checked {
             "joint {} has the row of another joint",
             record.key
         );
-        let rows = record.bodies.map(|body| state.row(body).map_or(NONE, |row| row as u32));
+        let rows = record.bodies.map(|body| state.body_row(body).map_or(NONE, |row| row as u32));
         let flags = JointRow::of(registry, header.slot, rows).header.flags;
         ensure!((rows, flags) == (header.bodies, header.flags), "the row of joint {} is stale", record.key);
         ensure!(!header.dynamic_bodies().contains(&Some(NONE)), "joint {} pulls on a sleeping body", record.key);
@@ -152,7 +152,7 @@ fn joints(state: &State) -> Checked {
         let record = &registry.joints[joint];
         let bodies = record.bodies.map(|body| &registry.bodies[body]);
         let enabled = bodies.iter().all(|body| body.set != BodySet::Disabled);
-        let any_awake = record.bodies.iter().any(|&body| state.row(body).is_some());
+        let any_awake = record.bodies.iter().any(|&body| state.body_row(body).is_some());
         let needed = enabled && any_awake && bodies.iter().any(|body| body.options.is_dynamic());
         let is_pending = pending.binary_search(&joint).is_ok();
         ensure!(record.is_awake() == needed || is_pending, "joint {} has a row: {}", record.key, record.is_awake());

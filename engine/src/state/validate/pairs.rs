@@ -23,7 +23,7 @@ fn brute_force(state: &State) -> Vec<[u32; 2]> {
     boxes.sort_unstable_by(|a, b| a.0.low.x.total_cmp(&b.0.low.x));
 
     let crowd_excludes = |own: u32, other: u32| {
-        let row = state.row(registry.shapes[own].body).map(|_| registry.shapes[own].proxy as usize);
+        let row = state.body_row(registry.shapes[own].body).map(|_| registry.shapes[own].proxy as usize);
         let flags = row.map_or(ProxyFlags::empty(), |row| state.awake.proxies.header[row].flags);
         let fixed = registry.bodies[registry.shapes[other].body].set == BodySet::Fixed;
         flags.contains(if fixed { ProxyFlags::CROWDED_BY_FIXED } else { ProxyFlags::CROWDED })

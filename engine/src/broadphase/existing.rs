@@ -7,9 +7,9 @@ use crate::storage::{grow, trim};
 /// A new proxy has no previous box, so the broadphase finds all its pairs as new. The pairs listed here have a contact
 /// already, and must not get a second.
 #[derive(Default)]
-pub(crate) struct ReboundPairs(Vec<[u32; 2]>);
+pub(crate) struct ExistingContacts(Vec<[u32; 2]>);
 
-impl ReboundPairs {
+impl ExistingContacts {
     pub fn add(&mut self, [a, b]: [u32; 2]) {
         grow(&mut self.0).push([a.min(b), a.max(b)]);
     }
