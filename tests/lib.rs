@@ -13,6 +13,7 @@ mod drawing;
 mod editing;
 mod events;
 mod fluids;
+mod layers;
 mod physics;
 mod queries;
 mod random;
