@@ -190,5 +190,5 @@ fn the_hashes_are_those_of_the_simulation_version() {
     let stored = std::fs::read_to_string(reference::path(&reference::hashes_name())).unwrap_or_default();
     let now = sweep2d_probe::hashes();
     let first = now.lines().zip(stored.lines().chain([""])).find(|(now, stored)| now != stored);
-    assert_eq!(first, None, "these are not the results of version {SIMULATION_VERSION}: see docs/determinism.md");
+    assert_eq!(first, None, "these are not the results of version {SIMULATION_VERSION}: see docs/contributing.md");
 }
