@@ -181,9 +181,11 @@ impl Batches {
         let counters = &mut counters[..regions.len()];
         team.each_mut(counters, |region, counters| {
             let mut kinematic_sides = 0;
-            for item in lists_of(region).flatten() {
-                counters.buckets[item.bucket()] += 1;
-                kinematic_sides += u32::from(item.has_kinematic_side);
+            for list in lists_of(region) {
+                for item in list {
+                    counters.buckets[item.bucket()] += 1;
+                    kinematic_sides += u32::from(item.has_kinematic_side);
+                }
             }
             counters.kinematic_sides = kinematic_sides;
         });
@@ -194,8 +196,10 @@ impl Batches {
         team.each_mut(counters, move |region, counters| {
             // The compiler knows that a store cannot change a local, and so need not read the slice's address again.
             let places = order;
-            for item in lists_of(region).flatten() {
-                places[next_index(&mut counters.buckets[item.bucket()])].store(item.row, Relaxed);
+            for list in lists_of(region) {
+                for item in list {
+                    places[next_index(&mut counters.buckets[item.bucket()])].store(item.row, Relaxed);
+                }
             }
         });
 
