@@ -16,7 +16,9 @@ mod tests;
 pub(crate) use difference::difference;
 pub use difference::{Difference, Subject};
 pub use error::FileError;
-pub(crate) use recording::{Mark, RECORDING, RecordedHooks, RecordedStep, Recorder, Recording, RecordingEntry};
+pub(crate) use recording::{
+    RECORDING, RecordedHooks, RecordedStep, Recorder, Recording, RecordingEntry, RecordingPosition,
+};
 pub use replace::replace_file;
 pub use snapshot::SIMULATION_VERSION;
 pub(crate) use snapshot::{DecodedSnapshot, SNAPSHOT, decode_snapshot, encode_snapshot};

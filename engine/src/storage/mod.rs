@@ -27,7 +27,7 @@ pub(crate) use collider::{AwakeCollider, StoredCollider, may_form_contact};
 pub(crate) use contacts::{ContactFlags, ContactHeader, ContactRecord, Contacts};
 pub(crate) use containers::{SHORT, Table, fieldwise_clone, grow, next_index, reserve_usual, resize_scratch, trim};
 pub(crate) use forest::find_root;
-pub(crate) use joint_forces::{AxialForceLanes, JointForceLanes, JointForces};
+pub(crate) use joint_forces::{AxialForceLanes, AxialForces, JointForceLanes, JointForces};
 pub(crate) use joints::{
     CoordinateParameterLanes, JointFamily, JointFlags, JointHeader, JointKernel, JointParameters, JointRow,
     KernelParameters, MotorJointParameters, SliderParameters,

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::fmt;
 
-use crate::files::Mark;
+use crate::files::RecordingPosition;
 use crate::state::{HandleAllocator, State};
 
 /// A world's whole state at one moment, for [`World::restore`](crate::World::restore).
@@ -15,7 +15,7 @@ pub struct Checkpoint {
     /// uses.
     pub(super) handles: HandleAllocator,
     /// Where the world's recording had got to.
-    pub(super) mark: Option<Mark>,
+    pub(super) recording_position: Option<RecordingPosition>,
 }
 
 impl Checkpoint {

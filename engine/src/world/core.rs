@@ -139,7 +139,7 @@ impl World {
             )
         };
         self.stats = match &mut self.recorder {
-            Some(recorder) => step(&mut recorder.listen(&mut hooks)),
+            Some(recorder) => step(&mut recorder.recording_hooks(&mut hooks)),
             None => step(&mut hooks),
         };
         if let Some(recorder) = &mut self.recorder {
@@ -166,12 +166,12 @@ impl World {
         checkpoint.state.clone_from(&self.state);
         checkpoint.hashes.clone_from(&self.hashes);
         checkpoint.handles = self.handles;
-        checkpoint.mark = self.recorder.as_ref().map(|recorder| recorder.mark());
+        checkpoint.recording_position = self.recorder.as_ref().map(|recorder| recorder.position());
     }
 
     /// Undoes everything since a checkpoint. Handles from before it are valid again, and those made since are refused.
     pub fn restore(&mut self, checkpoint: &Checkpoint) {
-        let Checkpoint { state, hashes, handles, mark } = checkpoint;
+        let Checkpoint { state, hashes, handles, recording_position } = checkpoint;
         self.clear_query_caches();
         self.state.clone_from(state);
         self.hashes.clone_from(hashes);
@@ -179,7 +179,7 @@ impl World {
         // The checkpoint may come from a clone that has given out more handles than this world.
         self.handles = self.handles.max(*handles);
         if let Some(recorder) = &mut self.recorder {
-            recorder.restored(&self.state, mark.as_ref());
+            recorder.restored(&self.state, recording_position.as_ref());
         }
     }
 

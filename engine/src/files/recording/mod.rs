@@ -8,4 +8,4 @@ mod recorder;
 pub(crate) use entries::{RECORDING, RecordedStep};
 pub(crate) use hooks::RecordedHooks;
 pub(crate) use parsed::{Recording, RecordingEntry};
-pub(crate) use recorder::{Mark, Recorder};
+pub(crate) use recorder::{Recorder, RecordingPosition};

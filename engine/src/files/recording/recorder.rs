@@ -13,7 +13,7 @@ use crate::state::{Edit, State};
 
 /// A position in one recording. A checkpoint keeps one, so that restoring it can be recorded in a few bytes.
 #[derive(Clone)]
-pub(crate) struct Mark {
+pub(crate) struct RecordingPosition {
     /// The address of this allocation identifies the recording.
     recording: Arc<()>,
     /// How many entries come before the position. Notes and lists of added fields are not entries.
@@ -22,7 +22,7 @@ pub(crate) struct Mark {
 
 pub(crate) struct Recorder {
     writer: SectionWriter,
-    end: Mark,
+    end: RecordingPosition,
     next_entry: EncodeBuffer,
     /// The step that is being taken. It is kept between steps to reuse its memory.
     step: RecordedStep,
@@ -33,7 +33,7 @@ impl Recorder {
     pub fn new(state: &State) -> Self {
         let mut recorder = Self {
             writer: SectionWriter::new(&RECORDING, SIMULATION_VERSION),
-            end: Mark { recording: Arc::new(()), entries: 0 },
+            end: RecordingPosition { recording: Arc::new(()), entries: 0 },
             next_entry: EncodeBuffer::default(),
             step: RecordedStep::default(),
         };
@@ -42,7 +42,7 @@ impl Recorder {
     }
 
     /// The present position.
-    pub fn mark(&self) -> Mark {
+    pub fn position(&self) -> RecordingPosition {
         self.end.clone()
     }
 
@@ -56,7 +56,7 @@ impl Recorder {
     }
 
     /// Wraps the user's hooks for the next step, so that their results are recorded with it.
-    pub fn listen<'a>(&'a mut self, hooks: &'a mut dyn Hooks) -> impl Hooks {
+    pub fn recording_hooks<'a>(&'a mut self, hooks: &'a mut dyn Hooks) -> impl Hooks {
         self.step.hook_results.clear();
         LoggingHooks { hooks, results: &mut self.step.hook_results }
     }
@@ -69,10 +69,10 @@ impl Recorder {
     }
 
     /// Records that a checkpoint was restored: as a rewind if its mark is in this recording, and else as a snapshot.
-    pub fn restored(&mut self, state: &State, mark: Option<&Mark>) {
-        match mark {
-            Some(mark) if Arc::ptr_eq(&mark.recording, &self.end.recording) => {
-                self.next_entry.encode(&state.registry, &mark.entries);
+    pub fn restored(&mut self, state: &State, position: Option<&RecordingPosition>) {
+        match position {
+            Some(position) if Arc::ptr_eq(&position.recording, &self.end.recording) => {
+                self.next_entry.encode(&state.registry, &position.entries);
                 self.write_next_entry(REWIND_ENTRY);
             }
             _ => self.write_snapshot(state),

@@ -4,8 +4,8 @@
 //! marked with `_` as something that loading works out again.
 
 use super::image::{
-    Activity, BodyImage, ContactImage, JointForcesImage, JointImage, KeyCounts, STORED_FLAGS, SensorImage, ShapeImage,
-    StateImage, WorldImage,
+    Activity, BodyImage, ContactImage, JointImage, KeyCounts, STORED_FLAGS, SensorImage, ShapeImage, StateImage,
+    WorldImage,
 };
 use crate::sensors::Overlaps;
 use crate::state::{Pending, State};
@@ -226,7 +226,7 @@ impl ImageBuilder<'_> {
         JointImage {
             key,
             definition: record.def().clone(),
-            forces: JointForcesImage::of(forces),
+            forces,
             colour: stored_colour(colour),
             is_new: created_epoch == self.state.registry.epoch,
             pending: self.pending_joints.contains(slot),

@@ -6,7 +6,7 @@ use crate::definition::{Joint, Settings, Shape, ShapeTag};
 use crate::files::codec::encodings;
 use crate::math::{Pose, Vec2};
 use crate::state::{BodyMotion, Events, Grab};
-use crate::storage::{BodyOptions, ContactFlags, ContactForces, JointForces, Manifold, Travel};
+use crate::storage::{AxialForces, BodyOptions, ContactFlags, ContactForces, JointForces, Manifold, Travel};
 
 /// Each field is one section of a snapshot.
 pub(crate) struct StateImage {
@@ -81,57 +81,12 @@ pub(crate) struct ShapeImage {
 pub(crate) struct JointImage {
     pub key: u64,
     pub definition: Joint,
-    pub forces: JointForcesImage,
+    pub forces: JointForces,
     pub colour: Option<u8>,
     /// The joint was inserted since the last step.
     pub is_new: bool,
     /// The next step links the joint into the constraint graph, and wakes the bodies that it pulls on.
     pub pending: bool,
-}
-
-/// The part of [`JointForces`] that is state. See that type for the fields.
-pub(crate) struct JointForcesImage {
-    off_axis: [f32; 2],
-    spring: f32,
-    motor: f32,
-    lower_limit: f32,
-    upper_limit: f32,
-    reaction_force: Vec2,
-    reaction_torque: f32,
-    mean_force: f32,
-}
-
-const _: () = assert!(
-    size_of::<JointForcesImage>() + 2 * size_of::<f32>() == size_of::<JointForces>(),
-    "all of a joint's forces are stored, except the peak force and the peak torque"
-);
-
-impl JointForcesImage {
-    pub fn of(forces: JointForces) -> Self {
-        let JointForces { off_axis, axial, reaction_force, reaction_torque, mean_force, peak_force: _, peak_torque: _ } =
-            forces;
-        Self {
-            off_axis,
-            spring: axial.spring,
-            motor: axial.motor,
-            lower_limit: axial.lower_limit,
-            upper_limit: axial.upper_limit,
-            reaction_force,
-            reaction_torque,
-            mean_force,
-        }
-    }
-
-    pub fn forces(self) -> JointForces {
-        let Self { off_axis, spring, motor, lower_limit, upper_limit, reaction_force, reaction_torque, mean_force } =
-            self;
-        let mut forces = JointForces { off_axis, reaction_force, reaction_torque, mean_force, ..Default::default() };
-        forces.axial.spring = spring;
-        forces.axial.motor = motor;
-        forces.axial.lower_limit = lower_limit;
-        forces.axial.upper_limit = upper_limit;
-        forces
-    }
 }
 
 pub(crate) struct ContactImage {
@@ -182,11 +137,12 @@ encodings! {
         Travel { linear, angular, capped },
         ShapeImage { number, definition, is_new, pending },
         JointImage { key, definition, forces, colour, is_new, pending },
-        JointForcesImage {
-            off_axis, spring, motor, lower_limit, upper_limit, reaction_force, reaction_torque, mean_force,
-        },
+        // Each step finds the peaks again.
+        JointForces { off_axis, axial, reaction_force, reaction_torque, mean_force }
+        derived { peak_force = 0.0, peak_torque = 0.0 },
+        AxialForces { spring, motor, lower_limit, upper_limit },
         ContactImage { shapes, island, flags, colour, manifold },
-        // The narrowphase mixes friction and restitution anew in each step.
+        // Friction and restitution are mixed again when the contact is given a row.
         Manifold { normal, tangent_lever, normal_lever, lever_shift, total_impulse, separation, forces }
         derived { friction = 0.0, restitution = 0.0 },
         ContactForces { normal, tangent, rolling },

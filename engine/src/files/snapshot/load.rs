@@ -182,7 +182,7 @@ impl Loader {
         // A definition has its joint's key, unless the key is automatic.
         require(definition.key == (key <= MAX_KEY).then_some(key), "a joint has two keys")?;
         let record = JointRecord {
-            forces: forces.forces(),
+            forces,
             colour: checked_colour(colour)?,
             created_epoch: self.created_epoch(is_new),
             ..JointRecord::new(key, definition)
