@@ -12,7 +12,7 @@ use crate::math::{Rotation, Vec2, max, min};
 use crate::parallel::Team;
 use crate::storage::{Awake, Bodies, BodyFlags, ProxyFlags, ProxyHeader, Registry, grow};
 
-/// Proxies that are worth a task.
+/// The fewest proxies that are worth a task.
 const GRAIN: usize = 256;
 
 /// Memory for sweeping bullets.

@@ -13,8 +13,8 @@ use crate::definition::Hooks;
 use crate::math::{Bounds, Vec2, max, min};
 use crate::storage::{Bodies, BodyFlags, grow};
 
-/// A body is skipped only below this share of the threshold for being fast. The test of each pair rounds differently,
-/// and it alone must decide.
+/// A body is skipped only below this share of the threshold for being fast. `time_of_impact` tests each pair of shapes
+/// with different rounding, and this shortcut must never overrule it.
 const SURELY_SLOW_SHARE: f32 = 0.99;
 
 /// Adds a body's hits with fixed shapes. Most bodies are slow or far from any, and leave by the cheap tests here.
@@ -23,7 +23,7 @@ pub(super) fn sweep_against_fixed(input: &ContinuousInput, bodies: &Bodies, row:
     let (travel, extent, flags) = (bodies.travel[row], bodies.extent[row], bodies.flags[row]);
     let may_bounce = input.resting.any_bouncy || flags.contains(BodyFlags::BOUNCY);
     let threshold = fast_threshold(extent.min_extent, may_bounce, input.params);
-    // What the rotation leaves of the threshold, which may be less than nothing.
+    // How far the body may translate and still be slow. It is negative if rotation alone makes the body fast.
     let slow_distance = SURELY_SLOW_SHARE * threshold - travel.angular.abs() * extent.core_extent;
     let is_slow = travel.linear.dot(travel.linear) < slow_distance * slow_distance.abs();
     if input.resting.fixed.is_empty()

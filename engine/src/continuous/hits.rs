@@ -88,7 +88,8 @@ fn is_left_to_contact(registry: &Registry, shapes: [u32; 2], records: [&ShapeRec
     if records.iter().any(|record| record.def().hooks || record.def().one_way.is_some()) {
         return true;
     }
-    // If the hit would stop both bodies, it would stop them again in every step.
+    // Two bullets, or a bullet and a light obstacle, are both stopped by a hit. While they stayed in contact, they
+    // would be stopped again in every step.
     let both_are_bullets = records.iter().all(|record| {
         let options = &registry.bodies[record.body].options;
         options.bullet && options.is_dynamic()

@@ -3,7 +3,7 @@
 //! A mover is stopped only if it would go on to sink in deeply, so that grazing a surface or crossing a seam does not
 //! slow it. It is then stopped where it first touches.
 //!
-//! A constant named `_SHARE` is a share of the mover's least extent, unless it says otherwise.
+//! A constant whose name ends in `_SHARE` is a share of the mover's least extent, unless it says otherwise.
 
 use super::support::SupportingContact;
 use super::sweep::ShapeSweep;
@@ -18,7 +18,8 @@ const MAX_ADVANCES: usize = 64;
 /// it has a contact.
 const FAST_SHARE: f32 = 0.5;
 
-/// No mover is fast if it moves less than this in a step, in slops. A segment has no thickness, and would always be.
+/// No mover is fast if it moves less than this in a step, in slops. A segment has no thickness, and would otherwise
+/// always be fast.
 const MIN_FAST_SLOPS: f32 = 0.5;
 
 /// A mover is long if its greatest extent is more than this many times its least. Circles, squares and triangles with
@@ -55,11 +56,10 @@ const TOUCH_SLOPS: f32 = 0.25;
 /// The search for that separation ends within this distance of it, in slops, which is still within one slop.
 const TOUCH_TOLERANCE_SLOPS: f32 = 0.25;
 
-/// The radius of the core circle, as a share. It is small, so that only a mover whose contact has failed is stopped by
-/// it.
+/// The radius of the core circle. It is small, so that it stops only a mover whose contact has failed.
 const CORE_CIRCLE_SHARE: f32 = 0.15;
 
-/// The core circle has hit when the centre is this near to the obstacle, in its own radii. Advancement only converges
+/// The core circle has hit when its centre is within this many of its radii of the obstacle. Advancement only converges
 /// on one radius, and needs a tolerance.
 const CORE_CIRCLE_HIT_RADII: f32 = 1.2;
 
@@ -114,7 +114,7 @@ pub(super) fn time_of_impact(
         return if in_deep_overlap { core_circle_impact(obstacle, mover) } else { None };
     }
 
-    // The mover's bounding circle clears most obstacles near its path, and costs far less to test than its outline.
+    // The mover's bounding circle misses most obstacles near its path, and costs far less to test than its outline.
     let (obstacle_start, mover_start) = (obstacle.at(0.0), mover.at(0.0));
     let (center_distance, normal) = obstacle_start.distance_to(mover_start.center);
     let max_extent = mover.convex.max_extent();

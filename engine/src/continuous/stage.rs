@@ -8,7 +8,7 @@ use crate::definition::Hooks;
 use crate::parallel::Team;
 use crate::storage::{Awake, BodyFlags, grow};
 
-/// Bodies that are worth a task.
+/// The fewest bodies that are worth a task.
 const GRAIN: usize = 256;
 
 /// The continuous stage's memory.

@@ -11,7 +11,7 @@ const ON_TOP_SHARE: f32 = 0.5;
 /// Of the fixed surfaces within the margin of a shape when the step begins, the one that it is deepest in.
 #[derive(Clone, Copy)]
 pub(super) struct SupportingContact {
-    /// Out of the ground.
+    /// Points out of the ground.
     normal: Vec2,
     /// The penetration, or zero.
     pub depth: f32,

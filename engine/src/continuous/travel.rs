@@ -1,7 +1,8 @@
 //! Changes the travel that the solver gave a body, without changing the body's energy.
 //!
-//! A body that ends higher than it would have gives back the speed that gravity and forces gave it over the difference.
-//! The correction goes by energy and not by time, since the travel is a chord of the true arc.
+//! A falling body that is stopped early has the speed of the whole fall, which would be a gain in energy. So its speed
+//! is corrected by the work that gravity and forces do between the old end of its travel and the new. The correction
+//! goes by energy and not by time, since the travel is a chord of the true arc.
 
 use crate::definition::StepParams;
 use crate::math::{Vec2, clamp, max, min};

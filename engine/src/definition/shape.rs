@@ -48,7 +48,8 @@ pub enum Geometry {
     },
 }
 
-/// Decides which shapes meet. Two do when each one's category has a bit in the other's mask, unless they share a group.
+/// Decides which shapes meet. Two shapes meet when each one's category has a bit in the other's mask, unless they share
+/// a group.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Filter {
@@ -90,7 +91,7 @@ impl Filter {
 pub struct Fluid {
     /// Mass per square unit. Bodies of lower density float.
     pub density: f32,
-    /// The rate, per second, at which a sunken body of the fluid's own density takes on the flow.
+    /// The rate, per second, at which a submerged body of the fluid's own density takes on the flow.
     pub drag: f32,
     /// The velocity of the fluid, in units a second.
     pub flow: Vec2,
@@ -118,13 +119,13 @@ pub struct Shape {
     pub offset: Vec2,
     /// How far the outline is turned in the body's frame, in radians.
     pub angle: f32,
-    /// Mass per square unit; 1 by default. Sensors weigh too, unless this is 0.
+    /// Mass per square unit; 1 by default. A sensor also adds mass, unless this is 0.
     pub density: f32,
     /// The coefficient of friction; 0.6 by default.
     pub friction: f32,
     /// The share of its approach speed that a body keeps in a bounce; 0 by default.
     pub restitution: f32,
-    /// The torque that resists rolling, as a share of the load times the rounder shape's radius.
+    /// The torque that resists rolling, as a share of the normal force times the larger of the two shapes' radii.
     pub rolling_resistance: f32,
     /// The speed of its surface, in units a second. Positive is clockwise with y up, so the top moves along +x.
     pub surface_speed: f32,
@@ -138,7 +139,7 @@ pub struct Shape {
     pub fluid: Option<Fluid>,
     /// Whether its contacts report begins, ends and hits.
     pub events: bool,
-    /// Whether its contacts are put to the [`Hooks`](crate::Hooks) of a step.
+    /// Whether its contacts are passed to the [`Hooks`](crate::Hooks) of a step.
     pub hooks: bool,
     /// Whether it takes part. A disabled shape weighs nothing, and is seen by no contact, sensor or query.
     pub enabled: bool,

@@ -57,7 +57,8 @@ impl fmt::Display for Difference {
     }
 }
 
-/// The first thing in which two states differ. Motion comes early because it is what a desync is noticed by.
+/// The first thing in which two states differ. The bodies' motions are compared early, since a desync is usually
+/// noticed there.
 pub(crate) fn difference(first: &State, second: &State) -> Option<Difference> {
     let [a, b] = [first, second].map(capture);
     let mut comparison = Comparison {

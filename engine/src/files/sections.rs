@@ -44,7 +44,8 @@ impl FileKind {
     }
 }
 
-/// The CRC-32 of all headers and contents so far. Since it runs on, sections cannot be dropped or swapped unnoticed.
+/// The CRC-32 of all headers and contents so far. Since it is never reset, sections cannot be dropped or swapped
+/// unnoticed.
 #[derive(Clone, Copy, Default)]
 struct Checksum(u32);
 
@@ -106,7 +107,7 @@ pub(super) struct Section {
 }
 
 impl Section {
-    /// The content, of a section that holds an encoded value.
+    /// The section's content and its added fields.
     pub fn value<'a>(&self, file: &'a [u8]) -> Encoded<'a> {
         Encoded { content: &file[self.content.clone()], added: &file[self.added.clone()] }
     }

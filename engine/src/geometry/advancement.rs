@@ -6,7 +6,7 @@
 use super::separation::Separation;
 use crate::math::{Vec2, max};
 
-/// How far a motion has got. Each kind has its own unit, its own precision and its own end.
+/// The parameter of a motion: a time or a distance. Each has its own unit, its own precision and its own end.
 pub(crate) trait Progress: Copy {
     /// The progress after closing `distance` at `closing_speed`, unless the motion ends first.
     fn advanced(self, distance: f32, closing_speed: f32) -> Option<Self>;
@@ -86,7 +86,8 @@ impl Advancement {
         self.rotation_bound - normal.dot(self.translation)
     }
 
-    /// Searches from `progress`, where the shapes have `separation`. `measure` gives their separation at any other.
+    /// Searches from `progress`, where the shapes have `separation`. `measure` gives their separation at any later
+    /// progress.
     #[inline(always)]
     pub fn run<P: Progress>(
         &self,

@@ -5,7 +5,7 @@ use super::distance::overhang;
 use super::placed::Placed;
 use crate::math::{Position, Transform, Vec2};
 
-/// How two shapes, A and B, lie to each other.
+/// The signed distance between two shapes, A and B, with its direction and a witness point.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Separation {
     /// The distance between their surfaces, or minus the depth of their overlap.

@@ -15,8 +15,8 @@ const SEPARATION_ERROR_SHARE: f32 = 4.0 * f32::EPSILON;
 /// a tiny separation can take a long advance to close.
 const LAST_ADVANCE_SHARE: f32 = 1e-4;
 
-/// How far `moving`, whose centre follows `line`, goes before its separation from `fixed` is `target`, and how the two
-/// then lie. The distance is 0 if they start that near.
+/// How far `moving`, whose centre follows `line`, goes before its separation from `fixed` is `target`, and their
+/// separation there. The distance is 0 if they start that near.
 ///
 /// With no rotation, conservative advancement is Newton's method. The separation of convex shapes is a convex function
 /// of the distance travelled, so a separation that has stopped falling never falls again.

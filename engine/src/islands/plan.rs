@@ -1,8 +1,8 @@
 //! Sorts bodies and constraints into groups.
 //!
-//! Small islands are packed together until they fill the lanes and the cache, and one task solves each such group. A
-//! large island is a group of its own, which all workers share. Each constraint keeps its colour whatever group it is in, so
-//! none of this can change a result.
+//! Small islands are packed together until they fill the lanes and the cache, and one task solves each such group. All
+//! workers share the group of a large island. Each constraint keeps its colour whatever group it is in, so none of this
+//! can change a result.
 
 use std::ops::Range;
 
@@ -16,11 +16,12 @@ use crate::storage::{
     resize_scratch,
 };
 
-/// Bodies in a group of small islands. Their batches then fit in a core's second-level cache.
+/// A group of small islands is closed once it has this many bodies, so that its batches fit in a core's second-level
+/// cache.
 const GROUP_BODIES: usize = 512;
 
-/// An island is shared among the workers only if it has this many bodies, and at least three quarters of what
-/// would be one worker's share of all awake bodies.
+/// A group is shared among the workers only if it has this many bodies, and at least three quarters of what would be
+/// one worker's share of all awake bodies.
 const SHARED_BODIES: usize = 1000;
 
 /// The most regions that a shared group is cut into, one for each worker.
@@ -42,7 +43,8 @@ pub(crate) struct Group {
     regions: Range<usize>,
 }
 
-/// How the solver goes through the awake bodies. Its groups and its batches are each kept for as long as they fit.
+/// How the solver goes through the awake bodies. The groups and the batches are each kept until a change makes them
+/// stale.
 #[derive(Default)]
 pub(crate) struct Plan {
     groups: Vec<Group>,
@@ -65,7 +67,7 @@ pub(crate) struct Plan {
     next: Vec<u32>,
     /// Each body's region.
     region_of: Vec<u32>,
-    /// The contacts, and the joints, sorted by region.
+    /// Each task's contacts, and each task's joints, sorted by region.
     sorted: [Vec<RegionSort>; 2],
 }
 
@@ -82,7 +84,8 @@ impl Plan {
             && !(bodies.rows_changed.is_set() || bodies.islands_changed.is_set())
             && (self.group_count == 1 || self.region_of[a as usize] == self.region_of[b as usize])
         {
-            // With the islands merged here, `add_constraint` sees no change to them.
+            // Merging the islands here stops `add_constraint` from marking them as changed, which would make the groups
+            // stale.
             self.islands -= usize::from(merge_islands(bodies, a, b));
         }
         header.colour = add_constraint(bodies, ConstraintKind::Contacts, rows, UNCOLOURED);
@@ -133,17 +136,17 @@ impl Plan {
                     .map(|body| (region_of[body as usize], header.colour, header.kernel as u8, kinematic))
             });
         });
-        let by_keys = |row: u32| awake.proxies.sort_key(awake.contacts.header[row as usize].proxies);
-        let by_key = |row: u32| registry.joints[awake.joints.header[row as usize].slot].key;
+        let contact_key = |row: u32| awake.proxies.sort_key(awake.contacts.header[row as usize].proxies);
+        let joint_key = |row: u32| registry.joints[awake.joints.header[row as usize].slot].key;
         for group in self.groups[..count].iter_mut().filter(|group| group.shared) {
-            group.contacts.fill::<_, MAX_REGIONS>(team, contacts, &group.regions, false, by_keys);
-            group.joints.fill::<_, MAX_REGIONS>(team, joints, &group.regions, true, by_key);
+            group.contacts.fill::<_, MAX_REGIONS>(team, contacts, &group.regions, false, contact_key);
+            group.joints.fill::<_, MAX_REGIONS>(team, joints, &group.regions, true, joint_key);
         }
         let unshared = if self.groups[..count].iter().all(|group| group.shared) { 0 } else { count };
         team.each_mut(&mut self.groups[..unshared], |_, group| {
             if !group.shared {
-                group.contacts.fill::<_, 1>(Team::SOLO, contacts, &group.regions, false, by_keys);
-                group.joints.fill::<_, 1>(Team::SOLO, joints, &group.regions, true, by_key);
+                group.contacts.fill::<_, 1>(Team::SOLO, contacts, &group.regions, false, contact_key);
+                group.joints.fill::<_, 1>(Team::SOLO, joints, &group.regions, true, joint_key);
             }
         });
     }
@@ -157,7 +160,7 @@ impl Plan {
         resize_scratch(&mut self.region_of, bodies.len(), NONE);
         resize_scratch(&mut self.members, live, 0);
         self.next.fill(0);
-        // Which rows are roots is unpredictable, so these three loops do not branch on it.
+        // Which rows are roots is unpredictable, so the loops below do not branch on it. A non-root has size zero.
         Forest::new(&mut bodies.parent).flatten(team, |_, _| ());
         let mut kinematic = 0;
         for (&root, flags) in bodies.parent.iter().zip(&bodies.flags) {
@@ -165,7 +168,7 @@ impl Plan {
             kinematic += usize::from(!flags.intersects(BodyFlags::DEAD | BodyFlags::DYNAMIC));
         }
         self.group_count = 0;
-        let target = match self.next.iter().fold(0, |most, &size| most.max(size)) as usize {
+        let target_size = match self.next.iter().fold(0, |most, &size| most.max(size)) as usize {
             // If one island has most of the bodies, all the others join its group. The group then stays valid while
             // single bodies fall onto the pile.
             largest if 4 * largest >= 3 * live => usize::MAX,
@@ -175,7 +178,7 @@ impl Plan {
         let (mut start, mut end, mut islands) = (0, 0, 0);
         for root in 0..bodies.len() {
             let size = self.next[root] as usize;
-            if end - start >= target || (size >= target && end > start) {
+            if end - start >= target_size || (size >= target_size && end > start) {
                 self.close_group(std::mem::replace(&mut start, end)..end, share);
             }
             (self.next[root], self.region_of[root]) = ((end - start) as u32, self.group_count as u32);
@@ -190,14 +193,14 @@ impl Plan {
         for (row, (&root, flags)) in bodies.parent.iter().zip(&bodies.flags).enumerate() {
             if !flags.contains(BodyFlags::DEAD) {
                 let group = region_of[root as usize];
-                let (first, place) = (groups[group as usize].members.start, next_index(&mut next[root as usize]));
-                (region_of[row], local[row], members[first + place]) = (group, place as u32, row as u32);
+                let (first, index) = (groups[group as usize].members.start, next_index(&mut next[root as usize]));
+                (region_of[row], local[row], members[first + index]) = (group, index as u32, row as u32);
             }
         }
     }
 
     /// Cuts a shared group's bodies into one region for each worker, numbered from `first`. A worker's part of every
-    /// colour then moves the same bodies, which stay in its cache. Returns the next free number.
+    /// colour then moves the same bodies, which stay in its cache. Returns the next unused region number.
     fn cut_into_regions(&mut self, group: usize, first: usize, awake: &Awake) -> usize {
         if !self.groups[group].shared {
             return first;
@@ -206,14 +209,14 @@ impl Plan {
         let per_member = ((count as u64) << 32) / members.len() as u64;
         let region = |local: u32| ((u64::from(local) * per_member) >> 32) as u32;
         // The other stages give each worker a range of rows, so regions that follow the row order keep a body on one
-        // core. Only if a sample shows that many contacts would then cross regions are the bodies sorted by place.
+        // core. Only if a sample shows that many contacts would then cross regions are the bodies sorted by position.
         let headers = &awake.contacts.header;
         let sample = headers.iter().step_by(headers.len() / 64 + 1).filter(|header| !header.bodies.contains(&NONE));
         let crossing = sample.filter(|header| {
             region(self.local[header.bodies[0] as usize]) != region(self.local[header.bodies[1] as usize])
         });
         if crossing.count() > 4 + count / 2 {
-            self.sort_by_place(members.clone(), &awake.bodies);
+            self.sort_by_position(members.clone(), &awake.bodies);
         }
         for (local, &row) in (0..).zip(&self.members[members]) {
             self.region_of[row as usize] = first as u32 + region(local);
@@ -223,24 +226,24 @@ impl Plan {
     }
 
     /// Sorts a group's bodies along its longer side, by a counting sort into slabs.
-    fn sort_by_place(&mut self, members: Range<usize>, bodies: &Bodies) {
+    fn sort_by_position(&mut self, members: Range<usize>, bodies: &Bodies) {
         let members = &mut self.members[members];
         let base = bodies.pose[members[0] as usize].position;
-        let place = |row: u32| bodies.pose[row as usize].position - base;
-        let sample = members.iter().step_by(members.len().div_ceil(32)).map(|&row| place(row));
+        let position = |row: u32| bodies.pose[row as usize].position - base;
+        let sample = members.iter().step_by(members.len().div_ceil(32)).map(|&row| position(row));
         let all = sample.fold(Bounds::EMPTY, |all, at| all.union(&Bounds { low: at, high: at }));
         let (size, along_x) = (max(max(all.size().x, all.size().y), 1e-20), all.size().x > all.size().y);
         let mut starts = [0; SLABS + 1];
         for (&row, unsorted) in members.iter().zip(&mut self.next) {
-            let at = place(row) - all.low;
+            let at = position(row) - all.low;
             let slab = ((if along_x { at.x } else { at.y } * (SLABS as f32 / size)) as u8).min(SLABS as u8 - 1);
             (self.local[row as usize], *unsorted) = (slab.into(), row);
             starts[usize::from(slab) + 1] += 1;
         }
         (0..SLABS).for_each(|slab| starts[slab + 1] += starts[slab]);
         for &row in &self.next[..members.len()] {
-            let place = next_index(&mut starts[self.local[row as usize] as usize]);
-            (members[place], self.local[row as usize]) = (row, place as u32);
+            let index = next_index(&mut starts[self.local[row as usize] as usize]);
+            (members[index], self.local[row as usize]) = (row, index as u32);
         }
     }
 

@@ -7,7 +7,7 @@ use std::ops::Range;
 use crate::simd::{WIDTH, each, ones};
 use crate::storage::{CollisionKernel, grow};
 
-/// The items of a block. An item's index fits in a byte, and a block is enough work for a task.
+/// The number of items in a block. An item's index fits in a byte, and a block is enough work for a task.
 pub(super) const BLOCK: usize = 256;
 
 /// The bits in a word of an [`ItemSet`].

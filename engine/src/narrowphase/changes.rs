@@ -5,7 +5,8 @@ use crate::storage::{ContactFlags, ContactHeader, Manifold};
 /// The rows that a task wants removed and added. They are applied after all tasks have finished.
 #[derive(Default)]
 pub(crate) struct ContactChanges {
-    /// In rising order: the contacts that ended, or else the pairs that separated or became contacts.
+    /// Rows in rising order. The loop over contacts lists those that ended, and the loop over pairs lists those that
+    /// separated or became contacts.
     pub removed: Vec<u32>,
     pub(super) begun: Vec<BegunContact>,
     /// The union of the flags of the contacts that the task updated or made.

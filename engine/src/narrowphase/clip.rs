@@ -8,7 +8,8 @@ use crate::storage::Manifold;
 /// A second point is kept up to this far away, in contact margins, so that a rocking body lands on it.
 const SECOND_POINT_MARGINS: f32 = 4.0;
 
-/// The least width of the incident edge along the face, in slops. It keeps the slope of an upright edge finite.
+/// The least width of the incident edge along the face, in slops. It keeps the slope finite for an edge that is
+/// perpendicular to the face.
 const MIN_EDGE_WIDTH_SLOPS: f32 = 1e-3;
 
 /// Two points that are closer than this along the face, in slops, are merged. They would be the same constraint twice.
@@ -22,8 +23,8 @@ const MIN_OVERLAP_SLOPS: f32 = 0.05;
 /// points is above this.
 const CORNER_SINE: f32 = 0.05;
 
-/// They also do when the clipped points are farther apart than the closest points by this much, in slops. Clipping a
-/// steep edge can cut off its nearest end, however little that end lies beside the face.
+/// Rounded cores also meet corner to corner when the clipped points are farther apart than the closest points by this
+/// much, in slops. Clipping a steep edge can cut off its nearest end, however little that end lies beside the face.
 const CLIPPED_OFF_SLOPS: f32 = 0.1;
 
 /// The closest points are used only if the cores are this far apart, in slops. Nearer, their direction is mostly

@@ -9,7 +9,7 @@ use crate::definition::{ContactEdit, Hooks, Shape};
 use crate::parallel::Team;
 use crate::storage::{Bodies, ContactFlags, ContactHeader, Contacts, Manifold, grow};
 
-/// Contacts that are worth a task.
+/// The fewest contacts that are worth a task.
 const GRAIN: usize = 512;
 
 /// Memory for filtering contacts.

@@ -9,7 +9,7 @@ use crate::storage::{ContactHeader, Manifold, Proxies, Registry, ShapeRecord};
 /// The most proxies whose placements fit in a processor core's second-level cache.
 const CACHED_PROXIES: usize = 4096;
 
-/// The distances that the kernels work to. See [`StepParams`].
+/// The kernels' tolerances, in world units. See [`StepParams`].
 #[derive(Clone, Copy)]
 pub(super) struct Tolerance {
     pub margin: f32,

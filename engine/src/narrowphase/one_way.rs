@@ -48,7 +48,7 @@ fn update_platform_contact(
     }
     let is_shallow = manifold.min_separation() > -max_depth;
     if !is_shallow {
-        // The body is now too deep to land, so it goes on falling without the flag.
+        // The body is now too deep to land, so it keeps passing through without being told to drop.
         header.flags -= ContactFlags::DROPPING;
     }
     let is_solid = on_solid_side

@@ -14,7 +14,7 @@ use crate::math::{Vec2, max, min};
 use crate::parallel::Team;
 use crate::storage::{ContactFlags, Contacts, NONE, grow, resize_scratch};
 
-/// Contacts that are worth a task.
+/// The fewest contacts that are worth a task.
 const GRAIN: usize = 64;
 
 /// Normals that differ by less than this sine are those of one surface.
@@ -52,7 +52,7 @@ struct ContactNode {
 struct GroundContact {
     row: u32,
     ground_proxy: u32,
-    /// Out of the ground.
+    /// Points out of the ground.
     normal: Vec2,
     separation: f32,
 }
@@ -80,7 +80,8 @@ impl Rank {
     const UNCOVERED: f32 = -1.0;
 }
 
-/// The contact that stands for the true surface at a seam. Its normal breaks ties of rank, so that rows never do.
+/// The contact that stands for the true surface at a seam. Its normal breaks ties of rank, so that the order of rows
+/// affects no result.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 struct SurfaceContact {
     rank: Rank,

@@ -10,7 +10,8 @@ use crate::storage::ShapeRecord;
 /// A platform blocks while the cosine between its direction and the contact normal is above this, which is 60 degrees.
 const PLATFORM_COSINE: f32 = 0.5;
 
-/// The same for a one-sided segment. It is just below zero, so that the segment's ends block whatever the rounding.
+/// The least cosine for a one-sided segment. It is just below zero, so that rounding cannot let a body through the
+/// segment's ends.
 const SEGMENT_COSINE: f32 = -0.01;
 
 /// The contact normals along which a one-way shape can push.

@@ -7,7 +7,8 @@ use super::kernels::{collide, within_margin};
 use crate::simd::{Lanes, WIDTH, each, ones};
 use crate::storage::{CollisionKernel, ContactFlags, ContactHeader, Manifold, ManifoldLanes};
 
-/// A contact keeps its forces while the cosine between its old and new normals is above this, which is 45 degrees.
+/// A contact keeps its forces while the cosine between its old and new normals is above this, which is about 45
+/// degrees.
 const WARM_START_COSINE: f32 = 0.7;
 
 /// Updates one block of contacts, which starts at `first_row`, and lists those that are now beyond the margin.

@@ -2,11 +2,12 @@
 
 use super::sync::{Yielder, spin_loop};
 
-/// Spins before a worker steals tasks from an active worker, which is several microseconds. A stolen task drags its
-/// rows to another core's cache, and that costs more than a short wait. Loom explores every spin, so it gets one.
+/// How many times a worker spins before it steals tasks from an active worker. They take several microseconds. A stolen
+/// task drags its rows to another core's cache, and that costs more than a short wait. Loom explores every spin, so its
+/// models spin once.
 const SPINS_BEFORE_STEALING: u32 = if cfg!(all(test, sweep2d_loom)) { 1 } else { 400 };
 
-/// Spins before a worker starts to yield its core to other threads. Most waits are shorter.
+/// How many times a worker spins before it starts to yield its core to other threads. Most waits are shorter.
 const SPINS_BEFORE_YIELDING: u32 = 4 * SPINS_BEFORE_STEALING;
 
 /// One wait. It spins for some microseconds, and then lets other threads have the core.

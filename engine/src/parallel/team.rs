@@ -1,14 +1,15 @@
 //! Parallel loops over indices, and how they are cut into tasks.
 //!
-//! A loop's `grain` is the fewest items that are worth a task. A task must not start a loop on the team that runs it,
-//! which panics; it can use [`Team::SOLO`].
+//! A loop's `grain` is the fewest items that are worth a task. A task that needs a loop of its own must use
+//! [`Team::SOLO`]: the worker pool panics if it is given one loop inside another.
 
 use std::ops::Range;
 use std::time::Duration;
 
 use super::worker_pool::{LEADER, WorkerPool};
 
-/// The most tasks that a loop has for each worker. With several, part of a slow worker's share can be stolen.
+/// The most tasks that a loop has for each worker. With several tasks each, part of a slow worker's share can be
+/// stolen.
 const TASKS_PER_WORKER: usize = 4;
 
 /// A loop over ranges is short if each worker gets fewer grains than this. Stealing part of so little gains nothing.
@@ -52,7 +53,7 @@ impl<'a> Team<'a> {
         match (len / grain).min(workers * TASKS_PER_WORKER) {
             _ if len == 0 => 0,
             tasks if workers == 1 || tasks < 2 => 1,
-            // Every worker gets the same number.
+            // Every worker gets the same number of tasks.
             tasks if tasks > workers => tasks - tasks % workers,
             tasks => tasks,
         }

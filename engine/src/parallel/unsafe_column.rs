@@ -17,8 +17,8 @@
 //! should say why the rows are the task's own:
 //!
 //! ```text
-//! // SAFETY: `spans` is this task's range of batches, and no other reference to those batches is in use.
-//! let batches = unsafe { contacts.slice_mut(spans) };
+//! // SAFETY: `range` holds this task's batches, and no other reference to those batches is in use.
+//! let batches = unsafe { contacts.slice_mut(range) };
 //! // SAFETY: the offsets were made for this column's length, and no other batch of this colour has these bodies.
 //! let velocity = unsafe { velocities.gather::<L>(&batches[0].rows) };
 //! ```

@@ -49,10 +49,10 @@ impl Backend {
     }
 }
 
-/// `kernel!(backend, L => expression)` evaluates the expression with `L` as the lane type of a [`Backend`]'s back end.
+/// `kernel!(backend, L => expression)` evaluates the expression with `L` as the lane type of that [`Backend`].
 ///
 /// The expression is compiled once for each back end, as a function of its own. It must not contain an `impl` block,
-/// which is the only way that `L` could be named outside it.
+/// since that could give `L` a name in code that runs before AVX2 has been detected.
 macro_rules! kernel {
     ($backend:expr, $lanes:ident => $body:expr) => {
         match $backend {

@@ -4,10 +4,11 @@ use bytemuck::{Pod, Zeroable};
 
 use super::arithmetic::Arithmetic;
 
-/// Lanes in a batch, on every target.
+/// The number of lanes in a batch, which is the same on every target.
 pub(crate) const WIDTH: usize = 8;
 
-/// Four numbers of one item, such as a body's velocity. A gather transposes eight rows into four registers.
+/// Four numbers of one item, such as a body's velocity. Methods here call it a *row*, since a gather transposes eight
+/// of them into four registers.
 pub(crate) type Float4 = [f32; 4];
 
 /// Eight lanes as they are stored in memory, the same for every back end. Each lane belongs to a different item.
@@ -25,8 +26,8 @@ impl Wide {
 
 /// A register of eight `f32` lanes. Each back end has one type that implements this.
 pub(crate) trait Lanes: Arithmetic {
-    /// Whether solving two batches at once, as a `Twin`, is faster. It is not where eight lanes already take two
-    /// hardware registers.
+    /// Whether solving two batches at once, as a `Twin`, is faster than solving them in turn. There is no gain on a
+    /// back end whose eight lanes already take two hardware registers.
     const TWINS: bool;
 
     /// Runs an `#[inline(always)]` closure as a function of its own, compiled for this back end. A large kernel with

@@ -8,7 +8,7 @@ use std::ops::{Add, BitAnd, BitOr, Div, Mul, Neg, Sub};
 use super::arithmetic::Arithmetic;
 use super::lanes::{Lanes, Wide};
 
-/// The lanes of one batch, or those of two as a [`Twin`]. Methods take the batches as a slice of [`Pack::BATCHES`].
+/// The lanes of one batch, or those of two as a [`Twin`]. Methods take a slice that holds [`Pack::BATCHES`] batches.
 pub(crate) trait Pack: Arithmetic {
     type Lanes: Lanes;
     const BATCHES: usize;

@@ -10,13 +10,13 @@ use crate::storage::{Bodies, BodyFlags, Extent, Load, Proxies, ProxyFlags, Trave
 /// The fewest rows that are worth a task.
 const GRAIN: usize = 256;
 
-/// A resting body may travel this many times as far in a step as it would at the sleep speed.
+/// A body's sleep timer runs only while its travel in a step is less than this many times that at the sleep speed.
 const SLEEP_TRAVEL_FACTOR: f32 = 2.0;
 
 /// What one task found while it moved its bodies.
 #[derive(Default)]
 pub(crate) struct Advanced {
-    /// Whether a body has rested for long enough to sleep.
+    /// Whether any body has been slow for long enough to sleep.
     pub any_ready_to_sleep: bool,
     /// The rows whose speed was capped.
     pub capped: Vec<u32>,
@@ -76,7 +76,8 @@ fn clamp_to_world(Position { x, y }: Position) -> Position {
 /// Returns whether any body had its speed capped, or is now beyond the edge of the world.
 #[inline(always)]
 fn apply_travels(poses: &mut [Pose], rotations: &mut [Rotation], local_centers: &[Vec2], travels: &[Travel]) -> bool {
-    // A travel moves the centre of mass, so that is what the poses hold until the third loop.
+    // A travel moves the centre of mass, so the poses hold the centres of mass until the third loop turns them back
+    // into origins.
     for (((pose, rotation), &center), travel) in poses.iter_mut().zip(&*rotations).zip(local_centers).zip(travels) {
         let position = pose.position + travel.linear + rotation.apply(center);
         *pose = Pose { position, angle: pose.angle + f64::from(travel.angular) };
@@ -92,7 +93,7 @@ fn apply_travels(poses: &mut [Pose], rotations: &mut [Rotation], local_centers: 
     any_exceeded
 }
 
-/// Returns whether any body has now rested for long enough to sleep.
+/// Returns whether any body has now been slow for long enough to sleep.
 #[inline(always)]
 fn update_sleep_timers(
     timers: &mut [f32],
@@ -125,7 +126,7 @@ fn is_below(linear: Vec2, angular: f32, radius: f32, limit: f32) -> bool {
     linear.x * linear.x + linear.y * linear.y < linear_limit * linear_limit.abs()
 }
 
-/// Moves the proxies of the awake bodies to those bodies, and remembers where their boxes were.
+/// Moves each awake body's proxies to its new pose, and keeps their previous boxes.
 pub(crate) fn advance_proxies(team: Team, backend: Backend, margin: f32, bodies: &Bodies, proxies: &mut Proxies) {
     let count = proxies.len();
     let Proxies { placement, bounds, previous_bounds, header, corners, .. } = proxies;

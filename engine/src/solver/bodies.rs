@@ -19,7 +19,7 @@ pub(super) const BODY_GRAIN: usize = 256;
 ///
 /// 1. The group's members.
 /// 2. A copy of a moving kinematic body for each constraint on such a body.
-/// 3. A *dummy* for each contact batch, which stands for all bodies at rest and fills the spare lanes.
+/// 3. A *dummy* for each contact batch, which stands for all fixed bodies and fills the spare lanes.
 /// 4. A dummy for each joint batch.
 #[derive(Clone, Copy)]
 pub(crate) struct BodyLayout {
@@ -39,7 +39,7 @@ impl BodyLayout {
     }
 }
 
-/// How a body answers an impulse, padded to the size of a [`Float4`].
+/// A body's inverse mass and inverse inertia, padded to the size of a [`Float4`].
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct ResponseRow {
@@ -140,7 +140,7 @@ impl<'a> SolverBodies<'a> {
         self.response[row] = body.response;
     }
 
-    /// Adds implicit damping to a body's spin, so that it answers impulses as if it had at least this inertia.
+    /// Adds implicit damping to a body's spin, so that it responds to impulses as if it had at least this inertia.
     #[inline(always)]
     pub fn damp_spin(&mut self, row: usize, inertia: f32) {
         let ratio = inertia * self.response[row].inverse_inertia;

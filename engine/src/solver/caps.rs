@@ -8,7 +8,8 @@ use crate::simd::Lanes;
 /// A force or an impulse of this size counts as having overflowed.
 const OVERFLOWED: f32 = 1e35;
 
-/// How much more than the speed cap allows a body may travel, so that rounding does not cut a travel at the cap.
+/// The cap on a travel is this many times the distance at the speed cap, so that rounding does not shorten the travel
+/// of a body that moves at just that speed.
 const TRAVEL_ALLOWANCE: f32 = 1.001;
 
 /// Limits on the length of a spatial vector's linear part, and on the size of its angular part.

@@ -16,10 +16,11 @@ pub(super) const RELAX: Pass = 2;
 /// The highest frequency of a contact's spring, as a share of the substep rate.
 const MAX_CONTACT_RATE: f32 = 0.25;
 
-/// The same for a joint.
+/// The highest frequency of a joint's spring, as a share of the substep rate.
 const MAX_JOINT_RATE: f32 = 0.3;
 
-/// How many times the contact frequency is used against a body of infinite mass, so that little is pushed into it.
+/// The contact frequency is multiplied by this against a body of infinite mass, so that loads press bodies less deeply
+/// into the ground.
 const INFINITE_MASS_HERTZ_FACTOR: f32 = 2.0;
 
 /// The constants of a step.

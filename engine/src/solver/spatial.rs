@@ -8,13 +8,13 @@ use crate::math::Vec2;
 use crate::simd::{Arithmetic, Vector};
 use crate::storage::Velocity;
 
-/// One body's velocity, travel or the like, padded to the size of a [`Float4`](crate::simd::Row).
+/// One body's velocity, travel or the like, padded to the size of a [`Float4`](crate::simd::Float4).
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct SpatialRow {
     pub linear: Vec2,
     pub angular: f32,
-    /// It never reaches a result.
+    /// Its value affects no result.
     pub padding: f32,
 }
 

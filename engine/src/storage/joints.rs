@@ -11,7 +11,7 @@ use crate::definition::{Joint, JointKind, Spring};
 use crate::math::{Vec2, clamp};
 use crate::simd::{Float4, Lanes, WIDTH, Wide};
 
-/// A frequency, or a greatest torque, that stands for a rigid constraint.
+/// In place of a spring's frequency or a motor's maximum torque, this value means a rigid constraint.
 const LOCK: f32 = -1.0;
 
 /// A limit or a force that is never reached.
@@ -37,7 +37,7 @@ pub(crate) enum JointKernel {
 pub(crate) enum JointFamily {
     /// A point constraint, with the angle as its main coordinate.
     Point,
-    /// The same with a cap on the force.
+    /// A point constraint and an angle, with caps on the force and the torque.
     Motor,
     /// One Jacobian row for the main coordinate, and for a slider two more.
     Axial,
@@ -171,7 +171,7 @@ impl SpringParameters {
         }
     }
 
-    /// The same, but with no spring the coordinate is locked at `rest`.
+    /// Like [`Self::or_free`], but with no spring the coordinate is locked at `rest`.
     fn or_lock(spring: Option<Spring>, rest: f32) -> Self {
         Self { hertz: spring.map_or(LOCK, |spring| spring.hertz), ..Self::or_free(spring, rest) }
     }
@@ -238,10 +238,10 @@ pub(crate) struct SliderParameters<T> {
 /// The parameters of [`JointKernel::Motor`].
 #[derive(Clone, Copy)]
 pub(crate) struct MotorJointParameters<T> {
-    /// The velocity that the joint aims for, of anchor B against anchor A.
+    /// The velocity that the joint aims for, of anchor B relative to anchor A.
     pub velocity_x: T,
     pub velocity_y: T,
-    /// The spin that it aims for, of B against A.
+    /// The spin that it aims for, of B relative to A.
     pub spin: T,
     pub max_force: T,
 }

@@ -68,7 +68,7 @@ impl Recorder {
         self.write_next_entry(STEP_ENTRY);
     }
 
-    /// Records that a checkpoint was restored: as a rewind if its mark is in this recording, and else as a snapshot.
+    /// Records a restored checkpoint: as a rewind if it was saved in this recording, or else as a snapshot.
     pub fn restored(&mut self, state: &State, position: Option<&RecordingPosition>) {
         match position {
             Some(position) if Arc::ptr_eq(&position.recording, &self.end.recording) => {

@@ -77,7 +77,7 @@ pub(crate) fn capture(state: &State) -> StateImage {
 }
 
 fn contact_image(registry: &Registry, contact: &ContactRecord, island: Option<u64>) -> ContactImage {
-    // The `..` is the private manifold.
+    // The `..` covers only the private manifold, which is read below.
     let ContactRecord { shapes, flags, colour, .. } = *contact;
     let mut stored_flags = 0;
     for (bit, flag) in STORED_FLAGS.into_iter().enumerate() {

@@ -10,7 +10,8 @@ use crate::query::QueryHit;
 use crate::storage::{Registry, ShapeRecord};
 use crate::world::World;
 
-/// The default push, in metres a second squared of the character's own mass: three times its weight on Earth.
+/// The default push force divided by the character's mass, in metres a second squared. That force is about three times
+/// its weight on Earth.
 const PUSH_ACCELERATION: f32 = 30.0;
 
 /// How far beyond the character's reach a moving body is looked for, in metres. At 60 steps a second, that finds a body

@@ -9,7 +9,8 @@ use crate::query::QueryHit;
 /// The most surfaces that one move follows. What is left of the move after them is dropped.
 const MAX_SLIDES: usize = 16;
 
-/// The same for a move that the character does not make itself: being carried, or being pushed out of an overlap.
+/// The most surfaces for a move that the character does not make itself: being carried, or being pushed out of an
+/// overlap.
 const MAX_PASSIVE_SLIDES: usize = 3;
 
 /// The most overlaps that a character is pushed out of in one move.
@@ -80,7 +81,7 @@ struct Controller<'a> {
 }
 
 impl Controller<'_> {
-    /// Where the character has got to, from where it started.
+    /// The character's offset from where it started.
     fn at(&self) -> Vec2 {
         self.movement.translation
     }

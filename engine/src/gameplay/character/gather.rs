@@ -11,11 +11,12 @@ use crate::state::State;
 use crate::storage::Registry;
 use crate::world::World;
 
-/// A character that overlaps a one-sided segment is held only if its way out is towards the front, with a cosine above
-/// this, which is 25 degrees.
+/// A character that overlaps a one-sided segment is blocked only if the cosine between their separation's normal and
+/// the segment's solid side is above this, which is about 26 degrees.
 const SEGMENT_EXIT_COSINE: f32 = 0.9;
 
-/// Its overlap must also be less than its step height or, if that is more, this many skins.
+/// The character's overlap with such a segment must also be less than its step height or, if that is more, this many
+/// skins.
 const SEGMENT_DEPTH_SKINS: f32 = 4.0;
 
 /// A character that is deeper than this in a one-way platform, in skins, is passing through it.
@@ -97,7 +98,8 @@ fn as_obstacle<'a>(
     Some(Obstacle { character, shape, tag, solid_side: sides.platform.or(sides.segment), is_dynamic })
 }
 
-/// A character that comes through a one-sided segment from behind is held only once it is within a step of being clear.
+/// A character that comes through a one-sided segment from behind is blocked only once it is within its step height of
+/// being clear.
 fn is_passing_segment(character: &Placed, segment: &Placed, side: SolidSide, params: &CharacterParams) -> bool {
     if !side.faces(character.center - segment.center) {
         return true;

@@ -1,6 +1,6 @@
 //! The shapes near a character, and what it would touch if it were somewhere among them.
 //!
-//! A place of the character is given as `at`, its offset from where it starts.
+//! The character's position is given as `at`, its offset from where it starts.
 
 use super::settings::{CharacterParams, WALL_COSINE};
 use crate::definition::ShapeTag;
@@ -19,8 +19,8 @@ pub(super) const TOUCHING_SKINS: f32 = 1.5;
 /// rounding error of a move along the surface.
 pub(super) const INTO_SURFACE_COSINE: f32 = 1e-4;
 
-/// In choosing the ground, each skin of distance counts as this much less cosine. Of equal slopes the nearest then
-/// wins.
+/// The ground is the surface with the greatest cosine to up, less this much for each skin of distance. Of two equal
+/// slopes, the nearer then wins.
 const GROUND_COSINE_PER_SKIN: f32 = 0.01;
 
 /// Two steep surfaces hold a character up if the upward parts of their normals add up to more than this. Two walls do
@@ -91,8 +91,8 @@ impl<'a> Obstacles<'a> {
                 continue;
             }
             let (to_skin, at_skin) = shape_cast(shape, character, &line, skin).unwrap_or((0.0, blocking));
-            // Hits are ordered by `to_blocking`, by which a face comes before the corner of the tile beside it, even
-            // when both are a skin away already.
+            // Hits are ordered by `to_blocking`. A face then comes before the corner of the tile beside it, even when
+            // `to_skin` is zero for both.
             if to_skin <= length && first.is_none_or(|first| to_blocking < first.travelled) {
                 let hit = QueryHit { normal: blocking.normal, ..obstacle.hit(at_skin) };
                 first = Some(CastHit { travelled: to_blocking, hit });

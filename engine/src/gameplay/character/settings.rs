@@ -32,8 +32,8 @@ pub struct Character {
     pub snap_distance: f32,
     /// The gap that it keeps from everything, in metres; 0.01 by default.
     pub skin: f32,
-    /// The most force with which it pushes a dynamic body. By default, what gives the mass of its own shapes 30 metres
-    /// a second squared.
+    /// The most force with which it pushes a dynamic body. The default is the force that would accelerate its own mass
+    /// at 30 metres a second squared.
     pub push_force: Option<f32>,
     /// The force with which it presses on a dynamic body that it stands on; 0 by default, which lets that body sleep.
     pub weight: f32,
@@ -103,13 +103,13 @@ pub(super) struct CharacterParams {
     pub drop_through: bool,
 }
 
-/// What came of moving a character. Each [`QueryHit`]'s distance is the gap left between the character and that shape.
+/// The result of moving a character. Each [`QueryHit`]'s distance is the gap left between the character and that shape.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Movement {
     /// How far it goes in the next step, in world units.
     pub translation: Vec2,
-    /// The part of that which it owes to the platform or conveyor under it.
+    /// The part of the translation that comes from the platform or conveyor under it.
     pub carried: Vec2,
     /// What it stands on once there. A character that is moving up stands on nothing.
     pub ground: Option<QueryHit>,

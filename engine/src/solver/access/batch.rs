@@ -57,7 +57,7 @@ impl<C> Batch<C> {
     }
 }
 
-/// How the bodies on side A and on side B answer an impulse.
+/// The inverse masses and inverse inertias of the bodies on side A and on side B.
 #[derive(Clone, Copy)]
 pub(crate) struct ResponseLanes<P> {
     pub inverse_mass: [P; 2],

@@ -12,7 +12,7 @@ pub(crate) type ContactBatch = Batch<ContactConstraints>;
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct ContactPoint {
-    /// r x n for B.
+    /// r x n for B, where r is the arm from B's centre of mass to the point and n is the normal.
     pub normal_lever: Wide,
     /// The effective mass along the normal.
     pub normal_mass: Wide,

@@ -6,7 +6,7 @@
 //! normal velocity  = (vB - vA) . n + wB (rB x n) - wA (rA x n)    impulse >= 0
 //! tangent velocity = (vB - vA) . t - wB (rB . n) + wA (rA . n)    |impulse| <= friction * normal impulses
 //! rolling velocity = wB - wA                                      |impulse| <= rolling lever * normal impulses
-//! separation       = initial separation + the normal velocity's sum, with travels in place of velocities
+//! separation       = initial separation + the formula for the normal velocity, applied to the travels
 //! ```
 
 use super::batch::{ContactBatch, ContactConstraints, ContactExtras};
@@ -22,9 +22,9 @@ use crate::storage::ContactFlags;
 /// never stop swaying.
 const TILT_STIFFNESS: f32 = 2.0;
 
-/// [`TILT_STIFFNESS`] applies only between bodies whose ratio of masses is below this. It would keep a heavy body
-/// rocking on a light one.
-const ALIKE: f32 = 4.0;
+/// [`TILT_STIFFNESS`] applies only between bodies whose ratio of masses is below this. The extra stiffness would keep a
+/// heavy body rocking on a light one.
+const MAX_TILT_MASS_RATIO: f32 = 4.0;
 
 /// At a point that is separating, the impulse is reduced by this share more than would just stop the separation.
 ///
@@ -39,10 +39,10 @@ const RELEASE_SPEED: f32 = 0.05;
 
 /// This share of two bodies' relative speed along the tangent is added to the cap on the speed of pushing them apart.
 /// A body that slides round a curve sinks into it at every step, by more the faster it goes.
-const SKIM: f32 = 0.15;
+const SLIDING_PUSH_SHARE: f32 = 0.15;
 
-/// For how many steps two dynamic bodies may have been sinking into each other before their contact acts. Continuous
-/// collision does not stop them, as it does a body that meets one of infinite mass.
+/// For how many steps two dynamic bodies may have been sinking into each other before their contact acts. This is more
+/// than one step because continuous collision stops ordinary bodies only at fixed shapes.
 const UNSWEPT_STEPS: f32 = 8.0;
 
 /// One pass over one task's batches.
@@ -52,7 +52,8 @@ pub(crate) fn sweep<L: Lanes, const PASS: Pass>(
     extras: &mut [ContactExtras],
     constants: &Constants,
 ) {
-    // Each kind of batch has a loop of its own. The work that the simpler loops leave out would change nothing.
+    // Each kind of batch has a loop of its own. The simpler loops skip only work whose result is zero, so the grouping
+    // into batches affects no result.
     let count = batches.len();
     let mut done = 0;
     while done < count {
@@ -191,7 +192,8 @@ fn solve_normal<P: Pack, const PASS: Pass, const POINTS: usize, const EXTRAS: bo
 #[inline(always)]
 fn exaggerate_tilt<P: Pack>([first, second]: [P; 2], [inverse_mass_a, inverse_mass_b]: [P; 2]) -> [P; 2] {
     let shallower_depth = (-first.max(second)).max(P::zero());
-    let are_alike = inverse_mass_a.max(inverse_mass_b).lt(P::splat(ALIKE) * inverse_mass_a.min(inverse_mass_b));
+    let are_alike =
+        inverse_mass_a.max(inverse_mass_b).lt(P::splat(MAX_TILT_MASS_RATIO) * inverse_mass_a.min(inverse_mass_b));
     let tilt = P::splat(0.5 * (TILT_STIFFNESS - 1.0)) * (first - second);
     let tilt = tilt.clamp(-shallower_depth, shallower_depth) & are_alike;
     [first + tilt, second - tilt]
@@ -232,7 +234,8 @@ impl<P: Pack> NormalEquation<P> {
         let [inverse_mass_a, inverse_mass_b] = velocities.response.inverse_mass;
         let has_infinite_mass = inverse_mass_a.min(inverse_mass_b).le(zero);
 
-        let max_push_speed = P::splat(constants.push_speed) + P::splat(SKIM) * velocities.center_tangent_speed;
+        let max_push_speed =
+            P::splat(constants.push_speed) + P::splat(SLIDING_PUSH_SHARE) * velocities.center_tangent_speed;
         let push_speed = (P::splat(-dynamic.bias_rate) * separation).clamp(zero, max_push_speed);
         let excess = velocity - (push_speed + P::splat(RELEASE_SPEED * params.settings.length_unit));
         // Contacts with a body of infinite mass are solved last and must be met exactly, so they are not over-relaxed.

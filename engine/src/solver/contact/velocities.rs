@@ -47,13 +47,14 @@ impl<P: Pack> ContactVelocities<P> {
         }
     }
 
-    /// At a point with these normal levers for A and for B; positive if separating. Call it before any impulse.
+    /// The normal velocity, positive if separating, at a point with these levers for A and B. Call it before any
+    /// impulse.
     #[inline(always)]
     pub fn normal_velocity(&self, levers: [P; 2]) -> P {
         self.center_normal_velocity + (self.bodies[1].angular * levers[1] - self.bodies[0].angular * levers[0])
     }
 
-    /// Normal impulses do not change the linear part of this, so it may be called after them.
+    /// The tangent velocity. Normal impulses do not change its linear part, so this may be called after them.
     #[inline(always)]
     pub fn tangent_velocity(&self, levers: [P; 2]) -> P {
         let [a, b] = self.bodies;
@@ -71,7 +72,7 @@ impl<P: Pack> ContactVelocities<P> {
         self.apply_angular(levers, impulse);
     }
 
-    /// Call it once at most.
+    /// Call this once at most, since it replaces the tangent impulse that is yet to be applied.
     #[inline(always)]
     pub fn apply_tangent_impulse(&mut self, levers: [P; 2], impulse: P) {
         self.tangent_impulse = impulse;

@@ -65,7 +65,7 @@ impl<P: Pack> Anchors<P> {
         }
     }
 
-    /// The angle by which B has turned against A in this step.
+    /// The angle by which B has turned relative to A in this step.
     #[inline(always)]
     pub fn relative_angle(&self) -> P {
         self.arm_angles[1] - self.arm_angles[0]
@@ -74,7 +74,7 @@ impl<P: Pack> Anchors<P> {
 
 /// How the bodies of some joints have moved.
 pub(super) struct BodyMoves<P> {
-    /// Of A and of B, since the step began.
+    /// The travels of A and of B since the step began.
     pub travels: [Spatial<P>; 2],
     /// The rotation of A in this substep.
     pub rotation_a: Vector<P>,

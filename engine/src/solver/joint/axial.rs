@@ -2,7 +2,7 @@
 //!
 //! Each joint has one row J for its main coordinate, whose velocity is J v and whose inverse mass is J M^-1 J'. A
 //! slider has two more: across its axis, and for its angle. Its rows are solved as a block, by eliminating one after
-//! another, so that each has the effective mass that is left while the earlier ones hold.
+//! another, so that each has the effective mass that is left when the earlier rows are satisfied.
 
 use std::slice::{from_mut, from_ref};
 
@@ -92,7 +92,7 @@ fn solve_off_axis<L: Lanes, const PASS: Pass>(
     let all_lanes = L::splat(1.0).gt(L::zero());
     let is_angle_locked = max_motor_torque.lt(L::zero());
 
-    // A wheel's angle does not hold, so only a locked angle is eliminated from the main row.
+    // A wheel turns freely or by its motor, so only a locked angle is eliminated from the main row.
     let (reduced_angle, across_per_angle) = angle.eliminate(across, batch, all_lanes);
     let (main, across_per_main) = main.eliminate(across, batch, all_lanes);
     let (main, angle_per_main) = main.eliminate(&reduced_angle, batch, is_angle_locked);

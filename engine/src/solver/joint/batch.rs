@@ -70,8 +70,8 @@ pub(crate) struct JointExtras {
     pub(super) parameters: [Wide; 4],
     /// Up to two vectors in the world's axes that follow the bodies. `kinematics.rs` gives each kernel's meaning.
     pub(super) directions: [[Wide; 2]; 2],
-    /// Each direction minus that side's arm, when the step began. For a direction that runs from a fixed point to the
-    /// anchor, this runs from that point to the centre of mass.
+    /// For a pulley, the vector from each ground anchor to that side's centre of mass when the step began. It is worked
+    /// out for every kernel, as the direction minus the arm.
     pub(super) initial_centers: [[Wide; 2]; 2],
     /// The linear counterpart of [`JointConstraints::angular_correction`].
     pub(super) linear_correction: [[Wide; 2]; 2],

@@ -18,8 +18,8 @@ use crate::solver::constants::{BIASED, Constants, Pass};
 use crate::solver::softness::Softness;
 use crate::storage::{AxialForceLanes, CoordinateParameterLanes, JointFlags};
 
-/// A spring is fully implicit once this times the square of its phase in a substep, in radians, reaches 1. An implicit
-/// spring is stable however stiff it is, but loses energy, so a slower spring is implicit only in proportion.
+/// A spring of angular frequency w is integrated implicitly by the share min(1, this * (w h)^2). An implicit spring is
+/// stable however stiff it is, but loses energy, so a slow spring is mostly explicit.
 const IMPLICIT_RAMP: f32 = 4.0;
 
 /// A [`Softness`] for each lane, in memory.
@@ -159,7 +159,8 @@ impl MainCoordinate {
     ) -> P {
         let mass = inverse_mass.inverse();
         let mut total_change = P::zero();
-        // In both passes the spring uses the position at which the substep began. A later one would damp it.
+        // In both passes the spring uses the position at which the substep began. A later position would damp the
+        // spring.
         if PASS == BIASED {
             position.write(coordinates, |main| &mut main.position);
         }
@@ -199,7 +200,7 @@ impl MainCoordinate {
         total_change
     }
 
-    /// Raises the peaks, by which a joint breaks, to the impulses of this substep.
+    /// Keeps the greatest impulses of any substep so far, which decide whether a joint breaks.
     #[inline(always)]
     pub(super) fn record_peaks<P: Pack>(coordinates: &mut [Self], impulse_squared: P, angular_impulse: P) {
         let peak = impulse_squared.max(P::read(coordinates, |main| &main.peak_impulse_squared));

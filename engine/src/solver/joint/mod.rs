@@ -4,7 +4,7 @@
 //! `point.rs`, and a travel, a length or a sum of angles for those of `axial.rs`. The joint's *off-axis* constraints
 //! hold its other coordinates rigidly.
 //!
-//! A new kernel with one Jacobian row needs a variant of `JointKernel`, and its arms in `kinematics.rs`.
+//! A new kernel with one Jacobian row needs a variant of `JointKernel`, and its match arms in `kinematics.rs`.
 
 mod anchors;
 mod axial;

@@ -25,7 +25,7 @@ use crate::solver::spatial::Spatial;
 use crate::storage::{JointFlags, MotorJointParameters};
 
 /// Anchors whose relative speed is above this, in metres a second, have had an impact. Swinging gives far less.
-const JOLT: f32 = 1.5;
+const IMPACT_SPEED: f32 = 1.5;
 
 /// After an impact, a change that reduces a point constraint's impulse is made larger by this share. As with contacts,
 /// the warm start would otherwise apply the impact again and make a chain of bodies rebound.
@@ -40,22 +40,22 @@ struct OverRelease {
 /// A point constraint's compliance is lower by this share under a load far above its mean load, and higher by this
 /// share under a load far below it. That takes the energy out of the slow sway of a bridge or a net, which the damping
 /// of each joint by itself barely affects.
-const CREEP: f32 = 0.2;
+const COMPLIANCE_VARIATION: f32 = 0.2;
 
 /// The time constant of a joint's mean load, in seconds.
-const MEMORY: f32 = 0.5;
+const MEAN_LOAD_SECONDS: f32 = 0.5;
 
-/// What [`CREEP`] multiplies the compliance by.
+/// The factor on a point constraint's compliance under its present load. See [`COMPLIANCE_VARIATION`].
 #[inline(always)]
 fn compliance_factor<P: Pack>(impulse_squared: P, mean_squared: P) -> P {
     let unloading = (mean_squared - impulse_squared) * (mean_squared + impulse_squared).inverse();
-    P::splat(1.0) + P::splat(CREEP) * unloading.clamp(P::splat(-1.0), P::splat(1.0))
+    P::splat(1.0) + P::splat(COMPLIANCE_VARIATION) * unloading.clamp(P::splat(-1.0), P::splat(1.0))
 }
 
 /// The exponential moving average of a joint's load, after `dt` more seconds under `load`.
 #[inline(always)]
 pub(super) fn updated_mean_load<L: Lanes>(mean: L, load: L, dt: f32) -> L {
-    mean + (load - mean) * L::splat(dt / (dt + MEMORY))
+    mean + (load - mean) * L::splat(dt / (dt + MEAN_LOAD_SECONDS))
 }
 
 /// Some point constraints while they are solved.
@@ -69,7 +69,7 @@ struct PointConstraint<P> {
     mass_yy: P,
     /// The relative angular velocity that a unit angular impulse gives while the anchors are held together.
     held_inverse_inertia: P,
-    /// The angle by which B has turned against A in this step.
+    /// The angle by which B has turned relative to A in this step.
     relative_angle: P,
 }
 
@@ -118,14 +118,14 @@ impl<P: Pack> PointConstraint<P> {
         }
     }
 
-    /// The velocity of anchor B against anchor A.
+    /// The velocity of anchor B relative to anchor A.
     #[inline(always)]
     fn anchor_velocity(&self) -> Vector<P> {
         let [a, b] = self.velocities;
         (b.linear - a.linear) + (self.arms[1] * b.angular - self.arms[0] * a.angular).perp()
     }
 
-    /// The angular velocity of B against A.
+    /// The angular velocity of B relative to A.
     #[inline(always)]
     fn angular_velocity(&self) -> P {
         self.velocities[1].angular - self.velocities[0].angular
@@ -174,8 +174,8 @@ pub(super) fn solve_point<P: Pack, const PASS: Pass>(
 
     // K^-1 b: what a unit angular impulse takes off the point impulse. With that taken out of the point impulse, the
     // point and the angle are independent.
-    let [inertia_a, inertia_b] = point.response.inverse_inertia;
-    let coupling = point.impulse_for((point.arms[0] * inertia_a + point.arms[1] * inertia_b).perp());
+    let [inverse_inertia_a, inverse_inertia_b] = point.response.inverse_inertia;
+    let coupling = point.impulse_for((point.arms[0] * inverse_inertia_a + point.arms[1] * inverse_inertia_b).perp());
     let velocity = point.anchor_velocity();
     let error = Anchors::of(batches).offset;
     let mut change = if PASS == BIASED {
@@ -191,7 +191,7 @@ pub(super) fn solve_point<P: Pack, const PASS: Pass>(
         -point.impulse_for(velocity)
     };
 
-    let impact_speed = JOLT * constants.params.settings.length_unit;
+    let impact_speed = IMPACT_SPEED * constants.params.settings.length_unit;
     let had_impact = velocity.dot(velocity).gt(P::splat(impact_speed * impact_speed));
     if had_impact.part(0).any() || had_impact.part(P::BATCHES - 1).any() {
         // The enlarged change may cancel the old impulse, but not reverse it.
@@ -221,8 +221,8 @@ pub(super) fn solve_point<P: Pack, const PASS: Pass>(
     batches.set_velocities(point.velocities);
 }
 
-/// Solves one batch of motor joints. Their force and their torque are both capped, so neither the point nor the angle
-/// can be taken to hold, and the two are solved one after the other.
+/// Solves one batch of motor joints. Their force and their torque are both capped, so neither constraint can assume
+/// that the other is satisfied, and the point and the angle are solved one after the other.
 #[inline(always)]
 pub(super) fn solve_motor<L: Lanes, const PASS: Pass>(
     batch: &mut BoundBatches<JointConstraints>,
