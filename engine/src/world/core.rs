@@ -50,7 +50,7 @@ pub(super) struct BodyContact {
 
 /// A clone starts with no caches and no recording.
 impl Clone for World {
-    fn clone(&self) -> Self {
+    fn clone(&self) -> World {
         Self {
             hashes: self.hashes.clone(),
             hash_history: self.hash_history,
