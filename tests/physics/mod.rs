@@ -10,6 +10,7 @@ mod friction;
 mod harness;
 mod joints;
 mod laws;
+mod random_mechanisms;
 mod shapes;
 mod stacks;
 mod stress_scenes;
