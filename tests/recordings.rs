@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use sweep2d::{Body, FileError, Replay, ReplayError, Shape, Subject, World};
+use sweep2d::{Body, FileError, Joint, Replay, ReplayError, SIMULATION_VERSION, Shape, Subject, World};
 use sweep2d_probe::{Rng, fix_checksums, fixture, reference};
 
 use crate::snapshots::with_unknown_field;
@@ -169,7 +169,64 @@ fn the_stored_recording_of_the_first_format_opens_whole() {
     let stored = std::fs::read_to_string(reference::path("format-1.recording.txt")).unwrap();
     assert_eq!(reference::describe(replay.world()), stored);
     assert!(replay.is_complete() && replay.frames() == 120 && replay.notes().eq([b"the yard"]));
-    // Under a later simulation version the hashes may differ. The replay must then blame the version.
-    let outcome = replay.seek(120);
-    assert!(matches!(outcome, Ok(()) | Err(ReplayError::OtherVersion { recorded: 1, .. })), "{outcome:?}");
+    assert_eq!(replay.simulation_version(), 1);
+    play_to_end(&mut replay).unwrap();
+    assert_eq!((replay.frame(), replay.world().step_count()), (120, 115));
+}
+
+/// Plays on through the steps whose hashes differ.
+fn play_to_end(replay: &mut Replay) -> Result<(), ReplayError> {
+    loop {
+        match replay.step() {
+            Ok(false) => return Ok(()),
+            Ok(true) | Err(ReplayError::OtherVersion { .. } | ReplayError::Diverged { .. }) => {}
+            Err(error) => return Err(error),
+        }
+    }
+}
+
+/// A recording in which a ball hangs from a rod of one strength, forged so that the rod has another. After ten steps
+/// the rod is removed if it has held, or else replaced under the same key, and then the ball is given a spin.
+fn hanging_ball(recorded_strength: f32, played_strength: f32, simulation_version: u32) -> Vec<u8> {
+    let mut world = World::new();
+    world.start_recording();
+    let post = world.insert(Body::fixed()).unwrap();
+    let ball = world.insert(Body::dynamic().key(1).at([0.0, -1.0]).shape(Shape::circle(0.5))).unwrap();
+    let rod = Joint::distance(post, ball).key(7);
+    world.insert_joint(rod.clone().break_force(recorded_strength)).unwrap();
+    crate::support::run(&mut world, 10);
+    match world.find_joint(7) {
+        Some(rod) => world.remove_joint(rod).unwrap(),
+        None => drop(world.insert_joint(rod).unwrap()),
+    }
+    // A rollback to just after the edit that is skipped.
+    let checkpoint = world.checkpoint();
+    world.step();
+    world.restore(&checkpoint);
+    world.body_mut(ball).unwrap().set_spin(3.0).unwrap();
+    world.step();
+
+    let mut bytes = world.stop_recording().unwrap();
+    let strength = offsets_of(&bytes, &recorded_strength.to_le_bytes())[0];
+    bytes[strength..strength + 4].copy_from_slice(&played_strength.to_le_bytes());
+    let version = offsets_of(&bytes, b"VERS")[0] + 20;
+    bytes[version..version + 4].copy_from_slice(&simulation_version.to_le_bytes());
+    fix_checksums(&mut bytes);
+    bytes
+}
+
+#[test]
+fn only_a_recording_of_another_simulation_version_skips_the_edits_that_no_longer_apply() {
+    // A rod that breaks sooner is not there to remove. One that breaks later still holds its key.
+    for [recorded, played] in [[1234.5, 1.2345], [1.2345, 1234.5]] {
+        let mut replay = Replay::from_bytes(hanging_ball(recorded, played, 1)).unwrap();
+        play_to_end(&mut replay).unwrap();
+        let ball = replay.world().body(replay.world().find_body(1).unwrap()).unwrap();
+        assert_eq!((replay.frame(), replay.skipped_edits(), ball.spin()), (12, 1, 3.0));
+        replay.seek(0).unwrap();
+        assert_eq!(replay.skipped_edits(), 0);
+
+        let mut replay = Replay::from_bytes(hanging_ball(recorded, played, SIMULATION_VERSION)).unwrap();
+        assert!(matches!(play_to_end(&mut replay), Err(ReplayError::File(_))));
+    }
 }

@@ -1,4 +1,6 @@
 //! `sweep2d replay`: plays a recording, which needs no scene, and checks every step's hash.
+//!
+//! The hashes of another simulation version say nothing, so such a recording is only played.
 
 use std::collections::{HashMap, VecDeque};
 use std::io::{self, Write};
@@ -6,7 +8,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Instant;
 
-use sweep2d::{BodyId, BodyRef, JointId, Replay, ReplayError, World};
+use sweep2d::{BodyId, BodyRef, JointId, Replay, ReplayError, SIMULATION_VERSION, World};
 
 use crate::failure::Failure;
 use crate::notes::{self, Note};
@@ -96,7 +98,7 @@ pub fn execute(options: &Options, out: &mut impl Write) -> Result<ExitCode, Fail
         let time = start.elapsed();
         named.read_due_notes();
         match outcome {
-            Ok(true) => {}
+            Ok(true) | Err(ReplayError::OtherVersion { .. }) => {}
             Ok(false) => break None,
             Err(error @ ReplayError::Diverged { .. }) => break Some(error),
             Err(source) => return Err(Failure::Replay { name, source }),
@@ -105,6 +107,10 @@ pub fn execute(options: &Options, out: &mut impl Write) -> Result<ExitCode, Fail
             json.print_events(&named, time)?;
         }
     };
+    let version = named.replay.simulation_version();
+    if version != SIMULATION_VERSION {
+        warn_of_other_version(&name, &named.replay);
+    }
     if let Some(mut json) = json {
         json.print_summary(&named)?;
         if let Some(error) = &divergence {
@@ -115,7 +121,21 @@ pub fn execute(options: &Options, out: &mut impl Write) -> Result<ExitCode, Fail
     } else {
         let frames = named.replay.frames();
         let world = named.world();
-        writeln!(out, "all {frames} steps match; step {} has hash {:016x}", world.step_count(), world.hash())?;
+        let verdict = if version == SIMULATION_VERSION { "match" } else { "were played" };
+        writeln!(out, "all {frames} steps {verdict}; step {} has hash {:016x}", world.step_count(), world.hash())?;
     }
     Ok(if divergence.is_some() { ExitCode::from(DIFFERENT) } else { ExitCode::SUCCESS })
+}
+
+fn warn_of_other_version(name: &str, replay: &Replay) {
+    let skipped = match replay.skipped_edits() {
+        0 => String::new(),
+        1 => "; 1 edit no longer applied, and was skipped".into(),
+        count => format!("; {count} edits no longer applied, and were skipped"),
+    };
+    let version = replay.simulation_version();
+    let _ = writeln!(
+        io::stderr(),
+        "warning: {name} has simulation version {version} and this release has {SIMULATION_VERSION}, so its hashes are not checked{skipped}"
+    );
 }

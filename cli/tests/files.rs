@@ -82,6 +82,38 @@ fn a_replay_prints_what_the_run_did_and_a_cut_one_as_much_as_it_holds() {
 }
 
 #[test]
+fn a_recording_of_an_older_simulation_version_plays_to_its_end_with_one_warning() {
+    let folder = Folder::new();
+    folder.write("stored", fs::read(sweep2d_probe::reference::path("format-1.recording")).unwrap());
+    let said = folder.run(0, "replay stored");
+    assert!(said.contains("all 120 steps were played") && said.matches("warning").count() == 1, "{said}");
+
+    // The rod holds when it is recorded. Under a limit that is forged to be lower, it breaks before it is removed.
+    let mut breakable = scene(1.0);
+    breakable["joints"][0]["break_force"] = json!(123_456);
+    breakable["bodies"][1]["velocity"] = json!([-1, 0]);
+    folder.write("breakable.json", breakable.to_string());
+    folder.run(0, "run breakable.json --record recording");
+    let mut bytes = folder.read("recording");
+    let find = |bytes: &[u8], part: &[u8]| bytes.windows(4).position(|window| window == part).unwrap();
+    let limit = find(&bytes, &123_456f32.to_le_bytes());
+    bytes[limit..limit + 4].copy_from_slice(&0.001f32.to_le_bytes());
+    // The simulation version is 20 bytes after its section's tag. The first snapshot is a file within the file.
+    let version = find(&bytes, b"VERS") + 20;
+    bytes[version] = 1;
+    let snapshot = find(&bytes, b"SNAP");
+    let length = u64::from_le_bytes(*bytes[snapshot + 4..].first_chunk().unwrap()) as usize;
+    sweep2d_probe::fix_checksums(&mut bytes[snapshot + 16..][..length]);
+    sweep2d_probe::fix_checksums(&mut bytes);
+    folder.write("older", bytes);
+    for (line, end) in [("replay older", "all 100 steps were played"), ("replay older --json", "summary")] {
+        let said = folder.run(0, line);
+        assert!(said.contains(end) && said.contains("1 edit no longer applied"), "{said}");
+        assert_eq!(said.matches("warning: ").count(), 1, "{said}");
+    }
+}
+
+#[test]
 fn diff_names_the_step_the_body_and_the_field() {
     let folder = Folder::new();
     folder.run(0, "run scene.json --record a.recording --save a.state");

@@ -47,6 +47,16 @@ pub enum FileError {
     Io(#[from] io::Error),
 }
 
+/// Why a file is malformed if one of its keys finds nothing.
+pub(super) const UNKNOWN_KEY: &str = "it names a body, shape or joint that it does not hold";
+
+impl FileError {
+    /// Whether a recorded edit is well formed, but does not apply to the world as it is now.
+    pub(crate) fn is_inapplicable_edit(&self) -> bool {
+        matches!(self, Self::Refused(_) | Self::Malformed(UNKNOWN_KEY))
+    }
+}
+
 pub(super) type Result<T> = std::result::Result<T, FileError>;
 
 /// Refuses the file as malformed, for the given reason, unless the condition is true.

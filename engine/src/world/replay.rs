@@ -48,6 +48,9 @@ pub enum ReplayError {
 /// A frame is one recorded step with the edits and restores before it. Frames count from the start of the recording,
 /// and differ from the world's step count if the recording began after step 0 or holds rollbacks.
 ///
+/// A recording from another [`SIMULATION_VERSION`] can be played to its end, though the world takes another course. The
+/// edits that no longer apply, such as one to a joint that has broken sooner, are [skipped](Self::skipped_edits).
+///
 /// ```
 /// use sweep2d::{Body, Replay, Shape, World};
 ///
@@ -78,6 +81,7 @@ struct Playhead {
     /// How many entries have been played, which is also the index of the next.
     entry: usize,
     frame: u64,
+    skipped_edits: u64,
     /// The states that later rewinds go back to, by the count of entries that led to each.
     rewind_targets: BTreeMap<usize, Arc<Checkpoint>>,
 }
@@ -133,6 +137,12 @@ impl Replay {
     /// The [`SIMULATION_VERSION`] of the build that made the recording.
     pub fn simulation_version(&self) -> u32 {
         self.recording.simulation_version
+    }
+
+    /// How many of the edits up to this frame named something that was gone, or were refused. Only a recording from
+    /// another [`SIMULATION_VERSION`] has edits skipped. In any other, such an edit is an error.
+    pub fn skipped_edits(&self) -> u64 {
+        self.playhead.skipped_edits
     }
 
     /// All that [`World::record_note`] added, in order.
@@ -202,17 +212,39 @@ impl Replay {
 
     /// Plays the next entry, if there is one. Returns the recorded hash if that entry is a step.
     pub(super) fn play_entry(&mut self) -> Result<Option<u64>, FileError> {
+        let index = self.playhead.entry;
+        if index == self.recording.entry_count() {
+            return Ok(None);
+        }
+        let may_skip = self.simulation_version() != SIMULATION_VERSION && self.recording.is_edit(index);
+        let recorded_hash = match self.carry_out_entry() {
+            Err(error) if may_skip && error.is_inapplicable_edit() => {
+                self.playhead.skipped_edits += 1;
+                None
+            }
+            outcome => outcome?,
+        };
+        self.playhead.entry += 1;
+        if self.recording.rewinds_to(index + 1, index + 1) {
+            self.playhead.rewind_targets.insert(index + 1, Arc::new(self.world.checkpoint()));
+        }
+        if recorded_hash.is_some() {
+            self.playhead.frame += 1;
+            self.save_keyframe_if_due();
+        }
+        Ok(recorded_hash)
+    }
+
+    /// Does to the world what the next entry says. Returns the recorded hash if that entry is a step.
+    fn carry_out_entry(&mut self) -> Result<Option<u64>, FileError> {
         let Self { recording, world, playhead, .. } = self;
-        let Some(entry) = recording.decode_entry(playhead.entry, world.state())? else { return Ok(None) };
-        let mut recorded_hash = None;
-        match entry {
+        match recording.decode_entry(playhead.entry, world.state())? {
             RecordingEntry::Snapshot(bytes) => world.restore(&Snapshot::from_bytes(bytes)?.world().checkpoint()),
             RecordingEntry::Edit(edit) => world.apply(edit)?,
             RecordingEntry::Step(RecordedStep { dt, hash, hook_results }) => {
                 check_step_length(&world.state().settings, dt)?;
                 world.take_step(dt, &mut RecordedHooks::new(hook_results));
-                recorded_hash = Some(hash);
-                playhead.frame += 1;
+                return Ok(Some(hash));
             }
             RecordingEntry::Rewind(target) => {
                 let checkpoint = playhead.rewind_targets.get(&target);
@@ -220,14 +252,7 @@ impl Replay {
                 playhead.rewind_targets.retain(|&target, _| recording.rewinds_to(target, playhead.entry + 1));
             }
         }
-        playhead.entry += 1;
-        if recording.rewinds_to(playhead.entry, playhead.entry) {
-            playhead.rewind_targets.insert(playhead.entry, Arc::new(world.checkpoint()));
-        }
-        if recorded_hash.is_some() {
-            self.save_keyframe_if_due();
-        }
-        Ok(recorded_hash)
+        Ok(None)
     }
 }
 

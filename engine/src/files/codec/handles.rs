@@ -6,10 +6,10 @@
 
 use super::values::{Codec, Decoder, Encoder};
 use crate::definition::{BodyId, BodyTag, JointId, ShapeId, ShapeTag};
-use crate::files::error::{FileError, Result, require};
+use crate::files::error::{FileError, Result, UNKNOWN_KEY, require};
 
 fn require_slot(slot: Option<u32>) -> Result<u32> {
-    slot.ok_or(FileError::Malformed("it names a body, shape or joint that it does not hold"))
+    slot.ok_or(FileError::Malformed(UNKNOWN_KEY))
 }
 
 impl Codec for BodyId {

@@ -32,27 +32,48 @@ impl Hooks for LoggingHooks<'_> {
 
 /// Hooks that return recorded results, in order.
 ///
-/// If the next result is missing or is for the other hook, the call changes nothing. That needs no error here: the
-/// replay has already diverged, and the step's hash shows it.
+/// Once a result is missing or is for the other hook, the calls are no longer the recorded ones, and the rest of the
+/// step's calls change nothing. That needs no error here: the replay has already diverged, and the step's hash shows it.
 pub(crate) struct RecordedHooks(std::vec::IntoIter<HookResult>);
 
 impl RecordedHooks {
     pub fn new(results: Vec<HookResult>) -> Self {
         Self(results.into_iter())
     }
+
+    /// The result for a call of `filter`, or else of `edit`.
+    fn next(&mut self, is_filter: bool) -> Option<HookResult> {
+        let result = self.0.next().filter(|result| matches!(result, HookResult::Filter(_)) == is_filter);
+        if result.is_none() {
+            self.0 = Default::default();
+        }
+        result
+    }
 }
 
 impl Hooks for RecordedHooks {
     fn filter(&mut self, _: ShapeTag, _: ShapeTag) -> bool {
-        !matches!(self.0.next(), Some(HookResult::Filter(false)))
+        !matches!(self.next(true), Some(HookResult::Filter(false)))
     }
 
     fn edit(&mut self, contact: &mut ContactEdit) {
-        if let Some(HookResult::Edited { enabled, friction, restitution, surface_speed }) = self.0.next() {
+        if let Some(HookResult::Edited { enabled, friction, restitution, surface_speed }) = self.next(false) {
             contact.enabled = enabled;
             contact.friction = f32::from_bits(friction);
             contact.restitution = f32::from_bits(restitution);
             contact.surface_speed = f32::from_bits(surface_speed);
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_result_is_used_after_one_that_is_for_the_other_hook() {
+        let mut hooks =
+            RecordedHooks::new(vec![HookResult::Filter(false), HookResult::Unchanged, HookResult::Filter(false)]);
+        assert_eq!([(); 3].map(|()| hooks.next(true).is_some()), [true, false, false]);
     }
 }

@@ -77,17 +77,25 @@ impl Recording {
         self.notes.iter().map(|note| note.value(&self.bytes).content)
     }
 
-    /// Decodes an entry for the state that the entries before it lead to. Past the last entry it returns `None`.
-    pub fn decode_entry(&self, index: usize, state: &State) -> Result<Option<RecordingEntry<'_>>> {
-        let Some(entry) = self.entries.get(index) else { return Ok(None) };
+    /// Decodes an entry for the state that the entries before it lead to.
+    pub fn decode_entry(&self, index: usize, state: &State) -> Result<RecordingEntry<'_>> {
+        let entry = &self.entries[index];
         let value = entry.value(&self.bytes);
-        Ok(Some(match entry.tag {
+        Ok(match entry.tag {
             SNAPSHOT_ENTRY => RecordingEntry::Snapshot(value.content),
             EDIT_ENTRY => RecordingEntry::Edit(decode(value, &mut &state.registry)?),
             STEP_ENTRY => RecordingEntry::Step(decode(value, &mut &state.registry)?),
             REWIND_ENTRY => RecordingEntry::Rewind(rewind_target(value, index)?),
             _ => unreachable!("parsing keeps no other tag"),
-        }))
+        })
+    }
+
+    pub fn entry_count(&self) -> usize {
+        self.entries.len()
+    }
+
+    pub fn is_edit(&self, index: usize) -> bool {
+        self.entries[index].tag == EDIT_ENTRY
     }
 
     /// The index of the first step from entry `start` on, or the number of entries if no step is left.

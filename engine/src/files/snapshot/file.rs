@@ -10,7 +10,7 @@ use crate::state::{HandleAllocator, State};
 
 /// Two builds with the same simulation version give the same bits for the same calls. Peers should compare it before
 /// they compare hashes. It changes whenever a release changes any result.
-pub const SIMULATION_VERSION: u32 = 1;
+pub const SIMULATION_VERSION: u32 = 2;
 
 pub(crate) const SNAPSHOT: FileKind = FileKind {
     signature: *b"\x89sw2dSN\n",
