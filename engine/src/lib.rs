@@ -48,7 +48,7 @@ mod world;
 
 pub use definition::{
     Body, BodyId, BodyKind, BodyTag, Chain, ContactEdit, Error, Filter, Fluid, Geometry, Hooks, Joint, JointId,
-    JointKind, Mixing, Motor, Result, Settings, Shape, ShapeId, ShapeTag, Spring, limits,
+    JointKind, Mixing, Motor, Result, Settings, Shape, ShapeId, ShapeTag, Solver, Spring, limits,
 };
 pub use draw::{Canvas, Color, Coloring, DrawOptions, DrawnShape};
 #[doc(hidden)]

@@ -115,6 +115,7 @@ impl<W: Write> Report for Table<W> {
             row("awake bodies", stats.awake_bodies.to_string())?;
             row("pairs", stats.pairs.to_string())?;
             row("contacts", stats.contacts.to_string())?;
+            row("exact bodies", stats.exact_bodies.to_string())?;
             row("islands", stats.islands.to_string())?;
             let mean = |sum: Duration| format!("{:.3} ms", milliseconds(sum) / f64::from(self.steps));
             row("mean step", mean(self.total))?;

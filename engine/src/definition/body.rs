@@ -4,6 +4,7 @@ use super::check;
 use super::error::Result;
 use super::limits::{MAX_MASS, MIN_INERTIA, MIN_MASS};
 use super::setters::setters;
+use super::settings::Solver;
 use super::shape::Shape;
 use crate::math::{Position, Vec2};
 
@@ -65,6 +66,9 @@ pub struct Body {
     pub inertia: Option<f32>,
     /// Its centre of mass in its own frame, instead of that of its shapes.
     pub center_of_mass: Option<Vec2>,
+    /// The solver of a dynamic body, instead of the world's. It holds for all the bodies that joints connect it to, and
+    /// where those disagree, the exact solver wins.
+    pub solver: Option<Solver>,
     /// Its shapes. If their total mass is zero, each counts as having a density of 1. If they have no area either, the
     /// body has a mass of 1 and cannot turn.
     pub shapes: Vec<Shape>,
@@ -93,6 +97,7 @@ impl Body {
             mass: None,
             inertia: None,
             center_of_mass: None,
+            solver: None,
             shapes: Vec::new(),
         }
     }
@@ -150,6 +155,7 @@ impl Body {
         mass(mass: f32) = Some(mass);
         inertia(inertia: f32) = Some(inertia);
         center_of_mass(center: impl Into<Vec2>) = Some(center.into());
+        solver(solver: Solver) = Some(solver);
     }
 
     /// Checks everything but the shapes and the key.

@@ -23,5 +23,5 @@ pub use hooks::{ContactEdit, Hooks};
 pub use joint::{Joint, JointKind, Motor, Spring};
 pub(crate) use setters::setters;
 pub(crate) use settings::StepParams;
-pub use settings::{Mixing, Settings};
+pub use settings::{Mixing, Settings, Solver};
 pub use shape::{Filter, Fluid, Geometry, Shape};

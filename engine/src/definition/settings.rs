@@ -35,6 +35,24 @@ impl Mixing {
     }
 }
 
+/// Which of the two solvers holds bodies together and apart.
+///
+/// The fast one is a soft solver for piles and crowds. The exact one is rigid at any ratio of masses, and costs about
+/// ten times as much for each contact and joint. It takes up to [`MAX_EXACT_BODIES`](crate::limits::MAX_EXACT_BODIES)
+/// that touch or are joined.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Solver {
+    /// The exact solver for the mechanisms that the fast one cannot hold, such as cranes, welded beams and loaded
+    /// gears. The fast one for all else, including piles, ragdolls, cars, and bridges and nets of like links.
+    #[default]
+    Auto,
+    /// The fast solver.
+    Fast,
+    /// The exact solver.
+    Exact,
+}
+
 /// The adjustable constants of a world's simulation.
 ///
 /// Settings in metres are multiplied by [`length_unit`](field@Self::length_unit), so a game in pixels sets that alone.
@@ -86,6 +104,9 @@ pub struct Settings {
     pub friction_mixing: Mixing,
     /// How two shapes' restitutions are combined; [`Mixing::Max`] by default.
     pub restitution_mixing: Mixing,
+    /// The solver of the bodies that have no [`solver`](field@crate::Body::solver) of their own; [`Solver::Auto`] by
+    /// default.
+    pub solver: Solver,
 }
 
 impl Default for Settings {
@@ -111,6 +132,7 @@ impl Default for Settings {
             continuous: true,
             friction_mixing: Mixing::GeometricMean,
             restitution_mixing: Mixing::Max,
+            solver: Solver::Auto,
         }
     }
 }
@@ -137,6 +159,7 @@ impl Settings {
         continuous(on: bool) = on;
         friction_mixing(rule: Mixing) = rule;
         restitution_mixing(rule: Mixing) = rule;
+        solver(solver: Solver) = solver;
     }
 
     pub(crate) fn check(&self) -> Result<()> {

@@ -28,6 +28,8 @@ impl Color {
     pub const ASLEEP: Self = Self::hex(0x58_9b_d8);
     /// Bullets that are awake.
     pub const BULLET: Self = Self::hex(0xff_6b_6b);
+    /// Bodies that are awake in the exact solver.
+    pub const EXACT: Self = Self::hex(0xa9_e3_4b);
     /// Sensors.
     pub const SENSOR: Self = Self::hex(0x63_e6_be);
     /// Contact points and their normals.

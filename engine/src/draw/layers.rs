@@ -83,6 +83,7 @@ impl<'a> Painter<'a> {
             _ if !record.options.is_dynamic() => Color::STATIC,
             Coloring::State if asleep => Color::ASLEEP,
             Coloring::State if record.options.bullet => Color::BULLET,
+            Coloring::State if record.exact_time > 0.0 => Color::EXACT,
             Coloring::State => Color::AWAKE,
             Coloring::Island => varied(self.island_key(body)),
             Coloring::Body => varied(record.key),

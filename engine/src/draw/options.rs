@@ -7,7 +7,7 @@ use crate::math::Position;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Coloring {
-    /// Whether it is awake, asleep or a bullet.
+    /// Whether it is awake, asleep, a bullet, or in the exact solver.
     #[default]
     State,
     /// Its island: the bodies that it sleeps and wakes with. Sleepers are dimmed.

@@ -9,6 +9,7 @@ use std::ops::Range;
 use super::batches::{Batches, RegionSort};
 use super::forest::{Forest, GRAIN};
 use super::graph::{ConstraintKind, add_constraint, merge_islands};
+use super::systems::Systems;
 use crate::math::{Bounds, max};
 use crate::parallel::Team;
 use crate::storage::{
@@ -59,6 +60,8 @@ pub(crate) struct Plan {
     pub any_main_coordinates: bool,
     /// Whether [`JointHeader::has_extras`] holds for any joint.
     pub any_joint_extras: bool,
+    /// There are none unless some body wants the exact solver.
+    pub systems: Option<Box<Systems>>,
     /// How many workers the groups were formed for.
     workers: usize,
     /// How many regions there are, over all groups.
@@ -74,6 +77,12 @@ pub(crate) struct Plan {
 impl Plan {
     pub fn groups(&self) -> &[Group] {
         &self.groups[..self.group_count]
+    }
+
+    /// How many contacts and joints are in the exact solver's systems.
+    pub fn exact_constraints(&self) -> usize {
+        let layouts = self.systems.iter().flat_map(|systems| systems.layouts());
+        layouts.map(|layout| layout.contacts.len() + layout.joints.len()).sum()
     }
 
     /// Adds a new contact to the constraint graph. The groups stay valid if both its bodies are in one of them.
@@ -111,19 +120,37 @@ impl Plan {
         } else if !batches_stale {
             return;
         }
+        self.form_systems(awake, registry);
         self.fill_batches(team, awake, registry);
+    }
+
+    fn form_systems(&mut self, awake: &Awake, registry: &Registry) {
+        if !awake.bodies.any_has(BodyFlags::WANTS_EXACT) {
+            self.systems = None;
+            return;
+        }
+        let groups = &self.groups[..self.group_count];
+        self.systems.get_or_insert_default().rebuild(awake, registry, |row| {
+            // A group that has not been cut has the region of its own number.
+            let region = self.region_of[row as usize] as usize;
+            let has_region = |group: &Group| group.regions.contains(&region);
+            let cut_group = if region < groups.len() { None } else { groups.iter().position(has_region) };
+            (cut_group.unwrap_or(region) as u32, self.local[row as usize])
+        });
     }
 
     fn fill_batches(&mut self, team: Team, awake: &Awake, registry: &Registry) {
         let (regions, region_of, count) = (self.regions, &self.region_of, self.group_count);
         let [contacts, joints] = &mut self.sorted;
+        let systems = self.systems.as_deref();
         let contacts = &*team.collect(awake.contacts.len(), GRAIN, contacts, |rows, sort| {
             sort.fill(regions, rows, |row| {
                 let header = &awake.contacts.header[row];
                 let body = header.bodies[header.dynamic_side()];
                 let kind = u8::from(!header.flags.contains(ContactFlags::TWO_POINTS));
                 let kinematic = header.flags.contains(ContactFlags::KINEMATIC);
-                (header.colour != UNCOLOURED).then(|| (region_of[body as usize], header.colour, kind, kinematic))
+                let is_swept = header.colour != UNCOLOURED && !systems.is_some_and(|systems| systems.has_contact[row]);
+                is_swept.then(|| (region_of[body as usize], header.colour, kind, kinematic))
             });
         });
         let joints = &*team.collect(awake.joints.len(), GRAIN, joints, |rows, sort| {
@@ -133,6 +160,7 @@ impl Plan {
                 let kinematic = (0..2).any(|side| dynamic[side].is_none() && header.bodies[side] != NONE);
                 dynamic[0]
                     .or(dynamic[1])
+                    .filter(|_| !systems.is_some_and(|systems| systems.has_joint[row]))
                     .map(|body| (region_of[body as usize], header.colour, header.kernel as u8, kinematic))
             });
         });

@@ -6,7 +6,7 @@ use crate::math::{Vec2, clamp};
 use crate::simd::Lanes;
 
 /// A force or an impulse of this size counts as having overflowed.
-const OVERFLOWED: f32 = 1e35;
+pub(super) const OVERFLOWED: f32 = 1e35;
 
 /// The cap on a travel is this many times the distance at the speed cap, so that rounding does not shorten the travel
 /// of a body that moves at just that speed.

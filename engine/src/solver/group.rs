@@ -20,6 +20,8 @@ use super::bodies::{BODY_GRAIN, BodyLayout, SolverBodies, integrate_positions, i
 use super::caps::Caps;
 use super::constants::{BIASED, Constants, Pass, RELAX, WARM_START};
 use super::contact::{self, ContactBatch, ContactExtras};
+use super::exact::System;
+use super::exact_systems::CoupledSystems;
 use super::joint::{self, JointBatch, JointExtras, MainCoordinate};
 use super::members;
 #[cfg(debug_assertions)]
@@ -45,6 +47,7 @@ pub(super) unsafe fn solve_group(
     constants: &Constants,
     world: &WorldColumns,
     group: &Group,
+    coupled: CoupledSystems,
     workspace: Workspace,
 ) {
     sweep2d_profiling::zone!("group");
@@ -56,6 +59,7 @@ pub(super) unsafe fn solve_group(
         constants,
         world,
         group,
+        coupled,
         layout,
         bodies: SolverBodies::new(workspace.bodies, layout.len),
         contacts: ContactColumns {
@@ -91,6 +95,7 @@ struct GroupSolver<'a> {
     constants: &'a Constants<'a>,
     world: &'a WorldColumns<'a>,
     group: &'a Group,
+    coupled: CoupledSystems<'a>,
     layout: BodyLayout,
     bodies: SolverBodies<'a>,
     contacts: ContactColumns<'a>,
@@ -185,10 +190,11 @@ impl GroupSolver<'_> {
     }
 
     fn substep(&mut self, is_first: bool, bounce_rounds: u32) {
-        let Self { team, backend, layout: BodyLayout { moving, .. }, .. } = *self;
-        if bounce_rounds > 0 {
+        let Self { team, backend, coupled, layout: BodyLayout { moving, .. }, .. } = *self;
+        if bounce_rounds > 0 || !coupled.is_empty() {
             save_warm_start(team, backend, &mut self.bodies, moving);
             self.bounce(bounce_rounds);
+            coupled.run(team, self.bodies.velocity, System::bounce);
             integrate_velocities::<true>(team, backend, &mut self.bodies, moving);
         } else {
             integrate_velocities::<false>(team, backend, &mut self.bodies, moving);
@@ -196,8 +202,11 @@ impl GroupSolver<'_> {
         if is_first {
             self.sweep::<WARM_START>();
         }
+        // The exact systems come first, so that the sweep has the last word on what the ground holds up.
+        coupled.run(team, self.bodies.velocity, System::solve_biased);
         self.sweep::<BIASED>();
         integrate_positions(team, backend, &mut self.bodies, moving, self.constants.h);
+        coupled.run(team, self.bodies.velocity, System::move_and_relax);
         self.sweep::<RELAX>();
     }
 

@@ -21,32 +21,45 @@ pub(super) fn load<'a, L: Lanes>(
     world: &WorldColumns,
     params: &StepParams,
 ) {
-    let StepParams { h, gravity, .. } = *params;
     let caps = Caps::of_velocity(params);
     for (index, member) in members.enumerate() {
         if let Some(&upcoming) = rows_onward.get(index + PREFETCH_DISTANCE) {
             world.prefetch_body::<L>(upcoming);
         }
-        let Response { inverse_mass, inverse_inertia, linear_damping, angular_damping } = world.response[member.row()];
-        let Load { force, torque, gravity_scale } = world.load[member.row()];
-
-        let SpatialRow { linear, angular, .. } = caps.apply(member.velocity().into()).value;
-        // A kinematic body has no inverse inertia either, but keeps its spin.
-        let can_rotate = inverse_inertia > 0.0 || inverse_mass == 0.0;
-        let velocity = SpatialRow::new(linear, if can_rotate { angular } else { 0.0 });
-
-        let linear_increment = (gravity * gravity_scale + force * inverse_mass) * h;
-        let velocity_increment = caps.apply(SpatialRow::new(linear_increment, h * inverse_inertia * torque)).value;
-
-        let damping_factor = if linear_damping + angular_damping == 0.0 {
-            SpatialRow::ONES
-        } else {
-            let linear = 1.0 / (1.0 + h * linear_damping);
-            SpatialRow::new(Vec2::new(linear, linear), 1.0 / (1.0 + h * angular_damping))
-        };
-        let response = ResponseRow::new(inverse_mass, inverse_inertia);
-        bodies.set(index, SolverBody { velocity, velocity_increment, damping_factor, response });
+        let (response, load) = (world.response[member.row()], world.load[member.row()]);
+        bodies.set(index, solver_body(member.velocity(), response, load, caps, params));
     }
+}
+
+/// A body as a step begins. `caps` are those of velocities.
+#[inline(always)]
+pub(super) fn solver_body(
+    velocity: Velocity,
+    response: Response,
+    load: Load,
+    caps: Caps,
+    params: &StepParams,
+) -> SolverBody {
+    let StepParams { h, gravity, .. } = *params;
+    let Response { inverse_mass, inverse_inertia, linear_damping, angular_damping } = response;
+    let Load { force, torque, gravity_scale } = load;
+
+    let SpatialRow { linear, angular, .. } = caps.apply(velocity.into()).value;
+    // A kinematic body has no inverse inertia either, but keeps its spin.
+    let can_rotate = inverse_inertia > 0.0 || inverse_mass == 0.0;
+    let velocity = SpatialRow::new(linear, if can_rotate { angular } else { 0.0 });
+
+    let linear_increment = (gravity * gravity_scale + force * inverse_mass) * h;
+    let velocity_increment = caps.apply(SpatialRow::new(linear_increment, h * inverse_inertia * torque)).value;
+
+    let damping_factor = if linear_damping + angular_damping == 0.0 {
+        SpatialRow::ONES
+    } else {
+        let linear = 1.0 / (1.0 + h * linear_damping);
+        SpatialRow::new(Vec2::new(linear, linear), 1.0 / (1.0 + h * angular_damping))
+    };
+    let response = ResponseRow::new(inverse_mass, inverse_inertia);
+    SolverBody { velocity, velocity_increment, damping_factor, response }
 }
 
 /// Gives each member the velocity and the travel of its solver body.

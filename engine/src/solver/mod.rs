@@ -10,6 +10,8 @@
 //!
 //! `stage.rs` hands out the plan's groups, and `group.rs` takes one group through these steps. The kernels are in
 //! `contact/` and `joint/`. They solve a *batch* of eight constraints at a time, and reach bodies through `access/`.
+//!
+//! That is the *sweep*. The constraints of machines go to the solver in `exact/` instead, which `exact_systems.rs` runs.
 
 mod access;
 mod advance;
@@ -17,6 +19,8 @@ mod bodies;
 mod caps;
 mod constants;
 mod contact;
+mod exact;
+mod exact_systems;
 mod group;
 mod joint;
 mod members;
@@ -26,4 +30,4 @@ mod stage;
 mod workspace;
 
 pub(crate) use advance::{Advanced, advance_bodies, advance_proxies};
-pub(crate) use stage::Solver;
+pub(crate) use stage::SolverStage;

@@ -8,21 +8,24 @@ use crossbeam_utils::CachePadded;
 
 use super::access::WorldColumns;
 use super::constants::Constants;
+use super::exact_systems::{CoupledSystems, ExactSystems};
 use super::group::solve_group;
 use super::workspace::{HeapWorkspace, JointColumnsInUse, StackWorkspace, Workspace};
 use crate::definition::StepParams;
-use crate::islands::{Group, Plan};
+use crate::islands::Plan;
 use crate::parallel::Team;
 use crate::simd::Backend;
 use crate::storage::{Awake, Registry};
 
 /// The solver's memory: one workspace for each worker.
 #[derive(Default)]
-pub(crate) struct Solver {
+pub(crate) struct SolverStage {
     workspaces: Vec<CachePadded<Mutex<HeapWorkspace>>>,
+    /// Made when a plan first has exact systems.
+    exact: Option<Box<ExactSystems>>,
 }
 
-impl Solver {
+impl SolverStage {
     /// Sets each body's velocity and travel, and each constraint's forces. `plan` must be up to date with `awake`.
     pub fn solve(
         &mut self,
@@ -33,33 +36,54 @@ impl Solver {
         awake: &mut Awake,
         registry: &Registry,
     ) {
+        let Some(systems) = plan.systems.as_deref() else {
+            return self.sweep(team, backend, params, plan, (awake, registry), |_| CoupledSystems::NONE);
+        };
+        let mut exact = self.exact.take().unwrap_or_default();
+        exact.begin(team, systems, awake, registry, params);
+        self.sweep(team, backend, params, plan, (awake, registry), |group| exact.coupled_with(systems, group));
+        // The sweep has let the exact bodies fly freely, and this replaces its result.
+        exact.store(systems, awake, params);
+        self.exact = Some(exact);
+    }
+
+    /// Solves every group, in step with the exact systems that `coupled` gives for its index.
+    fn sweep<'a>(
+        &mut self,
+        team: Team,
+        backend: Backend,
+        params: &StepParams,
+        plan: &Plan,
+        (awake, registry): (&mut Awake, &Registry),
+        coupled: impl Fn(usize) -> CoupledSystems<'a> + Sync,
+    ) {
         let constants = Constants::new(params);
+        let groups = plan.groups();
         let world = WorldColumns::new(awake, plan, registry);
-        let solve_in = |workspace: Workspace, team: Team, group: &Group| {
+        let solve_in = |workspace: Workspace, team: Team, index: usize| {
             // SAFETY: each group of the plan is solved once below. The plan has every body and constraint in one
             // group at most, and takes its colours from the constraint graph. Debug builds check the colours.
-            unsafe { solve_group(team, backend, &constants, &world, group, workspace) }
+            unsafe { solve_group(team, backend, &constants, &world, &groups[index], coupled(index), workspace) }
         };
 
-        let groups = plan.groups();
         match groups {
             [] => return,
             [only] if StackWorkspace::fits(only) => {
-                return solve_in(StackWorkspace::zeroed().workspace(), Team::SOLO, only);
+                return solve_in(StackWorkspace::zeroed().workspace(), Team::SOLO, 0);
             }
             _ => self.reserve(team.workers(), plan),
         }
-        let solve = |team: Team, group: &Group, worker: usize| {
+        let solve = |team: Team, index: usize, worker: usize| {
             let mut memory = self.workspaces[worker].lock().unwrap_or_else(PoisonError::into_inner);
-            solve_in(memory.workspace(), team, group);
+            solve_in(memory.workspace(), team, index);
         };
-        for group in groups.iter().filter(|group| group.shared) {
-            solve(team, group, 0);
+        for index in (0..groups.len()).filter(|&index| groups[index].shared) {
+            solve(team, index, 0);
         }
         if groups.iter().any(|group| !group.shared) {
             team.run(groups.len(), |index, worker| {
                 if !groups[index].shared {
-                    solve(Team::SOLO, &groups[index], worker);
+                    solve(Team::SOLO, index, worker);
                 }
             });
         }

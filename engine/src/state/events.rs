@@ -94,12 +94,17 @@ pub enum Warning {
     /// ones, or with nothing if they lie among 64 or more of those. A shape that lay among
     /// [`MAX_SENSORS`](crate::limits::MAX_SENSORS) sensors had no sensor overlaps.
     Crowded(BodyTag),
+    /// A body wanted the exact solver, but its island or mechanism is beyond
+    /// [`MAX_EXACT_BODIES`](crate::limits::MAX_EXACT_BODIES), so the fast solver had it in this step. Only the body with
+    /// the lowest key is named.
+    TooLargeForExact(BodyTag),
 }
 
 impl Warning {
     /// The body that it is about. Every kind of warning has one so far, but a later kind may be about the whole world.
     pub fn body(&self) -> Option<BodyTag> {
-        let (Self::SpeedCapped(body) | Self::EdgeOfWorld(body) | Self::Crowded(body)) = *self;
+        let (Self::SpeedCapped(body) | Self::EdgeOfWorld(body) | Self::Crowded(body) | Self::TooLargeForExact(body)) =
+            *self;
         Some(body)
     }
 
@@ -108,6 +113,7 @@ impl Warning {
             Self::SpeedCapped(body) => (body.key, 0),
             Self::EdgeOfWorld(body) => (body.key, 1),
             Self::Crowded(body) => (body.key, 2),
+            Self::TooLargeForExact(body) => (body.key, 3),
         }
     }
 }
@@ -119,6 +125,9 @@ impl fmt::Display for Warning {
             Self::EdgeOfWorld(tag) => write!(f, "{:?} was stopped at the limit of the world's coordinates", tag.body),
             Self::Crowded(tag) => {
                 write!(f, "{:?} is one of too many bodies on one spot, so they pass through each other", tag.body)
+            }
+            Self::TooLargeForExact(tag) => {
+                write!(f, "{:?} is one of too many bodies for the exact solver, so the fast solver has them", tag.body)
             }
         }
     }

@@ -5,7 +5,7 @@
 
 use super::data::{BodyMotion, State};
 use crate::broadphase::Tree;
-use crate::definition::BodyKind;
+use crate::definition::{BodyKind, Solver};
 use crate::islands::{self, ConstraintKind};
 use crate::math::{Bounds, Vec2, inverse};
 use crate::storage::{
@@ -87,6 +87,13 @@ impl State {
         flags.set(BodyFlags::JOINTED, record.first_joint != NONE);
         flags.set(BodyFlags::NEVER_SLEEPS, !options.can_sleep);
         flags.set(BodyFlags::BOUNCY, mass.bouncy);
+        flags.set(BodyFlags::EXACT, record.exact_time > 0.0);
+        // A body with no joint needs no look at its mechanism.
+        if record.first_joint == NONE {
+            bodies.set_wants_exact(row, is_dynamic && options.solver.unwrap_or(self.settings.solver) == Solver::Exact);
+        } else {
+            bodies.ask_for_choice([row as u32]);
+        }
     }
 
     /// Notes that an awake body's island may fall apart, because the body or one of its constraints is leaving.
@@ -215,6 +222,7 @@ impl State {
             }
         }
         if any_dynamic {
+            self.awake.bodies.ask_for_choice(rows);
             self.registry.joints[joint].row = self.awake.joints.push(JointRow::of(&self.registry, joint, rows));
         }
     }
@@ -250,6 +258,7 @@ impl State {
             let JointRow { header, forces, .. } = self.awake.joints.swap_remove(row as usize);
             let bodies = &mut self.awake.bodies;
             islands::remove_constraint(bodies, ConstraintKind::Joints, header.dynamic_bodies(), header.colour);
+            bodies.ask_for_choice(header.bodies);
             if let Some(moved) = self.awake.joints.header.get(row as usize) {
                 self.registry.joints[moved.slot].row = row;
             }

@@ -5,12 +5,12 @@ use std::sync::Arc;
 use crate::broadphase::{Broadphase, ExistingContacts};
 use crate::continuous::Continuous;
 use crate::definition::{Hooks, StepParams};
-use crate::islands::{ContactScan, Plan, SleepPass};
+use crate::islands::{ContactScan, Plan, SleepPass, SolverChoice};
 use crate::narrowphase::{ContactFilter, Narrowphase, Seams};
 use crate::parallel::{Team, WorkerPool};
 use crate::sensors::{FluidPass, SensorPass};
 use crate::simd::Backend;
-use crate::solver::{Advanced, Solver};
+use crate::solver::{Advanced, SolverStage};
 use crate::state::State;
 use crate::storage::CompactionScratch;
 
@@ -32,8 +32,10 @@ pub(crate) struct Scratch {
     pub(super) narrowphase: Narrowphase,
     pub(super) seams: Seams,
     pub(super) contact_scan: ContactScan,
+    /// Made when a body first has a joint.
+    pub(super) solver_choice: Option<Box<SolverChoice>>,
     pub(super) plan: Plan,
-    pub(super) solver: Solver,
+    pub(super) solver: SolverStage,
     pub(super) continuous: Continuous,
     pub(super) advanced: Vec<Advanced>,
     pub(super) sleep_pass: SleepPass,

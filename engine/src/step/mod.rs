@@ -2,6 +2,7 @@
 
 mod collide;
 mod context;
+mod exact;
 mod finish;
 mod long_step;
 mod pipeline;

@@ -8,9 +8,13 @@ use crate::definition::{Hooks, StepParams};
 use crate::parallel::{threads, with_team};
 use crate::simd::Backend;
 use crate::state::State;
+use crate::storage::BodyFlags;
 
 /// A step uses one thread for each this many awake bodies, contacts and joints.
 const WORK_PER_THREAD: usize = 400;
+
+/// A constraint of the exact solver counts as this many more.
+const EXACT_WORK: usize = 10;
 
 /// Moves a world on by `dt` seconds, which is no more than its own step.
 pub(super) fn step(
@@ -23,6 +27,7 @@ pub(super) fn step(
 ) -> Stats {
     let params = &StepParams::new(&state.settings, dt);
     let work = state.awake.bodies.live_count() + state.awake.contacts.len() + state.awake.joints.len();
+    let work = work + EXACT_WORK * scratch.plan.exact_constraints();
     // Asking for the number of threads would start the pool, which a small world does not need.
     let worker_count = if work < 2 * WORK_PER_THREAD { 1 } else { threads().min(work / WORK_PER_THREAD) };
     let mut stats = Stats::default();
@@ -35,6 +40,7 @@ pub(super) fn step(
     plot!("pairs", stats.pairs);
     plot!("contacts", stats.contacts);
     plot!("islands", stats.islands);
+    plot!("exact bodies", stats.exact_bodies);
     frame!("sweep2d");
     stats
 }
@@ -72,6 +78,10 @@ impl Step<'_> {
         stats.joints = awake.joints.len();
         stats.islands = plan.islands;
         stats.shared_islands = plan.groups().iter().filter(|group| group.shared).count();
+        if plan.systems.is_some() {
+            stats.exact_bodies = awake.bodies.flags.iter().filter(|flags| flags.contains(BodyFlags::EXACT)).count();
+            stats.exact_constraints = plan.exact_constraints();
+        }
         stats.threads = self.team.workers();
     }
 

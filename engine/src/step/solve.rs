@@ -13,7 +13,9 @@ impl Step<'_> {
         self.scratch.contact_scan.run(self.team, &self.state.awake);
         self.add_new_contacts();
         self.handle_external_contacts();
+        self.choose_solvers();
         self.scratch.plan.update(self.team, &mut self.state.awake, &self.state.registry);
+        self.note_exact_bodies();
     }
 
     /// Puts the new contacts in the constraint graph, in key order.

@@ -34,6 +34,10 @@ pub struct Stats {
     pub islands: usize,
     /// Awake islands that were so large that all the step's threads solved them together.
     pub shared_islands: usize,
+    /// Awake bodies that the exact solver had. The bodies that those only touch are not counted.
+    pub exact_bodies: usize,
+    /// Contacts and joints that the exact solver had.
+    pub exact_constraints: usize,
     /// Threads that were offered a share of the step.
     pub threads: usize,
     /// Loops that were shared among the threads. Each ends with a wait for its last task.

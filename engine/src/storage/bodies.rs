@@ -8,7 +8,7 @@ use crate::math::{Pose, Position, Rotation, Vec2};
 
 bitflags::bitflags! {
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-    pub(crate) struct BodyFlags: u8 {
+    pub(crate) struct BodyFlags: u16 {
         /// The body has left this row.
         const DEAD = 1;
         /// Without this flag, a live row is a moving kinematic body.
@@ -23,6 +23,12 @@ bitflags::bitflags! {
         const DEEP_OVERLAP = 1 << 6;
         /// One of the body's proxies is [crowded by fixed shapes](super::ProxyFlags::CROWDED_BY_FIXED) in this step.
         const CROWDED_BY_FIXED = 1 << 7;
+        /// The body or one of its joints has changed, so the next step chooses the solver of its mechanism again.
+        const NEEDS_CHOICE = 1 << 8;
+        /// The exact solver has been chosen for the body.
+        const WANTS_EXACT = 1 << 9;
+        /// The exact solver had the body in its last step, so its record's `exact_time` is above zero.
+        const EXACT = 1 << 10;
     }
 }
 
@@ -123,7 +129,7 @@ columns! {
         dead: usize,
         /// Set when islands merge or split.
         islands_changed: Changed,
-        /// Set when a constraint is added to the graph or removed from it.
+        /// Set when a constraint is added to the graph, removed from it, or may have changed solver.
         colours_changed: Changed,
     }
 }
@@ -142,6 +148,27 @@ impl Bodies {
     #[inline(always)]
     pub fn is_dynamic(&self, row: usize) -> bool {
         self.flags[row].contains(BodyFlags::DYNAMIC)
+    }
+
+    /// Whether any body has any of these flags. The loop has no branch, so that it becomes vector code.
+    pub fn any_has(&self, flags: BodyFlags) -> bool {
+        self.flags.iter().fold(BodyFlags::empty(), |all, &own| all | own).intersects(flags)
+    }
+
+    pub fn set_wants_exact(&mut self, row: usize, wants_exact: bool) {
+        if self.flags[row].contains(BodyFlags::WANTS_EXACT) != wants_exact {
+            self.flags[row].toggle(BodyFlags::WANTS_EXACT);
+            self.colours_changed.set();
+        }
+    }
+
+    /// Has the solver chosen again for those of these rows that are not [`NONE`](super::NONE).
+    pub fn ask_for_choice(&mut self, rows: impl IntoIterator<Item = u32>) {
+        for row in rows {
+            if let Some(flags) = self.flags.get_mut(row as usize).filter(|flags| flags.contains(BodyFlags::DYNAMIC)) {
+                *flags |= BodyFlags::NEEDS_CHOICE;
+            }
+        }
     }
 
     /// The rows that are not dead.

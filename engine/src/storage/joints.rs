@@ -15,7 +15,7 @@ use crate::simd::{Float4, Lanes, WIDTH, Wide};
 const LOCK: f32 = -1.0;
 
 /// A limit or a force that is never reached.
-const UNBOUNDED: f32 = 1e25;
+pub(crate) const UNBOUNDED: f32 = 1e25;
 
 /// Which equations the solver uses for a joint. All joints of a batch have the same kernel.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Contiguous)]
@@ -302,6 +302,21 @@ impl<L: Lanes> KernelParameters<L> {
 }
 
 impl JointParameters {
+    /// What acts on this one joint's main coordinate.
+    pub fn coordinate(&self) -> CoordinateParameterLanes<f32> {
+        let CoordinateParameters { spring, motor_speed, max_motor_force, lower_limit, upper_limit } = self.coordinate;
+        CoordinateParameterLanes {
+            hertz: spring.hertz,
+            damping_ratio: spring.damping_ratio,
+            spring_target: spring.target,
+            max_spring_force: spring.max_force,
+            motor_speed,
+            max_motor_force,
+            lower_limit,
+            upper_limit,
+        }
+    }
+
     fn of(joint: &Joint) -> Self {
         let bounded = |force: f32| clamp(force, 0.0, UNBOUNDED);
         let (motor_speed, max_motor_force) = joint.motor.map_or((0.0, 0.0), |motor| (motor.speed, bounded(motor.max)));

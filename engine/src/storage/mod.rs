@@ -30,14 +30,14 @@ pub(crate) use forest::find_root;
 pub(crate) use joint_forces::{AxialForceLanes, AxialForces, JointForceLanes, JointForces};
 pub(crate) use joints::{
     CoordinateParameterLanes, JointFamily, JointFlags, JointHeader, JointKernel, JointParameters, JointRow,
-    KernelParameters, MotorJointParameters, SliderParameters,
+    KernelParameters, MotorJointParameters, SliderParameters, UNBOUNDED,
 };
 pub(crate) use manifold::{ContactForces, Manifold, ManifoldLanes};
 pub(crate) use pairs::{CollisionKernel, Pair};
 pub(crate) use placement::{Placement, PlacementLanes};
 pub(crate) use proxies::{Proxies, ProxyFlags, ProxyHeader, ProxyRow, ShapeInfo};
 pub(crate) use records::{
-    BodyOptions, BodyRecord, BodySet, JointRecord, MassData, ShapeRecord, SharedShape, SleepingIsland,
+    BodyOptions, BodyRecord, BodySet, EASING_TIME, JointRecord, MassData, ShapeRecord, SharedShape, SleepingIsland,
 };
 pub(crate) use registry::Registry;
 pub(crate) use sentinels::{NONE, OVERFLOW, UNCOLOURED};

@@ -6,7 +6,7 @@ use super::bodies::Extent;
 use super::contacts::ContactRecord;
 use super::joint_forces::JointForces;
 use super::sentinels::{NONE, UNCOLOURED};
-use crate::definition::{Body, BodyKind, Geometry, Joint, Shape};
+use crate::definition::{Body, BodyKind, Geometry, Joint, Shape, Solver};
 use crate::geometry::{Convex, Placed};
 use crate::math::{Pose, Position, Rotation, Transform, Vec2, inverse};
 
@@ -61,6 +61,7 @@ body_options! {
     mass: Option<f32>,
     inertia: Option<f32>,
     center_of_mass: Option<Vec2>,
+    solver: Option<Solver>,
 }
 
 impl BodyOptions {
@@ -93,6 +94,9 @@ pub(crate) struct MassData {
     pub bouncy: bool,
 }
 
+/// A body that comes to the exact solver from the sweep loses its sag over this many seconds.
+pub(crate) const EASING_TIME: f32 = 1.0;
+
 /// An item's neighbours in a circular list, by slot.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct ListLinks {
@@ -116,6 +120,8 @@ pub(crate) struct BodyRecord {
     pub first_joint: u32,
     /// The registry's epoch when the body was inserted.
     pub created_epoch: u32,
+    /// For how many seconds the exact solver has had the body, up to [`EASING_TIME`]. It is zero in the sweep.
+    pub exact_time: f32,
 }
 
 impl BodyRecord {

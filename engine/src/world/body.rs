@@ -3,7 +3,7 @@
 use super::core::World;
 use super::debug::debug_by_id;
 use crate::definition::limits::MAX_KEY;
-use crate::definition::{Body, BodyId, BodyKind, BodyTag, JointId, Result, ShapeId, check};
+use crate::definition::{Body, BodyId, BodyKind, BodyTag, JointId, Result, ShapeId, check, Solver};
 use crate::math::{Pose, Position, Vec2};
 use crate::state::{BodyEdit, BodyMotion, Edit, State};
 use crate::storage::{BodyOptions, BodyRecord, BodySet};
@@ -416,5 +416,6 @@ impl BodyMut<'_> {
         set_mass(mass: Option<f32>);
         set_inertia(inertia: Option<f32>);
         set_center_of_mass(center_of_mass: Option<Vec2>);
+        set_solver(solver: Option<Solver>);
     }
 }

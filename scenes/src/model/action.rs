@@ -271,6 +271,8 @@ pub struct Change {
     pub enabled: Option<bool>,
     /// Whether a body stands still and solid, keeping its velocity for later.
     pub frozen: Option<bool>,
+    /// The solver of a body's mechanism.
+    pub solver: Option<sweep2d::Solver>,
     /// Of a joint, in radians or metres.
     pub limits: Option<Fitting<[f64; 2]>>,
     /// Of a joint.
@@ -334,6 +336,7 @@ optional_keys!(Change {
     kind: nullable(keyword),
     enabled: nullable(boolean),
     frozen: nullable(boolean),
+    solver: nullable(keyword),
     limits: nullable(fitting(limits)),
     spring: nullable(fitting(Spring::read)),
 });

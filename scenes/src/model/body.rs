@@ -1,6 +1,7 @@
 //! A body: its type, its keys in a scene file, and its conversion to and from the engine's definition.
 
 use sweep2d as engine;
+use sweep2d::Solver;
 use sweep2d::limits::MAX_KEY;
 
 use super::convert::{
@@ -67,6 +68,8 @@ pub struct Body {
     pub inertia: Option<f64>,
     /// In its own frame, in metres. It overrides the centre computed from the shapes.
     pub center_of_mass: Option<Point>,
+    /// The solver of its mechanism. `None` leaves that to the world.
+    pub solver: Option<Solver>,
     /// The caller's own number, which the engine stores and does not use.
     pub user_data: u64,
     /// May be empty.
@@ -95,6 +98,7 @@ impl Default for Body {
             mass: None,
             inertia: None,
             center_of_mass: None,
+            solver: None,
             user_data: 0,
             shapes: Vec::new(),
         }
@@ -123,6 +127,7 @@ optional_keys!(Body {
     mass: nullable(positive),
     inertia: nullable(positive),
     center_of_mass: nullable(point),
+    solver: nullable(keyword),
     user_data: unsigned,
     shapes: list(Shape::read),
 });
@@ -161,6 +166,7 @@ impl Body {
         body.mass = self.mass.map(narrow);
         body.inertia = self.inertia.map(narrow);
         body.center_of_mass = self.center_of_mass.map(to_vec2);
+        body.solver = self.solver;
         body.user_data = self.user_data;
         body.shapes.reserve_exact(self.shapes.len());
         for shape in &self.shapes {
@@ -191,6 +197,7 @@ impl Body {
             mass: body.mass.map(widen),
             inertia: body.inertia.map(widen),
             center_of_mass: body.center_of_mass.map(from_vec2),
+            solver: body.solver,
             user_data: body.user_data,
             shapes: body.shapes.iter().map(Shape::from_engine).collect::<Result<_, _>>()?,
         })

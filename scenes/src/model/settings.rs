@@ -1,7 +1,7 @@
 //! A world's settings: their type, their keys in a scene file, and their conversion to and from the engine's.
 
 use sweep2d::limits::MAX_SUBSTEPS;
-use sweep2d::{self as engine, Mixing};
+use sweep2d::{self as engine, Mixing, Solver};
 
 use super::convert::{Point, from_vec2, narrow, to_vec2, widen};
 use crate::json::keys::{Keyword, OptionalKeys, keyword, optional_keys};
@@ -52,6 +52,8 @@ pub struct Settings {
     pub friction_mixing: Mixing,
     /// How the restitution of two shapes is combined for their contact.
     pub restitution_mixing: Mixing,
+    /// The solver of the bodies that name none.
+    pub solver: Solver,
 }
 
 impl Default for Settings {
@@ -77,6 +79,7 @@ impl Default for Settings {
             continuous: true,
             friction_mixing: Mixing::GeometricMean,
             restitution_mixing: Mixing::Max,
+            solver: Solver::Auto,
         }
     }
 }
@@ -111,6 +114,7 @@ optional_keys!(Settings {
     continuous: boolean,
     friction_mixing: keyword,
     restitution_mixing: keyword,
+    solver: keyword,
 });
 
 impl Json for Settings {
@@ -123,6 +127,12 @@ impl Keyword for Mixing {
     const DESCRIPTION: &str = "mixing rule";
     const NAMES: &[&str] = &["geometric_mean", "average", "min", "max", "multiply"];
     const VALUES: &[Self] = &[Self::GeometricMean, Self::Average, Self::Min, Self::Max, Self::Multiply];
+}
+
+impl Keyword for Solver {
+    const DESCRIPTION: &str = "solver";
+    const NAMES: &[&str] = &["auto", "fast", "exact"];
+    const VALUES: &[Self] = &[Self::Auto, Self::Fast, Self::Exact];
 }
 
 // To and from the engine.
@@ -151,6 +161,7 @@ impl Settings {
         settings.continuous = self.continuous;
         settings.friction_mixing = self.friction_mixing;
         settings.restitution_mixing = self.restitution_mixing;
+        settings.solver = self.solver;
         settings
     }
 
@@ -178,6 +189,7 @@ impl Settings {
             continuous: settings.continuous,
             friction_mixing: settings.friction_mixing,
             restitution_mixing: settings.restitution_mixing,
+            solver: settings.solver,
         }
     }
 }

@@ -110,6 +110,9 @@ impl Executor {
         if let Some(frozen) = change.frozen {
             body.set_frozen(frozen)?;
         }
+        if let Some(solver) = change.solver {
+            body.set_solver(Some(solver))?;
+        }
         if let Some(position) = change.position {
             body.set_position(to_position(position))?;
         }

@@ -27,7 +27,7 @@ body_encodings! {
         kind, user_data, linear_damping, angular_damping, gravity_scale, lock_rotation, bullet, can_sleep, enabled,
         frozen, mass, inertia, center_of_mass,
     }
-    added {}
+    added { "body.solver" => solver = None, }
 
     only_in_body { key, position, angle, velocity, spin, asleep, shapes, }
     added {}

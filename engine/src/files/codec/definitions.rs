@@ -4,7 +4,7 @@ use std::num::NonZeroU32;
 
 use super::macros::encodings;
 use crate::definition::{
-    Filter, Fluid, Geometry, Handle, Joint, JointId, JointKind, Mixing, Motor, Settings, Shape, Spring,
+    Filter, Fluid, Geometry, Handle, Joint, JointId, JointKind, Mixing, Motor, Settings, Shape, Solver, Spring,
 };
 use crate::math::{Pose, Position, Vec2};
 use crate::state::{BrokenJoint, Events, Grab, Hit, ShapePair, Warning};
@@ -21,7 +21,8 @@ encodings! {
             length_unit, gravity, dt, substeps, contact_hertz, contact_damping, push_speed, contact_margin, joint_hertz,
             joint_damping, bounce_threshold, hit_speed, sleep, sleep_speed, sleep_time, max_speed, max_spin, continuous,
             friction_mixing, restitution_mixing,
-        },
+        }
+        added { "settings.solver" => solver = Solver::Auto },
         Filter { category, mask, group },
         Fluid { density, drag, flow },
         Shape {
@@ -48,6 +49,11 @@ encodings! {
             3 => Max,
             4 => Multiply,
         }
+        Solver {
+            0 => Auto,
+            1 => Fast,
+            2 => Exact,
+        }
         Geometry {
             0 => Circle { radius },
             1 => Capsule { points, radius },
@@ -69,6 +75,7 @@ encodings! {
             0 => SpeedCapped(body),
             1 => EdgeOfWorld(body),
             2 => Crowded(body),
+            3 => TooLargeForExact(body),
         }
     }
 }

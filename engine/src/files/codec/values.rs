@@ -106,7 +106,6 @@ impl Encoder<'_> {
 
     /// Writes an added field under its stable `name`, unless it has its default. Call this after the last positional
     /// field of the struct.
-    #[cfg_attr(not(test), expect(dead_code, reason = "only tests have added fields so far"))]
     pub fn added_field<T: Codec + PartialEq>(&mut self, name: &'static str, field: &str, value: &T, default: T) {
         if self.description.is_some() {
             // Two descriptions are compared item by item, so neither may leave a field out.
@@ -184,7 +183,6 @@ impl Decoder<'_> {
     }
 
     /// An added field of the struct whose positional fields have just been read, or its default if the file has none.
-    #[cfg_attr(not(test), expect(dead_code, reason = "only tests have added fields so far"))]
     pub fn added_field<T: Codec + PartialEq>(&mut self, name: &str, default: T) -> Result<T> {
         let sort_key = (self.offset as u64, name.as_bytes());
         let Ok(index) = self.added.binary_search_by_key(&sort_key, AddedField::sort_key) else { return Ok(default) };

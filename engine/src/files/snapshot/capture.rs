@@ -162,6 +162,7 @@ impl ImageBuilder<'_> {
             options,
             set,
             created_epoch,
+            exact_time,
             pose: _,
             velocity: _,
             spin: _,
@@ -184,6 +185,7 @@ impl ImageBuilder<'_> {
             },
             is_new: created_epoch == registry.epoch,
             woken: self.woken_bodies.contains(slot),
+            exact_time,
         }
     }
 

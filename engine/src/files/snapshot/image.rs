@@ -46,6 +46,8 @@ pub(crate) struct BodyImage {
     pub is_new: bool,
     /// The body has woken since the last step, and is owed an event.
     pub woken: bool,
+    /// For how long the exact solver has had the body.
+    pub exact_time: f32,
 }
 
 /// Whether a body is simulated, with the state that it has only then.
@@ -132,7 +134,8 @@ encodings! {
     structs {
         WorldImage { steps, settings, body_keys, joint_keys },
         KeyCounts { issued, issued_before_step },
-        BodyImage { key, motion, options, shapes, target, grab, activity, is_new, woken },
+        BodyImage { key, motion, options, shapes, target, grab, activity, is_new, woken }
+        added { "body.exact_time" => exact_time = 0.0 },
         BodyMotion { pose, velocity, spin },
         Travel { linear, angular, capped },
         ShapeImage { number, definition, is_new, pending },

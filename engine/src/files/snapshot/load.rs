@@ -15,8 +15,8 @@ use crate::files::error::{FileError, Result, require};
 use crate::math::Vec2;
 use crate::state::{BodyMotion, HandleAllocator, State, check_count};
 use crate::storage::{
-    BodyOptions, BodyRecord, BodySet, ContactRecord, JointRecord, OVERFLOW, Registry, ShapeRecord, SleepingIsland,
-    UNCOLOURED,
+    BodyOptions, BodyRecord, BodySet, ContactRecord, EASING_TIME, JointRecord, OVERFLOW, Registry, ShapeRecord,
+    SleepingIsland, UNCOLOURED,
 };
 
 /// A bound on the counts of steps and of automatic keys. No world reaches it, and counting on from it cannot overflow.
@@ -83,14 +83,15 @@ impl Loader {
 
     /// Returns the body's slot.
     fn load_body(&mut self, image: BodyImage) -> Result<u32> {
-        let BodyImage { key, motion, options, shapes, target, grab, activity, is_new, woken } = image;
+        let BodyImage { key, motion, options, shapes, target, grab, activity, is_new, woken, exact_time } = image;
         let BodyMotion { pose, velocity, spin } = motion;
         Body { position: pose.position, angle: pose.angle, velocity, spin, ..options.body() }.check()?;
         require(options.allowed_velocity(velocity, spin) == (velocity, spin), "a body moves in a way that it cannot")?;
         require(shapes.is_sorted_by(|a, b| a.number < b.number), "a body's shapes are out of order")?;
+        require((0.0..=EASING_TIME).contains(&exact_time), "a body's time in the exact solver is out of range")?;
 
         let created_epoch = self.created_epoch(is_new);
-        let record = BodyRecord { pose, velocity, spin, created_epoch, ..BodyRecord::new(key, options) };
+        let record = BodyRecord { pose, velocity, spin, created_epoch, exact_time, ..BodyRecord::new(key, options) };
         let shape_records = shapes.iter().map(|shape| self.shape_record(shape)).collect::<Result<_>>()?;
         // Bodies come in key order, so the body that an island is named after is the first of its members.
         let sleeping_island = match activity {

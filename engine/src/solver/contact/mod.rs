@@ -9,6 +9,6 @@ mod velocities;
 
 pub(super) use batch::{ContactBatch, ContactConstraints, ContactExtras};
 pub(super) use prepare::prepare;
-pub(super) use restitution::bounce;
-pub(super) use solve::sweep;
+pub(super) use restitution::{MAX_BOUNCE_ROUNDS, PROPAGATED_RESTITUTION, bounce};
+pub(super) use solve::{UNSWEPT_STEPS, sweep};
 pub(super) use store::store;

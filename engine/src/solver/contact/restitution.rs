@@ -19,10 +19,10 @@ use crate::storage::ContactFlags;
 
 /// Above this restitution, a bounce is passed on to the next body within the substep. Below it there is little energy
 /// to keep, so there is one round of bounces, and the contact solver stops whatever still approaches.
-pub(super) const PROPAGATED_RESTITUTION: f32 = 0.25;
+pub(crate) const PROPAGATED_RESTITUTION: f32 = 0.25;
 
 /// The most times that bounces are passed on within a substep. Any that remain wait for the next substep.
-const MAX_ROUNDS: u32 = 4;
+pub(crate) const MAX_BOUNCE_ROUNDS: u32 = 4;
 
 /// Two points whose equations have a smaller determinant than this nearly coincide, and only one of them bounces.
 const MIN_BOUNCE_DETERMINANT: f32 = 1e-3;
@@ -30,7 +30,7 @@ const MIN_BOUNCE_DETERMINANT: f32 = 1e-3;
 /// How many rounds bouncy contacts of these restitutions can need.
 #[inline(always)]
 pub(super) fn bounce_rounds<L: Lanes>(restitution: L) -> u32 {
-    if restitution.gt(L::splat(PROPAGATED_RESTITUTION)).any() { MAX_ROUNDS } else { 1 }
+    if restitution.gt(L::splat(PROPAGATED_RESTITUTION)).any() { MAX_BOUNCE_ROUNDS } else { 1 }
 }
 
 /// One round of bounces over one task's batches. Returns whether anything bounced.

@@ -43,7 +43,7 @@ const SLIDING_PUSH_SHARE: f32 = 0.15;
 
 /// For how many steps two dynamic bodies may have been sinking into each other before their contact acts. This is more
 /// than one step because continuous collision stops ordinary bodies only at fixed shapes.
-const UNSWEPT_STEPS: f32 = 8.0;
+pub(crate) const UNSWEPT_STEPS: f32 = 8.0;
 
 /// One pass over one task's batches.
 #[inline(always)]

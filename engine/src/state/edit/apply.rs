@@ -36,6 +36,10 @@ impl State {
             bodies.into_iter().for_each(|body| self.wake(body));
         }
         (0..self.awake.bodies.len() as u32).for_each(|row| self.awake.bodies.reset_sleep_timer(row));
+        let inputs_of_choice = |settings: &Settings| (settings.solver, settings.effective_gravity().length());
+        if inputs_of_choice(settings) != inputs_of_choice(&self.settings) {
+            self.awake.bodies.ask_for_choice(0..self.awake.bodies.len() as u32);
+        }
 
         // Boxes are padded by the margin, and contacts keep their mixed materials, so a change to either of those
         // relinks every shape.

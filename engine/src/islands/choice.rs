@@ -1,0 +1,82 @@
+//! Chooses the solver for each *mechanism*: a set of dynamic bodies that joints connect.
+//!
+//! The choice depends only on definitions, so it is a cache. It is made again when an edit flags one of the bodies.
+
+use super::load_ratio::{GROUND, LoadRatio, Mechanism, MechanismBody, MechanismJoint};
+use crate::definition::{Solver, StepParams};
+use crate::storage::{Awake, BodyFlags, NONE, Registry, resize_scratch};
+
+/// [`Solver::Auto`] takes a mechanism whose load ratio is above this. With default settings the sweep lets a joint
+/// sag by 0.055 mm for each unit of the ratio, so this is a sag of about a centimetre. A ragdoll is at about 30, a car
+/// at up to 150, and a crane or a welded beam in the thousands.
+const MAX_SWEPT_LOAD_RATIO: f64 = 200.0;
+
+/// Memory for choosing.
+#[derive(Default)]
+pub(crate) struct SolverChoice {
+    mechanism: Mechanism,
+    /// By row: the body's index in the mechanism being gathered, or [`NONE`].
+    index_of: Vec<u32>,
+    load_ratio: LoadRatio,
+}
+
+impl SolverChoice {
+    /// Sets [`BodyFlags::WANTS_EXACT`] throughout every mechanism that has a body with [`BodyFlags::NEEDS_CHOICE`].
+    pub fn update(&mut self, awake: &mut Awake, registry: &Registry, params: &StepParams) {
+        resize_scratch(&mut self.index_of, awake.bodies.len(), NONE);
+        for row in 0..awake.bodies.len() {
+            if !awake.bodies.flags[row].contains(BodyFlags::NEEDS_CHOICE) {
+                continue;
+            }
+            self.gather(row as u32, awake, registry);
+            let wants_exact = self.wants_exact(registry, params);
+            for body in &self.mechanism.bodies {
+                awake.bodies.set_wants_exact(body.row as usize, wants_exact);
+                awake.bodies.flags[body.row as usize] -= BodyFlags::NEEDS_CHOICE;
+                self.index_of[body.row as usize] = NONE;
+            }
+        }
+    }
+
+    /// Finds the mechanism of a body, by a breadth-first search along the awake joints.
+    fn gather(&mut self, first: u32, awake: &Awake, registry: &Registry) {
+        self.mechanism.bodies.clear();
+        self.mechanism.joints.clear();
+        self.add_body(first, awake, registry);
+        let mut next = 0;
+        while let Some(&MechanismBody { row, slot, .. }) = self.mechanism.bodies.get(next) {
+            next += 1;
+            for joint in registry.joints_of(slot) {
+                let Some(header) = awake.joints.header.get(registry.joints[joint].row as usize) else { continue };
+                let rows = header.dynamic_bodies();
+                let bodies = rows.map(|row| row.map_or(GROUND, |row| self.add_body(row, awake, registry)));
+                // A joint between two dynamic bodies is met from both, and is listed from the first.
+                if rows[0].or(rows[1]) == Some(row) {
+                    self.mechanism.joints.push(MechanismJoint { slot: joint, bodies });
+                }
+            }
+        }
+    }
+
+    /// Returns the body's index in the mechanism.
+    fn add_body(&mut self, row: u32, awake: &Awake, registry: &Registry) -> u32 {
+        let index = &mut self.index_of[row as usize];
+        if *index == NONE {
+            *index = self.mechanism.bodies.len() as u32;
+            self.mechanism.bodies.push(MechanismBody::new(row, awake.bodies.slot[row as usize], registry));
+        }
+        *index
+    }
+
+    /// Bodies' overrides come before the world's setting, and among them `Exact` wins.
+    fn wants_exact(&mut self, registry: &Registry, params: &StepParams) -> bool {
+        let overrides = self.mechanism.bodies.iter().filter_map(|body| body.solver);
+        let has_overrides = overrides.clone().next().is_some();
+        let is_asked = |solver| {
+            if has_overrides { overrides.clone().any(|own| own == solver) } else { params.settings.solver == solver }
+        };
+        is_asked(Solver::Exact)
+            || (is_asked(Solver::Auto)
+                && self.load_ratio.of(&self.mechanism, registry, params.gravity.length().into()) > MAX_SWEPT_LOAD_RATIO)
+    }
+}

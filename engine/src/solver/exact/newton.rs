@@ -1,0 +1,131 @@
+//! Solves one pass by Newton's method. Each round takes every row's activity as given, and solves a linear system.
+
+use super::algebra::Triple;
+use super::matrix::Matrix;
+use super::row::{Activity, Row};
+use crate::islands::SystemLayout;
+
+/// The most rounds in a pass, which bounds its cost. Most passes take one.
+const MAX_ROUNDS: usize = 16;
+
+/// The most times in a pass that the laws which depend on the result are brought up to date.
+const MAX_RENEWALS: usize = 3;
+
+/// The most trials of a line search.
+const MAX_TRIALS: usize = 30;
+
+/// The columns have a row for each body of a system.
+#[derive(Default)]
+pub(super) struct Newton {
+    /// The mass, twice, and the inertia.
+    pub masses: Vec<Triple>,
+    /// The momentum that each body would have with no rows.
+    pub free_momenta: Vec<Triple>,
+    /// The first guess, and then the result.
+    pub velocities: Vec<Triple>,
+    /// Whether the factored matrix has the present masses and Jacobians. Whoever changes those clears this.
+    pub is_factored: bool,
+    step: Vec<Triple>,
+    matrix: Matrix,
+}
+
+impl Newton {
+    /// Sets the velocities and the rows' impulses. When the rows have settled, `renew` may change their targets and
+    /// bounds, and says whether it has done so by enough to matter.
+    ///
+    /// The first round trusts the rows' activities and takes the whole step. Later ones go only as far as the cost
+    /// falls, so they cannot cycle, and what they have when they run out is usable.
+    pub fn solve(&mut self, layout: &SystemLayout, rows: &mut [Row], renew: impl Fn(&mut [Row], &[Triple]) -> bool) {
+        let (mut takes_whole_step, mut renewals) = (true, 0);
+        for round in 1..=MAX_ROUNDS {
+            self.find_step(layout, rows);
+            let share = if takes_whole_step { 1.0 } else { self.search_line(layout.dynamic_count, rows) };
+            takes_whole_step = self.take_step(rows, share);
+            if takes_whole_step {
+                if renewals == MAX_RENEWALS || round == MAX_ROUNDS || !renew(rows, &self.velocities) {
+                    break;
+                }
+                renewals += 1;
+            }
+        }
+        rows.iter_mut().for_each(|row| row.impulse = row.law.clamp(row.impulse));
+    }
+
+    /// Makes the present momenta the free ones.
+    pub fn keep_momenta(&mut self) {
+        for ((free, mass), &velocity) in self.free_momenta.iter_mut().zip(&self.masses).zip(&self.velocities) {
+            *free = mass.times(velocity);
+        }
+    }
+
+    /// Finds the change of velocity that solves the pass if no row changes its activity.
+    fn find_step(&mut self, layout: &SystemLayout, rows: &mut [Row]) {
+        let momenta = self.masses.iter().zip(&self.velocities).map(|(mass, &velocity)| mass.times(velocity));
+        self.step.clear();
+        self.step.extend(self.free_momenta.iter().zip(momenta).map(|(&free, momentum)| free - momentum));
+        for row in rows.iter_mut() {
+            (row.excess, row.slope) = (row.speed(&self.velocities) - row.law.target, 0.0);
+            row.apply(row.assumed(0.0), &mut self.step);
+            self.is_factored &= row.active_weight() == row.factored_weight;
+        }
+        if !self.is_factored {
+            self.matrix.factor(&layout.pattern, &self.masses[..layout.dynamic_count], rows);
+            self.is_factored = true;
+        }
+        self.step[layout.dynamic_count..].fill(Triple::ZERO);
+        self.matrix.solve(&layout.pattern, &mut self.step);
+        rows.iter_mut().for_each(|row| row.slope = row.speed(&self.step));
+    }
+
+    /// Goes a share of the way along the step. Returns whether every row is then within its tolerance.
+    fn take_step(&mut self, rows: &mut [Row], share: f64) -> bool {
+        for (velocity, &step) in self.velocities.iter_mut().zip(&self.step) {
+            *velocity = *velocity + step * share;
+        }
+        let mut is_settled = true;
+        for row in rows {
+            // The impulses move with the velocities, so that momentum is kept wherever the rounds stop.
+            row.impulse += share * (row.assumed(1.0) - row.impulse);
+            let unclamped = row.unclamped(share);
+            let activity = row.law.activity_at(unclamped);
+            // A row that is wrongly clamped is off by the speed that it lets through. Any other is off by the speed that
+            // its wrong impulse gives.
+            is_settled &= if row.activity != Activity::Free && activity != row.activity && row.law.low < row.law.high {
+                (unclamped - row.impulse).abs() <= row.tolerance * row.law.weight
+            } else {
+                (row.law.clamp(unclamped) - row.impulse).abs() <= row.tolerance * row.mass
+            };
+            row.activity = activity;
+        }
+        is_settled
+    }
+
+    /// The share of the step at which the cost is least. The cost's derivative is piecewise linear and rises, so its
+    /// zero is found by Newton's method within a shrinking bracket.
+    fn search_line(&self, dynamic_count: usize, rows: &[Row]) -> f64 {
+        let (mut inertial_derivative, mut inertial_curvature) = (0.0, 0.0);
+        for body in 0..dynamic_count {
+            let (step, mass) = (self.step[body], self.masses[body]);
+            inertial_derivative += step.dot(mass.times(self.velocities[body]) - self.free_momenta[body]);
+            inertial_curvature += step.dot(mass.times(step));
+        }
+        let (mut low, mut high, mut share) = (0.0, 1.0, 1.0);
+        for _ in 0..MAX_TRIALS {
+            let (mut derivative, mut curvature) =
+                (inertial_derivative + share * inertial_curvature, inertial_curvature);
+            for row in rows {
+                let unclamped = row.unclamped(share);
+                let impulse = row.law.clamp(unclamped);
+                derivative -= row.slope * impulse;
+                curvature += if impulse == unclamped { row.law.weight * row.slope * row.slope } else { 0.0 };
+            }
+            (low, high) = if derivative > 0.0 { (low, share) } else { (share, high) };
+            if low == 1.0 || derivative.abs() <= 1e-9 * curvature {
+                break;
+            }
+            let next = share - derivative / curvature;
+            share = if low < next && next < high { next } else { 0.5 * (low + high) };
+        }
+        share
+    }
+}
