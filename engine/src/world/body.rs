@@ -3,7 +3,7 @@
 use super::core::World;
 use super::debug::debug_by_id;
 use crate::definition::limits::MAX_KEY;
-use crate::definition::{Body, BodyId, BodyKind, BodyTag, JointId, Result, ShapeId, check, Solver};
+use crate::definition::{Body, BodyId, BodyKind, BodyTag, JointId, Result, ShapeId, Solver, check};
 use crate::math::{Pose, Position, Vec2};
 use crate::state::{BodyEdit, BodyMotion, Edit, State};
 use crate::storage::{BodyOptions, BodyRecord, BodySet};

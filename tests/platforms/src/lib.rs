@@ -12,11 +12,13 @@ use std::fmt::Write;
 
 pub use checksums::fix_checksums;
 pub use rng::Rng;
-use sweep2d::{Body, Shape, Simd, Snapshot, World};
+use sweep2d::{Body, Shape, Simd, Snapshot, Solver, World};
 
 const SEED: u64 = 1;
 const FIXTURE_STEPS: u64 = 360;
 const PILE_STEPS: u64 = 30;
+const EXACT_STEPS: u64 = 120;
+const COUPLED_STEPS: u64 = 6;
 
 /// The fixture's name in the lines of hashes. It cannot change: released reference files hold it, and `.ci/platforms`
 /// searches for it.
@@ -52,12 +54,24 @@ fn hash_lines(label: &str, mut world: World, last_step: u64, mut advance: impl F
     lines
 }
 
-/// The lines of hashes of the pile, and then those of the fixture.
+/// The lines of hashes of the exact solver: with the whole fixture, and with one mechanism that lies on a large wall.
+fn exact_hashes() -> sweep2d::Result<String> {
+    let mut whole = fixture::new(SEED);
+    whole.set_settings(whole.settings().solver(Solver::Exact))?;
+    let mut coupled = shared_island::new();
+    let plank = coupled.find_body(shared_island::PLANK).expect("the wall has a plank");
+    coupled.body_mut(plank)?.set_solver(Some(Solver::Exact))?;
+    Ok(hash_lines("exact", whole, EXACT_STEPS, |world| fixture::advance(world, SEED))
+        + &hash_lines("coupled", coupled, COUPLED_STEPS, World::step))
+}
+
+/// The lines of hashes of the pile, of the exact solver, and last of the fixture.
 ///
 /// # Panics
 /// If the engine refuses a scene.
 pub fn hashes() -> String {
     hash_lines("pile", pile().expect("the pile is valid"), PILE_STEPS, World::step)
+        + &exact_hashes().expect("the settings are valid")
         + &hash_lines(FIXTURE_LABEL, fixture::new(SEED), FIXTURE_STEPS, |world| fixture::advance(world, SEED))
 }
 

@@ -130,7 +130,7 @@ impl Contacts {
             let anchors =
                 [middle - normal * (radii[0] + half_separation), middle + normal * (radii[1] + half_separation)];
             let (first, impulse) = (rows.len(), f64::from(forces.normal[index]) * scales.h);
-            rows.extend(shares.iter().map(|share| Row::new(link, share * impulse, scales.tolerance(1.0))));
+            rows.extend(shares.iter().map(|share| Row::new(link, true, share * impulse, scales.tolerance(1.0))));
             self.points.push(Point {
                 rows: first..rows.len(),
                 initial_arms: [anchors[0] - bodies[0].center, anchors[1] - bodies[1].center],
@@ -143,7 +143,7 @@ impl Contacts {
             });
         }
         let rolling = (header.rolling_lever > 0.0).then(|| {
-            let mut row = Row::new(link, f64::from(forces.rolling) * scales.h, scales.tolerance(scales.radius));
+            let mut row = Row::new(link, false, f64::from(forces.rolling) * scales.h, scales.tolerance(scales.radius));
             row.set_jacobian(Jacobian::turn(-1.0), bodies);
             rows.push(row);
             (rows.len() - 1, f64::from(header.rolling_lever))
@@ -192,7 +192,7 @@ impl Contacts {
 
     /// Sets the laws of a pass.
     ///
-    /// A base keeps the give from becoming creep. When relaxing it is the whole impulse. In the biased pass it is only
+    /// A base keeps the give from becoming creep. When relaxing it is the lasting impulse. In the biased pass it is only
     /// the friction, since the rest would wind up among contacts that contradict each other.
     pub fn aim(&mut self, is_biased: bool, bodies: &[Body], velocities: &[Triple], rows: &mut [Row], scales: &Scales) {
         let Scales { h, inverse_h, .. } = *scales;
@@ -219,7 +219,7 @@ impl Contacts {
                 let friction_impulse = 0.5 * (rows[0].impulse - rows[rows.len() - 1].impulse);
                 for (row, sign) in rows.iter_mut().zip([1.0, -1.0]) {
                     let target = point.target + sign * contact.friction * sliding_target;
-                    let base = if is_biased { sign * friction_impulse } else { row.impulse };
+                    let base = if is_biased { sign * friction_impulse } else { row.previous_impulse };
                     let law = Law { base, ..Law::push(row.limit_weight(weight), target) };
                     row.set_one_sided(if is_skipped { law.capped(0.0) } else { law }, false);
                 }

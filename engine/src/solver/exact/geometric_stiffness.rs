@@ -8,11 +8,12 @@
 
 use super::algebra::{Triple, Vector};
 use super::body::Body;
-use super::joint::{Joint, Joints, Role};
+use super::joint::Joints;
 use super::newton::Newton;
 use super::row::Row;
 use super::scales::Scales;
 use crate::math::{clamp, max, min};
+use crate::storage::JointKernel;
 
 /// A rope counts as at least this long, in metres.
 const MIN_ROPE_LENGTH: f64 = 1e-3;
@@ -31,6 +32,8 @@ struct Addition {
 pub(super) struct GeometricStiffness {
     /// One for each body.
     additions: Vec<Addition>,
+    /// The row of each brace, and the mass that its rope needs.
+    braces: Vec<(usize, f64)>,
 }
 
 /// What the added inertias are worked out from.
@@ -47,33 +50,44 @@ impl GeometricStiffness {
     pub fn start(&mut self, pulls: Pulls, rows: &[Row]) {
         self.additions.clear();
         self.additions.resize(pulls.bodies.len(), Addition::default());
-        self.find_needs(pulls, rows);
+        self.find_needs(pulls, rows, |row| row.impulse);
         for (addition, body) in self.additions.iter_mut().zip(pulls.bodies) {
             addition.previous = max(addition.needed - body.inertia, 0.0);
         }
     }
 
-    /// Works out the inertias that the rows' present impulses call for.
-    pub fn find_needs(&mut self, pulls: Pulls, rows: &[Row]) {
+    /// Works out the inertias and the masses across ropes that some impulses of the rows call for.
+    #[inline]
+    pub fn find_needs(&mut self, pulls: Pulls, rows: &[Row], impulse_of: impl Fn(&Row) -> f64) {
+        let Pulls { bodies, joints, scales, .. } = pulls;
         self.additions.iter_mut().for_each(|addition| addition.needed = 0.0);
-        for joint in &pulls.joints.list {
-            let pull = pulls.joints.reaction(joint, rows, |_, row| row.impulse).linear();
+        self.braces.clear();
+        for joint in &joints.list {
+            let pull = joints.reaction(joint, rows, |_, row| impulse_of(row)).linear();
+            let mut any_at_risk = false;
             for (body, lever) in joint.bodies.into_iter().zip(joint.geometry.levers()) {
-                if is_at_risk(&pulls.bodies[body as usize]) && pulls.bodies[body as usize].inverse_mass.angular() > 0.0
-                {
-                    self.additions[body as usize].needed += pulls.scales.h * (pull.dot(pull) * lever.dot(lever)).sqrt();
+                // A body with one constraint swings freely however small it is.
+                let own = &bodies[body as usize];
+                let is_at_risk = own.constraints > 1 && own.inverse_mass.0[0] > 0.0;
+                any_at_risk |= is_at_risk;
+                if is_at_risk && own.turns > 0.0 {
+                    self.additions[body as usize].needed += scales.h * (pull.dot(pull) * lever.dot(lever)).sqrt();
                 }
+            }
+            if joint.geometry.kernel == JointKernel::Distance {
+                let offset = joint.geometry.span.offset;
+                let shortest = MIN_ROPE_LENGTH * scales.unit;
+                let tension_per_length = -pull.dot(offset) / max(offset.dot(offset), shortest * shortest);
+                let needed = if any_at_risk { 2.0 * scales.h * tension_per_length } else { 0.0 };
+                self.braces.push((joint.rows.start, needed));
             }
         }
     }
 
     /// Whether something had under half of what it has turned out to need, as when a slack chain snaps tight.
-    pub fn fell_short(&self, pulls: Pulls, rows: &[Row], masses: &[Triple]) -> bool {
+    pub fn fell_short(&self, rows: &[Row], masses: &[Triple]) -> bool {
         self.additions.iter().zip(masses).any(|(addition, mass)| addition.needed > 2.0 * mass.angular())
-            || ropes(pulls).any(|joint| {
-                let brace = &rows[joint.rows.start];
-                needed_across(joint, pulls, rows) > 2.0 * (brace.mass + brace.law.weight)
-            })
+            || self.braces.iter().any(|&(row, needed)| needed > 2.0 * (rows[row].mass + rows[row].law.weight))
     }
 
     /// Sets the inertias, the braces and the free momenta, given the velocities that the bodies would have with no rows.
@@ -88,9 +102,8 @@ impl GeometricStiffness {
             let velocity = unconstrained[index];
             newton.free_momenta[index] = Triple::new(velocity.linear() * mass.0[0], own * velocity.angular() + carried);
         }
-        for joint in ropes(pulls) {
-            let needed = needed_across(joint, pulls, rows);
-            let brace = &mut rows[joint.rows.start];
+        for &(row, needed) in &self.braces {
+            let brace = &mut rows[row];
             brace.law.weight = max(needed - brace.mass, if repeat { brace.law.weight } else { 0.0 });
         }
     }
@@ -133,24 +146,4 @@ impl GeometricStiffness {
             addition.shared_spin = clamp(velocity.angular(), min(rate, 0.0), max(rate, 0.0));
         }
     }
-}
-
-/// A body with one constraint swings freely however small it is.
-fn is_at_risk(body: &Body) -> bool {
-    body.constraints > 1 && body.inverse_mass.0[0] > 0.0
-}
-
-/// The joints whose first row is a brace, and that may need it.
-fn ropes<'a>(pulls: Pulls<'a>) -> impl Iterator<Item = &'a Joint> {
-    pulls.joints.list.iter().filter(move |joint| {
-        pulls.joints.terms[joint.rows.clone()].first().is_some_and(|term| matches!(term.role, Role::Brace))
-            && joint.bodies.iter().any(|&body| is_at_risk(&pulls.bodies[body as usize]))
-    })
-}
-
-/// The mass that a rope needs across its line.
-fn needed_across(joint: &Joint, pulls: Pulls, rows: &[Row]) -> f64 {
-    let tension: f64 =
-        joint.rows.clone().skip(1).map(|index| -pulls.joints.terms[index].sign() * rows[index].impulse).sum();
-    2.0 * pulls.scales.h * tension / max(joint.geometry.span.offset.length(), MIN_ROPE_LENGTH * pulls.scales.unit)
 }

@@ -127,7 +127,12 @@ impl Joints {
             let mut term =
                 JointTerm { role, part, is_angular: false, origin: origin.into(), position: 0.0, bounce_impulse: 0.0 };
             term.is_angular = geometry.is_angular(term.coordinate());
-            rows.push(Row::new(link, f64::from(force) * h, scales.tolerance(term.length(scales))));
+            rows.push(Row::new(
+                link,
+                matches!(role, Role::Lock | Role::Limit),
+                f64::from(force) * h,
+                scales.tolerance(term.length(scales)),
+            ));
             self.terms.push(term);
         };
         let motor =

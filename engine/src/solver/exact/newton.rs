@@ -58,6 +58,17 @@ impl Newton {
         }
     }
 
+    /// Rigid rows that are redundant, and that disagree a little about where their bodies belong, strain against each
+    /// other with impulses that move nothing. This finds the least impulses that move the bodies as the rows' own do,
+    /// and leaves them for [`Row::unstrained_impulse`].
+    pub fn remove_strain(&mut self, layout: &SystemLayout, rows: &mut [Row]) {
+        self.step.fill(Triple::ZERO);
+        for row in rows.iter().filter(|row| row.is_rigid && row.activity == Activity::Free) {
+            row.apply(row.impulse, &mut self.step);
+        }
+        self.respond(layout, rows);
+    }
+
     /// Finds the change of velocity that solves the pass if no row changes its activity.
     fn find_step(&mut self, layout: &SystemLayout, rows: &mut [Row]) {
         let momenta = self.masses.iter().zip(&self.velocities).map(|(mass, &velocity)| mass.times(velocity));
@@ -68,6 +79,11 @@ impl Newton {
             row.apply(row.assumed(0.0), &mut self.step);
             self.is_factored &= row.active_weight() == row.factored_weight;
         }
+        self.respond(layout, rows);
+    }
+
+    /// Turns the impulses in `step` into the velocities that they give, and sets each row's slope.
+    fn respond(&mut self, layout: &SystemLayout, rows: &mut [Row]) {
         if !self.is_factored {
             self.matrix.factor(&layout.pattern, &self.masses[..layout.dynamic_count], rows);
             self.is_factored = true;

@@ -3,7 +3,7 @@
 use super::algebra::{Jacobian, Triple, pair};
 use super::body::Body;
 use crate::islands::Link;
-use crate::math::{clamp, min};
+use crate::math::{clamp, max, min};
 
 /// No weight is more than this many times its row's own effective mass. Beyond that, the rounding of the matrix would
 /// drown the mass of a light body.
@@ -72,6 +72,10 @@ pub(super) struct Row {
     pub jacobian: Jacobian,
     pub law: Law,
     pub impulse: f64,
+    /// Whether it holds a position, as a lock, a limit or a contact does.
+    pub is_rigid: bool,
+    /// Its impulse in the last substep. From the biased pass to the relax pass, it is [`Row::lasting_impulse`].
+    pub previous_impulse: f64,
     /// One over the speed that a unit impulse gives the row when nothing else holds its bodies, as the step begins.
     pub mass: f64,
     /// The speed by which the row may be wrong when a pass ends.
@@ -84,8 +88,8 @@ pub(super) struct Row {
 }
 
 impl Row {
-    pub fn new(link: &Link, impulse: f64, tolerance: f64) -> Self {
-        Self { bodies: link.bodies, block: link.block, impulse, tolerance, ..Self::default() }
+    pub fn new(link: &Link, is_rigid: bool, impulse: f64, tolerance: f64) -> Self {
+        Self { bodies: link.bodies, block: link.block, is_rigid, impulse, tolerance, ..Self::default() }
     }
 
     /// A body that cannot turn gets no lever.
@@ -136,6 +140,19 @@ impl Row {
             Activity::Free => self.unclamped(share),
             Activity::AtHigh => self.law.high,
         }
+    }
+
+    /// The part of a biased impulse that is a lasting force. What a rigid row has beyond its last impulse is an impact,
+    /// or closes an error.
+    #[inline(always)]
+    pub fn lasting_impulse(&self) -> f64 {
+        let previous = self.previous_impulse;
+        if self.is_rigid { clamp(self.impulse, min(previous, 0.0), max(previous, 0.0)) } else { self.impulse }
+    }
+
+    /// Its impulse after [`Newton::remove_strain`](super::newton::Newton::remove_strain).
+    pub fn unstrained_impulse(&self) -> f64 {
+        if self.is_rigid && self.activity == Activity::Free { self.law.weight * self.slope } else { self.impulse }
     }
 
     /// What it adds to the matrix: a clamped row adds nothing.

@@ -119,6 +119,7 @@ impl System {
     /// Adds gravity and forces, and solves for the velocities with which the bodies will move.
     pub fn solve_biased(&mut self, layout: &SystemLayout, swept: &[SpatialRow]) {
         let Self { bodies, rows, joints, contacts, scales, newton, stiffness, unconstrained, .. } = self;
+        rows.iter_mut().for_each(|row| row.previous_impulse = row.impulse);
         joints.aim(bodies, &newton.velocities, rows, scales);
         contacts.aim(true, bodies, &newton.velocities, rows, scales);
         let pulls = Pulls { bodies, dynamic_count: layout.dynamic_count, joints, scales };
@@ -132,12 +133,16 @@ impl System {
             unconstrained[shared.number as usize] = Triple::from(swept[shared.member as usize]) - applied;
         }
 
-        stiffness.find_needs(pulls, rows);
+        stiffness.find_needs(pulls, rows, |row| row.impulse);
         for repeat in 0..=MAX_REPEATS {
             stiffness.apply(pulls, unconstrained, newton, rows, repeat > 0);
             solve_pass(layout, newton, rows, joints, contacts, scales);
-            stiffness.find_needs(pulls, rows);
-            if !stiffness.fell_short(pulls, rows, &newton.masses) {
+            stiffness.find_needs(pulls, rows, |row| row.impulse);
+            if stiffness.fell_short(rows, &newton.masses) {
+                newton.remove_strain(layout, rows);
+                stiffness.find_needs(pulls, rows, Row::unstrained_impulse);
+            }
+            if !stiffness.fell_short(rows, &newton.masses) {
                 break;
             }
         }
@@ -153,12 +158,17 @@ impl System {
         for (body, &velocity) in self.bodies.iter_mut().zip(&self.newton.velocities) {
             body.advance(velocity, self.scales.h);
         }
-        self.locate();
 
-        // The pass may take back the biased one's impulses, along the rows as they now lie.
+        // The pass finds the whole impulses again, so the biased ones are first taken back. Taking a lasting force back
+        // along its new row leaves RATTLE's share of it on the old one. For any other impulse that would make energy.
+        self.newton.keep_momenta();
+        for row in &mut self.rows {
+            row.previous_impulse = row.lasting_impulse();
+            row.apply(row.previous_impulse - row.impulse, &mut self.newton.free_momenta);
+        }
+        self.locate();
         let Self { bodies, rows, joints, contacts, scales, newton, .. } = self;
-        newton.keep_momenta();
-        rows.iter().for_each(|row| row.apply(-row.impulse, &mut newton.free_momenta));
+        rows.iter().for_each(|row| row.apply(-row.previous_impulse, &mut newton.free_momenta));
         joints.relax(rows, scales);
         contacts.aim(false, bodies, &newton.velocities, rows, scales);
         solve_pass(layout, newton, rows, joints, contacts, scales);
