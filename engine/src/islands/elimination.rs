@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use crate::simd::ones;
 
-/// The most products of 3 x 3 blocks in one factoring. A chain or a tree needs 3 for each body, and a pyramid of 400
-/// boxes about 28,000 in all.
-const MAX_WORK: usize = 1 << 15;
+/// The most products of 3 x 3 blocks in one factoring. A chain or a tree needs 3 for each body, and the largest pyramid
+/// that fits has 496 boxes.
+const MAX_WORK: usize = 1 << 16;
 
 const WORD_BITS: usize = u32::BITS as usize;
 

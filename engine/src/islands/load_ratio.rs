@@ -123,7 +123,8 @@ impl LoadRatio {
         self.edges.sort_unstable();
         let is_grounded = self.edges.last().is_some_and(|edge| edge.from == GROUND);
         let stretching = self.stretching(bodies, registry, heaviest);
-        let bending = self.bending(bodies, registry, if is_grounded { GROUND } else { heaviest }, gravity);
+        let support = if is_grounded { GROUND } else { self.middle(bodies) };
+        let bending = self.bending(bodies, registry, support, gravity);
         max(max(stretching, bending), self.slipping(bodies, registry))
     }
 
@@ -162,6 +163,21 @@ impl LoadRatio {
             greatest = max(greatest, ratio);
         }
         greatest
+    }
+
+    /// The body from which no branch of the present tree has over half of the mass. A free mechanism can balance on that
+    /// body, but cannot be held out by one of its ends.
+    fn middle(&mut self, bodies: &[MechanismBody]) -> u32 {
+        let total: f64 = self.order.iter().map(|&body| bodies[body as usize].mass).sum();
+        for &body in self.order.iter().rev() {
+            let node = self.nodes[body as usize];
+            let mass = node.moments[0] + bodies[body as usize].mass;
+            match node.edge {
+                Some(edge) if 2.0 * mass <= total => self.nodes[edge.from as usize].moments[0] += mass,
+                _ => return body,
+            }
+        }
+        self.order[0]
     }
 
     /// A joint that holds its angle bears the inertia of all that lies beyond it.
