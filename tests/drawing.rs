@@ -1,6 +1,6 @@
 //! Debug drawing shows what is there, where it is, and nothing else.
 
-use sweep2d::{Body, Canvas, Color, Coloring, DrawOptions, DrawnShape, Position, Shape, World};
+use sweep2d::{Body, Canvas, Color, Coloring, DrawOptions, DrawnShape, Position, Shape, Solver, World};
 
 #[derive(Default)]
 struct RecordingCanvas {
@@ -111,4 +111,22 @@ fn strips_are_parallel_and_evenly_spaced() {
     assert!(lines.len() > 2 && lines.iter().all(|([from, to], color)| from.x == to.x && *color == Color::STRIP));
     let gaps: Vec<f64> = lines.windows(2).map(|pair| pair[1].0[0].x - pair[0].0[0].x).collect();
     assert!(gaps.iter().all(|gap| *gap > 1.0 && (gap - gaps[0]).abs() < 1e-6));
+}
+
+#[test]
+fn a_body_has_the_exact_solvers_colour_only_while_that_solver_has_it() {
+    let mut world = level();
+    let exact = world.insert(crate_at(0.0, 0.5).solver(Solver::Exact)).unwrap();
+    world.insert(crate_at(0.0, 1.5)).unwrap();
+    let exact_shapes_after = |world: &mut World, steps: u32| {
+        crate::support::run(world, steps);
+        let shapes = drawn(world, DrawOptions::new().coloring(Coloring::State)).shapes;
+        shapes.iter().filter(|(color, _)| *color == Color::EXACT).count()
+    };
+    assert_eq!(exact_shapes_after(&mut world, 1), 1);
+    world.body_mut(exact).unwrap().set_solver(None).unwrap();
+    assert_eq!(exact_shapes_after(&mut world, 1), 0);
+    world.body_mut(exact).unwrap().set_solver(Some(Solver::Exact)).unwrap();
+    assert_eq!(exact_shapes_after(&mut world, 1), 1);
+    assert_eq!(exact_shapes_after(&mut world, 240), 0, "it has not fallen asleep");
 }

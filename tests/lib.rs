@@ -12,6 +12,7 @@ mod dragging;
 mod drawing;
 mod editing;
 mod events;
+mod exact_determinism;
 mod fluids;
 mod layers;
 mod physics;

@@ -4,7 +4,7 @@
 use std::alloc::System;
 
 use stats_alloc::{INSTRUMENTED_SYSTEM, Region, StatsAlloc};
-use sweep2d::{Body, Settings, Shape, World};
+use sweep2d::{Body, Joint, Motor, Settings, Shape, Solver, World};
 
 #[global_allocator]
 static ALLOCATOR: &StatsAlloc<System> = &INSTRUMENTED_SYSTEM;
@@ -19,7 +19,39 @@ fn world(gravity: f32, bodies: impl Iterator<Item = Body>) -> World {
     world
 }
 
-fn scenes() -> [(&'static str, World); 5] {
+/// For the exact solver: swinging cranes, turning arms, and welded beams that each bear a stack of the sweep and a
+/// bouncy ball.
+fn machines() -> World {
+    let cube = |x: f64, y: f64| Body::dynamic().at([x, y]).shape(Shape::rectangle(1.0, 1.0));
+    let mut world = world(-10.0, [].into_iter());
+    for index in 0..12 {
+        let root = 50.0 * f64::from(index);
+        let mut last = world.insert(Body::fixed().at([root, 30.0])).unwrap();
+        for link in 1..=10 {
+            let next = cube(root + f64::from(link), 30.0).mass(if link == 10 { 500.0 } else { 1.0 });
+            let next = world.insert(next).unwrap();
+            let joint = match index % 3 {
+                0 => Joint::distance(last, next),
+                1 => Joint::revolute(last, next).anchors([0.5, 0.0], [-0.5, 0.0]).motor(Motor::new(0.02, 1e6)),
+                _ => Joint::weld(last, next).anchors([0.5, 0.0], [-0.5, 0.0]),
+            };
+            world.insert_joint(joint).unwrap();
+            last = next;
+        }
+        if index % 3 == 2 {
+            (1..4).for_each(|level| _ = world.insert(cube(root + 8.0, 30.0 + f64::from(level))).unwrap());
+            world.insert(Body::dynamic().at([root + 5.0, 31.0]).shape(Shape::circle(0.5).restitution(0.5))).unwrap();
+        }
+    }
+    world
+}
+
+fn on_exact_solver(mut world: World) -> World {
+    world.set_settings(world.settings().solver(Solver::Exact)).unwrap();
+    world
+}
+
+fn scenes() -> [(&'static str, World); 8] {
     let cube = |x: f64, y: f64| Body::dynamic().at([x, y]).shape(Shape::rectangle(1.0, 1.0).events(true));
     let grid = || (0..1000).map(|index| (f64::from(index / 5), f64::from(index % 5)));
     let rng = &mut fastrand::Rng::with_seed(0);
@@ -29,6 +61,9 @@ fn scenes() -> [(&'static str, World); 5] {
     [
         ("resting piles", world(-10.0, grid().map(|(x, y)| cube(2.0 * x, y + 0.5)))),
         ("sleeping piles", asleep),
+        ("machines", machines()),
+        ("exact piles", on_exact_solver(world(-10.0, grid().take(100).map(|(x, y)| cube(2.0 * x, y + 0.5))))),
+        ("a pile too large to be exact", on_exact_solver(world(-10.0, (0..1100).map(|x| cube(x.into(), 0.5))))),
         (
             "free flight",
             world(-10.0, grid().map(|(x, y)| cube(2.0 * x, 2.0 * y + 50.0).velocity([x as f32, 5.0 * y as f32]))),

@@ -2,14 +2,14 @@
 
 use std::hash::Hash;
 
-use sweep2d::{Body, BodyKind, Character, Result};
+use sweep2d::{Body, BodyKind, Character, Result, Solver};
 
 use super::driver::Driver;
 use super::rng::Rng;
 use super::shapes::random_shape;
 
 /// How many calls [`Driver::edit_body`] chooses from.
-pub const VARIANTS: usize = 27;
+pub const VARIANTS: usize = 29;
 
 fn random_body(rng: &mut Rng) -> Body {
     let pose = rng.pose();
@@ -22,6 +22,7 @@ fn random_body(rng: &mut Rng) -> Body {
     body.asleep = rng.one_in(4);
     body.enabled = !rng.one_in(20);
     body.frozen = rng.one_in(20);
+    body.solver = rng.maybe(4, random_solver);
     match rng.below(12) {
         0 | 1 => body.velocity(rng.vector(3.0)).spin(rng.number(-3.0, 3.0)),
         2 => body.velocity(rng.vector(100.0)).bullet(rng.one_in(2)),
@@ -33,6 +34,10 @@ fn random_body(rng: &mut Rng) -> Body {
 
 fn random_kind(rng: &mut Rng) -> BodyKind {
     [BodyKind::Static, BodyKind::Kinematic].get(rng.below(7)).copied().unwrap_or(BodyKind::Dynamic)
+}
+
+pub fn random_solver(rng: &mut Rng) -> Solver {
+    rng.pick(&[Solver::Auto, Solver::Fast, Solver::Exact])
 }
 
 impl Driver {
@@ -83,6 +88,7 @@ impl Driver {
                 self.world.release(id).hash(&mut self.results);
                 Ok(())
             }
+            26 | 27 => body.set_solver(rng.maybe(2, random_solver)),
             _ => self.world.move_character(id, &Character::new([0.0, 1.0]), rng.vector(0.3)).map(drop),
         }
     }

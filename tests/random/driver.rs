@@ -208,6 +208,7 @@ impl Driver {
         self.world.warnings().iter().for_each(|warning| warning.body().map(|body| body.key).hash(results));
         let stats = self.world.stats();
         (stats.awake_bodies, stats.contacts, stats.joints, stats.islands).hash(results);
+        (stats.exact_bodies, stats.exact_constraints).hash(results);
     }
 
     /// None of these calls may change the world's state. Only the second run clones its world, which ends a recording,
@@ -258,6 +259,7 @@ impl Driver {
 fn random_settings(rng: &mut Rng) -> Settings {
     let quick_sleep = Settings::default().sleep_time(rng.pick(&[0.0, 0.02, 0.05])).sleep_speed(2.0);
     let settings = if rng.one_in(4) { Settings::default() } else { quick_sleep };
+    let settings = settings.solver(bodies::random_solver(rng));
     match rng.below(12) {
         0 => settings.sleep(false),
         1 => settings.substeps(rng.pick(&[0, 1, 2, 7])),

@@ -35,6 +35,11 @@ fn bodies(state: &State) -> Checked {
             && (flags.contains(BodyFlags::NEVER_SLEEPS) != record.options.can_sleep || !record.options.is_dynamic())
             && (flags.contains(BodyFlags::JOINTED) || record.first_joint == NONE);
         ensure!(agrees, "body {key} has {flags:?} with {:?}", record.options);
+        let time = record.exact_time;
+        ensure!(
+            flags.contains(BodyFlags::EXACT) == (time > 0.0),
+            "body {key} has {flags:?} after {time} s in the exact solver"
+        );
     }
     let rows = bodies.live_rows().count();
     let awake = registry.bodies.slots().filter_map(|body| state.body_row(body)).count();
