@@ -7,12 +7,12 @@
 
 use std::f64::consts::PI;
 
-use sweep2d::{Body, BodyId, BodyMut, Joint, JointId, Motor, Position, Settings, Shape, ShapeMut, Vec2, World};
+use sweep2d::{Body, BodyId, BodyMut, Joint, JointId, Motor, Position, Settings, Shape, ShapeMut, Solver, Vec2, World};
 
 use super::builders::{fixed, rect};
 pub use crate::support::assert_near;
 
-/// How a test's coordinates map to the world's.
+/// How a test's coordinates map to the world's, and which solver that world has.
 #[derive(Clone, Copy, Debug)]
 pub struct ReferenceFrame {
     /// World units in a metre.
@@ -21,16 +21,27 @@ pub struct ReferenceFrame {
     pub handedness: f32,
     pub rotation: f64,
     pub origin: [f64; 2],
+    pub solver: Solver,
 }
 
-pub const METRES: ReferenceFrame = ReferenceFrame { scale: 1.0, handedness: 1.0, rotation: 0.0, origin: [0.0; 2] };
+pub const METRES: ReferenceFrame =
+    ReferenceFrame { scale: 1.0, handedness: 1.0, rotation: 0.0, origin: [0.0; 2], solver: Solver::Auto };
 pub const PIXELS: ReferenceFrame = ReferenceFrame { scale: 32.0, handedness: -1.0, ..METRES };
 pub const FAR: ReferenceFrame = ReferenceFrame { origin: [1e5, -1e5], ..METRES };
 pub const ROTATED: ReferenceFrame = ReferenceFrame { rotation: 2.0, ..METRES };
 
 /// Runs an experiment in metres, in pixels with y down, 140 km away, and with everything rotated.
 pub fn in_every_frame(experiment: impl Fn(&mut Sim)) {
-    for frame in [METRES, PIXELS, FAR, ROTATED] {
+    in_frames([METRES, PIXELS, FAR, ROTATED], experiment);
+}
+
+/// Runs an experiment that is about one setting of the solver, in metres, in pixels, far away and rotated.
+pub fn in_every_frame_with(solver: Solver, experiment: impl Fn(&mut Sim)) {
+    in_frames([METRES, PIXELS, FAR, ROTATED].map(|frame| ReferenceFrame { solver, ..frame }), experiment);
+}
+
+pub fn in_frames(frames: impl IntoIterator<Item = ReferenceFrame>, experiment: impl Fn(&mut Sim)) {
+    for frame in frames {
         println!("in {frame:?}");
         experiment(&mut Sim::new(frame));
     }
@@ -73,8 +84,8 @@ pub struct Sim {
 
 impl Sim {
     pub fn new(frame: ReferenceFrame) -> Self {
-        let mut sim =
-            Self { world: World::with_settings(Settings::default().length_unit(frame.scale)).unwrap(), frame };
+        let settings = Settings::default().length_unit(frame.scale).solver(frame.solver);
+        let mut sim = Self { world: World::with_settings(settings).unwrap(), frame };
         sim.set_gravity(0.0, -10.0);
         sim
     }
@@ -107,7 +118,7 @@ impl Sim {
 
     /// Converts a test's point to the world's frame.
     pub fn world_point(&self, [x, y]: [f64; 2]) -> Position {
-        let ReferenceFrame { scale, handedness, rotation, origin } = self.frame;
+        let ReferenceFrame { scale, handedness, rotation, origin, .. } = self.frame;
         let (x, y) = (x * f64::from(scale), y * f64::from(scale * handedness));
         Position::new(
             origin[0] + x * rotation.cos() - y * rotation.sin(),
@@ -117,7 +128,7 @@ impl Sim {
 
     /// The inverse of [`Self::world_point`].
     fn test_point(&self, at: Position) -> Position {
-        let ReferenceFrame { scale, handedness, rotation, origin } = self.frame;
+        let ReferenceFrame { scale, handedness, rotation, origin, .. } = self.frame;
         let (x, y) = ((at.x - origin[0]) / f64::from(scale), (at.y - origin[1]) / f64::from(scale));
         Position::new(
             x * rotation.cos() + y * rotation.sin(),
