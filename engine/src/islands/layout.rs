@@ -1,7 +1,9 @@
 //! The bodies and constraints of one exact system, numbered in a way that depends only on keys.
 
+use std::cell::Cell;
+
 use super::elimination::{MinimumDegree, Pattern};
-use crate::storage::NONE;
+use crate::storage::{NONE, find_root};
 
 /// A contact or a joint that is to go into a system. Sorting these puts each system's together, in key order.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -46,6 +48,8 @@ pub(crate) struct SystemLayout {
     pub joints: Vec<Link>,
     pub contacts: Vec<Link>,
     pub pattern: Pattern,
+    /// Whether the joints close a loop, perhaps through the ground. Only then can some of them be redundant.
+    pub has_loops: bool,
     /// If there are any, the system is solved in step with its group's sweep.
     pub shared: Vec<SharedBody>,
     /// The linked pairs that `pattern` was made for, with bodies in order of appearance; and each body's rank.
@@ -62,6 +66,8 @@ pub(super) struct LayoutBuilder {
     kinematic: Vec<u32>,
     pairs: Vec<[u32; 2]>,
     minimum_degree: MinimumDegree,
+    /// A disjoint-set forest over a system's bodies.
+    parents: Vec<u32>,
 }
 
 impl LayoutBuilder {
@@ -85,6 +91,7 @@ impl LayoutBuilder {
         let fits = self.order(layout);
         if fits {
             self.fill(candidates, layout);
+            layout.has_loops = self.has_loops(layout);
         }
         self.dynamic.iter().chain(&self.kinematic).for_each(|&row| self.index_of[row as usize] = NONE);
         fits
@@ -101,6 +108,18 @@ impl LayoutBuilder {
             layout.ranks.clear();
         }
         fits
+    }
+
+    fn has_loops(&mut self, layout: &SystemLayout) -> bool {
+        let ground = layout.dynamic_count as u32;
+        self.parents.clear();
+        self.parents.extend(0..=ground);
+        let parents = Cell::from_mut(&mut self.parents[..]).as_slice_of_cells();
+        layout.joints.iter().any(|joint| {
+            let [a, b] = joint.bodies.map(|body| find_root(parents, body.min(ground)));
+            parents[a as usize].set(b);
+            a == b
+        })
     }
 
     fn fill(&self, candidates: &[Candidate], layout: &mut SystemLayout) {

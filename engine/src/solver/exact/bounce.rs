@@ -4,15 +4,18 @@
 //! keeps its speed. The work of each impulse is `impulse * (u + u') / 2`, which is never positive. Bouncy points that do
 //! not hit are left out, and get their turn in the next round, so that a row of balls passes a bounce along.
 
-use super::algebra::pair;
+use super::algebra::{Triple, pair};
 use super::body::{Body, both};
 use super::contact::Contacts;
-use super::joint::{Joints, Role, rigid_weight};
+use super::joint::{Joints, Role};
 use super::newton::Newton;
 use super::row::{Activity, Law, Row};
 use super::scales::Scales;
 use crate::islands::SystemLayout;
 use crate::solver::contact::{MAX_BOUNCE_ROUNDS, PROPAGATED_RESTITUTION};
+
+/// See [`JOINT_GIVE`](super::joint::JOINT_GIVE). An elastic bounce loses about four times this share of its energy.
+const BOUNCE_GIVE: f64 = 1e-7;
 
 /// What a row of a bounce stands for.
 #[derive(Clone, Copy)]
@@ -42,6 +45,8 @@ pub(super) struct Bouncing<'a> {
 pub(super) struct Bounces {
     rows: Vec<Row>,
     sources: Vec<Source>,
+    /// The velocities with which a round began.
+    start: Vec<Triple>,
 }
 
 impl Bounces {
@@ -50,6 +55,8 @@ impl Bounces {
         self.sources.clear();
         self.rows.reserve(system.rows.len());
         self.sources.reserve(system.rows.len());
+        self.start.clear();
+        self.start.reserve(system.bodies.len());
         for round in 0..MAX_BOUNCE_ROUNDS {
             self.rows.clear();
             self.sources.clear();
@@ -57,6 +64,7 @@ impl Bounces {
                 break;
             }
             self.add_joints(system);
+            self.aim_hits(system);
             self.solve(system, true);
             if self.turn_hits_into_friction(system) {
                 self.solve(system, false);
@@ -84,8 +92,7 @@ impl Bounces {
                     && midway < -scales.bounce_threshold
                     && point.separation + scales.h * (midway + half_increment) <= 0.0;
                 let (source, target) = if hits {
-                    let source = Source::Hit { contact: contact_index, point: point_index };
-                    (source, -contact.restitution * midway - half_increment)
+                    (Source::Hit { contact: contact_index, point: point_index }, 0.0)
                 } else if contact.restitution <= PROPAGATED_RESTITUTION.into() && point.normal_impulse(rows) > 0.0 {
                     (Source::Support(point_index), -velocity.abs())
                 } else {
@@ -93,7 +100,7 @@ impl Bounces {
                 };
                 any_hit |= hits;
                 let row = Row { jacobian, ..rows[point.rows.start] };
-                self.add(source, row, Law::push(rigid_weight(&row, 0.0, 1.0, scales), target));
+                self.add(source, row, Law::push(weight_of(&row, 1.0, scales), target));
             }
         }
         any_hit
@@ -101,7 +108,7 @@ impl Bounces {
 
     fn add_joints(&mut self, system: &Bouncing) {
         for (index, (term, row)) in system.joints.terms.iter().zip(system.rows).enumerate() {
-            let weight = rigid_weight(row, 0.0, term.length(system.scales), system.scales);
+            let weight = weight_of(row, term.length(system.scales), system.scales);
             let speed = row.speed(&system.newton.velocities);
             let law = match term.role {
                 Role::Lock => Law::hold(weight, speed),
@@ -114,6 +121,32 @@ impl Bounces {
             };
             self.add(Source::JointTerm(index), *row, law);
         }
+    }
+
+    /// Sets the target of each point that hits. The velocity to reflect is that of half a substep later, which depends
+    /// on how much of gravity the other rows bear. So those are first solved for that time, with the hits switched off.
+    fn aim_hits(&mut self, system: &mut Bouncing) {
+        let (newton, count) = (&mut *system.newton, system.layout.dynamic_count);
+        self.start.clone_from(&newton.velocities);
+        for (velocity, body) in newton.velocities[..count].iter_mut().zip(system.bodies) {
+            *velocity = *velocity + body.velocity_increment * 0.5;
+        }
+        let is_hit = |source: &Source| matches!(source, Source::Hit { .. });
+        if newton.velocities != self.start && !self.sources.iter().all(is_hit) {
+            for (row, _) in self.rows.iter_mut().zip(&self.sources).filter(|(_, source)| is_hit(source)) {
+                row.set_two_sided(row.law.capped(0.0));
+            }
+            solve_impulses(newton, system.layout, &mut self.rows);
+        }
+        for (row, source) in self.rows.iter_mut().zip(&self.sources) {
+            (row.impulse, row.activity) = (0.0, Activity::Free);
+            if let Source::Hit { contact, .. } = *source {
+                let (now, midway) = (row.speed(&self.start), row.speed(&newton.velocities));
+                let change = -(1.0 + system.contacts.list[contact].restitution) * midway;
+                row.law = Law::push(row.law.weight, now + change);
+            }
+        }
+        newton.velocities.clone_from(&self.start);
     }
 
     /// Lets friction act at each point that has bounced, as far as that bounce allows. Returns whether any has friction.
@@ -136,11 +169,7 @@ impl Bounces {
     }
 
     fn solve(&mut self, system: &mut Bouncing, hits_are_normal: bool) {
-        let newton = &mut *system.newton;
-        newton.keep_momenta();
-        newton.is_factored = false;
-        newton.solve(system.layout, &mut self.rows, |_, _| false);
-        newton.is_factored = false;
+        solve_impulses(system.newton, system.layout, &mut self.rows);
         for (row, &source) in self.rows.iter().zip(&self.sources) {
             match source {
                 Source::JointTerm(term) => system.joints.terms[term].bounce_impulse += row.impulse,
@@ -151,4 +180,17 @@ impl Bounces {
             }
         }
     }
+}
+
+/// Changes the velocities by impulses along rows that are not the system's own.
+fn solve_impulses(newton: &mut Newton, layout: &SystemLayout, rows: &mut [Row]) {
+    newton.keep_momenta();
+    newton.is_factored = false;
+    newton.solve(layout, rows, |_, _| false);
+    newton.is_factored = false;
+}
+
+/// The weight of a row whose coordinate's unit is `length` long.
+fn weight_of(row: &Row, length: f64, scales: &Scales) -> f64 {
+    row.limit_weight(scales.mass * length * length / BOUNCE_GIVE)
 }

@@ -90,6 +90,15 @@ pub(super) struct Contact {
     total_impulse: f64,
 }
 
+#[derive(Clone, Copy)]
+pub(super) enum Pass<'a> {
+    Biased,
+    /// `unconstrained` has the velocities before the biased pass, which tell whether a point is approaching.
+    Relax {
+        unconstrained: &'a [Triple],
+    },
+}
+
 #[derive(Default)]
 pub(super) struct Contacts {
     pub list: Vec<Contact>,
@@ -194,7 +203,11 @@ impl Contacts {
     ///
     /// A base keeps the give from becoming creep. When relaxing it is the lasting impulse. In the biased pass it is only
     /// the friction, since the rest would wind up among contacts that contradict each other.
-    pub fn aim(&mut self, is_biased: bool, bodies: &[Body], velocities: &[Triple], rows: &mut [Row], scales: &Scales) {
+    pub fn aim(&mut self, pass: Pass, bodies: &[Body], velocities: &[Triple], rows: &mut [Row], scales: &Scales) {
+        let (is_biased, approach) = match pass {
+            Pass::Biased => (true, velocities),
+            Pass::Relax { unconstrained } => (false, unconstrained),
+        };
         let Scales { h, inverse_h, .. } = *scales;
         let weight = scales.mass / CONTACT_GIVE;
         for contact in &self.list {
@@ -214,14 +227,19 @@ impl Contacts {
                     point.target -= 0.5 * h * point.span.curvature(point.normal, contact.attachment, &motion);
                     sliding_target -= 0.5 * h * motion.centripetal(point.friction_arms).cross(point.normal);
                 }
-                let is_skipped = contact.waits_for_bounce(point, is_biased, velocities, rows, scales);
+                let is_skipped =
+                    contact.waits_for_bounce(point, is_biased, pair(approach, contact.bodies), rows, scales);
                 let rows = &mut rows[point.rows.clone()];
                 let friction_impulse = 0.5 * (rows[0].impulse - rows[rows.len() - 1].impulse);
                 for (row, sign) in rows.iter_mut().zip([1.0, -1.0]) {
                     let target = point.target + sign * contact.friction * sliding_target;
                     let base = if is_biased { sign * friction_impulse } else { row.previous_impulse };
                     let law = Law { base, ..Law::push(row.limit_weight(weight), target) };
-                    row.set_one_sided(if is_skipped { law.capped(0.0) } else { law }, false);
+                    if is_skipped {
+                        row.set_two_sided(law.capped(0.0));
+                    } else {
+                        row.set_one_sided(law, false);
+                    }
                 }
                 renew_lift(point, rows, velocities, scales);
                 if is_biased && !is_skipped && rows.iter().all(|row| row.impulse == 0.0) {
@@ -299,10 +317,13 @@ impl Contact {
         if self.restitution <= if is_biased { PROPAGATED_RESTITUTION.into() } else { 0.0 } {
             return false;
         }
+        // An impulse that only pushes an overlap out must not stop a lively point from bouncing.
+        let is_lively = self.restitution > PROPAGATED_RESTITUTION.into();
+        let is_unloaded = |row: &Row| (if is_lively { row.previous_impulse } else { row.impulse }) <= 0.0;
         let velocity = point.normal_jacobian(rows).speed(velocities);
         velocity < -scales.bounce_threshold
             && point.separation > velocity * self.sinking_time - scales.margin
-            && point.normal_impulse(rows) == 0.0
+            && rows[point.rows.clone()].iter().all(is_unloaded)
     }
 }
 

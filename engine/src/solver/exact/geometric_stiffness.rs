@@ -50,20 +50,19 @@ impl GeometricStiffness {
     pub fn start(&mut self, pulls: Pulls, rows: &[Row]) {
         self.additions.clear();
         self.additions.resize(pulls.bodies.len(), Addition::default());
-        self.find_needs(pulls, rows, |row| row.impulse);
+        self.find_needs(pulls, rows);
         for (addition, body) in self.additions.iter_mut().zip(pulls.bodies) {
             addition.previous = max(addition.needed - body.inertia, 0.0);
         }
     }
 
-    /// Works out the inertias and the masses across ropes that some impulses of the rows call for.
-    #[inline]
-    pub fn find_needs(&mut self, pulls: Pulls, rows: &[Row], impulse_of: impl Fn(&Row) -> f64) {
+    /// Works out the inertias and the masses across ropes that the rows' impulses call for.
+    pub fn find_needs(&mut self, pulls: Pulls, rows: &[Row]) {
         let Pulls { bodies, joints, scales, .. } = pulls;
         self.additions.iter_mut().for_each(|addition| addition.needed = 0.0);
         self.braces.clear();
         for joint in &joints.list {
-            let pull = joints.reaction(joint, rows, |_, row| impulse_of(row)).linear();
+            let pull = joints.reaction(joint, rows, |_, row| row.impulse).linear();
             let mut any_at_risk = false;
             for (body, lever) in joint.bodies.into_iter().zip(joint.geometry.levers()) {
                 // A body with one constraint swings freely however small it is.

@@ -13,8 +13,8 @@ use crate::math::{Vec2, clamp, max, min};
 use crate::storage::{AxialForces, JointFlags, JointForces, JointKernel, JointParameters, UNBOUNDED};
 
 /// A rigid row's weight is the system's reference mass over its *give*. Under gravity it then yields by this share of
-/// the speed that a substep adds.
-pub(super) const JOINT_GIVE: f64 = 1e-6;
+/// the speed that a substep adds. With less, the rounding of anchors would become forces among redundant joints.
+pub(super) const JOINT_GIVE: f64 = 1e-5;
 
 /// A joint gives this much more for each metre that it is open, up to [`MAX_GIVE`]. Its pull then levels off below what a
 /// contact can bear, so that a winch cannot drag its load through a wall.
@@ -223,10 +223,10 @@ impl Joints {
     }
 
     /// Moves the rows with their bodies.
-    pub fn locate(&mut self, bodies: &[Body], rows: &mut [Row]) {
+    pub fn locate(&mut self, bodies: &[Body], rows: &mut [Row], margin: f64) {
         for joint in &mut self.list {
             let bodies = both(bodies, joint.bodies);
-            let coordinates = joint.geometry.locate(bodies);
+            let coordinates = joint.geometry.locate(bodies, margin);
             for (term, row) in self.terms[joint.rows.clone()].iter_mut().zip(&mut rows[joint.rows.clone()]) {
                 let coordinate = &coordinates[term.coordinate()];
                 term.position = term.sign() * (coordinate.position - term.origin);
@@ -381,7 +381,7 @@ impl Joints {
 
 /// The weight of a rigid row that is off by `error`, and whose coordinate's unit is `length` long.
 #[inline(always)]
-pub(super) fn rigid_weight(row: &Row, error: f64, length: f64, scales: &Scales) -> f64 {
+fn rigid_weight(row: &Row, error: f64, length: f64, scales: &Scales) -> f64 {
     let give = JOINT_GIVE * scales.unit + min(GIVE_PER_METRE * length * error.abs(), MAX_GIVE * scales.unit);
     row.limit_weight(scales.mass * length * length * scales.unit / give)
 }

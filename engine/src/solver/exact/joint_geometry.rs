@@ -77,7 +77,7 @@ impl JointGeometry {
 
     /// Moves the joint with its bodies, and returns its coordinates. A distance joint's first is across its line.
     #[inline(always)]
-    pub fn locate(&mut self, bodies: [&Body; 2]) -> [Coordinate; 3] {
+    pub fn locate(&mut self, bodies: [&Body; 2], margin: f64) -> [Coordinate; 3] {
         let span = Span::new(self.initial_arms, bodies);
         self.span = span;
         let angle = Coordinate {
@@ -87,7 +87,12 @@ impl JointGeometry {
         let unused = Coordinate::default();
         match self.kernel {
             JointKernel::Point | JointKernel::Motor => {
-                [span.along(Vector::X, Attachment::World), span.along(Vector::Y, Attachment::World), angle]
+                // Anchors that are nearly together push at the point between them. A structure that turns as a whole then
+                // moves none of its rows, even if its redundant joints cannot all close.
+                let nearness = margin * margin / (margin * margin + span.offset.dot(span.offset));
+                let shift = span.offset * (0.5 * nearness);
+                let met = Span { arms: [span.arms[0] + shift, span.arms[1] - shift], ..span };
+                [met.along(Vector::X, Attachment::World), met.along(Vector::Y, Attachment::World), angle]
             }
             JointKernel::Slider => {
                 let axis = span.direction(self.vectors[0], Attachment::BodyA, bodies);

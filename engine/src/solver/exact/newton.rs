@@ -59,14 +59,16 @@ impl Newton {
     }
 
     /// Rigid rows that are redundant, and that disagree a little about where their bodies belong, strain against each
-    /// other with impulses that move nothing. This finds the least impulses that move the bodies as the rows' own do,
-    /// and leaves them for [`Row::unstrained_impulse`].
-    pub fn remove_strain(&mut self, layout: &SystemLayout, rows: &mut [Row]) {
+    /// other with impulses that move nothing. This gives the first `count` rows the least impulses that move the bodies
+    /// as their own do.
+    pub fn remove_strain(&mut self, layout: &SystemLayout, rows: &mut [Row], count: usize) {
+        let is_holding = |row: &Row| row.is_rigid && row.activity == Activity::Free;
         self.step.fill(Triple::ZERO);
-        for row in rows.iter().filter(|row| row.is_rigid && row.activity == Activity::Free) {
-            row.apply(row.impulse, &mut self.step);
-        }
+        rows[..count].iter().filter(|row| is_holding(row)).for_each(|row| row.apply(row.impulse, &mut self.step));
         self.respond(layout, rows);
+        for row in rows[..count].iter_mut().filter(|row| is_holding(row)) {
+            row.impulse = row.law.clamp(row.factored_weight * row.slope);
+        }
     }
 
     /// Finds the change of velocity that solves the pass if no row changes its activity.
@@ -111,6 +113,7 @@ impl Newton {
             } else {
                 (row.law.clamp(unclamped) - row.impulse).abs() <= row.tolerance * row.mass
             };
+            is_settled &= (row.law.clamp(row.impulse) - row.impulse).abs() <= row.tolerance * row.mass;
             row.activity = activity;
         }
         is_settled

@@ -150,11 +150,6 @@ impl Row {
         if self.is_rigid { clamp(self.impulse, min(previous, 0.0), max(previous, 0.0)) } else { self.impulse }
     }
 
-    /// Its impulse after [`Newton::remove_strain`](super::newton::Newton::remove_strain).
-    pub fn unstrained_impulse(&self) -> f64 {
-        if self.is_rigid && self.activity == Activity::Free { self.law.weight * self.slope } else { self.impulse }
-    }
-
     /// What it adds to the matrix: a clamped row adds nothing.
     #[inline(always)]
     pub fn active_weight(&self) -> f64 {

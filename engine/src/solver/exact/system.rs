@@ -6,7 +6,7 @@
 use super::algebra::Triple;
 use super::body::{Body, both};
 use super::bounce::{Bounces, Bouncing};
-use super::contact::Contacts;
+use super::contact::{Contacts, Pass};
 use super::geometric_stiffness::{GeometricStiffness, Pulls};
 use super::joint::{JointSource, Joints};
 use super::joint_geometry::JointGeometry;
@@ -121,7 +121,7 @@ impl System {
         let Self { bodies, rows, joints, contacts, scales, newton, stiffness, unconstrained, .. } = self;
         rows.iter_mut().for_each(|row| row.previous_impulse = row.impulse);
         joints.aim(bodies, &newton.velocities, rows, scales);
-        contacts.aim(true, bodies, &newton.velocities, rows, scales);
+        contacts.aim(Pass::Biased, bodies, &newton.velocities, rows, scales);
         let pulls = Pulls { bodies, dynamic_count: layout.dynamic_count, joints, scales };
         stiffness.find_shared_spins(pulls, newton);
 
@@ -129,19 +129,19 @@ impl System {
         let dynamic = bodies[..layout.dynamic_count].iter().zip(&newton.velocities);
         unconstrained
             .extend(dynamic.map(|(body, velocity)| velocity.times(body.damping_factor) + body.velocity_increment));
+        unconstrained.extend_from_slice(&newton.velocities[layout.dynamic_count..]);
         for (shared, &applied) in layout.shared.iter().zip(&self.applied) {
             unconstrained[shared.number as usize] = Triple::from(swept[shared.member as usize]) - applied;
         }
 
-        stiffness.find_needs(pulls, rows, |row| row.impulse);
+        stiffness.find_needs(pulls, rows);
         for repeat in 0..=MAX_REPEATS {
             stiffness.apply(pulls, unconstrained, newton, rows, repeat > 0);
             solve_pass(layout, newton, rows, joints, contacts, scales);
-            stiffness.find_needs(pulls, rows, |row| row.impulse);
-            if stiffness.fell_short(rows, &newton.masses) {
-                newton.remove_strain(layout, rows);
-                stiffness.find_needs(pulls, rows, Row::unstrained_impulse);
+            if layout.has_loops {
+                newton.remove_strain(layout, rows, joints.terms.len());
             }
+            stiffness.find_needs(pulls, rows);
             if !stiffness.fell_short(rows, &newton.masses) {
                 break;
             }
@@ -154,23 +154,27 @@ impl System {
 
     /// Moves the bodies, and solves for the velocities that fit the constraints where they then lie.
     pub fn move_and_relax(&mut self, layout: &SystemLayout, swept: &[SpatialRow]) {
+        for shared in &layout.shared {
+            let (number, newton) = (shared.number as usize, &mut self.newton);
+            let from_sweep = Triple::from(swept[shared.member as usize]) - newton.velocities[number];
+            newton.free_momenta[number] = newton.free_momenta[number] + newton.masses[number].times(from_sweep);
+        }
         self.read_shared(layout, swept);
         for (body, &velocity) in self.bodies.iter_mut().zip(&self.newton.velocities) {
             body.advance(velocity, self.scales.h);
         }
 
-        // The pass finds the whole impulses again, so the biased ones are first taken back. Taking a lasting force back
-        // along its new row leaves RATTLE's share of it on the old one. For any other impulse that would make energy.
-        self.newton.keep_momenta();
+        // The pass finds the whole impulses again, along the rows as they lie after the move. In RATTLE, the biased pass's
+        // part of a lasting force stays along the old row. Doing that with any other impulse would make energy.
         for row in &mut self.rows {
             row.previous_impulse = row.lasting_impulse();
-            row.apply(row.previous_impulse - row.impulse, &mut self.newton.free_momenta);
+            row.apply(row.previous_impulse, &mut self.newton.free_momenta);
         }
         self.locate();
-        let Self { bodies, rows, joints, contacts, scales, newton, .. } = self;
+        let Self { bodies, rows, joints, contacts, scales, newton, unconstrained, .. } = self;
         rows.iter().for_each(|row| row.apply(-row.previous_impulse, &mut newton.free_momenta));
         joints.relax(rows, scales);
-        contacts.aim(false, bodies, &newton.velocities, rows, scales);
+        contacts.aim(Pass::Relax { unconstrained }, bodies, &newton.velocities, rows, scales);
         solve_pass(layout, newton, rows, joints, contacts, scales);
 
         joints.end_substep(rows);
@@ -181,7 +185,7 @@ impl System {
     }
 
     fn locate(&mut self) {
-        self.joints.locate(&self.bodies, &mut self.rows);
+        self.joints.locate(&self.bodies, &mut self.rows, self.scales.margin);
         self.contacts.locate(&self.bodies, &mut self.rows);
         self.newton.is_factored = false;
     }
