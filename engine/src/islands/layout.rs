@@ -27,6 +27,8 @@ pub(crate) struct Link {
     pub bodies: [u32; 2],
     /// The matrix's block between them, or [`NONE`] unless both are dynamic.
     pub block: u32,
+    /// For a contact: whether both bodies belong to one mechanism.
+    pub is_internal: bool,
 }
 
 /// A body that also has constraints in the sweep.
@@ -91,7 +93,7 @@ impl LayoutBuilder {
         let fits = self.order(layout);
         if fits {
             self.fill(candidates, layout);
-            layout.has_loops = self.has_loops(layout);
+            self.trace_mechanisms(layout);
         }
         self.dynamic.iter().chain(&self.kinematic).for_each(|&row| self.index_of[row as usize] = NONE);
         fits
@@ -110,16 +112,23 @@ impl LayoutBuilder {
         fits
     }
 
-    fn has_loops(&mut self, layout: &SystemLayout) -> bool {
+    /// Finds the loops of joints, and the contacts within a mechanism.
+    fn trace_mechanisms(&mut self, layout: &mut SystemLayout) {
         let ground = layout.dynamic_count as u32;
         self.parents.clear();
         self.parents.extend(0..=ground);
         let parents = Cell::from_mut(&mut self.parents[..]).as_slice_of_cells();
-        layout.joints.iter().any(|joint| {
-            let [a, b] = joint.bodies.map(|body| find_root(parents, body.min(ground)));
-            parents[a as usize].set(b);
-            a == b
-        })
+        let roots = |link: &Link| link.bodies.map(|body| find_root(parents, body.min(ground)));
+        let count_loops = |to_ground: bool| {
+            let joints = layout.joints.iter().filter(|joint| (joint.block == NONE) == to_ground);
+            joints.map(roots).inspect(|&[a, b]| parents[a as usize].set(b)).filter(|[a, b]| a == b).count()
+        };
+        let inner_loops = count_loops(false);
+        for contact in &mut layout.contacts {
+            let [a, b] = roots(contact);
+            contact.is_internal = a == b;
+        }
+        layout.has_loops = inner_loops + count_loops(true) > 0;
     }
 
     fn fill(&self, candidates: &[Candidate], layout: &mut SystemLayout) {
@@ -141,7 +150,7 @@ impl LayoutBuilder {
             });
             let block = if a.max(b) < ground { layout.pattern.find(a, b) } else { NONE };
             let links = if candidate.is_contact { &mut layout.contacts } else { &mut layout.joints };
-            links.push(Link { row: candidate.row, bodies: [a, b], block });
+            links.push(Link { row: candidate.row, bodies: [a, b], block, is_internal: false });
         }
     }
 }

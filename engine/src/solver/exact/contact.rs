@@ -26,6 +26,12 @@ use crate::storage::{Awake, ContactFlags, ContactForces, Manifold, Registry};
 /// redundant contacts, which costs rounds. With ten times more, a ball squeezed out of a wedge is a tenth too slow.
 const CONTACT_GIVE: f64 = 1e-2;
 
+/// A contact within a mechanism gives this much more for each metre of overlap, up to [`MAX_INTERNAL_GIVE`]. Its push
+/// then stays below the pull of a joint that has opened, so that links which are crushed into each other do not prise
+/// their chain apart.
+const INTERNAL_GIVE_PER_METRE: f64 = 10.0;
+const MAX_INTERNAL_GIVE: f64 = 0.1;
+
 /// A lift below this, in metres a second, is left out, and so is a change in it. Its noise would otherwise feed itself.
 const MIN_LIFT: f64 = 1e-2;
 
@@ -82,6 +88,7 @@ pub(super) struct Contact {
     rolling: Option<(usize, f64)>,
     initial_normal: Vector,
     attachment: Attachment,
+    is_internal: bool,
     /// How far the two cores are rounded outwards.
     radii: [f64; 2],
     /// How long it may have been sinking before the solver saw it, in seconds.
@@ -168,6 +175,7 @@ impl Contacts {
             rolling,
             initial_normal: normal,
             attachment: normal_attachment(awake, link.row as usize, registry),
+            is_internal: link.is_internal,
             radii,
             sinking_time: f64::from(sinking_steps) * scales.dt,
             total_impulse: 0.0,
@@ -229,6 +237,8 @@ impl Contacts {
                 }
                 let is_skipped =
                     contact.waits_for_bounce(point, is_biased, pair(approach, contact.bodies), rows, scales);
+                let depth = if contact.is_internal { max(-point.separation, 0.0) / scales.unit } else { 0.0 };
+                let weight = scales.mass / min(CONTACT_GIVE + INTERNAL_GIVE_PER_METRE * depth, MAX_INTERNAL_GIVE);
                 let rows = &mut rows[point.rows.clone()];
                 let friction_impulse = 0.5 * (rows[0].impulse - rows[rows.len() - 1].impulse);
                 for (row, sign) in rows.iter_mut().zip([1.0, -1.0]) {

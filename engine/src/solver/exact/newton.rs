@@ -5,8 +5,14 @@ use super::matrix::Matrix;
 use super::row::{Activity, Row};
 use crate::islands::SystemLayout;
 
-/// The most rounds in a pass, which bounds its cost. Most passes take one.
-const MAX_ROUNDS: usize = 16;
+/// Most passes take one round, and an impact on a pile some tens. The stiffer the rows that only push, the fewer of them
+/// a round can switch. So each time that a pass has taken this many rounds more, their weights are divided by
+/// [`SOFTENING`]. A pass that is a little soft does no harm, while one that has not settled can leave any velocities.
+const ROUNDS_PER_SOFTENING: usize = 20;
+const SOFTENING: f64 = 30.0;
+
+/// The most rounds in a pass, which bounds its cost.
+const MAX_ROUNDS: usize = 4 * ROUNDS_PER_SOFTENING;
 
 /// The most times in a pass that the laws which depend on the result are brought up to date.
 const MAX_RENEWALS: usize = 3;
@@ -34,7 +40,7 @@ impl Newton {
     /// bounds, and says whether it has done so by enough to matter.
     ///
     /// The first round trusts the rows' activities and takes the whole step. Later ones go only as far as the cost
-    /// falls, so they cannot cycle, and what they have when they run out is usable.
+    /// falls, so they cannot cycle.
     pub fn solve(&mut self, layout: &SystemLayout, rows: &mut [Row], renew: impl Fn(&mut [Row], &[Triple]) -> bool) {
         let (mut takes_whole_step, mut renewals) = (true, 0);
         for round in 1..=MAX_ROUNDS {
@@ -42,10 +48,12 @@ impl Newton {
             let share = if takes_whole_step { 1.0 } else { self.search_line(layout.dynamic_count, rows) };
             takes_whole_step = self.take_step(rows, share);
             if takes_whole_step {
-                if renewals == MAX_RENEWALS || round == MAX_ROUNDS || !renew(rows, &self.velocities) {
+                if renewals == MAX_RENEWALS || round >= ROUNDS_PER_SOFTENING || !renew(rows, &self.velocities) {
                     break;
                 }
                 renewals += 1;
+            } else if round % ROUNDS_PER_SOFTENING == 0 {
+                rows.iter_mut().filter(|row| row.law.low == 0.0).for_each(|row| row.law.weight /= SOFTENING);
             }
         }
         rows.iter_mut().for_each(|row| row.impulse = row.law.clamp(row.impulse));
