@@ -8,6 +8,8 @@
 pub mod engines;
 pub mod heap;
 #[cfg(feature = "runner")]
+mod loads;
+#[cfg(feature = "runner")]
 pub mod math;
 #[cfg(feature = "runner")]
 pub mod measure;

@@ -73,6 +73,7 @@ pub fn run<S: Simulation>(
         Job::Worlds(count) => worlds(timeline, (0..count).map(|_| start()).collect::<Result<_>>()?),
         Job::Rays { batch, length } => rays(timeline, start()?, batch, length as f32),
         Job::Rollback => rollback(timeline, start()?.rollback().context("this engine has no checkpoints")?),
+        Job::Path => path(timeline, start()?),
     })
 }
 
@@ -110,6 +111,19 @@ fn steps(timeline: &Timeline, mut world: impl Simulation) -> Result<Measurement>
     }
     measurement.record_quality(timeline, &world)?;
     measurement.bytes = world.into_heap();
+    Ok(measurement)
+}
+
+fn path(timeline: &Timeline, mut world: impl Simulation) -> Result<Measurement> {
+    let mut measurement = Measurement::default();
+    for step in 0..=timeline.scene.steps {
+        if step > 0 {
+            world.advance()?;
+        }
+        let position = world.poses()?.last().context("there is no body to follow")?.position;
+        ensure!(position.iter().all(|c| c.is_finite()), "the last body is at {position:?} after {step} steps");
+        measurement.path.push(position);
+    }
     Ok(measurement)
 }
 

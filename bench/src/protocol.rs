@@ -28,7 +28,24 @@ pub struct Round {
     pub threads: usize,
     /// Whether sweep2d takes its portable SIMD path.
     pub portable: bool,
+    /// How the engine departs from its defaults, if it does.
+    pub variant: Option<Variant>,
 }
+
+/// A departure from one engine's defaults. The other engines refuse it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Variant {
+    /// sweep2d with `Solver::Fast`.
+    FastSolver,
+    /// sweep2d with contacts of [`PEER_CONTACT_HERTZ`].
+    PeerStiffness,
+    /// Rapier with multibody joints, which work in reduced coordinates, in place of impulse joints.
+    Multibody,
+}
+
+/// The frequency of both peers' contacts. Box2D allows no more at 240 substeps a second.
+pub const PEER_CONTACT_HERTZ: f64 = 30.0;
 
 /// What a round times.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -46,6 +63,8 @@ pub enum Job {
     },
     /// Hashing, saving and restoring, between steps.
     Rollback,
+    /// Nothing: it records the [`path`](Measurement::path) of the last body.
+    Path,
 }
 
 /// Something that is timed again and again in a round.
@@ -85,6 +104,8 @@ pub struct Measurement {
     pub quality: Quality,
     /// The share of the rays that hit something, from 0 to 1.
     pub hit_share: f64,
+    /// For [`Job::Path`], the position of the last body at the start and after every step, in metres.
+    pub path: Vec<[f64; 2]>,
 }
 
 /// Errors in the last poses of a run, in metres. Each is `None` where the scene has nothing to measure it on.

@@ -1,5 +1,6 @@
 //! The scenes that can be raced: the built-in ones, some of those at other sizes, and a few that only benchmarks use.
 
+use crate::loads;
 use crate::protocol::Groups;
 use anyhow::{Context, Result, bail};
 use sweep2d_scenes::Scene;
@@ -28,6 +29,11 @@ pub fn find(name: &str) -> Result<Scene> {
     if let Some(scene) = builtin::find(name) {
         return Ok(scene);
     }
+    match name {
+        "loaded_chain" => return Ok(loads::loaded_chain()),
+        "welded_beam" => return Ok(loads::welded_beam()),
+        _ => {}
+    }
     if std::path::Path::new(name).is_file() {
         let text = std::fs::read(name).with_context(|| format!("cannot read {name}"))?;
         return Scene::read(text).context(name.to_owned());
@@ -50,6 +56,8 @@ pub fn find(name: &str) -> Result<Scene> {
         "sleepers" => builtin::sleepers(size),
         "scatter" => scatter(size),
         "tiles" => tiles(size),
+        "column" => loads::column(size, 1.0),
+        "small_column" => loads::column(size, 0.1),
         _ => bail!("no scene called {name:?} comes in sizes"),
     })
 }

@@ -7,5 +7,5 @@ use sweep2d_bench::{heap::Counting, measure, runner};
 static HEAP: Counting = Counting;
 
 fn main() -> std::process::ExitCode {
-    runner::serve(|round, timeline| measure::run(round, timeline, || Sweep2d::new(timeline.scene, round.portable)))
+    runner::serve(|round, timeline| measure::run(round, timeline, || Sweep2d::new(timeline.scene, round)))
 }

@@ -2,9 +2,10 @@
 
 use crate::math::{Pose, Vector};
 use crate::measure::{self, Rollback, Simulation};
+use crate::protocol::{Round, Variant};
 use crate::runner;
 use crate::timeline::{Action, Timeline};
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use std::{ops::Range, process::ExitCode};
 use sweep2d_scenes::{Body, Change, Joint, Point, Settings};
 
@@ -17,6 +18,10 @@ pub trait Peer: Send + Sized {
 
     /// Makes an empty world, inside a rayon pool of `threads` threads.
     fn new(settings: &Settings, threads: usize) -> Result<Self>;
+    /// Makes an empty world depart from the peer's defaults, or fails if the variant does not suit it or the scene.
+    fn set_variant(&mut self, variant: Variant, _timeline: &Timeline) -> Result<()> {
+        bail!("this engine has no variant {variant:?}")
+    }
     /// Adds a body with its shapes, or fails with what the peer does not support.
     fn add_body(&mut self, body: &Body) -> Result<Self::Body>;
     /// Adds a joint, or fails with what the peer does not support.
@@ -49,7 +54,7 @@ pub trait Peer: Send + Sized {
 
 /// The `main` of a peer's runner.
 pub fn serve<P: Peer>() -> ExitCode {
-    runner::serve(|round, timeline| measure::run(round, timeline, || PeerSimulation::<P>::new(timeline, round.threads)))
+    runner::serve(|round, timeline| measure::run(round, timeline, || PeerSimulation::<P>::new(timeline, round)))
 }
 
 /// A peer's world, and how far along the timeline it is.
@@ -65,16 +70,19 @@ struct PeerSimulation<'a, P: Peer> {
 }
 
 impl<'a, P: Peer> PeerSimulation<'a, P> {
-    fn new(timeline: &'a Timeline<'a>, threads: usize) -> Result<Self> {
+    fn new(timeline: &'a Timeline<'a>, round: &Round) -> Result<Self> {
         let scene = timeline.scene;
         let mut simulation = Self {
             timeline,
-            world: P::new(&scene.world, threads)?,
+            world: P::new(&scene.world, round.threads)?,
             bodies: Vec::with_capacity(timeline.bodies.len()),
             joints: Vec::with_capacity(timeline.joints.len()),
             steps: 0,
             pending: &timeline.actions,
         };
+        if let Some(variant) = round.variant {
+            simulation.world.set_variant(variant, timeline)?;
+        }
         simulation.add(0..scene.bodies.len(), 0..scene.joints.len())?;
         Ok(simulation)
     }

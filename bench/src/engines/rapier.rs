@@ -3,6 +3,8 @@
 use super::peer::Peer;
 use crate::heap;
 use crate::math::{self, angle_of, chain_segments, to_f32};
+use crate::protocol::Variant;
+use crate::timeline::Timeline;
 use anyhow::{Context, Result, bail, ensure};
 use rapier2d::prelude::*;
 use sweep2d_scenes::{self as scenes, BodyKind, Change, Geometry, JointKind, Settings, Spring};
@@ -19,6 +21,7 @@ const ROD_DAMPING: f32 = 2.0;
 pub struct Rapier {
     world: Box<PhysicsWorld>,
     sleep: bool,
+    multibody: bool,
 }
 
 /// Stops colliders of the same negative group from colliding. A collider's user data is its group, and only members of a
@@ -124,14 +127,22 @@ fn with_drives(
 
 impl Peer for Rapier {
     type Body = RigidBodyHandle;
-    type Joint = ImpulseJointHandle;
+    /// A multibody joint has none, as no action can name it.
+    type Joint = Option<ImpulseJointHandle>;
 
     fn new(settings: &Settings, _threads: usize) -> Result<Self> {
         let mut world = Box::new(PhysicsWorld::new());
         world.gravity = vector(settings.effective_gravity());
         world.integration_parameters.dt = settings.dt as f32;
         world.integration_parameters.num_solver_iterations = settings.substeps.try_into()?;
-        Ok(Self { world, sleep: settings.sleep })
+        Ok(Self { world, sleep: settings.sleep, multibody: false })
+    }
+
+    fn set_variant(&mut self, variant: Variant, timeline: &Timeline) -> Result<()> {
+        ensure!(variant == Variant::Multibody, "Rapier has no variant {variant:?}");
+        ensure!(timeline.actions.is_empty(), "a scene with actions cannot be raced with multibody joints");
+        self.multibody = true;
+        Ok(())
     }
 
     fn add_body(&mut self, body: &scenes::Body) -> Result<RigidBodyHandle> {
@@ -158,7 +169,7 @@ impl Peer for Rapier {
         Ok(handle)
     }
 
-    fn add_joint(&mut self, joint: &scenes::Joint, [a, b]: [RigidBodyHandle; 2]) -> Result<ImpulseJointHandle> {
+    fn add_joint(&mut self, joint: &scenes::Joint, [a, b]: [RigidBodyHandle; 2]) -> Result<Self::Joint> {
         let relative_angle = || self.pose(b).angle - self.pose(a).angle;
         let base = |locked: JointAxesMask, angle_a: f32, angle_b: f32| {
             GenericJointBuilder::new(locked)
@@ -194,15 +205,21 @@ impl Peer for Rapier {
             }
             ref other => bail!("Rapier's adapter has no such joint: {other:?}"),
         };
-        Ok(self.world.insert_impulse_joint(a, b, builder))
+        if self.multibody {
+            self.world.insert_multibody_joint(a, b, builder).context("multibody joints must form a tree")?;
+            return Ok(None);
+        }
+        Ok(Some(self.world.insert_impulse_joint(a, b, builder)))
     }
 
     fn remove_body(&mut self, body: RigidBodyHandle) {
         self.world.remove_body(body);
     }
 
-    fn remove_joint(&mut self, joint: ImpulseJointHandle) {
-        self.world.remove_impulse_joint(joint);
+    fn remove_joint(&mut self, joint: Self::Joint) {
+        if let Some(joint) = joint {
+            self.world.remove_impulse_joint(joint);
+        }
     }
 
     fn set_body(&mut self, body: RigidBodyHandle, change: &Change) {
@@ -229,9 +246,9 @@ impl Peer for Rapier {
         }
     }
 
-    fn set_motor_speed(&mut self, joint: ImpulseJointHandle, definition: &scenes::Joint, speed: f32) {
+    fn set_motor_speed(&mut self, joint: Self::Joint, definition: &scenes::Joint, speed: f32) {
         if definition.kind.motor().is_some()
-            && let Some(joint) = self.world.impulse_joints.get_mut(joint, true)
+            && let Some(joint) = joint.and_then(|joint| self.world.impulse_joints.get_mut(joint, true))
         {
             joint.data.set_motor_velocity(motor_axis(&definition.kind), speed, RIGID_MOTOR_GAIN);
         }

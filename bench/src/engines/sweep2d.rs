@@ -1,11 +1,12 @@
-//! sweep2d, on its default settings, running a scene as the `sweep2d` command does.
+//! sweep2d, running a scene as the `sweep2d` command does.
 
 use crate::heap;
 use crate::math::{Pose, Vector};
 use crate::measure::{Rollback, Simulation};
-use anyhow::{Context, Result};
+use crate::protocol::{PEER_CONTACT_HERTZ, Round, Variant};
+use anyhow::{Context, Result, bail};
 use std::time::Duration;
-use sweep2d::{Checkpoint, Position, Ray, Simd};
+use sweep2d::{Checkpoint, Position, Ray, Simd, Solver};
 use sweep2d_scenes::{Run, Scene};
 
 /// A sweep2d world.
@@ -15,13 +16,21 @@ pub struct Sweep2d {
 }
 
 impl Sweep2d {
-    /// Makes a scene's world, on the portable SIMD path if `portable` is set.
+    /// Makes a scene's world, with the round's SIMD path and variant.
     ///
     /// # Errors
-    /// If the engine refuses the scene.
-    pub fn new(scene: &Scene, portable: bool) -> Result<Self> {
+    /// If the engine refuses the scene, or the variant is another engine's.
+    pub fn new(scene: &Scene, round: &Round) -> Result<Self> {
         let mut run = Run::new(scene)?;
-        if portable {
+        if let Some(variant) = round.variant {
+            let settings = run.world().settings();
+            run.world_mut().set_settings(match variant {
+                Variant::FastSolver => settings.solver(Solver::Fast),
+                Variant::PeerStiffness => settings.contact_hertz(PEER_CONTACT_HERTZ as f32),
+                Variant::Multibody => bail!("sweep2d has no multibody joints"),
+            })?;
+        }
+        if round.portable {
             run.world_mut().set_simd(Simd::Portable);
         }
         Ok(Self { run, checkpoint: None })

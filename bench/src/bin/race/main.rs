@@ -1,5 +1,6 @@
 //! `cargo race`: builds a runner for each engine, runs them in turn, and reports.
 
+mod accuracy;
 mod chart;
 mod runners;
 mod scoreboard;

@@ -113,7 +113,7 @@ mod tests {
     fn outcome(scene: &str, steps: &[f64]) -> Outcome {
         let result = |&step| Measurement { seconds: [(Timed::Step, vec![step])].into(), ..Default::default() };
         Outcome {
-            trial: Trial { scene: scene.into(), job: Job::Steps, threads: 1, engines: &Engine::ALL },
+            trial: Trial { scene: scene.into(), job: Job::Steps, threads: 1, variant: None, engines: &Engine::ALL },
             results: Engine::ALL.into_iter().zip(steps.iter().map(result)).collect(),
             reused: Vec::new(),
             failures: Default::default(),

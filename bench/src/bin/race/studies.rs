@@ -1,5 +1,6 @@
 //! Races that each answer one question, with a table of their own.
 
+use crate::accuracy;
 use crate::runners::Engine::{self, Box2d, Rapier, Sweep2d};
 use crate::scoreboard::{bytes_per_body, mean, median};
 use crate::table::{Table, format_ratio, milli, number};
@@ -28,18 +29,24 @@ pub enum Study {
     Rays,
     /// Hashing, saving and restoring 1,000 awake bodies on static tiles, beside Box2D's snapshot.
     Rollback,
+    /// The stretch of a chain under a tonne, and the sag of a welded beam.
+    Loads,
+    /// The tallest column of boxes that stands.
+    Columns,
+    /// Penetration in the hard scenes and the suite, with sweep2d's contacts also as soft as the peers'.
+    Stiffness,
 }
 
 /// The end of `--help`.
 pub fn help() -> String {
     let mut text = String::from(
         "Scenes: a built-in scene's name, or a scene file. NAME:SIZE resizes many_pyramids and joint_grid (their side), or elastic, \
-         settle, busy, wide, tall and sleepers (their bodies). NAME@STEPS sets the number of steps.\n\n\
+         settle, busy, wide, tall, sleepers, column and small_column (their bodies). NAME@STEPS sets the number of steps.\n\n\
          Groups: suite, core (six of the suite, with no joints), mission, unlike, hard.\n\n\
          Studies (`studies` is all of them):\n",
     );
     for study in Study::value_variants().iter().filter_map(Study::to_possible_value) {
-        text += &format!("  {:10}{}\n", study.get_name(), study.get_help().cloned().unwrap_or_default());
+        text += &format!("  {:11}{}\n", study.get_name(), study.get_help().cloned().unwrap_or_default());
     }
     text
 }
@@ -58,6 +65,9 @@ impl Study {
             Self::Corridor => corridor(race),
             Self::Rays => rays(race),
             Self::Rollback => rollback(race),
+            Self::Loads => accuracy::loads(race),
+            Self::Columns => accuracy::columns(race),
+            Self::Stiffness => accuracy::stiffness(race),
         }
     }
 }

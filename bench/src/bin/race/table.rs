@@ -3,7 +3,7 @@
 use std::fmt;
 
 /// What a cell holds where nothing was measured.
-const BLANK: &str = "-";
+pub const BLANK: &str = "-";
 
 pub struct Table {
     title: String,

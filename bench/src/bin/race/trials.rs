@@ -7,7 +7,7 @@ use serde::Serialize;
 use std::collections::{BTreeMap, HashMap, hash_map::Entry};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::{fs, path::PathBuf};
-use sweep2d_bench::protocol::{Groups, Job, Measurement, Request, Round, Timed};
+use sweep2d_bench::protocol::{Groups, Job, Measurement, Request, Round, Timed, Variant};
 use tempfile::TempDir;
 
 /// One job on one scene, which each engine runs for several rounds.
@@ -16,6 +16,7 @@ pub struct Trial {
     pub scene: String,
     pub job: Job,
     pub threads: usize,
+    pub variant: Option<Variant>,
     /// The engines that support the trial. Of these, only the ones in `--engines` run it.
     #[serde(skip)]
     pub engines: &'static [Engine],
@@ -78,7 +79,8 @@ impl<'a> Race<'a> {
 
     /// The usual trial: every engine steps through a scene, on the threads that the user chose.
     pub fn trial(&self, scene: &str) -> Trial {
-        Trial { scene: scene.into(), job: Job::Steps, threads: self.options.threads.get(), engines: &Engine::ALL }
+        let threads = self.options.threads.get();
+        Trial { scene: scene.into(), job: Job::Steps, threads, variant: None, engines: &Engine::ALL }
     }
 
     /// What a reader of the tables must know: which times are old, and which runs failed.
@@ -139,8 +141,11 @@ impl<'a> Race<'a> {
             job: trial.job,
             threads: trial.threads,
             portable: options.simd == Simd::Portable,
+            variant: trial.variant,
         });
-        for _ in 0..options.rounds.get() {
+        // A path is the same in every round.
+        let rounds = if trial.job == Job::Path { 1 } else { options.rounds.get() };
+        for _ in 0..rounds {
             for &engine in &running {
                 match self.runner(BuildConfig::of(engine, rapier))?.request(&request) {
                     Ok(round) => _ = results.entry(engine).and_modify(|best| best.keep_best(&round)).or_insert(round),
@@ -166,6 +171,6 @@ impl<'a> Race<'a> {
 /// The file for a peer's result. Its name depends on the scene's digest, so a scene that has changed is run anew.
 fn result_file(config: BuildConfig, scene_digest: u64, trial: &Trial) -> PathBuf {
     let mut key = DefaultHasher::new();
-    (config, scene_digest, trial.job, trial.threads).hash(&mut key);
+    (config, scene_digest, trial.job, trial.threads, trial.variant).hash(&mut key);
     runners::race_directory().join("results").join(format!("{}-{:016x}.json", config.feature, key.finish()))
 }
