@@ -11,7 +11,13 @@ import { Player } from "./player.js";
 const FIRST_SCENE = "tumbler";
 
 /** @type {Record<string, string>} */
-const GROUP_TITLES = { Suite: "Benchmarks", Workload: "Workloads", General: "Mixtures", Stress: "Hard to solve" };
+const GROUP_TITLES = {
+  Suite: "Benchmarks",
+  Workload: "Workloads",
+  General: "Mixtures",
+  Stress: "Hard to solve",
+  Machine: "Machines",
+};
 
 const errorBox = find("error", HTMLElement);
 

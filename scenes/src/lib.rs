@@ -21,6 +21,6 @@ pub use framing::Framing;
 pub use json::text::{MAX_FILE_BYTES, MAX_NESTING, MAX_OBJECTS};
 pub use model::{
     Action, Body, BodyKind, Change, Character, Fitting, Fluid, Geometry, Joint, JointKind, Mixing, Motor, Point, Scene,
-    Settings, Shape, Sight, Spring, Verb,
+    Settings, Shape, Sight, Solver, Spring, Verb,
 };
 pub use run::{Member, Query, QueryReport, Roster, Run};

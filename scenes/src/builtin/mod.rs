@@ -2,12 +2,14 @@
 
 mod features;
 mod general;
+mod machines;
 mod stress;
 mod suite;
 mod workloads;
 
 pub use features::{bullets, buoyancy, car, character, editing, explosion, joints, sensors, terrain};
 pub use general::{busy, churn, jointed_pile, mixed_sizes, slanted};
+pub use machines::{castle, crane, gearbox, tracks, walker};
 pub use stress::{arch, ball_chain, bridge, card_house, cradle, dominoes, mass_ratio, overlap};
 pub use suite::{compounds, joint_grid, junkyard, large_pyramid, many_pyramids, rain, smash, spinner, tumbler, washer};
 pub use workloads::{corridor, elastic, settle, sleepers};
@@ -28,6 +30,8 @@ pub enum Group {
     Stress,
     /// Small scenes that each show some features.
     Feature,
+    /// Machines that hold heavy loads, and a tall building.
+    Machine,
 }
 
 /// A scene that needs no file.
@@ -87,6 +91,11 @@ pub const ALL: &[Builtin] = &[
     entry(Group::Feature, "explosion", explosion, "a blast scatters two piles and spares a third"),
     entry(Group::Feature, "buoyancy", buoyancy, "rafts float as deep as they are dense, and a stone sinks"),
     entry(Group::Feature, "editing", editing, "bodies, shapes and a joint are changed as they run"),
+    entry(Group::Machine, "crane", crane, "a welded crane drags two tonnes on a chain through a pile"),
+    entry(Group::Machine, "tracks", tracks, "a vehicle crosses logs and a ramp on a loop of 40 links"),
+    entry(Group::Machine, "walker", walker, "one crank walks 300 kg on six of Jansen's legs"),
+    entry(Group::Machine, "gearbox", gearbox, "three pairs of gears wind up a tonne, and hold it"),
+    entry(Group::Machine, "castle", castle, "a castle of 16 storeys stands until a shot fells it"),
 ];
 
 /// Makes the built-in scene of this name, if there is one.

@@ -18,4 +18,4 @@ pub use joint::{Joint, JointKind, Motor, Spring};
 pub use scene::Scene;
 pub use settings::Settings;
 pub use shape::{Fluid, Geometry, Shape};
-pub use sweep2d::Mixing;
+pub use sweep2d::{Mixing, Solver};
