@@ -136,6 +136,7 @@ fn status(history: &History) -> Value {
         "counts": {
             "bodies": world.body_count(),
             "awake": stats.awake_bodies,
+            "exact": stats.exact_bodies,
             "islands": stats.islands,
             "pairs": stats.pairs,
             "contacts": stats.contacts,

@@ -141,6 +141,7 @@ fn insert(
         .asleep(component.asleep);
     body.key = component.key;
     body.mass = component.mass;
+    body.solver = component.solver;
     let id = physics.world.insert(body)?;
     physics.bodies.insert(entity, (id, component));
     physics.bodies_changed = true;
@@ -176,6 +177,7 @@ fn set_options(body: &mut BodyMut, component: RigidBody) -> sweep2d::Result<()> 
         .and(body.set_bullet(component.bullet))
         .and(body.set_can_sleep(component.can_sleep))
         .and(body.set_mass(component.mass))
+        .and(body.set_solver(component.solver))
 }
 
 #[inline]

@@ -6,7 +6,7 @@
 use bevy_ecs::prelude::*;
 use bevy_math::Vec2;
 use bevy_transform::components::Transform;
-use sweep2d::{BodyKind, Character, Filter, Movement, Shape};
+use sweep2d::{BodyKind, Character, Filter, Movement, Shape, Solver};
 
 use crate::transforms::{Moved, SyncState};
 
@@ -38,6 +38,8 @@ pub struct RigidBody {
     pub asleep: bool,
     /// Its mass in kilograms, instead of the mass computed from its shapes.
     pub mass: Option<f32>,
+    /// The solver of it and of the bodies that joints connect it to, instead of the world's.
+    pub solver: Option<Solver>,
 }
 
 /// Builder methods that each set one field.
@@ -66,6 +68,7 @@ impl RigidBody {
         can_sleep: true,
         asleep: false,
         mass: None,
+        solver: None,
     };
     /// A body that only its own [`Velocity`] or [`CharacterController`] moves.
     pub const KINEMATIC: Self = Self { kind: BodyKind::Kinematic, ..Self::DYNAMIC };
@@ -82,6 +85,7 @@ impl RigidBody {
         can_sleep(on: bool) = on;
         asleep(on: bool) = on;
         mass(kilograms: f32) = Some(kilograms);
+        solver(solver: Solver) = Some(solver);
     }
 }
 

@@ -2,7 +2,7 @@
 
 use bevy_app::FixedUpdate;
 use bevy_math::Quat;
-use bevy_sweep2d::sweep2d::Smoothing;
+use bevy_sweep2d::sweep2d::{Smoothing, Solver};
 use bevy_sweep2d::{BadComponent, CharacterController, Force, Grabbed, Joint, PhysicsMaterial, Velocity};
 
 use super::*;
@@ -163,4 +163,15 @@ fn each_bad_value_is_reported_once_with_its_entity() {
     game.steps(2);
     assert_eq!((game.position(wanted[1].0), game.drawn(good)), (Vec2::new(9.0, 0.0), Vec2::ZERO));
     assert_eq!(game.heard::<BadComponent>().last().unwrap().entity, good);
+}
+
+#[test]
+fn a_body_has_the_solver_that_its_component_names() {
+    let mut game = Game::earth();
+    let entity = game.spawn((RigidBody::DYNAMIC.solver(Solver::Exact), Collider::circle(0.5), at(0.0, 0.5)));
+    game.steps(2);
+    assert_eq!(game.physics().world().stats().exact_bodies, 1);
+    game.edit(entity).insert(RigidBody::DYNAMIC);
+    game.steps(2);
+    assert_eq!(game.physics().world().stats().exact_bodies, 0);
 }
