@@ -9,6 +9,7 @@ mod events;
 mod exact_contacts;
 mod exact_joints;
 mod exact_neighbours;
+mod floating;
 mod friction;
 mod harness;
 mod joints;

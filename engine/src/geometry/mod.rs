@@ -25,7 +25,7 @@ pub(crate) use corner::rotated_bounds;
 pub(crate) use distance::MIN_NORMALIZABLE;
 pub(crate) use intersection::intersection_moments;
 pub(crate) use line::Line;
-pub(crate) use mass::MassMoments;
+pub(crate) use mass::{MassMoments, Moments};
 pub(crate) use placed::Placed;
 pub(crate) use ray::RayEntry;
 pub(crate) use separation::{Separation, separation};

@@ -1,12 +1,36 @@
 //! The buoyancy and drag of fluids on one body.
+//!
+//! With D, c and J the zeroth, first and second moments of the displaced mass times its drag, and p = perp(c), a body
+//! with velocity v and spin w feels
+//!
+//! ```text
+//! force  = buoyant force  + flow force  - D v - p w
+//! torque = buoyant torque + flow torque - p . v - J w
+//! ```
+//!
+//! Buoyancy is taken where v and w will bring the body by the end of the step, which acts like more drag along the
+//! vertical. The force assumes nothing about what else acts on the body, so it is exact in steady motion.
+//!
+//! A force that is held for a step overshoots if dt D is more than the mass m. The excess E = D - m / dt is therefore
+//! left to the solver, as the force -E (v' - v) at each substep's new velocity v'. That force vanishes in steady motion.
+//! It gives the body a mass of m + h E for a substep of h, which contacts and joints push against like any other.
 
-use crate::definition::Fluid;
-use crate::geometry::{MassMoments, Placed, intersection_moments};
-use crate::math::{Position, Vec2, max};
-use crate::storage::Bodies;
+use crate::definition::{Fluid, StepParams};
+use crate::geometry::{MassMoments, Moments, Placed, intersection_moments};
+use crate::math::{Position, Vec2, max, min};
+use crate::storage::{Bodies, Load, Response};
 
 /// A shape is at the surface while less than this share of its area is submerged.
 const FULLY_SUBMERGED: f64 = 0.999;
+
+/// What the fluids make of a body in one step.
+#[derive(Clone, Copy)]
+pub(super) struct Immersed {
+    pub while_solving: (Load, Response),
+    /// The body's own response, and its load with the buoyancy but no drag. Continuous collision needs the forces that
+    /// have a potential.
+    pub after_solving: (Load, Response),
+}
 
 /// Sums over the submerged parts of one body, about its centre of mass.
 pub(super) struct Immersion {
@@ -21,7 +45,9 @@ pub(super) struct Immersion {
     flow_torque: f64,
     /// An upper bound on how fast the buoyant force grows with depth.
     heave_stiffness: f64,
-    /// An upper bound on how fast the buoyant torque grows with the angle.
+    /// The same for the buoyant force and the angle, and for the buoyant torque and depth.
+    coupled_stiffness: f64,
+    /// The same for the buoyant torque and the angle.
     roll_stiffness: f64,
 }
 
@@ -35,92 +61,149 @@ impl Immersion {
             flow_force: [0.0; 2],
             flow_torque: 0.0,
             heave_stiffness: 0.0,
+            coupled_stiffness: 0.0,
             roll_stiffness: 0.0,
         }
     }
 
-    /// Adds the part of one of the body's shapes that lies in a region of fluid.
-    pub fn add(&mut self, shape: &Placed, region: &Placed, fluid: Fluid) {
-        let submerged = intersection_moments(shape, region);
-        if submerged.area <= 0.0 {
-            return;
-        }
+    /// Adds the parts of one of the body's shapes that lie in these regions of fluid.
+    pub fn add<'a>(&mut self, shape: &Placed, regions: impl Iterator<Item = (Placed<'a>, Fluid)>) {
         let arm = shape.center - self.center_of_mass;
-        let mut mass = MassMoments::default();
-        mass.add(&submerged, [arm.x.into(), arm.y.into()], fluid.density.into());
-        self.displaced.add_scaled(&mass, 1.0);
-        self.drag.add_scaled(&mass, fluid.drag.into());
-        let [pull_x, pull_y] = [fluid.flow.x, fluid.flow.y].map(|flow| f64::from(flow) * f64::from(fluid.drag));
-        self.flow_force[0] += mass.mass() * pull_x;
-        self.flow_force[1] += mass.mass() * pull_y;
-        self.flow_torque += mass.first_moment()[0] * pull_y - mass.first_moment()[1] * pull_x;
-
-        if submerged.area < FULLY_SUBMERGED * shape.convex.moments().area {
-            // Buoyancy grows with depth in proportion to the length of the waterline, which is at most the shape's
-            // width.
-            let horizontal = shape.rotation.apply_inverse(self.gravity.normalized().unwrap_or_default().perp());
-            let core_width = horizontal.dot(shape.convex.support(horizontal) - shape.convex.support(-horizontal));
-            let width = f64::from(core_width + 2.0 * shape.convex.radius);
-            let lever = f64::from(shape.rotation.apply_inverse(arm).dot(horizontal));
-            let stiffness = f64::from(fluid.density) * f64::from(self.gravity.length()) * width;
-            self.heave_stiffness += stiffness;
-            self.roll_stiffness += stiffness * (lever * lever + width * width / 12.0);
+        let whole_area = FULLY_SUBMERGED * shape.convex.moments().area;
+        // These three are over the regions whose boundary crosses the shape.
+        let (mut area, mut least_density, mut greatest_density) = (0.0, f32::MAX, 0.0);
+        for (region, fluid) in regions {
+            let submerged = intersection_moments(shape, &region);
+            if submerged.area <= 0.0 {
+                continue;
+            }
+            self.add_part(&submerged, arm, fluid);
+            if submerged.area < whole_area {
+                area += submerged.area;
+                least_density = min(least_density, fluid.density);
+                greatest_density = max(greatest_density, fluid.density);
+            }
+        }
+        // Flush regions that cover the shape between them have a surface only where their densities differ.
+        let is_covered = area >= whole_area && area * FULLY_SUBMERGED * FULLY_SUBMERGED <= whole_area;
+        let density_step = if is_covered { greatest_density - least_density } else { greatest_density };
+        if density_step > 0.0 {
+            self.add_waterline(shape, arm, density_step);
         }
     }
 
-    /// The force and torque that take the body to the velocity of a backward Euler step, which is stable for any drag
-    /// and however light the body is. There are none if the body displaces nothing.
-    ///
-    /// With D, c and J the zeroth, first and second moments in `drag`, p = perp(c), and u and s the velocity and spin
-    /// that the body would reach with buoyancy but no drag, the new velocity v and spin w solve
-    ///
-    /// ```text
-    /// (m + dt D) v + dt p w     = m u + dt flow_force
-    /// dt p . v + (I + dt J) w   = I s + dt flow_torque
-    /// ```
-    pub fn load(&self, bodies: &Bodies, row: usize, dt: f64) -> Option<(Vec2, f32)> {
+    fn add_part(&mut self, submerged: &Moments, arm: Vec2, fluid: Fluid) {
+        let mut mass = MassMoments::default();
+        mass.add(submerged, widen(arm), fluid.density.into());
+        self.displaced.add_scaled(&mass, 1.0);
+        self.drag.add_scaled(&mass, fluid.drag.into());
+        let pull = widen(fluid.flow).map(|flow| flow * f64::from(fluid.drag));
+        self.flow_force[0] += mass.mass() * pull[0];
+        self.flow_force[1] += mass.mass() * pull[1];
+        self.flow_torque += cross(mass.first_moment(), pull);
+    }
+
+    /// Buoyancy grows with depth in proportion to the length of the waterline, which is at most the shape's width.
+    fn add_waterline(&mut self, shape: &Placed, arm: Vec2, density_step: f32) {
+        let down = self.gravity.normalized().unwrap_or_default();
+        let horizontal = shape.rotation.apply_inverse(down.perp());
+        let core_width = horizontal.dot(shape.convex.support(horizontal) - shape.convex.support(-horizontal));
+        let width = f64::from(core_width + 2.0 * shape.convex.radius);
+        let lever = f64::from(arm.cross(down));
+        let stiffness = f64::from(density_step) * f64::from(self.gravity.length()) * width;
+        self.heave_stiffness += stiffness;
+        self.coupled_stiffness += stiffness * lever;
+        self.roll_stiffness += stiffness * (lever * lever + width * width / 12.0);
+    }
+
+    /// There is no effect if the body displaces nothing.
+    pub fn effect(&self, bodies: &Bodies, row: usize, params: &StepParams) -> Option<Immersed> {
         let Self { displaced, drag, .. } = self;
         if displaced.mass() <= 0.0 {
             return None;
         }
-        let (velocity, load, response) = (bodies.velocity[row], bodies.load[row], bodies.response[row]);
-        let dt_per_mass = f64::from(response.inverse_mass) * dt;
-        let dt_per_inertia = f64::from(response.inverse_inertia) * dt;
-        let [gravity_x, gravity_y] = widen(self.gravity);
+        let (dt, load, response) = (f64::from(params.dt), bodies.load[row], bodies.response[row]);
+        let (velocity, spin) = (widen(bodies.velocity[row].linear), f64::from(bodies.velocity[row].angular));
+        let (gravity, down) = (widen(self.gravity), widen(self.gravity.normalized().unwrap_or_default()));
 
-        // The velocity after a step with no fluid.
-        let ([velocity_x, velocity_y], [force_x, force_y]) = (widen(velocity.linear), widen(load.force));
-        let dry_x = velocity_x + dt_per_mass * force_x + dt * gravity_x;
-        let dry_y = velocity_y + dt_per_mass * force_y + dt * gravity_y;
-        let dry_spin = f64::from(velocity.angular) + dt_per_inertia * f64::from(load.torque);
+        // The resistance to each motion, from drag and from the change of buoyancy over the step.
+        let heave_resistance = dt * self.heave_stiffness;
+        let spin_resistance = drag.inertia() + dt * self.roll_stiffness;
+        let drag_coupling = [-drag.first_moment()[1], drag.first_moment()[0]];
+        let coupling = [0, 1].map(|axis| drag_coupling[axis] + dt * self.coupled_stiffness * down[axis]);
 
-        // The right-hand sides, divided by m and by I.
-        let x = dry_x + dt_per_mass * (self.flow_force[0] - displaced.mass() * gravity_x);
-        let y = dry_y + dt_per_mass * (self.flow_force[1] - displaced.mass() * gravity_y);
-        let weight_torque = displaced.first_moment()[0] * gravity_y - displaced.first_moment()[1] * gravity_x;
-        let spin = dry_spin + dt_per_inertia * (self.flow_torque - weight_torque);
+        // The solver takes velocity and spin separately. Raising both resistances by this factor covers their coupling.
+        let linear_resistance = drag.mass() + heave_resistance;
+        let product = linear_resistance * spin_resistance;
+        let is_coupled = response.inverse_inertia > 0.0 && product > 0.0;
+        let factor = 1.0 + if is_coupled { min(dot(coupling, coupling) / product, 1.0).sqrt() } else { 0.0 };
+        let linear = Excess::new(factor * linear_resistance, response.inverse_mass, params);
+        let angular = Excess::new(factor * spin_resistance, response.inverse_inertia, params);
 
-        // Eliminate v, solve for w, and substitute back. The change of the buoyant torque over the step is implicit
-        // too.
-        let [px, py] = [-drag.first_moment()[1], drag.first_moment()[0]];
-        let decay = 1.0 / (1.0 + dt_per_mass * drag.mass());
-        let spin_drag = max(drag.inertia() - dt_per_mass * decay * (px * px + py * py), 0.0) + dt * self.roll_stiffness;
-        let spin = (spin - dt_per_inertia * decay * (px * x + py * y)) / (1.0 + dt_per_inertia * spin_drag);
-        let x = decay * (x - dt_per_mass * px * spin);
-        let y = decay * (y - dt_per_mass * py * spin);
+        let undragged = [0, 1].map(|axis| widen(load.force)[axis] - displaced.mass() * gravity[axis]);
+        let force = [0, 1].map(|axis| {
+            let resisted = (drag.mass() - linear.resistance) * velocity[axis]
+                + heave_resistance * dot(velocity, down) * down[axis]
+                + coupling[axis] * spin;
+            undragged[axis] + self.flow_force[axis] - resisted
+        });
+        let resisted = dot(coupling, velocity) + (spin_resistance - angular.resistance) * spin;
+        let torque = f64::from(load.torque) - cross(displaced.first_moment(), gravity) + self.flow_torque - resisted;
 
-        // The change of the buoyant force over the step is also implicit. It takes a share off the vertical speed.
-        let [down_x, down_y] = widen(self.gravity.normalized().unwrap_or_default());
-        let heave = decay * dt_per_mass * dt * self.heave_stiffness;
-        let excess = (x * down_x + y * down_y) * heave / (1.0 + heave);
-        let (x, y) = (x - excess * down_x, y - excess * down_y);
+        let immersed_load =
+            Load { force: narrow(force), torque: torque as f32, gravity_scale: load.gravity_scale * linear.own_share };
+        let immersed_response = Response {
+            inverse_mass: response.inverse_mass * linear.own_share,
+            inverse_inertia: response.inverse_inertia * angular.own_share,
+            linear_damping: linear.added_to(response.linear_damping, params.h),
+            angular_damping: angular.added_to(response.angular_damping, params.h),
+        };
+        Some(Immersed {
+            while_solving: (immersed_load, immersed_response),
+            after_solving: (Load { force: narrow(undragged), ..load }, response),
+        })
+    }
+}
 
-        let load_for = |change: f64, response: f64| if response > 0.0 { (change / response) as f32 } else { 0.0 };
-        let force = Vec2::new(load_for(x - dry_x, dt_per_mass), load_for(y - dry_y, dt_per_mass));
-        Some((force, load_for(spin - dry_spin, dt_per_inertia)))
+/// The part of the resistance to velocity, or to spin, that is left to the solver.
+struct Excess {
+    /// E.
+    resistance: f64,
+    /// E / m.
+    rate: f32,
+    /// m / (m + h E).
+    own_share: f32,
+}
+
+impl Excess {
+    fn new(resistance: f64, inverse_mass: f32, params: &StepParams) -> Self {
+        let inverse_mass = f64::from(inverse_mass);
+        let rate = max(resistance * inverse_mass - 1.0 / f64::from(params.dt), 0.0);
+        Self {
+            resistance: if rate > 0.0 { rate / inverse_mass } else { 0.0 },
+            rate: rate as f32,
+            own_share: (1.0 / (1.0 + f64::from(params.h) * rate)) as f32,
+        }
+    }
+
+    /// The damping that slows a body in a substep as much as this and the body's own damping do in turn.
+    fn added_to(&self, damping: f32, h: f32) -> f32 {
+        damping + self.rate * (1.0 + h * damping)
     }
 }
 
 fn widen(v: Vec2) -> [f64; 2] {
     [v.x.into(), v.y.into()]
+}
+
+fn narrow([x, y]: [f64; 2]) -> Vec2 {
+    Vec2::new(x as f32, y as f32)
+}
+
+fn dot(a: [f64; 2], b: [f64; 2]) -> f64 {
+    a[0] * b[0] + a[1] * b[1]
+}
+
+fn cross(a: [f64; 2], b: [f64; 2]) -> f64 {
+    a[0] * b[1] - a[1] * b[0]
 }

@@ -1,13 +1,12 @@
 //! Finds which bodies are in which fluids.
 
-use super::buoyancy::Immersion;
+use super::buoyancy::{Immersed, Immersion};
 use super::find;
 use super::overlaps::Overlaps;
 use crate::definition::{Fluid, StepParams};
 use crate::geometry::intersection_moments;
-use crate::math::Vec2;
 use crate::query::{Candidate, QueryView};
-use crate::storage::{BodySet, NONE, ProxyFlags};
+use crate::storage::{Bodies, BodySet, NONE, ProxyFlags};
 
 /// An awake dynamic shape whose box overlaps a fluid's. Sorting these fixes the order in which a body's forces are summed.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -24,32 +23,41 @@ struct FluidPair {
 #[derive(Default)]
 pub(crate) struct FluidPass {
     pairs: Vec<FluidPair>,
-    loads: Vec<(u32, Vec2, f32)>,
+    /// The awake bodies that are in a fluid, by row.
+    immersed: Vec<(u32, Immersed)>,
 }
 
 impl FluidPass {
-    /// The row of each awake body that is in a fluid, with the force and torque on it in the coming step.
-    pub fn loads(&mut self, view: QueryView, params: &StepParams) -> &[(u32, Vec2, f32)] {
+    /// Works out what the fluids do to each awake body in the coming step.
+    pub fn find_immersed(&mut self, view: QueryView, params: &StepParams) {
         sweep2d_profiling::zone!("fluids");
         self.find_pairs(view);
-        self.loads.clear();
         let bodies = &view.awake.bodies;
         for pairs in self.pairs.chunk_by(|a, b| a.body_row == b.body_row) {
             let row = pairs[0].body_row as usize;
             let gravity = params.gravity * bodies.load[row].gravity_scale;
             let mut immersion = Immersion::new(bodies.center_of_mass(row), gravity);
-            for pair in pairs {
-                if let Some(sensor) = view.at_slot(pair.fluid_slot)
-                    && let Some(fluid) = fluid_of(sensor)
-                {
-                    immersion.add(&view.placed(view.at_row(pair.proxy)), &view.placed(sensor), fluid);
-                }
+            for pairs in pairs.chunk_by(|a, b| a.proxy == b.proxy) {
+                let sensors = pairs.iter().filter_map(|pair| view.at_slot(pair.fluid_slot));
+                let regions = sensors.filter_map(|sensor| Some((view.placed(sensor), fluid_of(sensor)?)));
+                immersion.add(&view.placed(view.at_row(pairs[0].proxy)), regions);
             }
-            if let Some((force, torque)) = immersion.load(bodies, row, params.dt.into()) {
-                self.loads.push((row as u32, force, torque));
-            }
+            self.immersed.extend(immersion.effect(bodies, row, params).map(|immersed| (row as u32, immersed)));
         }
-        &self.loads
+    }
+
+    /// Gives those bodies the loads and the responses that the solver is to see.
+    pub fn immerse_bodies(&self, bodies: &mut Bodies) {
+        for &(row, immersed) in &self.immersed {
+            (bodies.load[row as usize], bodies.response[row as usize]) = immersed.while_solving;
+        }
+    }
+
+    /// Gives them back their own masses once the solver has run.
+    pub fn restore_bodies(&mut self, bodies: &mut Bodies) {
+        for (row, immersed) in self.immersed.drain(..) {
+            (bodies.load[row as usize], bodies.response[row as usize]) = immersed.after_solving;
+        }
     }
 
     fn find_pairs(&mut self, view: QueryView) {

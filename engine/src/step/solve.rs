@@ -47,6 +47,9 @@ impl Step<'_> {
         if let Some(saved) = saved {
             saved.blend_into(awake);
         }
+        if let Some(optional) = &mut self.scratch.optional {
+            optional.fluid_pass.restore_bodies(&mut self.state.awake.bodies);
+        }
         self.report_contacts();
     }
 
@@ -54,9 +57,9 @@ impl Step<'_> {
         if self.state.overlaps.any_fluid() {
             let index = AwakeIndex::default();
             let view = self.state.view(&index, self.backend);
-            for &(row, force, torque) in self.scratch.optional().fluid_pass.loads(view, self.params) {
-                self.state.awake.bodies.load[row as usize].add(force, torque);
-            }
+            let fluid_pass = &mut self.scratch.optional().fluid_pass;
+            fluid_pass.find_immersed(view, self.params);
+            fluid_pass.immerse_bodies(&mut self.state.awake.bodies);
         }
     }
 
