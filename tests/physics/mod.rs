@@ -22,4 +22,5 @@ mod solver_choice;
 mod stacks;
 mod stress_scenes;
 mod terrain;
+mod turning_points;
 mod waking;

@@ -17,6 +17,7 @@ mod load_ratio;
 mod plan;
 mod scan;
 mod sleep;
+mod sleep_timers;
 mod systems;
 
 pub(crate) use batches::Batches;
@@ -27,4 +28,5 @@ pub(crate) use layout::{Link, SystemLayout};
 pub(crate) use plan::{Group, Plan};
 pub(crate) use scan::{ContactScan, EventContact};
 pub(crate) use sleep::{SleepCandidate, SleepPass, keep_driven_awake};
+pub(crate) use sleep_timers::{StepMotions, update_sleep_timers};
 pub(crate) use systems::Systems;

@@ -2,16 +2,14 @@
 
 use crate::definition::StepParams;
 use crate::definition::limits::MAX_COORDINATE;
+use crate::islands::{StepMotions, update_sleep_timers};
 use crate::math::{Pose, Position, Rotation, Vec2, clamp, max};
 use crate::parallel::Team;
 use crate::simd::{Backend, kernel};
-use crate::storage::{Bodies, BodyFlags, Extent, Load, Proxies, ProxyFlags, Travel, Velocity, grow};
+use crate::storage::{Bodies, BodyFlags, Load, Proxies, ProxyFlags, Travel, Velocity, grow};
 
 /// The fewest rows that are worth a task.
 const GRAIN: usize = 256;
-
-/// A body's sleep timer runs only while its travel in a step is less than this many times that at the sleep speed.
-const SLEEP_TRAVEL_FACTOR: f32 = 2.0;
 
 /// What one task found while it moved its bodies.
 #[derive(Default)]
@@ -25,11 +23,14 @@ pub(crate) struct Advanced {
 }
 
 /// Applies each body's travel to its pose, updates its sleep timer, and clears the forces on it.
+///
+/// `start_velocities` has each body's velocity from before the solver ran.
 pub(crate) fn advance_bodies<'a>(
     team: Team,
     backend: Backend,
     params: &StepParams,
     bodies: &mut Bodies,
+    start_velocities: &[Velocity],
     outputs: &'a mut Vec<Advanced>,
 ) -> &'a [Advanced] {
     let count = bodies.len();
@@ -40,10 +41,12 @@ pub(crate) fn advance_bodies<'a>(
         let travel = &travel[rows.clone()];
         let extent = &extent[rows.clone()];
         let flags = &flags[rows.clone()];
+        let start_velocities = &start_velocities[rows.clone()];
         // These are short loops over plain columns, which the compiler turns into vector code.
         let any_exceeded = kernel!(backend, _L => {
             let any_exceeded = apply_travels(pose, rotation, local_center, travel);
-            found.any_ready_to_sleep = update_sleep_timers(sleep_timer, travel, velocity, extent, flags, params);
+            let motions = StepMotions { start_velocities, velocities: velocity, travels: travel };
+            found.any_ready_to_sleep = update_sleep_timers(sleep_timer, motions, extent, load, flags, params);
             load.iter_mut().for_each(Load::clear);
             any_exceeded
         });
@@ -91,39 +94,6 @@ fn apply_travels(poses: &mut [Pose], rotations: &mut [Rotation], local_centers: 
         any_exceeded |= travel.capped | (max(pose.position.x.abs(), pose.position.y.abs()) > MAX_COORDINATE);
     }
     any_exceeded
-}
-
-/// Returns whether any body has now been slow for long enough to sleep.
-#[inline(always)]
-fn update_sleep_timers(
-    timers: &mut [f32],
-    travels: &[Travel],
-    velocities: &[Velocity],
-    extents: &[Extent],
-    flags: &[BodyFlags],
-    params: &StepParams,
-) -> bool {
-    let StepParams { dt, sleep_speed, .. } = *params;
-    let sleep_time = params.settings.sleep_time;
-    let sleep_travel = SLEEP_TRAVEL_FACTOR * dt * sleep_speed;
-    let mut any_ready = false;
-    let rows = timers.iter_mut().zip(travels).zip(velocities).zip(extents).zip(flags);
-    for ((((timer, travel), velocity), extent), &flags) in rows {
-        // The travel counts too: a body that is being pushed out of an overlap has no velocity, but is not at rest.
-        let is_slow = is_below(velocity.linear, velocity.angular, extent.max_extent, sleep_speed)
-            & is_below(travel.linear, travel.angular, extent.max_extent, sleep_travel);
-        let may_sleep = flags & (BodyFlags::DYNAMIC | BodyFlags::NEVER_SLEEPS) == BodyFlags::DYNAMIC;
-        *timer = if is_slow & may_sleep { max(*timer + dt, 0.0) } else { 0.0 };
-        any_ready |= *timer > sleep_time;
-    }
-    any_ready
-}
-
-/// Whether `|linear| + |angular| * radius < limit`, without a square root or a branch.
-#[inline(always)]
-fn is_below(linear: Vec2, angular: f32, radius: f32, limit: f32) -> bool {
-    let linear_limit = limit - angular.abs() * radius;
-    linear.x * linear.x + linear.y * linear.y < linear_limit * linear_limit.abs()
 }
 
 /// Moves each awake body's proxies to its new pose, and keeps their previous boxes.

@@ -12,7 +12,7 @@ use crate::sensors::{FluidPass, SensorPass};
 use crate::simd::Backend;
 use crate::solver::{Advanced, SolverStage};
 use crate::state::State;
-use crate::storage::CompactionScratch;
+use crate::storage::{CompactionScratch, Velocity};
 
 /// A step in progress. Each stage is a method.
 pub(super) struct Step<'a> {
@@ -37,6 +37,8 @@ pub(crate) struct Scratch {
     pub(super) plan: Plan,
     pub(super) solver: SolverStage,
     pub(super) continuous: Continuous,
+    /// Each awake body's velocity before the solver ran.
+    pub(super) start_velocities: Vec<Velocity>,
     pub(super) advanced: Vec<Advanced>,
     pub(super) sleep_pass: SleepPass,
     pub(super) workers: Option<Arc<WorkerPool>>,

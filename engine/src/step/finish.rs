@@ -4,7 +4,7 @@ use super::context::Step;
 use crate::query::AwakeIndex;
 use crate::solver::{advance_bodies, advance_proxies};
 use crate::state::{ShapePair, Warning};
-use crate::storage::BodyFlags;
+use crate::storage::{BodyFlags, Velocity};
 
 impl Step<'_> {
     pub fn finish(&mut self) {
@@ -25,8 +25,11 @@ impl Step<'_> {
         let (state, outputs) = (&mut *self.state, &mut self.scratch.advanced);
         let bodies = &mut state.awake.bodies;
         bodies.flags.iter_mut().for_each(|flags| *flags -= BodyFlags::DEEP_OVERLAP | BodyFlags::CROWDED_BY_FIXED);
+        // A body that was woken after the solver ran began the step at rest.
+        let start_velocities = &mut self.scratch.start_velocities;
+        start_velocities.resize(bodies.len(), Velocity::default());
         let mut any_ready_to_sleep = false;
-        for found in advance_bodies(self.team, self.backend, self.params, bodies, outputs) {
+        for found in advance_bodies(self.team, self.backend, self.params, bodies, start_velocities, outputs) {
             let tag = |&row: &u32| state.registry.body_tag(bodies.slot[row as usize]);
             state.events.warnings.extend(found.capped.iter().map(tag).map(Warning::SpeedCapped));
             state.events.warnings.extend(found.at_world_edge.iter().map(tag).map(Warning::EdgeOfWorld));

@@ -6,7 +6,7 @@ use crate::continuous::{ContinuousInput, flag_deep_overlaps};
 use crate::islands::keep_driven_awake;
 use crate::narrowphase::NarrowphaseInput;
 use crate::query::AwakeIndex;
-use crate::storage::Awake;
+use crate::storage::{Awake, Velocity, resize_scratch};
 
 impl Step<'_> {
     pub fn build_islands(&mut self) {
@@ -40,6 +40,9 @@ impl Step<'_> {
     }
 
     pub fn solve(&mut self) {
+        let (velocities, saved) = (&self.state.awake.bodies.velocity, &mut self.scratch.start_velocities);
+        resize_scratch(saved, velocities.len(), Velocity::default());
+        saved.copy_from_slice(velocities);
         self.add_fluid_loads();
         let (awake, registry) = (&mut self.state.awake, &self.state.registry);
         let saved = SavedForces::if_step_is_short(awake, self.params);
