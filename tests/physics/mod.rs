@@ -9,6 +9,7 @@ mod events;
 mod exact_contacts;
 mod exact_joints;
 mod exact_neighbours;
+mod fast_pairs;
 mod floating;
 mod friction;
 mod harness;

@@ -44,39 +44,65 @@ pub(super) fn respond_to_hit(
     HitResponse::SweepAgain
 }
 
+/// Bounces the mover's centre off the obstacle.
+fn apply_impulse(input: &ContinuousInput, bodies: &mut Bodies, hit: &SweepHit, normal: Vec2) {
+    let point = ShapeSweep::awake(&input.registry.shapes[hit.shapes[0]], bodies, hit.row as usize).at(hit.time).center;
+    let with_arm = |row: usize| (row, point - (bodies.center_of_mass(row) + bodies.travel[row].linear * hit.time));
+    let obstacle = hit.obstacle_row(input.registry).map(|row| (with_arm(row), bodies.velocity[row]));
+    let mover = with_arm(hit.row as usize);
+    bounce_center(input, bodies, hit.shapes, normal, mover, obstacle);
+}
+
+/// What [`bounce_center`] did.
+pub(super) struct Bounce {
+    /// The speed of approach.
+    pub speed: f32,
+    pub impulse: f32,
+}
+
 /// An awake body that takes part in an impulse.
 #[derive(Clone, Copy)]
 struct ImpulseSide {
     row: usize,
+    velocity: Velocity,
     /// The direction in which this body is pushed.
     normal: Vec2,
     /// r x n, where r is the arm from the centre of mass.
     lever: f32,
 }
 
-/// Bounces the mover's centre off the obstacle, as a frictionless contact at that centre would.
-fn apply_impulse(input: &ContinuousInput, bodies: &mut Bodies, hit: &SweepHit, normal: Vec2) {
+/// Bounces a shape's centre off an obstacle, as a frictionless contact at that centre would.
+///
+/// Each body is given as its row and its arm to that centre. An awake obstacle comes with the velocity to take for it.
+pub(super) fn bounce_center(
+    input: &ContinuousInput,
+    bodies: &mut Bodies,
+    shapes: [u32; 2],
+    normal: Vec2,
+    mover: (usize, Vec2),
+    obstacle: Option<((usize, Vec2), Velocity)>,
+) -> Bounce {
     let settings = &input.params.settings;
-    let [mover, obstacle] = hit.shapes.map(|shape| &input.registry.shapes[shape]);
-    let point = ShapeSweep::awake(mover, bodies, hit.row as usize).at(hit.time).center;
-    let side = |row: usize, normal: Vec2| {
-        let center_of_mass = bodies.center_of_mass(row) + bodies.travel[row].linear * hit.time;
-        ImpulseSide { row, normal, lever: (point - center_of_mass).cross(normal) }
-    };
-    let sides = [Some(side(hit.row as usize, normal)), hit.obstacle_row(input.registry).map(|row| side(row, -normal))];
+    let side =
+        |(row, arm): (usize, Vec2), velocity, normal| ImpulseSide { row, velocity, normal, lever: arm.cross(normal) };
+    let sides = [
+        Some(side(mover, bodies.velocity[mover.0], normal)),
+        obstacle.map(|(obstacle, velocity)| side(obstacle, velocity, -normal)),
+    ];
 
     let mut normal_velocity = 0.0;
     let mut inverse_effective_mass = 0.0;
-    for ImpulseSide { row, normal, lever } in sides.into_iter().flatten() {
-        let (velocity, response) = (bodies.velocity[row], bodies.response[row]);
+    for ImpulseSide { row, velocity, normal, lever } in sides.into_iter().flatten() {
+        let response = bodies.response[row];
         normal_velocity += velocity.linear.dot(normal) + velocity.angular * lever;
         inverse_effective_mass += response.inverse_mass + response.inverse_inertia * lever * lever;
     }
-    let restitution = min(settings.restitution_mixing.mix(mover.def().restitution, obstacle.def().restitution), 1.0);
-    let velocity_change = (1.0 + restitution) * max(-normal_velocity, 0.0);
+    let [a, b] = shapes.map(|shape| input.registry.shapes[shape].def().restitution);
+    let speed = max(-normal_velocity, 0.0);
+    let velocity_change = (1.0 + min(settings.restitution_mixing.mix(a, b), 1.0)) * speed;
     let effective_mass = inverse(inverse_effective_mass);
 
-    for ImpulseSide { row, normal, lever } in sides.into_iter().flatten() {
+    for ImpulseSide { row, normal, lever, .. } in sides.into_iter().flatten() {
         if bodies.is_dynamic(row) {
             let (velocity, response) = (bodies.velocity[row], bodies.response[row]);
             let linear = velocity.linear + normal * (response.inverse_mass * effective_mass * velocity_change);
@@ -87,6 +113,7 @@ fn apply_impulse(input: &ContinuousInput, bodies: &mut Bodies, hit: &SweepHit, n
             };
         }
     }
+    Bounce { speed, impulse: effective_mass * velocity_change }
 }
 
 /// Moves the end of the mover's travel out along the normal, by as much as its centre would go on into the obstacle.

@@ -62,7 +62,8 @@ pub(super) fn find_hit(
     let [a, b] = records.map(|record| record.def());
     let bouncy = input.params.settings.restitution_mixing.mix(a.restitution, b.restitution) > 0.0;
     let counts = |impact: &Impact| {
-        !is_left_to_contact(input.registry, shapes, records, impact) && is_on_solid_side(&pair, records, impact)
+        !is_left_to_contact(input.registry, shapes, records, impact)
+            && is_on_solid_side([mover, obstacle], records, impact)
     };
 
     let mut impact = time_of_impact(obstacle, mover, bouncy, in_deep_overlap, support, input.params)?;
@@ -98,12 +99,16 @@ fn is_left_to_contact(registry: &Registry, shapes: [u32; 2], records: [&ShapeRec
 }
 
 /// Whether an impact is on the solid side of each shape that is one-way.
-fn is_on_solid_side(pair: &SweepPair, [mover_shape, obstacle_shape]: [&ShapeRecord; 2], impact: &Impact) -> bool {
+pub(super) fn is_on_solid_side(
+    [mover, obstacle]: [&ShapeSweep; 2],
+    [mover_shape, obstacle_shape]: [&ShapeRecord; 2],
+    impact: &Impact,
+) -> bool {
     if !mover_shape.shared().is_one_way() && !obstacle_shape.shared().is_one_way() {
         return true;
     }
-    let mover = pair.mover.at(if impact.had_contact() { 0.0 } else { impact.time });
-    let obstacle = pair.obstacle.at(impact.time);
+    let mover = mover.at(if impact.had_contact() { 0.0 } else { impact.time });
+    let obstacle = obstacle.at(impact.time);
     let offset = mover.center - obstacle.center;
     SolidSides::of(obstacle_shape, obstacle.rotation).block(impact.normal, offset)
         && SolidSides::of(mover_shape, mover.rotation).block(-impact.normal, -offset)

@@ -9,7 +9,7 @@ use super::support::SupportingContact;
 use super::sweep::ShapeSweep;
 use crate::definition::StepParams;
 use crate::geometry::{Advancement, AdvancementResult, Progress, Separation, StepTime, separation};
-use crate::math::{Vec2, max, min};
+use crate::math::{Position, Vec2, max, min};
 
 /// The most advances of one search.
 const MAX_ADVANCES: usize = 64;
@@ -24,7 +24,7 @@ const MIN_FAST_SLOPS: f32 = 0.5;
 
 /// A mover is long if its greatest extent is more than this many times its least. Circles, squares and triangles with
 /// equal sides, which reach 2, are not long.
-const LONG_EXTENT_RATIO: f32 = 2.1;
+pub(super) const LONG_EXTENT_RATIO: f32 = 2.1;
 
 /// A mover surely has a contact if its inscribed circle is this near to the obstacle, in contact margins. Staying well
 /// below one margin leaves room for rounding.
@@ -32,6 +32,10 @@ const SURE_CONTACT_MARGINS: f32 = 0.5;
 
 /// A mover may sink this share deeper in a step without being stopped. Its contact can push it out from there.
 const ALLOWED_DEPTH_SHARE: f32 = 0.25;
+
+/// Two ordinary bodies may sink into each other by this share of the sum of their least extents with no sweep. Their
+/// contact then still pushes them apart the way that they came.
+pub(super) const UNSWEPT_DEPTH_SHARE: f32 = 0.3;
 
 /// A long mover that has a contact may always sink this much deeper, in slops, so that a thin one can still slide.
 const MIN_CONTACT_DEPTH_SLOPS: f32 = 0.5;
@@ -137,6 +141,58 @@ pub(super) fn time_of_impact(
         return impacts.into_iter().flatten().min_by(|a, b| a.time.total_cmp(&b.time));
     }
     first_touch_impact(obstacle, mover, start, bouncy, support, params.slop)
+}
+
+/// When two ordinary bodies must stop closing, if at all, and the point of the mover at which they meet.
+///
+/// The shares are of the sum of the shapes' least extents. Shapes that have no contact meet where they first touch, if
+/// they would go on to sink in by `graze_share`. Those that have one, or that are given no such share, meet when they
+/// have sunk in by `contact_share` more. They therefore make headway in every step, whatever their contact does.
+pub(super) fn closing_impact(
+    obstacle: &ShapeSweep,
+    mover: &ShapeSweep,
+    graze_share: Option<f32>,
+    contact_share: f32,
+    both_awake: bool,
+    params: &StepParams,
+) -> Option<(Impact, Position)> {
+    let StepParams { margin, slop, .. } = *params;
+    let thickness = mover.convex.min_extent + obstacle.convex.min_extent;
+    let (obstacle_start, mover_start) = (obstacle.at(0.0), mover.at(0.0));
+    let (center_distance, normal) = obstacle_start.distance_to(mover_start.center);
+    // A centre that starts inside was put there, and must be free to come out.
+    if center_distance <= 0.0 {
+        return None;
+    }
+
+    // Seen from the obstacle, a mover that rides on it or turns with it hardly moves.
+    let (shift, deviation) = mover.center_path_seen_from(obstacle);
+    let (swing, approach) = (mover.swing_seen_from(obstacle), deviation + max(-normal.dot(shift), 0.0));
+    let contact_depth = max(contact_share * thickness, MIN_CONTACT_DEPTH_SLOPS * slop);
+    let graze_depth = graze_share.map_or(contact_depth, |share| share * thickness);
+    if shift.length() + deviation + swing <= margin + UNSWEPT_DEPTH_SHARE * thickness
+        || approach + swing < graze_depth
+        || center_distance - approach - mover.convex.max_extent() > -graze_depth
+    {
+        return None;
+    }
+
+    let start = separation(&obstacle_start, &mover_start);
+    let sink = |target: f32, depth: f32| {
+        let tolerance = max(DEPTH_TOLERANCE_SHARE * depth, MIN_DEPTH_TOLERANCE_SLOPS * slop);
+        time_of_separation(obstacle, mover, target, tolerance, (0.0, start))
+    };
+    let has_contact = both_awake && start.distance <= margin;
+    let ((time, reached), kind) = if has_contact || graze_share.is_none() {
+        (sink(min(start.distance, 0.0) - contact_depth, contact_depth)?, ImpactKind::SwungIn)
+    } else {
+        sink(min(start.distance, 0.0) - graze_depth, graze_depth)?;
+        let touch = time_of_separation(obstacle, mover, TOUCH_SLOPS * slop, TOUCH_TOLERANCE_SLOPS * slop, (0.0, start));
+        (touch?, ImpactKind::FirstTouch)
+    };
+    // A search can run out of advances while the shapes are still apart. Whether such a pair is tested at all depends
+    // on its fat boxes.
+    (reached.distance <= slop).then_some((Impact { time, normal: reached.normal, kind }, reached.point))
 }
 
 /// When a long mover that has a contact would sink too far beyond its separation at the `start`.

@@ -1,21 +1,32 @@
-//! Runs continuous collision: first against the fixed shapes, and then for the bullets.
+//! Runs continuous collision: against the fixed shapes, between ordinary bodies, and for the bullets.
+
+use std::ops::Range;
 
 use super::bullets::Bullets;
+use super::closing::{Closing, Searches};
 use super::fixed::{resolve_fixed_hits, sweep_against_fixed};
 use super::hits::SweepHit;
 use super::input::ContinuousInput;
+use super::meeting::Strike;
 use crate::definition::Hooks;
 use crate::parallel::Team;
-use crate::storage::{Awake, BodyFlags, grow};
+use crate::simd::Backend;
+use crate::storage::{Awake, Bodies, BodyFlags, grow};
 
 /// The fewest bodies that are worth a task.
 const GRAIN: usize = 256;
 
+/// The rounds of finding and resolving hits between ordinary bodies. A body whose travel is changed can hit, or be hit
+/// by, another. After the last round, such bodies are left to overlap.
+pub(crate) const CLOSING_ROUNDS: Range<usize> = 0..8;
+
 /// The continuous stage's memory.
 #[derive(Default)]
 pub(crate) struct Continuous {
-    /// One for each task.
+    /// One for each task. The first also gathers what the others found.
     outputs: Vec<SweepOutput>,
+    /// Made on first use.
+    closing: Option<Box<Closing>>,
     /// Made on first use.
     bullets: Option<Box<Bullets>>,
 }
@@ -28,8 +39,8 @@ struct SweepOutput {
 }
 
 impl Continuous {
-    pub fn stop_fast_bodies(&mut self, team: Team, input: ContinuousInput, awake: &mut Awake, hooks: &mut dyn Hooks) {
-        let bodies = &awake.bodies;
+    /// This comes first, and needs at least one row of bodies.
+    pub fn stop_at_fixed(&mut self, team: Team, input: ContinuousInput, bodies: &mut Bodies, hooks: &mut dyn Hooks) {
         let outputs = team.collect(bodies.len(), GRAIN, &mut self.outputs, |rows, output| {
             output.hits.clear();
             output.bullet_rows.clear();
@@ -45,8 +56,52 @@ impl Continuous {
             hits.append(&mut other.hits);
             bullet_rows.append(&mut other.bullet_rows);
         }
-        resolve_fixed_hits(&input, &mut awake.bodies, hits, hooks);
-        if !bullet_rows.is_empty() {
+        resolve_fixed_hits(&input, bodies, hits, hooks);
+    }
+
+    /// Finds one round's hits between ordinary bodies. If there are any, it returns the slots of the sleeping bodies
+    /// that the caller must wake before it [resolves](Self::resolve_closing_hits) them.
+    pub fn find_closing_hits(
+        &mut self,
+        (team, backend): (Team, Backend),
+        input: ContinuousInput,
+        awake: &Awake,
+        round: usize,
+        hooks: &mut dyn Hooks,
+    ) -> Option<&[u32]> {
+        let closing = if round == CLOSING_ROUNDS.start {
+            let searches = Searches::needed(backend, &input, &awake.bodies)?;
+            let closing = self.closing.get_or_insert_default();
+            closing.meetings.clear();
+            closing.find_all(team, backend, &input, awake, searches);
+            closing
+        } else {
+            let closing = self.closing.as_mut()?;
+            closing.find_again(team, backend, &input, awake);
+            closing
+        };
+        closing.order_hits(&input, hooks);
+        closing.meetings.list_sleepers(input.registry, &awake.bodies, &closing.hits);
+        (!closing.hits.is_empty()).then_some(&closing.meetings.to_wake)
+    }
+
+    /// Returns the hits that have had their impulse, and that no contact will therefore report.
+    pub fn resolve_closing_hits(
+        &mut self,
+        input: ContinuousInput,
+        bodies: &mut Bodies,
+        hooks: &mut dyn Hooks,
+    ) -> &[Strike] {
+        let (Some(closing), Some(output)) = (&mut self.closing, self.outputs.first_mut()) else { return &[] };
+        closing.meetings.respond(&input, bodies, &closing.hits, &mut output.hits, hooks);
+        &closing.meetings.strikes
+    }
+
+    /// This comes last.
+    pub fn stop_bullets(&mut self, team: Team, input: ContinuousInput, awake: &mut Awake, hooks: &mut dyn Hooks) {
+        if let Some(SweepOutput { hits, bullet_rows }) = self.outputs.first_mut()
+            && !bullet_rows.is_empty()
+        {
             self.bullets.get_or_insert_default().resolve(team, &input, awake, bullet_rows, hits, hooks);
         }
     }

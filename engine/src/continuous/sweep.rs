@@ -59,6 +59,10 @@ impl<'a> ShapeSweep<'a> {
         Placed::on_body(self.convex, self.local, self.start_center + self.translation * time, rotation)
     }
 
+    pub fn center_of_mass_at(&self, time: f32) -> Position {
+        self.start_center + self.translation * time
+    }
+
     /// The most that rotation moves the shape's outline.
     pub fn rotation_bound(&self) -> f32 {
         if self.angle_change == 0.0 {
@@ -76,6 +80,29 @@ impl<'a> ShapeSweep<'a> {
     /// The most that the shape's outline moves relative to another's.
     pub fn motion_bound(&self, other: &Self) -> f32 {
         (self.translation - other.translation).length() + self.rotation_bound() + other.rotation_bound()
+    }
+
+    /// The chord of the path of this shape's centre as another shape sees it, in the axes that the world has at the
+    /// start, and the most that the path strays from that chord.
+    pub fn center_path_seen_from(&self, other: &Self) -> (Vec2, f32) {
+        let arm = self.start_rotation.apply(self.local.offset);
+        let start = (self.start_center - other.start_center) + arm;
+        let translation = self.translation - other.translation;
+        let turned = |v: Vec2, angle: f32| {
+            if angle == 0.0 || v == Vec2::ZERO { v } else { Rotation::new(angle.into()).apply(v) }
+        };
+        let end = turned(start + translation + (turned(arm, self.angle_change) - arm), -other.angle_change);
+        // A path strays from its chord by at most an eighth of its greatest acceleration.
+        let (turn, own_turn) = (other.angle_change.abs(), self.angle_change.abs());
+        let (speed, radius) = (translation.length(), arm.length());
+        let acceleration = turn * (turn * (start.length() + radius + speed) + 2.0 * speed)
+            + (turn + own_turn) * (turn + own_turn) * radius;
+        (end - start, acceleration / 8.0)
+    }
+
+    /// The most that turning about its own centre moves the shape's outline, as another shape sees it.
+    pub fn swing_seen_from(&self, other: &Self) -> f32 {
+        (self.angle_change - other.angle_change).abs() * self.convex.core_extent
     }
 
     /// A box that holds the shape at all times.

@@ -50,7 +50,8 @@ pub struct Body {
     pub gravity_scale: f32,
     /// Whether a dynamic body is kept from turning.
     pub lock_rotation: bool,
-    /// Whether continuous collision also stops it at moving bodies, and thin sensors detect it, however fast it goes.
+    /// Whether continuous collision stops it at every moving body, and not only at those that it would sink far into,
+    /// and whether thin sensors detect it however fast it goes.
     pub bullet: bool,
     /// Whether it may fall asleep.
     pub can_sleep: bool,

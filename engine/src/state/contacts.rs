@@ -3,6 +3,7 @@
 use super::data::State;
 use super::events::{Hit, ShapePair};
 use crate::broadphase::ExistingContacts;
+use crate::continuous::Strike;
 use crate::definition::StepParams;
 use crate::islands::{self, ConstraintKind, EventContact};
 use crate::narrowphase::{ContactSetup, NarrowphaseInput};
@@ -46,10 +47,23 @@ impl State {
         }
 
         let impulse = manifold.total_impulse;
-        if impulse > 0.0 && speed > 0.0 && speed >= params.settings.hit_speed * params.settings.length_unit {
+        if is_hit(speed, impulse, params) {
             let ([a, b], swapped) = registry.tags(shapes);
             let normal = if swapped { -manifold.normal } else { manifold.normal };
             let point = NarrowphaseInput { proxies, registry, params }.contact_point(header, manifold);
+            self.events.hits.push(Hit { a, b, point, normal, speed, impulse });
+        }
+    }
+
+    /// Reports a hit that continuous collision resolved, unless the shapes' contact has reported one.
+    pub fn report_strike(&mut self, strike: &Strike, params: &StepParams) {
+        let Strike { shapes, point, normal, speed, impulse } = *strike;
+        let ([a, b], swapped) = self.registry.tags(shapes);
+        if shapes.iter().any(|&shape| self.registry.shapes[shape].def().events)
+            && is_hit(speed, impulse, params)
+            && !self.events.hits.iter().any(|hit| (hit.a, hit.b) == (a, b))
+        {
+            let normal = if swapped { -normal } else { normal };
             self.events.hits.push(Hit { a, b, point, normal, speed, impulse });
         }
     }
@@ -148,4 +162,8 @@ impl State {
         header.flags.set(ContactFlags::TWO_POINTS, manifold.has_two_points());
         (header, manifold)
     }
+}
+
+fn is_hit(speed: f32, impulse: f32, params: &StepParams) -> bool {
+    impulse > 0.0 && speed > 0.0 && speed >= params.settings.hit_speed * params.settings.length_unit
 }

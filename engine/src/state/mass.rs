@@ -15,10 +15,13 @@ const MAX_COMPUTED_INERTIA: f64 = 1e30;
 
 pub(crate) fn compute_mass(registry: &Registry, body: u32) -> MassData {
     let options = &registry.bodies[body].options;
-    if options.kind != BodyKind::Dynamic {
-        return MassData::default();
-    }
     let shapes = registry.shapes_of(body).map(|shape| &registry.shapes[shape]).filter(|shape| shape.def().enabled);
+    match options.kind {
+        BodyKind::Dynamic => {}
+        // Continuous collision needs the size of whatever moves.
+        BodyKind::Kinematic => return MassData { extent: extent(shapes, Vec2::ZERO), ..MassData::default() },
+        BodyKind::Static => return MassData::default(),
+    }
     let from_shapes = Distribution::of(shapes.clone());
     let mass = options.mass.unwrap_or(clamp(from_shapes.mass, MIN_MASS, MAX_MASS) as f32);
     let center = options.center_of_mass.unwrap_or(from_shapes.center);

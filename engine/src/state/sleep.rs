@@ -29,6 +29,15 @@ impl State {
         }
     }
 
+    /// Wakes and reports the islands of these bodies, so that the rest of the step can move them. Their contacts and
+    /// joints return in the next step, as after an edit.
+    pub fn wake_after_solving(&mut self, bodies: &[u32]) {
+        for &body in bodies {
+            self.wake(body);
+        }
+        self.events.woke.extend(self.pending.woken_bodies.drain(..).map(|body| self.registry.body_tag(body)));
+    }
+
     fn wake_island(&mut self, members: &[u32]) {
         let root = self.awake.bodies.len();
         for &body in members {

@@ -2,7 +2,7 @@
 
 use super::context::Step;
 use super::short_step::SavedForces;
-use crate::continuous::{ContinuousInput, flag_deep_overlaps};
+use crate::continuous::{CLOSING_ROUNDS, ContinuousInput, flag_deep_overlaps};
 use crate::islands::keep_driven_awake;
 use crate::narrowphase::NarrowphaseInput;
 use crate::query::AwakeIndex;
@@ -74,10 +74,26 @@ impl Step<'_> {
     }
 
     pub fn stop_fast_bodies(&mut self) {
-        if self.params.settings.continuous {
-            let state = &mut *self.state;
-            let input = ContinuousInput { registry: &state.registry, resting: &state.resting, params: self.params };
-            self.scratch.continuous.stop_fast_bodies(self.team, input, &mut state.awake, self.hooks);
+        if !self.params.settings.continuous || self.state.awake.bodies.len() == 0 {
+            return;
         }
+        let Self { team, backend, params, .. } = *self;
+        let (state, continuous) = (&mut *self.state, &mut self.scratch.continuous);
+        let input = ContinuousInput { registry: &state.registry, resting: &state.resting, params };
+        continuous.stop_at_fixed(team, input, &mut state.awake.bodies, self.hooks);
+        for round in CLOSING_ROUNDS {
+            let input = ContinuousInput { registry: &state.registry, resting: &state.resting, params };
+            let Some(sleepers) = continuous.find_closing_hits((team, backend), input, &state.awake, round, self.hooks)
+            else {
+                break;
+            };
+            state.wake_after_solving(sleepers);
+            let input = ContinuousInput { registry: &state.registry, resting: &state.resting, params };
+            for strike in continuous.resolve_closing_hits(input, &mut state.awake.bodies, self.hooks) {
+                state.report_strike(strike, params);
+            }
+        }
+        let input = ContinuousInput { registry: &state.registry, resting: &state.resting, params };
+        continuous.stop_bullets(team, input, &mut state.awake, self.hooks);
     }
 }

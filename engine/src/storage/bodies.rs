@@ -171,6 +171,14 @@ impl Bodies {
         }
     }
 
+    /// How many contacts and joints tie a body to other dynamic bodies, up to 16 of each. Those take the low colours, and
+    /// constraints with bodies of infinite mass the high ones.
+    #[inline(always)]
+    pub fn dynamic_constraint_count(&self, row: usize) -> u32 {
+        let [contacts, joints] = self.colours[row];
+        (contacts & 0xffff | joints << 16).count_ones()
+    }
+
     /// The rows that are not dead.
     pub fn live_rows(&self) -> impl Iterator<Item = usize> {
         (0..self.len()).filter(|&row| !self.flags[row].contains(BodyFlags::DEAD))

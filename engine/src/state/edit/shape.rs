@@ -45,7 +45,7 @@ impl State {
 
     /// Computes a body's mass again. Its origin stays where it is, and its centre of mass keeps its velocity.
     pub(super) fn update_mass(&mut self, body: u32) {
-        if self.registry.bodies[body].options.kind != BodyKind::Dynamic {
+        if self.registry.bodies[body].options.kind == BodyKind::Static {
             return;
         }
         self.registry.bodies[body].mass = compute_mass(&self.registry, body);
