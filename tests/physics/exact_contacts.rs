@@ -72,7 +72,9 @@ fn a_light_body_bears_one_ten_thousand_times_heavier() {
     for (light, height) in [(slab(1.0, 0.5, 1.0), 0.5), (disc(0.1, 1.0), 0.2)] {
         in_every_frame_with(Solver::Exact, |sim| {
             sim.without_sleep().add_ground(default_material);
-            [-1.0, 1.0].map(|x| sim.add(body(x, height / 2.0, light.clone())));
+            for x in [-1.0, 1.0] {
+                sim.add(body(x, height / 2.0, light.clone()));
+            }
             let heavy = sim.add(body(0.2, height + 1.0, slab(4.0, 2.0, 1e4)));
             sim.run(120).assert_rests_at(heavy, height + 1.0, 0.002);
         });
@@ -198,6 +200,59 @@ fn balls_fired_at_the_seams_of_a_concave_bowl_do_not_get_in() {
                     assert_near("reach", sample.distance_to(0.0, 0.0), 0.0, f64::from(inner - radius) + 0.02);
                 }
             }
+        });
+    }
+}
+
+#[test]
+fn each_contact_of_a_stack_reports_the_weight_above_it() {
+    for masses in [[1.0, 1.0, 1.0], [0.5, 3000.0, 2.0]] {
+        in_every_frame_with(Solver::Exact, |sim| {
+            sim.without_sleep().add_ground(default_material);
+            let stack = [0, 1, 2].map(|level| sim.add(body(0.0, level as f64 + 0.5, slab(1.0, 1.0, masses[level]))));
+            sim.run(30);
+            for (level, id) in stack.into_iter().enumerate() {
+                let below = sim.world.body(id).unwrap().contacts().map(|contact| contact.impulse).fold(0.0, f32::max);
+                let weight = 10.0 * masses[level..].iter().sum::<f32>();
+                assert_near("share of the weight", 60.0 * below / sim.frame.scale / weight, 1.0, 0.002);
+            }
+        });
+    }
+}
+
+/// A ladder against a smooth wall stands if the floor's friction is at least half the tangent of its lean.
+#[test]
+fn a_ladder_stands_only_if_friction_allows() {
+    for (lean, mass) in [(0.5f64, 10.0), (0.9, 2000.0)] {
+        for (share, stands) in [(1.05, true), (0.9, false)] {
+            in_every_frame_with(Solver::Exact, |sim| {
+                let friction = share * lean.tan() as f32 / 2.0;
+                sim.without_sleep().add_ground(|floor| floor.friction(friction));
+                sim.add(fixed(-0.5, 5.0, frictionless(rect(1.0, 10.0))));
+                let (x, y) = (2.0 * lean.sin() + 0.01, 2.0 * lean.cos() + 0.01);
+                let shape = Shape::capsule([0.0, -2.0], [0.0, 2.0], 0.01).friction(friction);
+                let ladder = sim.add(body(x, y, shape.density(mass / 0.08)).angle(lean));
+                let slip = sim.run(180).sample(ladder).angle - lean;
+                assert!(if stands { slip.abs() < 0.001 } else { slip > 0.2 }, "it has slipped by {slip}");
+            });
+        }
+    }
+}
+
+/// A wedge whose half angle is within the angle of friction locks itself.
+#[test]
+fn a_body_that_falls_into_a_narrow_groove_sticks_there() {
+    for (half_angle, shape) in [(0.1, ball(0.3)), (0.5, regular_polygon(5, 0.3)), (0.55, disc(0.3, 500.0))] {
+        in_every_frame_with(Solver::Exact, |sim| {
+            for side in [-1.0, 1.0] {
+                sim.add(
+                    fixed(0.0, 0.0, rect(1.0, 12.0).offset([0.5 * side, 6.0])).angle(f64::from(-side) * half_angle),
+                );
+            }
+            let id = sim.without_sleep().add(body(0.02, 0.3 / half_angle.sin() + 2.0, shape.clone()));
+            let fall = sim.trajectory(id, 120);
+            assert_near("rebound", rebound(&fall), 0.0, 0.02);
+            assert_near("speed", fall[120].velocity.length(), 0.0, 0.001);
         });
     }
 }

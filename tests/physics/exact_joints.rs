@@ -179,6 +179,27 @@ fn joints_that_repeat_each_other_share_the_load() {
     }
 }
 
+/// With more than two hangers the linkage is redundant, and can move only because they are parallel.
+#[test]
+fn a_platform_on_parallel_hangers_swings_level_as_a_pendulum() {
+    for (hangers, length, mass) in [(2u8, 2.0, 1000.0), (4, 1.0, 300.0)] {
+        exactly(|sim| {
+            let (ceiling, drop) = (sim.add(Body::fixed()), turned([0.0, -length], 0.3));
+            let platform = sim.add(body_at(drop, slab(4.0, 0.2, mass)));
+            for index in 0..hangers {
+                let top = Vec2::new(3.0 * f32::from(index) / f32::from(hangers - 1) - 1.5, 0.0);
+                let hanger = add_bar(sim, top, top + drop, 0.2);
+                add_hinge(sim, ceiling, hanger, top);
+                add_hinge(sim, hanger, platform, top + drop);
+            }
+            let period = TAU * f64::from(length / 10.0).sqrt() * (1.0 + 0.09 / 16.0);
+            let swing = sim.trajectory(platform, (120.0 * period).round() as u32);
+            swing.iter().for_each(|sample| assert_near("tilt", sample.angle, 0.0, 0.001));
+            assert_near("x after two periods", swing[swing.len() - 1].x, swing[0].x, 0.02 * swing[0].x);
+        });
+    }
+}
+
 #[test]
 fn a_crank_drives_a_heavy_piston_along_the_path_of_its_geometry() {
     for (crank_length, rod_length, mass, speed) in [(0.5, 2.0, 500.0, 3.0), (0.1, 0.25, 20.0, -20.0)] {
@@ -377,6 +398,60 @@ fn a_whirled_chain_keeps_its_speed_and_pulls_with_its_centripetal_force() {
             let last = sim.world.joints().find(|joint| joint.bodies()[1] == load).unwrap().id();
             let pull = f64::from(mass) * speed * speed / crane.length();
             assert_near("pull", force(sim, last).length(), pull, 0.06 * pull);
+        });
+    }
+}
+
+#[test]
+fn forces_damping_and_gravity_scale_act_on_jointed_bodies_as_on_free_ones() {
+    for (locked, damping) in [(false, 0.0), (true, 1.5)] {
+        exactly(|sim| {
+            let add = |sim: &mut Sim, x: f64, mass: f32| {
+                let part = body(x, 0.0, slab(0.5, 0.5, mass)).linear_damping(damping).gravity_scale(0.5);
+                sim.add(part.lock_rotation(locked))
+            };
+            let [light, heavy, free] = [(1.0, 1.0), (0.0, 999.0), (9.0, 1000.0)].map(|(x, mass)| add(sim, x, mass));
+            sim.add_joint(Joint::weld(heavy, light).anchors([1.0, 0.0], [0.0; 2]));
+            let pull = sim.world_vector([4000.0, 0.0]);
+            for _ in 0..60 {
+                [light, free].into_iter().for_each(|id| sim.body_mut(id).apply_force(pull).unwrap());
+                sim.run(1);
+            }
+            let (heavy, free) = (sim.sample(heavy), sim.sample(free));
+            assert_near("gap", heavy.distance_to(free.x - 9.0, free.y), 0.0, 0.001);
+            assert_near("difference of velocity", (heavy.velocity - free.velocity).length(), 0.0, 0.001);
+        });
+    }
+}
+
+#[test]
+fn a_tracked_vehicle_drives_at_the_speed_of_its_track() {
+    for (mass, spin) in [(2000.0, -4.0), (300.0, 6.0)] {
+        in_frames([ReferenceFrame { solver: Solver::Exact, ..METRES }, EXACT], |sim| {
+            sim.add_ground(|floor| floor.friction(1.0));
+            let chassis = sim.add(body(0.0, 0.61, intangible(slab(2.0, 0.4, mass))));
+            // Eight links lie round each wheel, and twelve along each straight. The wheels are small enough to leave
+            // the slack that a track of rigid links needs.
+            let reach = 0.55 / (PI as f32 / 16.0).cos();
+            let pitch = 2.0 * reach * (PI as f32 / 16.0).sin();
+            for x in [-6.0 * pitch, 6.0 * pitch] {
+                let wheel = sim.add(body(x.into(), 0.61, disc(0.48, 20.0).friction(1.0)));
+                let axle = Joint::revolute(chassis, wheel).anchors([x, 0.0], [0.0; 2]);
+                sim.add_angular_joint(axle.motor(Motor::new(spin, mass)));
+            }
+            let pin = |index: u8| {
+                let (round, straight) = ((index % 20).min(8), (index % 20).saturating_sub(8));
+                let along = Vec2::new(pitch * (6.0 - f32::from(straight)), 0.0);
+                let half = along + turned([0.0, -reach], PI * f64::from(round) / 8.0);
+                Vec2::new(0.0, 0.61) + if index % 40 < 20 { half } else { -half }
+            };
+            let shape = |index: u8| Shape::capsule(Vec2::ZERO, pin(index + 1) - pin(index), 0.05).friction(1.0);
+            let links: Vec<_> = (0..40).map(|index| sim.add(body_at(pin(index), shape(index).density(50.0)))).collect();
+            (0..40).for_each(|index| _ = add_hinge(sim, links[(index + 39) % 40], links[index], pin(index as u8)));
+            let start = sim.run(120).sample(chassis).x;
+            (0..60).for_each(|_| assert_near("opening", widest_opening(sim.run(1)), 0.0, 0.01 * f64::from(pitch)));
+            // The track moves at a speed between those of the wheels' rims and of its own outer face.
+            assert_near("rolling radius", (start - sim.sample(chassis).x) / f64::from(spin), 0.53, 0.06);
         });
     }
 }

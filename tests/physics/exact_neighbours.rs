@@ -1,6 +1,7 @@
 //! A mechanism on the exact solver stays stiff when it touches bodies of the sweep, and gives them no energy.
 
-use sweep2d::{Body, Solver};
+use sweep2d::limits::MAX_EXACT_BODIES;
+use sweep2d::{Body, Joint, Motor, Solver, Spring};
 
 use super::builders::*;
 use super::harness::*;
@@ -94,6 +95,22 @@ fn a_bouncy_ball_rebounds_from_a_hanging_load_and_the_chain_stays_stiff() {
 }
 
 #[test]
+fn an_elastic_ball_keeps_its_height_on_a_welded_beam_as_on_the_ground() {
+    for (mass, height) in [(0.5, 2.0), (200.0, 0.8)] {
+        in_every_frame_with(Solver::Auto, |sim| {
+            let tip = add_cantilever(sim, [0.0; 2]);
+            let id = sim.add(body(4.25, height + 0.25, elastic(disc(0.2, mass))));
+            let mut highest = 0f64;
+            for step in 0..240 {
+                assert_near("sag", sim.run(1).sample(tip).y, 0.0, 0.005);
+                highest = if step < 150 { 0.0 } else { highest.max(sim.sample(id).y - 0.25) };
+            }
+            assert_near("height", highest, height, 0.03 * height);
+        });
+    }
+}
+
+#[test]
 fn a_stack_rests_on_a_welded_beam_which_reports_its_weight() {
     for (count, mass) in [(5u8, 10.0), (2, 500.0)] {
         in_every_frame_with(Solver::Auto, |sim| {
@@ -125,4 +142,68 @@ fn bodies_of_the_two_solvers_keep_their_momentum_when_they_collide() {
             }
         });
     }
+}
+
+#[test]
+fn a_pile_of_bodies_of_both_solvers_settles_and_gains_no_energy() {
+    for (seed, every, heavy) in [(0, 2, 1.0), (1, 5, 1.0), (2, 7, 30.0), (3, 3, 0.1)] {
+        in_every_frame_with(Solver::Auto, |sim| {
+            let mut random = random(seed);
+            sim.add_room(7.0, 1.0, default_material);
+            for (index, shape) in (0..36).zip(assorted_shapes(0.8).iter().cycle()) {
+                let [x, y] = [index % 6, index / 6].map(|cell| f64::from(cell) - 2.5);
+                let (solver, density) = if index % every == 0 { (Solver::Exact, heavy) } else { (Solver::Fast, 1.0) };
+                sim.add(body(x, y, shape.clone().density(density)).angle(random(3.0).into()).solver(solver));
+            }
+            let weight = sim.sum(|sample| 10.0 * f64::from(sample.mass));
+            let mut lowest = sim.sum(Sample::energy);
+            for step in 0..420 {
+                let now = sim.run(1).sum(Sample::energy);
+                // Bodies are lifted out of overlaps. As they land at 11 m/s, one can be as deep as a step's fall.
+                let overlap = if step < 120 { 11.0 / 60.0 } else { 0.02 };
+                lowest = if step == 120 { now } else { lowest.min(now) };
+                assert!(now < lowest + weight * overlap, "seed {seed}: {lowest} rose to {now} at step {step}");
+            }
+            assert_near("energy of motion", sim.sum(Sample::kinetic_energy), 0.0, 0.001 * weight);
+        });
+    }
+}
+
+#[test]
+fn a_car_of_the_sweep_drives_along_a_welded_deck_as_on_the_ground() {
+    let sprung = Car { mass: 200.0, suspension: Some(Spring::new(10.0, 0.7)), ..Car::ORDINARY };
+    for (car, motor) in [(Car::ORDINARY, Motor::new(-10.0, 800.0)), (sprung, Motor::new(-5.0, 150.0))] {
+        in_every_frame_with(Solver::Auto, |sim| {
+            let (deck, _) = add_beam(sim, ([-2.0, -0.1], 0.0), 4.0, vec![slab(4.0, 0.2, 30.0); 5], Joint::weld);
+            let chassis = Car { motor: Some(motor), ..car }.add(sim);
+            (0..180).for_each(|_| assert_near("deck", sim.run(1).sample(deck[4]).y, -0.1, 0.005));
+            assert_eq!(sim.world.stats().exact_bodies, 5);
+            assert_near("speed", sim.sample(chassis).velocity.x, f64::from(-motor.speed * car.radius), 0.05);
+        });
+    }
+}
+
+/// Only the pile is too large, and only it is warned of.
+#[test]
+fn a_crane_stays_exact_when_it_touches_a_pile_that_is_too_large_for_the_exact_solver() {
+    let sim = &mut Sim::new(ReferenceFrame { solver: Solver::Exact, ..METRES });
+    sim.without_sleep().add(fixed(0.0, -0.5, rect(600.0, 1.0)));
+    add_pile(sim, 300, 4, 50.0);
+    let load = Crane::tonne().add(sim, 0.0, 9.4);
+    assert_near("opening", widest_opening(sim.run(20)), 0.0, 0.001);
+    assert!(sim.world.body(load).unwrap().contacts().count() > 0);
+    assert_eq!((sim.world.stats().exact_bodies, sim.world.warnings().len()), (21, 1));
+}
+
+#[test]
+fn a_beam_stays_stiff_under_more_bodies_than_the_exact_solver_takes() {
+    let sim = &mut Sim::new(METRES);
+    let (deck, _) =
+        add_beam(sim.without_sleep(), ([0.0, -0.1], 0.0), 12.0, vec![slab(12.0, 0.2, 50.0); 10], Joint::weld);
+    let place = |index: usize| 0.1 * index as f64 + 0.1;
+    let load: Vec<_> =
+        (0..MAX_EXACT_BODIES + 50).map(|x| sim.add(body(place(x), 0.03, slab(0.06, 0.06, 1.0)))).collect();
+    sim.run(60).assert_rests_at(deck[9], -0.1, 0.01);
+    sim.assert_rests_at(load[load.len() - 1], 0.03, 0.01);
+    assert_eq!((sim.world.stats().exact_bodies, sim.world.warnings()), (10, &[][..]));
 }

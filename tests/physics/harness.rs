@@ -29,6 +29,7 @@ pub const METRES: ReferenceFrame =
 pub const PIXELS: ReferenceFrame = ReferenceFrame { scale: 32.0, handedness: -1.0, ..METRES };
 pub const FAR: ReferenceFrame = ReferenceFrame { origin: [1e5, -1e5], ..METRES };
 pub const ROTATED: ReferenceFrame = ReferenceFrame { rotation: 2.0, ..METRES };
+pub const EXACT: ReferenceFrame = ReferenceFrame { solver: Solver::Exact, origin: FAR.origin, ..PIXELS };
 
 /// Runs an experiment in metres, in pixels with y down, 140 km away, and with everything rotated.
 pub fn in_every_frame(experiment: impl Fn(&mut Sim)) {
