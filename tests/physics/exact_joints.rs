@@ -403,6 +403,31 @@ fn a_whirled_chain_keeps_its_speed_and_pulls_with_its_centripetal_force() {
 }
 
 #[test]
+fn a_chain_that_is_dropped_in_a_heap_under_its_load_stays_whole_and_comes_to_rest() {
+    for (links, pitch, load) in [(25u8, 0.3, 500.0), (12, 0.1, 20.0)] {
+        in_every_frame(|sim| {
+            sim.add_ground(default_material);
+            let pin = |index: u8| Vec2::new(0.0, 0.5) + turned([pitch * f32::from(index), 0.0], 1.5);
+            let mut last = sim.add(body_at(pin(links), slab(2.0 * pitch, 1.5 * pitch, load)));
+            for index in (0..links).rev() {
+                let link = sim
+                    .add(body_at(pin(index), Shape::capsule(Vec2::ZERO, pin(1) - pin(0), 0.15 * pitch).density(10.0)));
+                add_hinge(sim, last, link, pin(index + 1));
+                last = link;
+            }
+            let start = sim.sum(Sample::energy);
+            let mut open_steps = 0;
+            for _ in 0..300 {
+                open_steps += u32::from(widest_opening(sim.run(1)) > 0.01 * pitch);
+                assert!(sim.sum(Sample::energy) < 1.02 * start);
+            }
+            assert!(open_steps <= 15, "a joint was open in {open_steps} steps");
+            assert_near("share of energy in motion", sim.sum(Sample::kinetic_energy) / start, 0.0, 1e-4);
+        });
+    }
+}
+
+#[test]
 fn forces_damping_and_gravity_scale_act_on_jointed_bodies_as_on_free_ones() {
     for (locked, damping) in [(false, 0.0), (true, 1.5)] {
         exactly(|sim| {
