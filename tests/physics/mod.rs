@@ -8,6 +8,7 @@ mod curves;
 mod events;
 mod exact_contacts;
 mod exact_joints;
+mod exact_mechanisms;
 mod exact_neighbours;
 mod fast_pairs;
 mod floating;
