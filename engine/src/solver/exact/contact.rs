@@ -230,6 +230,7 @@ impl Contacts {
                 } else {
                     min(-closing_rate * point.separation, scales.push_speed)
                 };
+                let closing_speed = max(point.target, 0.0);
                 let mut sliding_target = contact.surface_speed;
                 if is_biased {
                     point.target -= 0.5 * h * point.span.curvature(point.normal, contact.attachment, &motion);
@@ -243,6 +244,7 @@ impl Contacts {
                 let friction_impulse = 0.5 * (rows[0].impulse - rows[rows.len() - 1].impulse);
                 for (row, sign) in rows.iter_mut().zip([1.0, -1.0]) {
                     let target = point.target + sign * contact.friction * sliding_target;
+                    row.closing_speed = closing_speed;
                     let base = if is_biased { sign * friction_impulse } else { row.previous_impulse };
                     let law = Law { base, ..Law::push(row.limit_weight(weight), target) };
                     if is_skipped {

@@ -247,7 +247,10 @@ impl Joints {
                 // At this speed the row's position is the same after the move as before.
                 let steady = -0.5 * h * term.sign() * curvatures[term.coordinate()];
                 let max_closing = MAX_CLOSING_SPEED * scales.unit / min(length, scales.unit);
-                let closing = steady + clamp(-closing_rate * term.position, -max_closing, max_closing);
+                let closing_speed = clamp(-closing_rate * term.position, -max_closing, max_closing);
+                let is_off = matches!(term.role, Role::Lock) || (row.is_rigid && term.position < 0.0);
+                row.closing_speed = if is_off { closing_speed } else { 0.0 };
+                let closing = steady + closing_speed;
                 match term.role {
                     Role::Lock => row.law = Law::hold(rigid_weight(row, term.position, length, scales), closing),
                     Role::Limit => {

@@ -17,6 +17,9 @@ const MAX_ROUNDS: usize = 4 * ROUNDS_PER_SOFTENING;
 /// The most times in a pass that the laws which depend on the result are brought up to date.
 const MAX_RENEWALS: usize = 3;
 
+/// Errors that close at less than this many times their rows' tolerance take no impulse worth finding.
+const MIN_CLOSING: f64 = 10.0;
+
 /// The most trials of a line search.
 const MAX_TRIALS: usize = 30;
 
@@ -77,6 +80,22 @@ impl Newton {
         for row in rows[..count].iter_mut().filter(|row| is_holding(row)) {
             row.impulse = row.law.clamp(row.factored_weight * row.slope);
         }
+    }
+
+    /// Splits the impulses of the biased pass that has just been solved, and sets each row's `previous_impulse` to the
+    /// part that is a lasting force.
+    pub fn find_lasting_impulses(&mut self, layout: &SystemLayout, rows: &mut [Row]) {
+        let is_closing = |row: &Row| row.factored_weight > 0.0 && row.closing_speed.abs() > MIN_CLOSING * row.tolerance;
+        if !rows.iter().any(is_closing) {
+            return rows.iter_mut().for_each(|row| row.previous_impulse = row.lasting_impulse(0.0));
+        }
+        // The first solve gives the velocities that close the errors, and the second the least impulses that cause them.
+        self.step.fill(Triple::ZERO);
+        rows.iter().for_each(|row| row.apply(row.factored_weight * row.closing_speed, &mut self.step));
+        self.matrix.solve(&layout.pattern, &mut self.step);
+        self.step.iter_mut().zip(&self.masses).for_each(|(step, mass)| *step = mass.times(*step));
+        self.respond(layout, rows);
+        rows.iter_mut().for_each(|row| row.previous_impulse = row.lasting_impulse(row.factored_weight * row.slope));
     }
 
     /// Finds the change of velocity that solves the pass if no row changes its activity.

@@ -76,6 +76,8 @@ pub(super) struct Row {
     pub is_rigid: bool,
     /// Its impulse in the last substep. From the biased pass to the relax pass, it is [`Row::lasting_impulse`].
     pub previous_impulse: f64,
+    /// The part of its target in the biased pass that closes its error.
+    pub closing_speed: f64,
     /// One over the speed that a unit impulse gives the row when nothing else holds its bodies, as the step begins.
     pub mass: f64,
     /// The speed by which the row may be wrong when a pass ends.
@@ -142,12 +144,12 @@ impl Row {
         }
     }
 
-    /// The part of a biased impulse that is a lasting force. What a rigid row has beyond its last impulse is an impact,
-    /// or closes an error.
+    /// The part of a biased impulse that is a lasting force, given the part that closed errors. What a rigid row has
+    /// beyond its last impulse is an impact.
     #[inline(always)]
-    pub fn lasting_impulse(&self) -> f64 {
+    pub fn lasting_impulse(&self, closing: f64) -> f64 {
         let previous = self.previous_impulse;
-        if self.is_rigid { clamp(self.impulse, min(previous, 0.0), max(previous, 0.0)) } else { self.impulse }
+        if self.is_rigid { clamp(self.impulse - closing, min(previous, 0.0), max(previous, 0.0)) } else { self.impulse }
     }
 
     /// What it adds to the matrix: a clamped row adds nothing.

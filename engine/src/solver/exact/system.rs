@@ -166,10 +166,8 @@ impl System {
 
         // The pass finds the whole impulses again, along the rows as they lie after the move. In RATTLE, the biased pass's
         // part of a lasting force stays along the old row. Doing that with any other impulse would make energy.
-        for row in &mut self.rows {
-            row.previous_impulse = row.lasting_impulse();
-            row.apply(row.previous_impulse, &mut self.newton.free_momenta);
-        }
+        self.newton.find_lasting_impulses(layout, &mut self.rows);
+        self.rows.iter().for_each(|row| row.apply(row.previous_impulse, &mut self.newton.free_momenta));
         self.locate();
         let Self { bodies, rows, joints, contacts, scales, newton, unconstrained, .. } = self;
         rows.iter().for_each(|row| row.apply(-row.previous_impulse, &mut newton.free_momenta));
