@@ -31,6 +31,13 @@ fn loops(radius: f32, sides: u32) -> [Vec<Shape>; 5] {
     ]
 }
 
+/// The distance that a body covered, as a share of what its speeds should have given.
+fn share_of_distance(path: &[Sample]) -> f64 {
+    let covered: f64 = path.windows(2).map(|step| step[1].distance_to(step[0].x, step[0].y)).sum();
+    let expected: f64 = path[1..].iter().map(|sample| f64::from(sample.velocity.length()) / 60.0).sum();
+    covered / expected
+}
+
 /// Slides bodies round every kind of loop, and checks that continuous collision cuts no step short. `check` gets each
 /// trajectory, and the angle between neighbouring sides.
 fn slide_round_loops(restitution: f32, check: impl Fn(&[Sample], f64)) {
@@ -48,9 +55,7 @@ fn slide_round_loops(restitution: f32, check: impl Fn(&[Sample], f64)) {
                         body(0.0, y.into(), frictionless(sled.clone()).restitution(restitution)).velocity([speed, 0.0]),
                     );
                     let path = sim.trajectory(id, 100);
-                    let covered: f64 = path.windows(2).map(|step| step[1].distance_to(step[0].x, step[0].y)).sum();
-                    let expected: f64 = path[1..].iter().map(|sample| f64::from(sample.velocity.length()) / 60.0).sum();
-                    assert_near("share of the expected distance", covered / expected, 1.0, 0.02);
+                    assert_near("share of the expected distance", share_of_distance(&path), 1.0, 0.02);
                     check(&path, f64::from(TAU) / f64::from(sides));
                 });
             }
@@ -82,4 +87,41 @@ fn a_sled_that_bounces_a_little_does_not_catch_on_a_loop() {
         let speeds = [path[0], path[path.len() - 1]].map(|sample| f64::from(sample.velocity.length()));
         assert_near("share of speed", speeds[1] / speeds[0], 0.92, 0.08);
     });
+}
+
+/// The sled sinks into the loop faster than `push_speed`. If it stayed sunk, continuous collision would cut steps
+/// short.
+#[test]
+fn a_fast_sled_is_not_held_back_by_a_tight_loop() {
+    for (radius, speed, sled) in [(5.0f32, 30.0, ball(0.35)), (10.0, 50.0, rect(0.7, 0.7))] {
+        let [_, _, wedges, ..] = loops(radius, 240);
+        in_every_frame(|sim| {
+            sim.without_gravity().add(Body::fixed().shapes(wedges.clone()));
+            let id = sim.add(body(0.0, (0.37 - radius).into(), frictionless(sled.clone())).velocity([speed, 0.0]));
+            assert_near("share of the expected distance", share_of_distance(&sim.trajectory(id, 100)), 1.0, 0.02);
+        });
+    }
+}
+
+/// Each shape's nearest point clears the corner by 8 mm or by 2 mm. The starts cover a step's travel, so that some step
+/// begins just short of the corner.
+#[test]
+fn a_round_shape_that_clears_a_corner_is_not_deflected() {
+    let shapes = [ball(0.16), Shape::capsule([0.0, -0.2], [0.0, 0.2], 0.16), Shape::rounded_rectangle(0.12, 0.3, 0.1)];
+    // The second block is turned, so that the path meets the plane of its side at a shallow angle.
+    let blocks = [(Body::fixed(), 0.0), (Body::fixed(), 0.2), (Body::dynamic(), -0.7)];
+    for (shape, (block, angle)) in shapes.iter().flat_map(|shape| blocks.iter().map(move |block| (shape, block))) {
+        for (clearance, speed) in [(0.008, 5.0), (0.002, 12.0)] {
+            for start in 0..8 {
+                in_every_frame(|sim| {
+                    let offset = if *angle > 0.0 { [-1.0, 0.3] } else { [-1.0, -0.3] };
+                    sim.without_gravity().add(block.clone().shape(rect(2.0, 0.6).offset(offset)).angle(*angle));
+                    let y = 1.0 + f64::from(speed) / 60.0 * f64::from(start) / 8.0;
+                    let id = sim.add(body(0.16 + clearance, y, shape.clone()).velocity([0.0, -speed]));
+                    let end = sim.run(30).sample(id);
+                    assert_near("change of velocity", (end.velocity - [0.0, -speed].into()).length(), 0.0, 1e-3);
+                });
+            }
+        }
+    }
 }

@@ -107,3 +107,34 @@ fn rolling_resistance_slows_a_ball_by_its_torque() {
         assert_near("slowed speed", sim.sample(slowed).velocity.x, 1.0, 0.02);
     });
 }
+
+/// Friction rightly keeps the ball stuck. But rigid walls would leave it touching them, which is within a slop of 5 mm.
+#[test]
+fn a_ball_shot_into_a_wedge_does_not_sleep_deep_in_its_walls() {
+    for (degrees, radius, speed) in [(5.0f64, 0.25, 30.0), (10.0, 0.1, 20.0), (25.0, 0.5, 40.0)] {
+        in_every_frame(|sim| {
+            let (sin, cos) = degrees.to_radians().sin_cos();
+            for side in [-1.0, 1.0] {
+                let wall = rect(0.5, 8.0).offset([0.25 * side, 4.0]);
+                sim.add(fixed(0.0, 0.0, wall).angle(-f64::from(side) * degrees.to_radians()));
+            }
+            let id = sim.add(body(0.0, radius / sin + 2.0, ball(radius as f32)).velocity([0.0, -speed]));
+            let end = sim.run(200).sample(id);
+            assert!(end.asleep);
+            assert_near("depth", radius - (end.y * sin - end.x.abs() * cos), 0.0, 0.0025);
+        });
+    }
+}
+
+#[test]
+fn a_body_that_is_clamped_between_parallel_walls_stays_up() {
+    for shape in [rect(1.0, 1.0), ball(0.5)] {
+        in_every_frame(|sim| {
+            for x in [-0.99, 0.99] {
+                sim.add(fixed(x, 0.0, rect(1.0, 4.0)));
+            }
+            let id = sim.without_sleep().add(body(0.0, 0.0, shape.clone()));
+            sim.run(300).assert_rests_at(id, 0.0, 0.001);
+        });
+    }
+}

@@ -25,18 +25,23 @@ fn a_stack_is_as_tall_as_the_sum_of_its_bodies() {
     }
 }
 
+/// The tray has a contact with every box, and all of those contacts couple through it.
 #[test]
-fn a_tall_column_does_not_buckle() {
-    for (count, size) in [(20, 1.0), (15, 0.5), (12, 0.25)] {
+fn many_boxes_on_a_light_tray_come_to_rest() {
+    for (count, tray_mass, has_legs) in [(8, 0.1, false), (24, 1.0, true), (60, 1.0, false)] {
         in_every_frame(|sim| {
             sim.without_sleep().add_ground(default_material);
-            let cube = |level: i32| {
-                let (x, y) = (0.01 * f64::from(1 - 2 * (level % 2)), f64::from(level) + 0.5);
-                body(x * size, y * size, rect(size as f32, size as f32))
-            };
-            let top = (0..count).map(|level| sim.add(cube(level))).fold(None, |_, id| Some(id)).unwrap();
-            sim.run(900).assert_rests_at(top, (f64::from(count) - 0.5) * size, 0.1);
-            assert_near("lean", sim.sample(top).x, 0.0, 0.05 * size);
+            let (length, floor) = (0.6 * f64::from(count), if has_legs { 0.5 } else { 0.0 });
+            let cube = || rect(0.5, 0.5).density(4.0);
+            for side in [-0.25, 0.25].into_iter().filter(|_| has_legs) {
+                sim.add(body(side * length, 0.25, cube()));
+            }
+            sim.add(body(0.0, floor + 0.1, rect(length as f32, 0.2).density(tray_mass / (0.2 * length as f32))));
+            let boxes: Vec<_> = (0..count)
+                .map(|place| sim.add(body(0.6 * (f64::from(place) + 0.5) - 0.5 * length, floor + 0.46, cube())))
+                .collect();
+            sim.run(400);
+            boxes.iter().for_each(|&id| sim.assert_rests_at(id, floor + 0.45, 0.05));
         });
     }
 }
@@ -70,7 +75,8 @@ fn a_heavy_box_dropped_off_centre_does_not_squeeze_out_a_light_one() {
     }
 }
 
-/// The stack lands at 6.3 m/s or more. Contacts are springs, so it may keep a tenth of that energy, which is 2 m/s.
+/// The stack lands at 6.3 m/s or more. It sinks for a moment and is pushed back out, but its top must not then rise
+/// above its rigid height by more than the contact margin, which is 1% of the drop.
 #[test]
 fn a_dropped_stack_with_no_restitution_does_not_rebound() {
     for (count, shape) in [(2, rect(1.0, 1.0)), (5, rect(1.0, 1.0)), (3, rect(3.0, 1.0).density(20.0)), (4, ball(0.5))]
@@ -81,11 +87,10 @@ fn a_dropped_stack_with_no_restitution_does_not_rebound() {
                 let stack: Vec<_> = (0..count)
                     .map(|level| sim.add(body(0.0, height + 0.5 + f64::from(level), shape.clone())))
                     .collect();
-                let rebound = sim
-                    .trajectory(stack[stack.len() - 1], 60)
-                    .iter()
-                    .fold(0.0, |most, sample| sample.velocity.y.max(most));
-                assert_near("rebound", rebound, 0.0, 2.0);
+                // Every stack has landed after 40 steps.
+                let path = sim.run(40).trajectory(stack[stack.len() - 1], 60);
+                let highest = path.iter().fold(0.0, |most, sample| sample.y.max(most));
+                assert_near("highest", highest, f64::from(count) - 0.5, 0.02);
             });
         }
     }

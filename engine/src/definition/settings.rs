@@ -67,10 +67,11 @@ pub struct Settings {
     pub dt: f64,
     /// Solver passes in a step; 4 by default. More make stacks and chains stiffer.
     pub substeps: u32,
-    /// The frequency of a contact's spring, doubled against static and kinematic bodies; 40 by default. It is capped at a
-    /// quarter of the substep rate.
+    /// The frequency of a contact's spring, doubled against static and kinematic bodies; 40 by default. It is capped at
+    /// a quarter of the substep rate, and lower for a contact that would be unstable there.
     pub contact_hertz: f32,
-    /// The damping ratio of a contact's spring; 10 by default.
+    /// The damping ratio of a contact's spring; 10 by default. It is capped where more would be unstable, which is at
+    /// 15 on the other defaults.
     pub contact_damping: f32,
     /// The maximum speed at which overlapping bodies are pushed apart, in metres a second; 1 by default. Bodies that
     /// slide over each other get 15% of their sliding speed on top.

@@ -4,17 +4,19 @@ use super::blocks::{ItemSet, KernelBuckets};
 use super::changes::{BegunContact, ContactChanges};
 use super::input::NarrowphaseInput;
 use super::kernels::{collide, within_margin};
+use super::near_miss::let_pass;
 use super::setup::ContactSetup;
 use crate::broadphase::boxes_overlap;
 use crate::parallel::pick;
 use crate::simd::{Lanes, WIDTH, each, ones};
-use crate::storage::{CollisionKernel, ContactFlags, ContactHeader, Manifold, Pair, grow};
+use crate::storage::{CollisionKernel, ContactFlags, ContactHeader, Manifold, Pair, Velocity, grow};
 
 /// Tests one block of pairs, which starts at `first_row`. A pair is removed if it becomes a contact, or if its fat
 /// boxes no longer overlap.
 #[inline(always)]
 pub(super) fn begin_contacts<L: Lanes>(
     input: NarrowphaseInput,
+    velocities: &[Velocity],
     first_row: usize,
     pairs: &[Pair],
     changes: &mut ContactChanges,
@@ -59,8 +61,12 @@ pub(super) fn begin_contacts<L: Lanes>(
     // The new contacts are completed in a second pass, so that the rows prefetched above have had time to arrive.
     for contact in &mut changes.begun[first_new..] {
         let ContactSetup { mut header, friction, restitution } = ContactSetup::new(input, contact.header.pair());
-        let manifold = Manifold { friction, restitution, ..contact.manifold() };
+        let mut manifold = Manifold { friction, restitution, ..contact.manifold() };
         header.flags.set(ContactFlags::TWO_POINTS, manifold.has_two_points());
+        header.flags.set(ContactFlags::MOVING, header.flags.can_be_held());
+        if manifold.min_separation() > 0.0 {
+            let_pass(input, velocities, &mut header, &mut manifold);
+        }
         *contact = BegunContact::new(header, manifold);
         changes.flags |= header.flags;
     }

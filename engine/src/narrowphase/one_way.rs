@@ -1,6 +1,6 @@
 //! Decides in each step whether a contact with a one-way shape is solid, or lets the body pass.
 
-use super::edge::{OverEdge, collide_with_edge};
+use super::ground::{OverEdge, collide_with_edge};
 use super::input::NarrowphaseInput;
 use super::solid_side::SolidSides;
 use crate::math::max;

@@ -7,7 +7,7 @@ use super::input::NarrowphaseInput;
 use super::update::update_manifolds;
 use crate::parallel::Team;
 use crate::simd::{Backend, kernel};
-use crate::storage::{ContactFlags, Contacts, Pair, trim};
+use crate::storage::{ContactFlags, Contacts, Pair, Velocity, trim};
 
 /// The narrowphase's memory.
 #[derive(Default)]
@@ -32,6 +32,7 @@ impl Narrowphase {
         team: Team,
         backend: Backend,
         input: NarrowphaseInput,
+        velocities: &[Velocity],
         contacts: &mut Contacts,
         first: usize,
     ) -> &[ContactChanges] {
@@ -42,7 +43,7 @@ impl Narrowphase {
             for block in blocks(rows.len()) {
                 let first_row = rows.start + block.start;
                 let (headers, manifolds) = (&mut headers[block.clone()], &mut manifolds[block]);
-                kernel!(backend, L => update_manifolds::<L>(input, first_row, headers, manifolds, changes));
+                kernel!(backend, L => update_manifolds::<L>(input, velocities, first_row, headers, manifolds, changes));
             }
         })
     }
@@ -54,6 +55,7 @@ impl Narrowphase {
         team: Team,
         backend: Backend,
         input: NarrowphaseInput,
+        velocities: &[Velocity],
         (pairs, first): (&mut Vec<Pair>, usize),
         contacts: &mut Contacts,
     ) -> ContactFlags {
@@ -62,7 +64,7 @@ impl Narrowphase {
             for block in blocks(range.len()) {
                 let first_row = first + range.start + block.start;
                 let pairs = &pairs[first_row..first_row + block.len()];
-                kernel!(backend, L => begin_contacts::<L>(input, first_row, pairs, changes));
+                kernel!(backend, L => begin_contacts::<L>(input, velocities, first_row, pairs, changes));
             }
         });
 

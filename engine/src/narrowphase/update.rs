@@ -2,10 +2,12 @@
 
 use super::blocks::{ItemSet, KernelBuckets};
 use super::changes::ContactChanges;
+use super::hold::hold;
 use super::input::NarrowphaseInput;
 use super::kernels::{collide, within_margin};
-use crate::simd::{Lanes, WIDTH, each, ones};
-use crate::storage::{CollisionKernel, ContactFlags, ContactHeader, Manifold, ManifoldLanes};
+use super::near_miss::{let_pass, open_lanes};
+use crate::simd::{Lanes, each, ones};
+use crate::storage::{CollisionKernel, ContactFlags, ContactHeader, Manifold, ManifoldLanes, Velocity};
 
 /// A contact keeps its forces while the cosine between its old and new normals is above this, which is about 45
 /// degrees.
@@ -15,6 +17,7 @@ const WARM_START_COSINE: f32 = 0.7;
 #[inline(always)]
 pub(super) fn update_manifolds<L: Lanes>(
     input: NarrowphaseInput,
+    velocities: &[Velocity],
     first_row: usize,
     headers: &mut [ContactHeader],
     manifolds: &mut [Manifold],
@@ -39,10 +42,25 @@ pub(super) fn update_manifolds<L: Lanes>(
         for (items, used_lanes) in buckets.batches(kernel) {
             let pairs = each(|lane| headers[items[lane]].proxies);
             let new = collide::<L>(kernel, input.proxies, &pairs, input.tolerance());
-            let counts = store_warm_started(&new, manifolds, &items);
-            ones(used_lanes & !within_margin(&new, input.params.margin)).for_each(|lane| ended.insert(items[lane]));
-            for lane in ones(used_lanes & counts.changed) {
-                headers[items[lane]].flags.set(ContactFlags::TWO_POINTS, counts.has_two >> lane & 1 == 1);
+            let old = ManifoldLanes::<L>::gather(each(|lane| &manifolds[items[lane]]));
+            let mut new = warm_started(&old, &new);
+            let held = hold(&old, &mut new, each(|lane| headers[items[lane]].flags), input.params);
+            for (item, manifold) in items.into_iter().zip(new.to_manifolds()) {
+                manifolds[item] = manifold;
+            }
+
+            // No flag changes while a contact keeps one point or stays held.
+            let absent = L::splat(Manifold::ABSENT);
+            let (had_two, has_two) = (old.separation[1].lt(absent).bits(), new.separation[1].lt(absent).bits());
+            for lane in ones(used_lanes & (had_two | has_two) & !(held.now & held.before)) {
+                let flags = &mut headers[items[lane]].flags;
+                flags.set(ContactFlags::TWO_POINTS, has_two >> lane & 1 == 1);
+                flags.set(ContactFlags::MOVING, flags.can_be_held() && held.now >> lane & 1 == 0);
+            }
+            let lasting = within_margin(&new, input.params.margin);
+            ones(used_lanes & !lasting).for_each(|lane| ended.insert(items[lane]));
+            for item in ones(used_lanes & lasting & open_lanes(&new)).map(|lane| items[lane]) {
+                let_pass(input, velocities, &mut headers[item], &mut manifolds[item]);
             }
         }
     }
@@ -50,24 +68,12 @@ pub(super) fn update_manifolds<L: Lanes>(
     ended.append_rows(first_row, &mut changes.removed);
 }
 
-/// How many points a batch's manifolds have, with a bit for each lane.
-struct PointCounts {
-    has_two: u32,
-    /// The lanes whose number of points is not what it was in the last step.
-    changed: u32,
-}
-
-/// Writes new manifolds over the old ones, keeping their materials and forces.
+/// The new manifolds, with the materials and forces of the old ones.
 ///
 /// Points are ordered along the contact, so they are matched by position and need no feature ids. Two points that
 /// become one add their forces. One point that becomes two gives its force to the nearer.
 #[inline(always)]
-fn store_warm_started<L: Lanes>(
-    new: &ManifoldLanes<L>,
-    manifolds: &mut [Manifold],
-    items: &[usize; WIDTH],
-) -> PointCounts {
-    let old = ManifoldLanes::<L>::gather(each(|lane| &manifolds[items[lane]]));
+fn warm_started<L: Lanes>(old: &ManifoldLanes<L>, new: &ManifoldLanes<L>) -> ManifoldLanes<L> {
     let absent = L::splat(Manifold::ABSENT);
     let had_two = old.separation[1].lt(absent);
     let has_two = new.separation[1].lt(absent);
@@ -80,7 +86,7 @@ fn store_warm_started<L: Lanes>(
     let first_force = (had_two & has_two).select(old.normal_force[0], total_force.and_not(second_is_nearer));
     let second_force = (had_two & has_two).select(old.normal_force[1], total_force & second_is_nearer);
 
-    let updated = ManifoldLanes {
+    ManifoldLanes {
         total_impulse: L::zero(),
         friction: old.friction,
         restitution: old.restitution,
@@ -89,9 +95,4 @@ fn store_warm_started<L: Lanes>(
         rolling_torque: old.rolling_torque & keep,
         ..*new
     }
-    .to_manifolds();
-    for lane in 0..WIDTH {
-        manifolds[items[lane]] = updated[lane];
-    }
-    PointCounts { has_two: has_two.bits(), changed: has_two.bits() ^ had_two.bits() }
 }

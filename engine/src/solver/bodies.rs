@@ -45,7 +45,9 @@ impl BodyLayout {
 pub(crate) struct ResponseRow {
     inverse_mass: f32,
     inverse_inertia: f32,
-    padding: [f32; 2],
+    /// How many contacts and joints the body has.
+    pub constraint_count: f32,
+    padding: f32,
 }
 
 impl ResponseRow {
@@ -53,7 +55,7 @@ impl ResponseRow {
 
     #[inline(always)]
     pub const fn new(inverse_mass: f32, inverse_inertia: f32) -> Self {
-        Self { inverse_mass, inverse_inertia, padding: [0.0; 2] }
+        Self { inverse_mass, inverse_inertia, constraint_count: 0.0, padding: 0.0 }
     }
 }
 

@@ -1,5 +1,7 @@
 //! The passes of a substep, and the numbers that stay the same throughout a step.
 
+use std::f32::consts::TAU;
+
 use super::softness::Softness;
 use crate::definition::StepParams;
 use crate::math::min;
@@ -13,8 +15,14 @@ pub(super) const BIASED: Pass = 1;
 /// Solves after the bodies have moved, with friction and without the bias.
 pub(super) const RELAX: Pass = 2;
 
-/// The highest frequency of a contact's spring, as a share of the substep rate.
+/// The highest frequency of a contact's spring, as a share of the substep rate. `contact/stability.rs` lowers it
+/// further for the contacts that need it.
 const MAX_CONTACT_RATE: f32 = 0.25;
+
+/// The greatest damping of a contact's spring, as its damping ratio times its angular frequency times the substep. With
+/// more, an impulse is carried over almost whole from substep to substep, and even a body with four contacts would be
+/// crowded. See `contact/stability.rs`.
+const MAX_CONTACT_DAMPING: f32 = 16.0;
 
 /// The highest frequency of a joint's spring, as a share of the substep rate.
 const MAX_JOINT_RATE: f32 = 0.3;
@@ -43,7 +51,10 @@ impl<'a> Constants<'a> {
     pub fn new(params: &'a StepParams) -> Self {
         let settings = &params.settings;
         let h = params.h;
-        let contact_softness = |hertz| Softness::new(min(hertz, MAX_CONTACT_RATE / h), settings.contact_damping, h);
+        let contact_softness = |hertz| {
+            let hertz = min(hertz, MAX_CONTACT_RATE / h);
+            Softness::new(hertz, min(settings.contact_damping, MAX_CONTACT_DAMPING / (TAU * hertz * h)), h)
+        };
         Self {
             params,
             h,

@@ -19,7 +19,7 @@ use super::access::{Binder, BindingContext, BoundBatches, JointedBodies, SharedB
 use super::bodies::{BODY_GRAIN, BodyLayout, SolverBodies, integrate_positions, integrate_velocities, save_warm_start};
 use super::caps::Caps;
 use super::constants::{BIASED, Constants, Pass, RELAX, WARM_START};
-use super::contact::{self, ContactBatch, ContactExtras};
+use super::contact::{self, ArcTime, ContactBatch, ContactExtras};
 use super::exact::System;
 use super::exact_systems::CoupledSystems;
 use super::joint::{self, JointBatch, JointExtras, MainCoordinate};
@@ -73,6 +73,7 @@ pub(super) unsafe fn solve_group(
         },
     };
     solver.load_members();
+    solver.count_overflow_contacts();
     let next_copy = AtomicU32::new(layout.members as u32);
     let needs_damping = solver.prepare_joints(&next_copy);
     if needs_damping {
@@ -82,7 +83,7 @@ pub(super) unsafe fn solve_group(
     #[cfg(debug_assertions)]
     solver.check_colours();
     for substep in 0..constants.params.settings.substeps {
-        solver.substep(substep == 0, bounce_rounds);
+        solver.substep(substep, bounce_rounds);
     }
     solver.store_constraints();
     solver.store_members();
@@ -112,6 +113,16 @@ impl GroupSolver<'_> {
             let members = unsafe { world.members(&rows[range]) };
             kernel!(backend, L => members::load::<L>(bodies, members, rows_onward, world, constants.params));
         });
+    }
+
+    /// Adds the contacts that have no colour to their bodies' counts of constraints.
+    fn count_overflow_contacts(&mut self) {
+        let Self { world, group, .. } = *self;
+        for &row in group.contacts.overflow().flat_map(|batch| group.contacts.rows(batch)) {
+            for body in world.contact_headers[row as usize].dynamic_bodies().into_iter().flatten() {
+                self.bodies.response[world.plan.local[body as usize] as usize].constraint_count += 1.0;
+            }
+        }
     }
 
     /// Returns whether some body needs damping against geometric stiffness.
@@ -178,7 +189,7 @@ impl GroupSolver<'_> {
             let rounds = kernel!(backend, L => {
                 // SAFETY: the context is this group's, and the tasks of this loop only bind their own batches.
                 let mut binder = unsafe { Binder::new(&context, &manifolds, batches) };
-                let rounds = contact::prepare::<L>(&mut binder, extras, &manifolds, world.contact_headers, constants.h);
+                let rounds = contact::prepare::<L>(&mut binder, extras, &manifolds, world.contact_headers, constants);
                 binder.finish();
                 rounds
             });
@@ -189,29 +200,30 @@ impl GroupSolver<'_> {
         bounce_rounds.into_inner()
     }
 
-    fn substep(&mut self, is_first: bool, bounce_rounds: u32) {
+    fn substep(&mut self, substep: u32, bounce_rounds: u32) {
+        let time = ArcTime::of_substep(self.constants, substep);
         let Self { team, backend, coupled, layout: BodyLayout { moving, .. }, .. } = *self;
         if bounce_rounds > 0 || !coupled.is_empty() {
             save_warm_start(team, backend, &mut self.bodies, moving);
-            self.bounce(bounce_rounds);
+            self.bounce(bounce_rounds, time);
             coupled.run(team, self.bodies.velocity, System::bounce);
             integrate_velocities::<true>(team, backend, &mut self.bodies, moving);
         } else {
             integrate_velocities::<false>(team, backend, &mut self.bodies, moving);
         }
-        if is_first {
-            self.sweep::<WARM_START>();
+        if substep == 0 {
+            self.sweep::<WARM_START>(time);
         }
         // The exact systems come first, so that the sweep has the last word on what the ground holds up.
         coupled.run(team, self.bodies.velocity, System::solve_biased);
-        self.sweep::<BIASED>();
+        self.sweep::<BIASED>(time);
         integrate_positions(team, backend, &mut self.bodies, moving, self.constants.h);
         coupled.run(team, self.bodies.velocity, System::move_and_relax);
-        self.sweep::<RELAX>();
+        self.sweep::<RELAX>(time);
     }
 
     /// Sweeps the bouncy contacts until nothing bounces, and at most `rounds` times.
-    fn bounce(&mut self, rounds: u32) {
+    fn bounce(&mut self, rounds: u32, time: ArcTime) {
         let Self { team, backend, constants, group, .. } = *self;
         let bodies = SweptBodies::new(&mut self.bodies);
         for round in 0..rounds {
@@ -221,7 +233,7 @@ impl GroupSolver<'_> {
                 let (batches, extras) = unsafe { self.contacts.part(range) };
                 // SAFETY: bound, and own bodies.
                 let batches = unsafe { BoundBatches::new(batches, &bodies) };
-                if kernel!(backend, L => contact::bounce::<L>(batches, extras, constants, round == 0)) {
+                if kernel!(backend, L => contact::bounce::<L>(batches, extras, constants, time, round == 0)) {
                     any_bounced.store(true, Relaxed);
                 }
             });
@@ -231,7 +243,7 @@ impl GroupSolver<'_> {
         }
     }
 
-    fn sweep<const PASS: Pass>(&mut self) {
+    fn sweep<const PASS: Pass>(&mut self, time: ArcTime) {
         let Self { team, backend, constants, group, .. } = *self;
         let bodies = SweptBodies::new(&mut self.bodies);
         // The views are made inside the kernels, which keeps the fixed cost of a pass low in a tiny world.
@@ -250,7 +262,7 @@ impl GroupSolver<'_> {
                 let (batches, extras) = unsafe { self.contacts.part(range) };
                 // SAFETY: bound, and own bodies.
                 let batches = unsafe { BoundBatches::new(batches, &bodies) };
-                contact::sweep::<L, PASS>(batches, extras, constants);
+                contact::sweep::<L, PASS>(batches, extras, constants, time);
             });
         });
     }

@@ -27,7 +27,10 @@ pub(super) fn load<'a, L: Lanes>(
             world.prefetch_body::<L>(upcoming);
         }
         let (response, load) = (world.response[member.row()], world.load[member.row()]);
-        bodies.set(index, solver_body(member.velocity(), response, load, caps, params));
+        let mut body = solver_body(member.velocity(), response, load, caps, params);
+        let [contacts, joints] = world.colours[member.row()];
+        body.response.constraint_count = (contacts.count_ones() + joints.count_ones()) as f32;
+        bodies.set(index, body);
     }
 }
 

@@ -114,8 +114,9 @@ impl Step<'_> {
         let (state, narrowphase) = (&mut *self.state, &mut self.scratch.narrowphase);
         let mut flags = ContactFlags::empty();
 
-        let input = NarrowphaseInput { proxies: &state.awake.proxies, registry: &state.registry, params };
-        let updates = narrowphase.update_contacts(team, backend, input, &mut state.awake.contacts, first_contact);
+        let Awake { proxies, bodies, contacts, .. } = &mut state.awake;
+        let input = NarrowphaseInput { proxies, registry: &state.registry, params };
+        let updates = narrowphase.update_contacts(team, backend, input, &bodies.velocity, contacts, first_contact);
         for changes in updates.iter().rev() {
             flags |= changes.flags;
             for &row in changes.removed.iter().rev() {
@@ -126,7 +127,7 @@ impl Step<'_> {
 
         let Awake { proxies, bodies, pairs, contacts, .. } = &mut state.awake;
         let input = NarrowphaseInput { proxies, registry: &state.registry, params };
-        flags |= narrowphase.collide_pairs(team, backend, input, (pairs, first_pair), contacts);
+        flags |= narrowphase.collide_pairs(team, backend, input, &bodies.velocity, (pairs, first_pair), contacts);
         if flags.intersects(ContactFlags::ONE_WAY | ContactFlags::HOOKS) {
             self.scratch.optional().contact_filter.apply(team, input, bodies, contacts, first_contact, self.hooks);
         }

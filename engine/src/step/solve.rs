@@ -37,6 +37,7 @@ impl Step<'_> {
         flag_deep_overlaps(&mut awake.bodies, &awake.contacts, scan.external());
         let input = NarrowphaseInput { proxies: &awake.proxies, registry: &self.state.registry, params: self.params };
         self.scratch.seams.smooth(self.team, input, &mut awake.contacts, scan.external());
+        self.scratch.seams.ease_out_of_wedges(input, &mut awake.contacts);
     }
 
     pub fn solve(&mut self) {

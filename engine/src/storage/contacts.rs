@@ -37,13 +37,25 @@ bitflags::bitflags! {
         const PASSING = 1 << 13;
         /// The user has told the body to drop through a one-way shape.
         const DROPPING = 1 << 14;
+        /// Two dynamic bodies meet face to face, and the contact was not held in the last step. See
+        /// `narrowphase/hold.rs`.
+        const MOVING = 1 << 15;
         /// The flags that are state. All others can be worked out again from the two shapes.
-        const PERSISTENT =
-            Self::BEGIN_REPORTED.bits() | Self::LANDED.bits() | Self::PASSING.bits() | Self::DROPPING.bits();
+        const PERSISTENT = Self::BEGIN_REPORTED.bits()
+            | Self::LANDED.bits()
+            | Self::PASSING.bits()
+            | Self::DROPPING.bits()
+            | Self::MOVING.bits();
     }
 }
 
 impl ContactFlags {
+    /// Whether the contact is between the faces of two dynamic bodies. No other kind is held.
+    #[inline(always)]
+    pub fn can_be_held(self) -> bool {
+        self & (Self::TWO_POINTS | Self::INFINITE_MASS) == Self::TWO_POINTS
+    }
+
     /// A side that is dynamic: B if A has infinite mass, and otherwise A.
     #[inline(always)]
     pub fn dynamic_side(self) -> usize {

@@ -10,8 +10,8 @@ use super::image::{
 use crate::sensors::Overlaps;
 use crate::state::{Pending, State};
 use crate::storage::{
-    Awake, Bodies, BodyRecord, BodySet, ContactRecord, JointRecord, Load, NONE, Registry, ShapeRecord, SleepingIsland,
-    UNCOLOURED,
+    Awake, Bodies, BodyRecord, BodySet, ContactFlags, ContactRecord, JointRecord, Load, NONE, Registry, ShapeRecord,
+    SleepingIsland, UNCOLOURED,
 };
 
 pub(crate) fn capture(state: &State) -> StateImage {
@@ -87,6 +87,7 @@ fn contact_image(registry: &Registry, contact: &ContactRecord, island: Option<u6
         shapes: shapes.map(|shape| registry.tag(shape)),
         island,
         flags: stored_flags,
+        moving: flags.contains(ContactFlags::MOVING),
         colour: stored_colour(colour),
         manifold: contact.manifold(),
     }

@@ -97,6 +97,8 @@ pub(crate) struct ContactImage {
     pub island: Option<u64>,
     /// Whether each of [`STORED_FLAGS`] is set, from the lowest bit up.
     pub flags: u8,
+    /// See [`ContactFlags::MOVING`].
+    pub moving: bool,
     pub colour: Option<u8>,
     pub manifold: Manifold,
 }
@@ -119,8 +121,8 @@ pub(super) const STORED_FLAGS: [ContactFlags; 6] = [
 ];
 
 const _: () = assert!(
-    ContactFlags::INFINITE_MASS.union(ContactFlags::PERSISTENT).bits().count_ones() as usize == STORED_FLAGS.len(),
-    "every persistent flag of a contact is stored"
+    ContactFlags::INFINITE_MASS.union(ContactFlags::PERSISTENT).bits().count_ones() as usize == STORED_FLAGS.len() + 1,
+    "every persistent flag of a contact is stored, one of them as `moving`"
 );
 
 pub(crate) struct SensorImage {
@@ -144,7 +146,7 @@ encodings! {
         JointForces { off_axis, axial, reaction_force, reaction_torque, mean_force }
         derived { peak_force = 0.0, peak_torque = 0.0 },
         AxialForces { spring, motor, lower_limit, upper_limit },
-        ContactImage { shapes, island, flags, colour, manifold },
+        ContactImage { shapes, island, flags, colour, manifold } added { "contact.moving" => moving = false },
         // Friction and restitution are mixed again when the contact is given a row.
         Manifold { normal, tangent_lever, normal_lever, lever_shift, total_impulse, separation, forces }
         derived { friction = 0.0, restitution = 0.0 },

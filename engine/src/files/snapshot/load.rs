@@ -15,8 +15,8 @@ use crate::files::error::{FileError, Result, require};
 use crate::math::Vec2;
 use crate::state::{BodyMotion, HandleAllocator, State, check_count};
 use crate::storage::{
-    BodyOptions, BodyRecord, BodySet, ContactRecord, EASING_TIME, JointRecord, OVERFLOW, Registry, ShapeRecord,
-    SleepingIsland, UNCOLOURED,
+    BodyOptions, BodyRecord, BodySet, ContactFlags, ContactRecord, EASING_TIME, JointRecord, OVERFLOW, Registry,
+    ShapeRecord, SleepingIsland, UNCOLOURED,
 };
 
 /// A bound on the counts of steps and of automatic keys. No world reaches it, and counting on from it cannot overflow.
@@ -205,15 +205,13 @@ impl Loader {
     pub fn load_contacts(&mut self, contacts: Vec<ContactImage>) -> Result<()> {
         require(contacts.is_sorted_by(|a, b| a.sort_key() < b.sort_key()), "the contacts are out of order")?;
         let mut island_contacts: BTreeMap<u32, Vec<ContactRecord>> = BTreeMap::new();
-        for ContactImage { shapes, island, flags, colour, manifold } in contacts {
+        for ContactImage { shapes, island, flags, moving, colour, manifold } in contacts {
             require(flags >> STORED_FLAGS.len() == 0, "a contact has an unknown flag")?;
             let set_flags = STORED_FLAGS.into_iter().enumerate().filter(|(bit, _)| flags >> bit & 1 == 1);
-            let contact = ContactRecord::new(
-                shapes.map(|tag| tag.shape.0.slot),
-                set_flags.map(|(_, flag)| flag).collect(),
-                checked_colour(colour)?,
-                manifold,
-            );
+            let mut flags: ContactFlags = set_flags.map(|(_, flag)| flag).collect();
+            flags.set(ContactFlags::MOVING, moving);
+            let contact =
+                ContactRecord::new(shapes.map(|tag| tag.shape.0.slot), flags, checked_colour(colour)?, manifold);
             match island {
                 Some(key) => island_contacts.entry(self.find_sleeping_island(key)?).or_default().push(contact),
                 None => self.state.pending.contacts.push(contact),

@@ -171,6 +171,22 @@ impl<C> NewBatch<'_, C> {
         &mut self.batch.constraints
     }
 
+    /// How many constraints the bodies on side A and on side B have.
+    #[inline(always)]
+    pub fn constraint_counts<L: Lanes>(&self) -> [L; 2] {
+        let (column, [a, b]) = (&self.bodies.response, &self.batch.rows);
+        // SAFETY: the batch is bound to these bodies. Other binders write only their own dummies and copies.
+        unsafe { [column.gather::<L>(a)[2], column.gather::<L>(b)[2]] }
+    }
+
+    /// The velocities of the bodies on side A and on side B when the step began.
+    #[inline(always)]
+    pub fn velocities<L: Lanes>(&self) -> [Spatial<L>; 2] {
+        let column = &self.bodies.velocity;
+        // SAFETY: the batch is bound to these bodies. Other binders write only their own dummies and copies.
+        unsafe { [gather(column, from_ref(self.batch), 0), gather(column, from_ref(self.batch), 1)] }
+    }
+
     /// What gravity and forces add in a substep to the velocities of the bodies on side A and on side B.
     #[inline(always)]
     pub fn velocity_increments<L: Lanes>(&self) -> [Spatial<L>; 2] {

@@ -25,7 +25,7 @@ impl<'a> SweptBodies<'a> {
 
 /// All the columns of [`SolverBodies`].
 pub(crate) struct SharedBodies<'a> {
-    velocity: UnsafeColumn<'a, Float4>,
+    pub(super) velocity: UnsafeColumn<'a, Float4>,
     unconstrained: UnsafeColumn<'a, Float4>,
     travel: UnsafeColumn<'a, Float4>,
     pub(super) velocity_increment: UnsafeColumn<'a, Float4>,

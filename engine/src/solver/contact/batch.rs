@@ -47,6 +47,11 @@ pub(crate) struct ContactConstraints {
     pub(super) coupling: Wide,
     /// One over the determinant of the two points' equations, when each is scaled to have 1 on the diagonal.
     pub(super) inverse_determinant: Wide,
+    /// The centripetal acceleration of A relative to B, along the normal and along the tangent. See `curvature.rs`.
+    pub(super) centripetal: [Wide; 2],
+    /// See [`Springs`](super::stability::Springs) for these two.
+    pub(super) bias_rate: Wide,
+    pub(super) tilt_mass: Wide,
 }
 
 /// What only batches with restitution, rolling resistance or a surface speed use.
@@ -54,6 +59,8 @@ pub(crate) struct ContactConstraints {
 #[repr(C)]
 pub(crate) struct ContactExtras {
     pub(super) restitution: Wide,
+    /// What the effective masses were divided by. See `stability.rs`.
+    pub(super) split: Wide,
     /// Half of what gravity and forces add to the normal velocity in a substep.
     pub(super) half_increment: Wide,
     pub(super) surface_speed: Wide,

@@ -1,13 +1,16 @@
 //! Contact constraints: non-penetration, friction, rolling resistance and bounces.
 
 mod batch;
+mod curvature;
 mod prepare;
 mod restitution;
 mod solve;
+mod stability;
 mod store;
 mod velocities;
 
 pub(super) use batch::{ContactBatch, ContactConstraints, ContactExtras};
+pub(super) use curvature::ArcTime;
 pub(super) use prepare::prepare;
 pub(super) use restitution::{MAX_BOUNCE_ROUNDS, PROPAGATED_RESTITUTION, bounce};
 pub(super) use solve::{UNSWEPT_STEPS, sweep};

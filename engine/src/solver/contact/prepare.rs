@@ -7,13 +7,18 @@
 //! coupling         = mA + mB + iA pA qA + iB pB qB
 //! 1 / tangent mass = mA + mB + iA (rA . n)^2 + iB (rB . n)^2
 //! ```
+//!
+//! All three are then multiplied by the factor of mass splitting, which is 1 unless a body has many constraints.
 
 use std::slice::from_ref;
 
 use super::batch::{ContactConstraints, ContactExtras, ContactPoint};
+use super::curvature::follow_arc;
 use super::restitution::bounce_rounds;
+use super::stability::{PointResponses, Springs, stable_springs};
 use crate::simd::{Lanes, Wide, each};
 use crate::solver::access::{Binder, ConstraintRows, ResponseLanes};
+use crate::solver::constants::Constants;
 use crate::storage::{ContactFlags, ContactHeader, Manifold, ManifoldLanes};
 
 /// The floor on the determinant of a contact's two equations. Points that nearly coincide have a determinant near
@@ -27,9 +32,9 @@ pub(crate) fn prepare<L: Lanes>(
     extras: &mut [ContactExtras],
     manifolds: &ConstraintRows<Manifold>,
     headers: &[ContactHeader],
-    h: f32,
+    constants: &Constants,
 ) -> u32 {
-    let h = L::splat(h);
+    let h = L::splat(constants.h);
     let mut rounds = 0;
     for (index, extras) in extras.iter_mut().enumerate() {
         manifolds.prefetch_upcoming::<L>(
@@ -39,10 +44,13 @@ pub(crate) fn prepare<L: Lanes>(
         );
         let continues_colour = manifolds.continues_colour(index);
         let (mut batch, contacts) = binder.next_contacts::<L>();
-        let manifold = ManifoldLanes::<L>::gather(contacts.manifolds);
+        let mut manifold = ManifoldLanes::<L>::gather(contacts.manifolds);
+        let [along_normal, along_tangent] = follow_arc(&mut manifold, batch.velocities::<L>(), constants);
         let response = ResponseLanes::of(from_ref(&*batch));
+        let counts = batch.constraint_counts::<L>();
         let constraints = batch.constraints_mut();
-        fill(constraints, &manifold, response, h);
+        let split = fill(constraints, &manifold, response, counts, constants);
+        constraints.centripetal = [along_normal.wide(), along_tangent.wide()];
         constraints.flags = contacts.flags.bits();
         constraints.continues_colour = continues_colour.into();
         if !constraints.has_extras() {
@@ -52,6 +60,7 @@ pub(crate) fn prepare<L: Lanes>(
         let [a, b] = batch.velocity_increments::<L>();
         let rolling_lever = Wide(each(|lane| contacts.headers[lane].rolling_lever));
         *extras = ContactExtras {
+            split: split.wide(),
             restitution: manifold.restitution.wide(),
             half_increment: (L::splat(0.5) * (b.linear - a.linear).dot(manifold.normal)).wide(),
             surface_speed: Wide(each(|lane| contacts.headers[lane].surface_speed)),
@@ -65,39 +74,56 @@ pub(crate) fn prepare<L: Lanes>(
     rounds
 }
 
-/// Copies the geometry, works out the effective masses, and turns the last step's forces into impulses.
+/// Copies the geometry, works out the effective masses and the springs, and turns the last step's forces into impulses.
+/// Returns what the masses were divided by.
 #[inline(always)]
-fn fill<L: Lanes>(batch: &mut ContactConstraints, manifold: &ManifoldLanes<L>, response: ResponseLanes<L>, h: L) {
+fn fill<L: Lanes>(
+    batch: &mut ContactConstraints,
+    manifold: &ManifoldLanes<L>,
+    response: ResponseLanes<L>,
+    counts: [L; 2],
+    constants: &Constants,
+) -> L {
+    let h = L::splat(constants.h);
     let [inertia_a, inertia_b] = response.inverse_inertia;
     let linear = response.inverse_mass[0] + response.inverse_mass[1];
     let shift = manifold.lever_shift;
+    let [p, q] = manifold.normal_lever;
+    let own = [
+        linear + inertia_a * (p + shift) * (p + shift) + inertia_b * p * p,
+        linear + inertia_a * (q + shift) * (q + shift) + inertia_b * q * q,
+    ];
+    let coupling = linear + inertia_a * (p + shift) * (q + shift) + inertia_b * p * q;
+    let Springs { split, bias_rate, tilt_mass } =
+        stable_springs(manifold, response, counts, PointResponses { own, coupling }, constants);
+    batch.bias_rate = bias_rate.wide();
+    batch.tilt_mass = tilt_mass.wide();
 
     for (index, point) in batch.points.iter_mut().enumerate() {
-        let lever = manifold.normal_lever[index];
-        let mass = (linear + inertia_a * (lever + shift) * (lever + shift) + inertia_b * lever * lever).inverse();
         let separation = manifold.separation[index].wide();
         *point = ContactPoint {
-            normal_lever: lever.wide(),
-            normal_mass: mass.wide(),
+            normal_lever: manifold.normal_lever[index].wide(),
+            normal_mass: (own[index] * split).inverse().wide(),
             normal_impulse: (manifold.normal_force[index] * h).wide(),
             separation,
             initial_separation: separation,
         };
     }
 
-    let [first, second] = manifold.normal_lever;
-    let coupling = linear + inertia_a * (first + shift) * (second + shift) + inertia_b * first * second;
+    let coupling = coupling * split;
     let off_diagonals = (coupling * batch.points[0].normal_mass.get()) * (coupling * batch.points[1].normal_mass.get());
     let determinant = (L::splat(1.0) - off_diagonals).max(L::splat(MIN_DETERMINANT));
     batch.coupling = coupling.wide();
     batch.inverse_determinant = (L::splat(1.0) / determinant).wide();
 
     let [lever_a, lever_b] = manifold.tangent_lever;
-    batch.tangent_mass = (linear + inertia_a * lever_a * lever_a + inertia_b * lever_b * lever_b).inverse().wide();
+    let inverse_tangent_mass = linear + inertia_a * lever_a * lever_a + inertia_b * lever_b * lever_b;
+    batch.tangent_mass = (inverse_tangent_mass * split).inverse().wide();
     batch.normal = manifold.normal.wide();
     batch.tangent_lever = [lever_a.wide(), lever_b.wide()];
     batch.lever_shift = shift.wide();
     batch.friction = manifold.friction.wide();
     batch.tangent_impulse = (manifold.tangent_force * h).wide();
     batch.total_impulse = Wide::default();
+    split
 }

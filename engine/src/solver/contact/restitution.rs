@@ -11,6 +11,7 @@
 //! started.
 
 use super::batch::{ContactConstraints, ContactExtras};
+use super::curvature::ArcTime;
 use super::velocities::ContactVelocities;
 use crate::simd::Lanes;
 use crate::solver::access::BoundBatches;
@@ -39,11 +40,14 @@ pub(crate) fn bounce<L: Lanes>(
     mut batches: BoundBatches<ContactConstraints>,
     extras: &[ContactExtras],
     constants: &Constants,
+    time: ArcTime,
     is_first_round: bool,
 ) -> bool {
     let min_restitution = L::splat(if is_first_round { 0.0 } else { PROPAGATED_RESTITUTION });
     let threshold = L::splat(-constants.params.bounce_threshold);
     let h = L::splat(constants.h);
+    // The velocities are still those of the last substep.
+    let last_time = time.velocity - constants.h;
     let mut any_bounced = false;
     for (index, extras) in extras[..batches.len()].iter().enumerate() {
         if !batches[index].has(ContactFlags::BOUNCY) {
@@ -51,7 +55,8 @@ pub(crate) fn bounce<L: Lanes>(
         }
         let is_bouncy = extras.restitution.get::<L>().gt(min_restitution);
         if is_bouncy.any() {
-            any_bounced |= bounce_batch(&mut batches.slice(index..index + 1), extras, is_bouncy, threshold, h);
+            any_bounced |=
+                bounce_batch(&mut batches.slice(index..index + 1), extras, is_bouncy, threshold, h, last_time);
         }
     }
     any_bounced
@@ -65,9 +70,10 @@ fn bounce_batch<L: Lanes>(
     is_bouncy: L,
     threshold: L,
     h: L,
+    time: f32,
 ) -> bool {
     let zero = L::zero();
-    let mut velocities = ContactVelocities::<L>::gather(batches);
+    let mut velocities = ContactVelocities::<L>::gather(batches, time);
     let batch = &batches[0];
     let half_increment = extras.half_increment.get::<L>();
     let shift = batch.lever_shift.get::<L>();
@@ -87,7 +93,9 @@ fn bounce_batch<L: Lanes>(
     }
 
     // The impulse that each point needs if it bounces alone, and if both bounce together.
-    let factor = -(L::splat(1.0) + extras.restitution.get());
+    // A bounce is not warm started, so it takes the whole mass and not the split one.
+    let split = extras.split.get::<L>();
+    let factor = -(L::splat(1.0) + extras.restitution.get()) * split;
     let p_alone = factor * p_velocity * p.normal_mass.get();
     let q_alone = factor * q_velocity * q.normal_mass.get();
     let q_on_p = batch.coupling.get::<L>() * p.normal_mass.get();
@@ -109,7 +117,7 @@ fn bounce_batch<L: Lanes>(
     let levers = [batch.tangent_lever[0].get::<L>(), batch.tangent_lever[1].get()];
     let limit = batch.friction.get::<L>() * normal_impulse;
     let slip = velocities.tangent_velocity(levers) - extras.surface_speed.get();
-    velocities.apply_tangent_impulse(levers, (-batch.tangent_mass.get::<L>() * slip).clamp(-limit, limit));
+    velocities.apply_tangent_impulse(levers, (-batch.tangent_mass.get::<L>() * split * slip).clamp(-limit, limit));
 
     batches.first_mut().total_impulse = (batch.total_impulse.get::<L>() + normal_impulse).wide();
     velocities.scatter::<true>(batches);

@@ -10,6 +10,7 @@
 //! ```
 
 use super::batch::{ContactBatch, ContactConstraints, ContactExtras};
+use super::curvature::ArcTime;
 use super::restitution::PROPAGATED_RESTITUTION;
 use super::velocities::ContactVelocities;
 use crate::simd::{Lanes, Pack, Twin, Vector};
@@ -17,28 +18,23 @@ use crate::solver::access::BoundBatches;
 use crate::solver::constants::{BIASED, Constants, Pass, RELAX, WARM_START};
 use crate::storage::ContactFlags;
 
-/// How many times stiffer a two-point contact is against tilting than its points' springs alone would make it. The
-/// height at which a column of boxes buckles goes with the cube root of this. With a much higher value, a column would
-/// never stop swaying.
-const TILT_STIFFNESS: f32 = 2.0;
-
-/// [`TILT_STIFFNESS`] applies only between bodies whose ratio of masses is below this. The extra stiffness would keep a
-/// heavy body rocking on a light one.
-const MAX_TILT_MASS_RATIO: f32 = 4.0;
-
 /// At a point that is separating, the impulse is reduced by this share more than would just stop the separation.
 ///
 /// After an impact, the warm start applies the impact's impulse again. One pass takes that back from a lone contact,
 /// but only part of it from a chain of contacts, which would fly apart as if it were elastic. This is successive
-/// over-relaxation, used only to reduce impulses, and is stable below 1.
-const OVER_RELEASE: f32 = 0.8;
+/// over-relaxation, used only to reduce impulses. With a share k, a point of mass m that separates at u loses the
+/// energy (1 - k^2) m u^2 / 2, so any share below 1 is stable. The test
+/// `a_dropped_stack_with_no_restitution_does_not_rebound` needs nearly all of that range.
+const OVER_RELEASE: f32 = 0.95;
 
-/// [`OVER_RELEASE`] applies to the normal velocity that exceeds the speed of being pushed out of an overlap by more than
-/// this, in metres a second. It therefore leaves a resting pile alone.
+/// [`OVER_RELEASE`] applies to the normal velocity that exceeds the speed of being pushed out of an overlap by more
+/// than this, in metres a second. It therefore leaves a resting pile alone.
 const RELEASE_SPEED: f32 = 0.05;
 
 /// This share of two bodies' relative speed along the tangent is added to the cap on the speed of pushing them apart.
-/// A body that slides round a curve sinks into it at every step, by more the faster it goes.
+///
+/// A body that slides round a curve at a speed v, turning by an angle a in each step, sinks into it at v a / 2. So this
+/// keeps up with 0.3 radians a step. The test `a_fast_sled_is_not_held_back_by_a_tight_loop` needs it.
 const SLIDING_PUSH_SHARE: f32 = 0.15;
 
 /// For how many steps two dynamic bodies may have been sinking into each other before their contact acts. This is more
@@ -51,6 +47,7 @@ pub(crate) fn sweep<L: Lanes, const PASS: Pass>(
     mut batches: BoundBatches<ContactConstraints>,
     extras: &mut [ContactExtras],
     constants: &Constants,
+    time: ArcTime,
 ) {
     // Each kind of batch has a loop of its own. The simpler loops skip only work whose result is zero, so the grouping
     // into batches affects no result.
@@ -61,10 +58,10 @@ pub(crate) fn sweep<L: Lanes, const PASS: Pass>(
         let batches = batches.slice(done..count);
         let extras = &mut extras[done..];
         done += match kind {
-            (false, true) => solve_run::<L, PASS, 2, false>(batches, extras, constants),
-            (false, false) => solve_run::<L, PASS, 1, false>(batches, extras, constants),
-            (true, true) => solve_run::<L, PASS, 2, true>(batches, extras, constants),
-            (true, false) => solve_run::<L, PASS, 1, true>(batches, extras, constants),
+            (false, true) => solve_run::<L, PASS, 2, false>(batches, extras, constants, time),
+            (false, false) => solve_run::<L, PASS, 1, false>(batches, extras, constants, time),
+            (true, true) => solve_run::<L, PASS, 2, true>(batches, extras, constants, time),
+            (true, false) => solve_run::<L, PASS, 1, true>(batches, extras, constants, time),
         };
     }
 }
@@ -75,6 +72,7 @@ fn solve_run<L: Lanes, const PASS: Pass, const POINTS: usize, const EXTRAS: bool
     batches: BoundBatches<ContactConstraints>,
     extras: &mut [ContactExtras],
     constants: &Constants,
+    time: ArcTime,
 ) -> usize {
     L::out_of_line(
         #[inline(always)]
@@ -91,11 +89,11 @@ fn solve_run<L: Lanes, const PASS: Pass, const POINTS: usize, const EXTRAS: bool
                     && batches.get(done + 1).is_some_and(|next| next.continues_colour != 0 && matches(next))
                 {
                     let batches = &mut batches.slice(done..done + 2);
-                    solve::<Twin<L>, PASS, POINTS, EXTRAS>(batches, &mut extras[..2], &constants);
+                    solve::<Twin<L>, PASS, POINTS, EXTRAS>(batches, &mut extras[..2], &constants, time);
                     done += 2;
                 } else {
                     let batches = &mut batches.slice(done..done + 1);
-                    solve::<L, PASS, POINTS, EXTRAS>(batches, &mut extras[..1], &constants);
+                    solve::<L, PASS, POINTS, EXTRAS>(batches, &mut extras[..1], &constants, time);
                     done += 1;
                 }
             }
@@ -110,11 +108,12 @@ fn solve<P: Pack, const PASS: Pass, const POINTS: usize, const EXTRAS: bool>(
     batches: &mut BoundBatches<ContactConstraints>,
     extras: &mut [ContactExtras],
     constants: &Constants,
+    time: ArcTime,
 ) {
     if PASS == RELAX {
-        update_separations::<P, POINTS>(batches);
+        update_separations::<P, POINTS>(batches, time);
     }
-    let mut velocities = ContactVelocities::<P>::gather(batches);
+    let mut velocities = ContactVelocities::<P>::gather(batches, time.velocity);
     let normal_impulse = solve_normal::<P, PASS, POINTS, EXTRAS>(&mut velocities, batches, extras, constants);
     if PASS == BIASED {
         return velocities.scatter::<false>(batches);
@@ -128,10 +127,11 @@ fn solve<P: Pack, const PASS: Pass, const POINTS: usize, const EXTRAS: bool>(
 
 /// Brings the separations up to date with the bodies' travels.
 #[inline(always)]
-fn update_separations<P: Pack, const POINTS: usize>(batches: &mut BoundBatches<ContactConstraints>) {
+fn update_separations<P: Pack, const POINTS: usize>(batches: &mut BoundBatches<ContactConstraints>, time: ArcTime) {
     let [a, b] = batches.travels::<P>();
     let shift = P::read(batches, |batch| &batch.lever_shift);
-    let at_both_points = (b.linear - a.linear).dot(Vector::read(batches, |batch| &batch.normal)) - a.angular * shift;
+    let at_both_points = (b.linear - a.linear).dot(Vector::read(batches, |batch| &batch.normal)) - a.angular * shift
+        + P::read(batches, |batch| &batch.centripetal[0]) * P::splat(time.travel);
     for point in 0..POINTS {
         let lever = P::read(batches, |batch| &batch.points[point].normal_lever);
         let change = at_both_points + (b.angular - a.angular) * lever;
@@ -149,14 +149,9 @@ fn solve_normal<P: Pack, const PASS: Pass, const POINTS: usize, const EXTRAS: bo
     constants: &Constants,
 ) -> P {
     let zero = P::zero();
-    let mut separations =
-        [P::read(batches, |batch| &batch.points[0].separation), P::read(batches, |batch| &batch.points[1].separation)];
-    if PASS == BIASED && POINTS == 2 {
-        separations = exaggerate_tilt(separations, velocities.response.inverse_mass);
-    }
-    let last = POINTS - 1;
-    let first = NormalEquation::new::<PASS, EXTRAS>(batches, extras, constants, velocities, 0, separations[0]);
-    let second = NormalEquation::new::<PASS, EXTRAS>(batches, extras, constants, velocities, last, separations[last]);
+    let tilt = if PASS == BIASED && POINTS == 2 { tilt_spring(batches) } else { zero };
+    let first = NormalEquation::new::<PASS, EXTRAS>(batches, extras, constants, velocities, 0, tilt);
+    let second = NormalEquation::new::<PASS, EXTRAS>(batches, extras, constants, velocities, POINTS - 1, -tilt);
 
     if PASS == WARM_START {
         velocities.apply_normal_impulse(first.levers, first.old);
@@ -188,15 +183,18 @@ fn solve_normal<P: Pack, const PASS: Pass, const POINTS: usize, const EXTRAS: bo
     first_impulse + second_impulse
 }
 
-/// Widens the difference between two separations by [`TILT_STIFFNESS`], but never makes an overlapping point open.
+/// What the spring against tilting adds to the first point's mass times separation, and takes from the second's. It
+/// never takes more load from a point than that point's own spring gives it, so it ends as the point opens.
 #[inline(always)]
-fn exaggerate_tilt<P: Pack>([first, second]: [P; 2], [inverse_mass_a, inverse_mass_b]: [P; 2]) -> [P; 2] {
-    let shallower_depth = (-first.max(second)).max(P::zero());
-    let are_alike =
-        inverse_mass_a.max(inverse_mass_b).lt(P::splat(MAX_TILT_MASS_RATIO) * inverse_mass_a.min(inverse_mass_b));
-    let tilt = P::splat(0.5 * (TILT_STIFFNESS - 1.0)) * (first - second);
-    let tilt = tilt.clamp(-shallower_depth, shallower_depth) & are_alike;
-    [first + tilt, second - tilt]
+fn tilt_spring<P: Pack>(batches: &[ContactBatch]) -> P {
+    let first = P::read(batches, |batch| &batch.points[0].separation);
+    let second = P::read(batches, |batch| &batch.points[1].separation);
+    let first_spring = P::read(batches, |batch| &batch.points[0].normal_mass) * first;
+    let second_spring = P::read(batches, |batch| &batch.points[1].normal_mass) * second;
+    let zero = P::zero();
+    let tilt = P::read(batches, |batch| &batch.tilt_mass) * (first - second);
+    let limit = (-first_spring.max(second_spring)).max(zero);
+    tilt.clamp(-limit, limit)
 }
 
 /// One point's non-penetration equation in one pass.
@@ -220,10 +218,11 @@ impl<P: Pack> NormalEquation<P> {
         constants: &Constants,
         velocities: &ContactVelocities<P>,
         point: usize,
-        separation: P,
+        tilt: P,
     ) -> Self {
         let zero = P::zero();
         let Constants { params, contact_softness: dynamic, infinite_mass_softness: stiff, .. } = *constants;
+        let separation = P::read(batches, |batch| &batch.points[point].separation);
         let lever = P::read(batches, |batch| &batch.points[point].normal_lever);
         let old = P::read(batches, |batch| &batch.points[point].normal_impulse);
         let mass = P::read(batches, |batch| &batch.points[point].normal_mass);
@@ -235,7 +234,7 @@ impl<P: Pack> NormalEquation<P> {
         let has_infinite_mass = inverse_mass_a.min(inverse_mass_b).le(zero);
 
         let max_push_speed =
-            P::splat(constants.push_speed) + P::splat(SLIDING_PUSH_SHARE) * velocities.center_tangent_speed;
+            P::splat(constants.push_speed) + P::splat(SLIDING_PUSH_SHARE) * velocities.center_tangent_velocity.abs();
         let push_speed = (P::splat(-dynamic.bias_rate) * separation).clamp(zero, max_push_speed);
         let excess = velocity - (push_speed + P::splat(RELEASE_SPEED * params.settings.length_unit));
         // Contacts with a body of infinite mass are solved last and must be met exactly, so they are not over-relaxed.
@@ -245,9 +244,9 @@ impl<P: Pack> NormalEquation<P> {
         let (alone, soft_mass) = if PASS == BIASED {
             let is_open = separation.gt(zero);
             let mass_scale = has_infinite_mass.select(P::splat(stiff.mass_scale), P::splat(dynamic.mass_scale));
-            let bias_rate = has_infinite_mass.select(P::splat(stiff.bias_rate), P::splat(dynamic.bias_rate));
             let mass_scale = is_open.select(P::splat(1.0), mass_scale);
-            let at_rest = mass_scale * old - mass * is_open.select(speculative_bias, bias_rate * separation);
+            let spring = P::read(batches, |batch| &batch.bias_rate) * (mass * separation + tilt);
+            let at_rest = mass_scale * old - is_open.select(mass * speculative_bias, spring);
             // The cap is on the speed of the push and not on its force, so that a contact can bear any load.
             let at_rest = at_rest.min(old + mass * max_push_speed);
             (at_rest - mass_scale * mass * over_relaxed, mass_scale * mass)
@@ -282,7 +281,8 @@ fn solve_rolling<P: Pack, const PASS: Pass>(
         return velocities.apply_rolling_impulse(old);
     }
     let limit = P::read(extras, |extras| &extras.rolling_lever) * normal_impulse;
-    let mass = (velocities.response.inverse_inertia[0] + velocities.response.inverse_inertia[1]).inverse();
+    let [inertia_a, inertia_b] = velocities.response.inverse_inertia;
+    let mass = ((inertia_a + inertia_b) * P::read(extras, |extras| &extras.split)).inverse();
     let new = (old - mass * velocities.rolling_velocity()).clamp(-limit, limit);
     new.write(extras, |extras| &mut extras.rolling_impulse);
     velocities.apply_rolling_impulse(new - old);

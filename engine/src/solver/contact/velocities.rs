@@ -22,26 +22,28 @@ pub(super) struct ContactVelocities<P> {
     normal: Vector<P>,
     /// The relative velocity of the centres of mass along the normal, before any impulse.
     center_normal_velocity: P,
-    /// Their relative speed along the tangent, before any impulse.
-    pub center_tangent_speed: P,
+    /// Their relative velocity along the tangent, before any impulse.
+    pub center_tangent_velocity: P,
     /// The impulses whose linear part is yet to be applied.
     normal_impulse: P,
     tangent_impulse: P,
 }
 
 impl<P: Pack> ContactVelocities<P> {
+    /// The contacts' velocities are measured against those of bodies that turn together, at `time` on their arc.
     #[inline(always)]
-    pub fn gather(batches: &BoundBatches<ContactConstraints>) -> Self {
+    pub fn gather(batches: &BoundBatches<ContactConstraints>, time: f32) -> Self {
         let bodies = batches.velocities::<P>();
         let normal = Vector::read(batches, |batch| &batch.normal);
         let response = ResponseLanes::of(batches);
         let relative = bodies[1].linear - bodies[0].linear;
+        let on_arc = Vector::<P>::read(batches, |batch| &batch.centripetal) * P::splat(time);
         Self {
             bodies,
             response,
             normal,
-            center_normal_velocity: relative.dot(normal),
-            center_tangent_speed: relative.cross(normal).abs(),
+            center_normal_velocity: relative.dot(normal) + on_arc.x,
+            center_tangent_velocity: relative.cross(normal) + on_arc.y,
             normal_impulse: P::zero(),
             tangent_impulse: P::zero(),
         }
@@ -58,7 +60,7 @@ impl<P: Pack> ContactVelocities<P> {
     #[inline(always)]
     pub fn tangent_velocity(&self, levers: [P; 2]) -> P {
         let [a, b] = self.bodies;
-        (b.linear - a.linear).cross(self.normal) + (a.angular * levers[0] - b.angular * levers[1])
+        self.center_tangent_velocity + (a.angular * levers[0] - b.angular * levers[1])
     }
 
     #[inline(always)]

@@ -16,7 +16,7 @@ use super::scales::Scales;
 use crate::definition::StepParams;
 use crate::islands::SystemLayout;
 use crate::solver::spatial::SpatialRow;
-use crate::storage::{Awake, NONE, Registry};
+use crate::storage::{Awake, ContactFlags, NONE, Registry};
 
 /// The most times that a biased pass is repeated because a sudden pull needs more inertia.
 const MAX_REPEATS: usize = 2;
@@ -212,6 +212,9 @@ impl System {
         }
         for (link, contact) in layout.contacts.iter().zip(&self.contacts.list) {
             self.contacts.store(contact, &self.rows, inverse_h, &mut awake.contacts.manifold[link.row as usize]);
+            // A contact that is solved exactly does not buckle, so no hold may go on for it.
+            let flags = &mut awake.contacts.header[link.row as usize].flags;
+            flags.set(ContactFlags::MOVING, flags.can_be_held());
         }
     }
 }

@@ -3,13 +3,13 @@
 //! The kernels take the axis of least penetration. At a seam or behind a one-sided segment, that axis does not lead out
 //! through the surface, and the caller knows which edge does.
 
-use super::input::NarrowphaseInput;
 use crate::math::Position;
+use crate::narrowphase::input::NarrowphaseInput;
 use crate::storage::{ContactFlags, ContactHeader, Manifold};
 
 /// The point of the dynamic shape that must lie over the edge, between its two ends.
 #[derive(Clone, Copy)]
-pub(super) enum OverEdge {
+pub(crate) enum OverEdge {
     DeepestPoint,
     Center,
 }
@@ -32,7 +32,7 @@ pub(super) fn collide_with_edge_under_center(
 
 /// Gives a contact the edge's normal and one point, the dynamic shape's deepest along that normal. Returns false, and
 /// changes nothing, if that point is beyond the margin or if `over_edge` does not hold.
-pub(super) fn collide_with_edge(
+pub(crate) fn collide_with_edge(
     input: NarrowphaseInput,
     header: &mut ContactHeader,
     manifold: &mut Manifold,

@@ -9,8 +9,9 @@
 //! is moved to that surface instead.
 
 use super::edge::{OverEdge, collide_with_edge, collide_with_edge_under_center};
-use super::input::NarrowphaseInput;
+use super::wedge::{ease_out, is_deep};
 use crate::math::{Vec2, max, min};
+use crate::narrowphase::input::NarrowphaseInput;
 use crate::parallel::Team;
 use crate::storage::{ContactFlags, Contacts, NONE, grow, resize_scratch};
 
@@ -127,6 +128,19 @@ impl Seams {
         rank_candidates(candidates);
         for of_one_contact in candidates.chunk_by(|a, b| a.contact == b.contact) {
             resolve_candidate(input, contacts, &of_one_contact[0]);
+        }
+    }
+
+    /// Eases shapes out of wedges. Call it after [`Self::smooth`], whose lists it uses.
+    pub fn ease_out_of_wedges(&self, input: NarrowphaseInput, contacts: &mut Contacts) {
+        for node in self.nodes.iter().filter(|node| node.previous != NONE) {
+            let mut previous = if is_deep(input, contacts, node.contact) { node.previous } else { NONE };
+            while let Some(earlier) = self.nodes.get(previous as usize) {
+                previous = earlier.previous;
+                if is_deep(input, contacts, earlier.contact) {
+                    ease_out(contacts, [node.contact, earlier.contact]);
+                }
+            }
         }
     }
 
