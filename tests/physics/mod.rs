@@ -14,6 +14,7 @@ mod fast_pairs;
 mod floating;
 mod friction;
 mod harness;
+mod joint_energy;
 mod joints;
 mod laws;
 mod machine_parts;

@@ -4,7 +4,7 @@
 
 use std::f64::consts::{PI, TAU};
 
-use sweep2d::{Body, BodyId, Filter, Joint, JointId, Position, Settings, Vec2};
+use sweep2d::{Body, BodyId, Filter, Joint, JointId, Position, Settings, Solver, Vec2};
 use sweep2d_scenes::build::Random;
 
 use super::builders::*;
@@ -262,7 +262,15 @@ pub fn assert_of_every_mechanism(adjust: impl Fn(Settings) -> Settings, holds: i
 }
 
 #[test]
-#[ignore = "the sweep still makes energy"]
-fn no_mechanism_gains_energy() {
-    assert_of_every_mechanism(|settings| settings, |outcome| outcome.energy_gain < 0.02);
+fn no_mechanism_gains_energy_on_the_sweep() {
+    assert_of_every_mechanism(|settings| settings.solver(Solver::Fast), |outcome| outcome.energy_gain < 0.02);
+}
+
+/// Loops of welds or sliders and light chains under a hook, which are stretched far and spring back.
+#[test]
+fn overloaded_mechanisms_gain_no_energy_on_the_sweep() {
+    for seed in [65, 93, 174, 177, 293, 317, 389] {
+        let outcome = run_mechanism(seed, |settings| settings.solver(Solver::Fast));
+        assert!(outcome.energy_gain < 0.02, "{outcome:?}");
+    }
 }

@@ -14,6 +14,8 @@ pub(super) const WARM_START: Pass = 0;
 pub(super) const BIASED: Pass = 1;
 /// Solves after the bodies have moved, with friction and without the bias.
 pub(super) const RELAX: Pass = 2;
+/// Solves only the joints' springs that have little damping, before the biased pass. Most groups have none.
+pub(super) const SPRINGS: Pass = 3;
 
 /// The highest frequency of a contact's spring, as a share of the substep rate. `contact/stability.rs` lowers it
 /// further for the contacts that need it.
@@ -64,11 +66,5 @@ impl<'a> Constants<'a> {
             infinite_mass_softness: contact_softness(INFINITE_MASS_HERTZ_FACTOR * settings.contact_hertz),
             joint_softness: Softness::new(min(settings.joint_hertz, MAX_JOINT_RATE / h), settings.joint_damping, h),
         }
-    }
-
-    /// The softness of a joint's rigid constraints in a pass.
-    #[inline(always)]
-    pub fn joint_softness_in<const PASS: Pass>(&self) -> Softness {
-        if PASS == BIASED { self.joint_softness } else { Softness::RIGID }
     }
 }

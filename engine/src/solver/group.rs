@@ -18,11 +18,11 @@ use super::access::Batch;
 use super::access::{Binder, BindingContext, BoundBatches, JointedBodies, SharedBodies, SweptBodies, WorldColumns};
 use super::bodies::{BODY_GRAIN, BodyLayout, SolverBodies, integrate_positions, integrate_velocities, save_warm_start};
 use super::caps::Caps;
-use super::constants::{BIASED, Constants, Pass, RELAX, WARM_START};
+use super::constants::{BIASED, Constants, Pass, RELAX, SPRINGS, WARM_START};
 use super::contact::{self, ArcTime, ContactBatch, ContactExtras};
 use super::exact::System;
 use super::exact_systems::CoupledSystems;
-use super::joint::{self, JointBatch, JointExtras, MainCoordinate};
+use super::joint::{self, JointBatch, JointExtras, JointNeeds, MainCoordinate};
 use super::members;
 #[cfg(debug_assertions)]
 use super::spatial::SpatialRow;
@@ -71,12 +71,14 @@ pub(super) unsafe fn solve_group(
             coordinates: workspace.main_coordinates.get_mut(..group.joints.count()).map(UnsafeColumn::new),
             extras: workspace.joint_extras.get_mut(..group.joints.count()).map(UnsafeColumn::new),
         },
+        has_springs_pass: false,
     };
     solver.load_members();
     solver.count_overflow_contacts();
     let next_copy = AtomicU32::new(layout.members as u32);
-    let needs_damping = solver.prepare_joints(&next_copy);
-    if needs_damping {
+    let needs = solver.prepare_joints(&next_copy);
+    solver.has_springs_pass = needs.springs_pass;
+    if needs.damping {
         solver.damp_jointed_bodies();
     }
     let bounce_rounds = solver.prepare_contacts(&next_copy);
@@ -101,6 +103,7 @@ struct GroupSolver<'a> {
     bodies: SolverBodies<'a>,
     contacts: ContactColumns<'a>,
     joints: JointColumns<'a>,
+    has_springs_pass: bool,
 }
 
 impl GroupSolver<'_> {
@@ -125,13 +128,12 @@ impl GroupSolver<'_> {
         }
     }
 
-    /// Returns whether some body needs damping against geometric stiffness.
-    fn prepare_joints(&mut self, next_copy: &AtomicU32) -> bool {
+    fn prepare_joints(&mut self, next_copy: &AtomicU32) -> JointNeeds {
         let Self { team, backend, constants, world, group, layout, .. } = *self;
         let bodies = SharedBodies::new(&mut self.bodies);
         let velocity_caps = Caps::of_velocity(constants.params);
         let context = BindingContext { world, bodies, layout, next_copy, velocity_caps };
-        let needs_damping = AtomicBool::new(false);
+        let (damping, springs_pass) = (AtomicBool::new(false), AtomicBool::new(false));
         in_any_order(team, &group.joints, |range| {
             // SAFETY: own batches.
             let (batches, coordinates, extras) = unsafe { self.joints.part(range.clone()) };
@@ -144,11 +146,14 @@ impl GroupSolver<'_> {
                 binder.finish();
                 found
             });
-            if found {
-                needs_damping.store(true, Relaxed);
+            if found.damping {
+                damping.store(true, Relaxed);
+            }
+            if found.springs_pass {
+                springs_pass.store(true, Relaxed);
             }
         });
-        needs_damping.into_inner()
+        JointNeeds { damping: damping.into_inner(), springs_pass: springs_pass.into_inner() }
     }
 
     /// Damps the bodies that need it, and then gives the joint batches their bodies' new inertias.
@@ -214,6 +219,9 @@ impl GroupSolver<'_> {
         if substep == 0 {
             self.sweep::<WARM_START>(time);
         }
+        if self.has_springs_pass {
+            self.sweep::<SPRINGS>(time);
+        }
         // The exact systems come first, so that the sweep has the last word on what the ground holds up.
         coupled.run(team, self.bodies.velocity, System::solve_biased);
         self.sweep::<BIASED>(time);
@@ -256,6 +264,9 @@ impl GroupSolver<'_> {
                 joint::sweep::<L, PASS>(batches, coordinates, extras, constants);
             });
         });
+        if PASS == SPRINGS {
+            return;
+        }
         by_colour(team, &group.contacts, |range| {
             kernel!(backend, L => {
                 // SAFETY: own batches.

@@ -118,6 +118,8 @@ pub(crate) struct BodyRecord {
     pub first_shape: u32,
     /// The first in a circular list of the body's joints, or [`NONE`].
     pub first_joint: u32,
+    /// The length of that list.
+    pub joint_count: u32,
     /// The registry's epoch when the body was inserted.
     pub created_epoch: u32,
     /// For how many seconds the exact solver has had the body, up to [`EASING_TIME`]. It is zero in the sweep.

@@ -207,6 +207,7 @@ impl Registry {
         let joint = self.joints.insert(record, generation);
         self.joint_keys.insert(key, joint);
         for body in bodies {
+            self.bodies[body].joint_count += 1;
             let first = std::mem::replace(&mut self.bodies[body].first_joint, joint);
             list_insert(self, |registry, slot| registry.joint_links(slot, body), first, joint);
         }
@@ -215,6 +216,7 @@ impl Registry {
 
     pub fn remove_joint(&mut self, joint: u32) {
         for body in self.joints[joint].bodies {
+            self.bodies[body].joint_count -= 1;
             self.bodies[body].first_joint = list_remove(self, |registry, slot| registry.joint_links(slot, body), joint);
         }
         self.joints.retire(joint);

@@ -170,6 +170,7 @@ impl ImageBuilder<'_> {
             mass: _,
             first_shape: _,
             first_joint: _,
+            joint_count: _,
         } = registry.bodies[slot];
         BodyImage {
             key,

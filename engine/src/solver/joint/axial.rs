@@ -4,18 +4,22 @@
 //! slider has two more: across its axis, and for its angle. Its rows are solved as a block, by eliminating one after
 //! another, so that each has the effective mass that is left when the earlier rows are satisfied.
 
+use std::mem::replace;
 use std::slice::{from_mut, from_ref};
 
 use super::anchors::update_anchors;
-use super::batch::{JointBatch, JointConstraints, JointExtras};
+use super::batch::{JointBatch, JointConstraints, JointExtras, WideSoftness};
+use super::geometric_stiffness::stable_length;
 use super::jacobian::{Jacobian, add_scaled};
-use super::kinematics::{Jacobians, OffAxisJacobians, main_impulse_is_angular, update_directions};
+use super::kinematics::{Jacobians, OffAxisJacobians, curvature, main_impulse_is_angular, update_directions};
 use super::main_coordinate::{CoordinateState, MainCoordinate};
+use super::release::Recoil;
 use crate::simd::{Lanes, Vector};
 use crate::solver::access::BoundBatches;
-use crate::solver::constants::{BIASED, Constants, Pass, RELAX, WARM_START};
+use crate::solver::constants::{BIASED, Constants, Pass, RELAX, SPRINGS, WARM_START};
+use crate::solver::softness::Softness;
 use crate::solver::spatial::Spatial;
-use crate::storage::SliderParameters;
+use crate::storage::{JointFlags, JointKernel, SliderParameters};
 
 /// Elimination leaves a row at least this share of its inverse mass. Anything less would be rounding error.
 const MIN_REMAINING_SHARE: f32 = 1e-8;
@@ -30,6 +34,7 @@ pub(super) fn solve_axial<L: Lanes, const PASS: Pass>(
 ) {
     let one = L::splat(1.0);
     let mut jacobians = Jacobians::<L>::of(&batch[0], coordinate, extras);
+    let mut rigid = WideSoftness::read(batch, |batch| &batch.softness);
     let mut velocities = batch.velocities::<L>();
     if PASS == WARM_START {
         return batch.set_velocities(apply_impulses(velocities, &jacobians, &batch[0], coordinate, one));
@@ -38,12 +43,19 @@ pub(super) fn solve_axial<L: Lanes, const PASS: Pass>(
         let a = Spatial { linear: Vector::load(&extras.linear_correction[0]), angular: angular_a.get() };
         let b = Spatial { linear: Vector::load(&extras.linear_correction[1]), angular: angular_b.get() };
         velocities = add_scaled(velocities, [a, b], one);
-    } else {
+        jacobians.main.curvature = batch[0].curvature[0].get();
+        if let Some(off_axis) = &mut jacobians.off_axis {
+            off_axis.across.curvature = batch[0].curvature[1].get();
+        } else if batch[0].kernel() == JointKernel::Distance {
+            jacobians.main.position = stable_length(jacobians.main.position, coordinate);
+        }
+    } else if PASS == RELAX {
         // The next warm start's correction is what the impulses do along the new rows, less what they do along the old.
         let undone = apply_impulses([Spatial::zero(); 2], &jacobians, &batch[0], coordinate, -one);
         let moves = update_anchors::<L>(batch);
         update_directions(extras, &batch[0], &moves);
-        jacobians = Jacobians::of(&batch[0], coordinate, extras);
+        let before = replace(&mut jacobians, Jacobians::of(&batch[0], coordinate, extras));
+        rigid = recoil(&before, &jacobians, &batch[0], coordinate, extras).softness(batch, constants);
         let [a, b] = apply_impulses(undone, &jacobians, &batch[0], coordinate, one);
         extras.linear_correction = [a.linear.wide(), b.linear.wide()];
         batch.first_mut().angular_correction = [a.angular.wide(), b.angular.wide()];
@@ -52,21 +64,51 @@ pub(super) fn solve_axial<L: Lanes, const PASS: Pass>(
     let mut main = ReducedMain { jacobian: jacobians.main, coupling: Vector::zero() };
     if let Some(off_axis) = &jacobians.off_axis {
         let slider = extras.parameters::<L>().slider();
-        main =
-            solve_off_axis::<L, PASS>(&mut velocities, batch, &jacobians.main, off_axis, coordinate, slider, constants);
+        let law = OffAxisLaw { slider, rigid, h: constants.h };
+        main = solve_off_axis::<L, PASS>(&mut velocities, batch, &jacobians.main, off_axis, coordinate, law);
     }
     let state = CoordinateState {
         inverse_mass: remaining_inverse_mass(&main.jacobian, &jacobians.main, &batch[0]),
         position: main.jacobian.position,
-        velocity: main.jacobian.velocity(&velocities),
+        velocity: main.jacobian.rate(&velocities),
+        rigid,
     };
     let change = MainCoordinate::solve::<L, PASS>(from_mut(coordinate), batch[0].flags(), constants, state);
     batch.first_mut().off_axis_impulse = (Vector::load(&batch[0].off_axis_impulse) + main.coupling * change).wide();
-    batch.set_velocities(add_scaled(velocities, main.jacobian.response(&batch[0]), change));
+    let velocities = add_scaled(velocities, main.jacobian.response(&batch[0]), change);
+    batch.set_velocities(velocities);
     if PASS == RELAX {
+        batch.first_mut().curvature = curvature(&batch[0], extras, velocities, constants.h).wide();
+    }
+    if PASS == RELAX && batch[0].flags().contains(JointFlags::BREAKS) {
         let Spatial { linear, angular } = reaction::<L>(&batch[0], coordinate, extras);
         MainCoordinate::record_peaks(from_mut(coordinate), linear.dot(linear), angular);
     }
+}
+
+/// What the rigid rows did in the move that took them from `before` to `now`.
+#[inline(always)]
+fn recoil<L: Lanes>(
+    before: &Jacobians<L>,
+    now: &Jacobians<L>,
+    batch: &JointBatch,
+    coordinate: &MainCoordinate,
+    extras: &JointExtras,
+) -> Recoil<L> {
+    let main = MainCoordinate::rigid_impulse::<L>(from_ref(coordinate));
+    let work = main * (now.main.position - before.main.position);
+    let (Some(before), Some(now)) = (&before.off_axis, &now.off_axis) else {
+        return if main_impulse_is_angular(batch.kernel()) {
+            Recoil { work, linear_squared: L::zero(), angular: main }
+        } else {
+            Recoil { work, linear_squared: main * main, angular: L::zero() }
+        };
+    };
+    let Vector { x: across, y: angular } = Vector::<L>::load(&batch.off_axis_impulse);
+    let angular = angular & extras.parameters::<L>().slider().max_motor_torque.lt(L::zero());
+    let off_axis_work = across * (now.across.position - before.across.position)
+        + angular * (now.angle.position - before.angle.position);
+    Recoil { work: work + off_axis_work, linear_squared: main * main + across * across, angular }
 }
 
 /// The main row, with the off-axis rows eliminated from it.
@@ -74,6 +116,13 @@ struct ReducedMain<L> {
     jacobian: Jacobian<L>,
     /// What a unit impulse on this row adds to the impulse across the axis (x), and to the angular impulse (y).
     coupling: Vector<L>,
+}
+
+/// What governs a slider's off-axis rows in one pass.
+struct OffAxisLaw<L> {
+    slider: SliderParameters<L>,
+    rigid: Softness<L>,
+    h: f32,
 }
 
 /// Solves a slider's two off-axis rows.
@@ -84,11 +133,10 @@ fn solve_off_axis<L: Lanes, const PASS: Pass>(
     main: &Jacobian<L>,
     OffAxisJacobians { across, angle }: &OffAxisJacobians<L>,
     coordinate: &MainCoordinate,
-    SliderParameters { motor_speed, max_motor_torque, .. }: SliderParameters<L>,
-    constants: &Constants,
+    OffAxisLaw { slider, rigid: softness, h }: OffAxisLaw<L>,
 ) -> ReducedMain<L> {
     let batch = &batches[0];
-    let softness = constants.joint_softness_in::<PASS>().splat::<L>();
+    let SliderParameters { motor_speed, max_motor_torque, .. } = slider;
     let all_lanes = L::splat(1.0).gt(L::zero());
     let is_angle_locked = max_motor_torque.lt(L::zero());
 
@@ -97,6 +145,9 @@ fn solve_off_axis<L: Lanes, const PASS: Pass>(
     let (main, across_per_main) = main.eliminate(across, batch, all_lanes);
     let (main, angle_per_main) = main.eliminate(&reduced_angle, batch, is_angle_locked);
     let coupling = Vector::new(across_per_main + across_per_angle * angle_per_main, angle_per_main);
+    if PASS == SPRINGS {
+        return ReducedMain { jacobian: main, coupling };
+    }
 
     // The stored impulses are those of the original rows. These are the impulses of the reduced rows.
     let stored = Vector::load(&batch.off_axis_impulse);
@@ -105,12 +156,14 @@ fn solve_off_axis<L: Lanes, const PASS: Pass>(
     let old_angular = without_main.y;
 
     let mass = across.inverse_mass(batch).inverse();
-    let across_change = softness.solve(old_across, mass, across.velocity(velocities), across.position) - old_across;
+    let across_change = softness.solve(old_across, mass, across.rate(velocities), across.position) - old_across;
 
     let inertia = remaining_inverse_mass(&reduced_angle, angle, batch).inverse();
-    let angular_velocity = reduced_angle.velocity(velocities);
-    let max_impulse = max_motor_torque * L::splat(constants.h);
-    let if_motor = (old_angular - inertia * (angular_velocity - motor_speed)).clamp(-max_impulse, max_impulse);
+    let angular_velocity = reduced_angle.rate(velocities);
+    let max_impulse = max_motor_torque * L::splat(h);
+    let scale = if PASS == RELAX { coordinate.motor_mass_scale.get() } else { L::splat(1.0) };
+    let if_motor =
+        ((old_angular - inertia * (angular_velocity - motor_speed)) * scale).clamp(-max_impulse, max_impulse);
     let if_locked = softness.solve(old_angular, inertia, angular_velocity, reduced_angle.position);
     let angular_change = is_angle_locked.select(if_locked, if_motor) - old_angular;
 

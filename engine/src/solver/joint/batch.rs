@@ -2,8 +2,9 @@
 
 use bytemuck::{Contiguous, Pod, Zeroable};
 
-use crate::simd::{Lanes, Wide};
+use crate::simd::{Lanes, Pack, Wide};
 use crate::solver::access::Batch;
+use crate::solver::softness::Softness;
 use crate::storage::{JointFlags, JointKernel, KernelParameters};
 
 pub(crate) type JointBatch = Batch<JointConstraints>;
@@ -14,6 +15,8 @@ pub(crate) type JointBatch = Batch<JointConstraints>;
 pub(crate) struct JointConstraints {
     /// From each body's centre of mass to its anchor.
     pub(super) arms: [[Wide; 2]; 2],
+    /// The arms at which a point constraint's impulse acts. The warm start fills them in.
+    pub(super) levers: [[Wide; 2]; 2],
     /// From anchor A to anchor B.
     pub(super) anchor_offset: [Wide; 2],
     /// A point constraint's impulse along x and y. For a slider, the impulse across its axis and the angular impulse.
@@ -25,8 +28,13 @@ pub(crate) struct JointConstraints {
     pub(super) initial_center_offset: [Wide; 2],
     /// The angle by which each arm has been rotated since the step began.
     pub(super) arm_angles: [Wide; 2],
-    /// The square of the moving average of the impulse that the joint bears.
-    pub(super) mean_impulse_squared: Wide,
+    /// What the biased pass adds to a point constraint's velocity, or to those of the main row and the row across a
+    /// slider. See `curvature.rs`.
+    pub(super) curvature: [Wide; 2],
+    /// The softness of the rigid constraints in the biased pass.
+    pub(super) softness: WideSoftness,
+    /// The greatest share of their impulse that they shed in the relaxing pass. See `release.rs`.
+    pub(super) max_release: Wide,
     /// The union of the joints' [`JointFlags`].
     pub(super) flags: u8,
     /// The joints' [`JointKernel`].
@@ -35,7 +43,9 @@ pub(crate) struct JointConstraints {
     pub(super) continues_colour: u16,
     /// 1 if a joint may pull too hard for the inertia of one of its bodies, and otherwise 0.
     pub(super) needs_damping: u32,
-    padding: [u32; 6],
+    /// 1 if the batch takes part in the pass for springs, and otherwise 0.
+    pub(super) has_springs_pass: u32,
+    padding: [u32; 5],
 }
 
 impl JointConstraints {
@@ -62,6 +72,29 @@ impl JointConstraints {
     }
 }
 
+/// A [`Softness`] for each lane, in memory.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct WideSoftness {
+    pub mass_scale: Wide,
+    pub bias_rate: Wide,
+}
+
+impl WideSoftness {
+    #[inline(always)]
+    pub fn new<L: Lanes>(softness: Softness<L>) -> Self {
+        Self { mass_scale: softness.mass_scale.wide(), bias_rate: softness.bias_rate.wide() }
+    }
+
+    #[inline(always)]
+    pub fn read<P: Pack, T>(batches: &[T], field: impl Fn(&T) -> &Self) -> Softness<P> {
+        Softness {
+            mass_scale: P::read(batches, |batch| &field(batch).mass_scale),
+            bias_rate: P::read(batches, |batch| &field(batch).bias_rate),
+        }
+    }
+}
+
 /// What every kernel but [`JointKernel::Point`] keeps beside its batch.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -75,6 +108,8 @@ pub(crate) struct JointExtras {
     pub(super) initial_centers: [[Wide; 2]; 2],
     /// The linear counterpart of [`JointConstraints::angular_correction`].
     pub(super) linear_correction: [[Wide; 2]; 2],
+    /// For a motor joint's spring, the anchors' relative velocity in the last substep, less the one that it aims for.
+    pub(super) last_anchor_velocity: [Wide; 2],
 }
 
 impl JointExtras {

@@ -9,13 +9,26 @@ use std::slice::from_ref;
 
 use super::anchors::Anchors;
 use super::batch::JointBatch;
+use super::main_coordinate::MainCoordinate;
 use crate::simd::Lanes;
 use crate::solver::access::{ConstraintRows, JointedBodies, ResponseLanes};
 use crate::solver::constants::Constants;
-use crate::storage::{JointForceLanes, JointForces};
+use crate::storage::{JointForceLanes, JointForces, JointKernel};
 
 /// A body needs this many times F r h^2 of inertia. A link is pulled at both ends, and the pull may grow in a step.
 const SAFETY_FACTOR: f32 = 3.0;
+
+/// A rod or a rope pulls as if it were stretched by at most this share of its present length.
+const MAX_STRETCH_SHARE: f32 = 0.4;
+
+/// The length that the biased pass takes a distance joint to have.
+///
+/// A pull F along a length l is a sideways spring of stiffness F / l. The pull is k m / h^2 times the stretch, with k up
+/// to 3.6. A body between two such joints is stable while 2 F h^2 / (l m) < 4, which this cap on the stretch ensures.
+#[inline(always)]
+pub(super) fn stable_length<L: Lanes>(length: L, coordinate: &MainCoordinate) -> L {
+    length.min(coordinate.greatest_position::<L>() + length * L::splat(MAX_STRETCH_SHARE))
+}
 
 /// The inertia that each side of some joints needs, if they pulled with this force in the last step.
 #[inline(always)]
@@ -29,6 +42,8 @@ fn needed_inertias<L: Lanes>(batch: &JointBatch, mut force: L, constants: &Const
         let reduced_mass = (inverse_mass_a + inverse_mass_b).inverse();
         force = force.max(reduced_mass * offset.length() * L::splat(constants.joint_softness.bias_rate / h));
     }
+    // A slider pushes on A where anchor B is.
+    let a = if batch.kernel() == JointKernel::Slider { a + offset } else { a };
     let per_arm_length = force * L::splat(SAFETY_FACTOR * h * h);
     [per_arm_length * a.length(), per_arm_length * b.length()]
 }

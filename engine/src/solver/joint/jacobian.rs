@@ -13,6 +13,8 @@ pub(super) struct Jacobian<L> {
     /// The entries for body A and for body B.
     pub sides: [Spatial<L>; 2],
     pub position: L,
+    /// What the biased pass adds to J v. See `curvature.rs`.
+    pub curvature: L,
 }
 
 impl<L: Lanes> Jacobian<L> {
@@ -21,20 +23,30 @@ impl<L: Lanes> Jacobian<L> {
     pub fn linear(directions: [Vector<L>; 2], arms: [Vector<L>; 2], position: L) -> Self {
         let a = Spatial { linear: directions[0], angular: arms[0].cross(directions[0]) };
         let b = Spatial { linear: directions[1], angular: arms[1].cross(directions[1]) };
-        Self { sides: [a, b], position }
+        Self { sides: [a, b], position, curvature: L::zero() }
     }
 
     /// J = [0, ratio, 0, 1].
     #[inline(always)]
     pub fn angular(ratio: L, position: L) -> Self {
         let linear = Vector::zero();
-        Self { sides: [Spatial { linear, angular: ratio }, Spatial { linear, angular: L::splat(1.0) }], position }
+        Self {
+            sides: [Spatial { linear, angular: ratio }, Spatial { linear, angular: L::splat(1.0) }],
+            position,
+            curvature: L::zero(),
+        }
     }
 
     /// J v.
     #[inline(always)]
     pub fn velocity(&self, [a, b]: &[Spatial<L>; 2]) -> L {
         self.sides[0].dot(*a) + self.sides[1].dot(*b)
+    }
+
+    /// The rate at which a substep's move changes the coordinate.
+    #[inline(always)]
+    pub fn rate(&self, velocities: &[Spatial<L>; 2]) -> L {
+        self.velocity(velocities) + self.curvature
     }
 
     /// M^-1 J': the velocities that a unit impulse gives the bodies.
@@ -61,7 +73,8 @@ impl<L: Lanes> Jacobian<L> {
         let response = other.response(batch);
         let multiple = (-self.velocity(&response) * other.velocity(&response).inverse()) & mask;
         let sides = add_scaled(self.sides, other.sides, multiple);
-        (Self { sides, position: self.position + multiple * other.position }, multiple)
+        let position = self.position + multiple * other.position;
+        (Self { sides, position, curvature: self.curvature + multiple * other.curvature }, multiple)
     }
 }
 

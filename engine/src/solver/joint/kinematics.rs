@@ -20,10 +20,12 @@ use std::slice::from_ref;
 
 use super::anchors::{Anchors, BodyMoves, InitialAnchor};
 use super::batch::{JointBatch, JointExtras};
+use super::curvature::Arc;
 use super::jacobian::Jacobian;
 use super::main_coordinate::MainCoordinate;
 use crate::math::Vec2;
 use crate::simd::{Lanes, Vector};
+use crate::solver::spatial::Spatial;
 use crate::storage::{JointHeader, JointKernel, KernelParameters, Registry};
 
 /// Anchors that are nearer than this, in world units, give a distance joint no direction. It then acts along x.
@@ -86,6 +88,34 @@ pub(super) fn update_directions<L: Lanes>(extras: &mut JointExtras, batch: &Join
         }
         JointKernel::Point | JointKernel::Motor | JointKernel::Distance | JointKernel::Gear => {}
     }
+}
+
+/// See [`JointConstraints::curvature`](super::JointConstraints).
+#[inline(always)]
+pub(super) fn curvature<L: Lanes>(
+    batch: &JointBatch,
+    extras: &JointExtras,
+    velocities: [Spatial<L>; 2],
+    h: f32,
+) -> Vector<L> {
+    let anchors = Anchors::<L>::of(from_ref(batch));
+    let arc = Arc::between(anchors.arms, velocities, h);
+    let first = Vector::<L>::load(&extras.directions[0]);
+    let main = match batch.kernel() {
+        JointKernel::Slider => {
+            let spin = velocities[0].angular;
+            return Vector::new(arc.along(&anchors, first, spin, h), arc.along(&anchors, first.perp(), spin, h));
+        }
+        JointKernel::Distance => arc.of_length(anchors.offset, h),
+        JointKernel::Pulley => {
+            let a = Arc::of_anchor(anchors.arms[0], velocities[0], h).of_length(first, h);
+            let b = Arc::of_anchor(anchors.arms[1], velocities[1], h).of_length(Vector::load(&extras.directions[1]), h);
+            a + extras.parameters::<L>().ratio() * b
+        }
+        JointKernel::Gear => L::zero(),
+        JointKernel::Point | JointKernel::Motor => unreachable!("these kernels are not axial"),
+    };
+    Vector::new(main, L::zero())
 }
 
 /// The rows of eight joints.

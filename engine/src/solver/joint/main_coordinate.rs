@@ -9,80 +9,36 @@
 //! upper limit:  C = upper - x >= 0       impulse >= 0
 //! ```
 
-use std::f32::consts::TAU;
-
 use bytemuck::{Pod, Zeroable};
 
+use super::batch::WideSoftness;
+use super::spring::SpringLaw;
+use super::stability::Crowding;
 use crate::simd::{Lanes, Pack, Wide};
-use crate::solver::constants::{BIASED, Constants, Pass};
+use crate::solver::constants::{Constants, Pass, RELAX, SPRINGS};
 use crate::solver::softness::Softness;
 use crate::storage::{AxialForceLanes, CoordinateParameterLanes, JointFlags};
-
-/// A spring of angular frequency w is integrated implicitly by the share min(1, this * (w h)^2). An implicit spring is
-/// stable however stiff it is, but loses energy, so a slow spring is mostly explicit.
-const IMPLICIT_RAMP: f32 = 4.0;
-
-/// A [`Softness`] for each lane, in memory.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-struct WideSoftness {
-    mass_scale: Wide,
-    bias_rate: Wide,
-}
-
-/// The softness of a spring or a lock, in each of the two solving passes.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-struct SpringSoftness {
-    biased: WideSoftness,
-    relax: WideSoftness,
-}
-
-impl SpringSoftness {
-    /// A lane whose `hertz` is negative is a lock. It is as soft as `lock` in the biased pass, and rigid when relaxing.
-    #[inline(always)]
-    fn new<L: Lanes>(hertz: L, damping_ratio: L, lock: Softness, h: f32) -> Self {
-        let one = L::splat(1.0);
-        let is_lock = hertz.lt(L::zero());
-        let phase = L::splat(TAU * h) * hertz;
-        let implicitness = (L::splat(IMPLICIT_RAMP) * phase * phase).min(one);
-        let resistance = phase * (L::splat(2.0) * damping_ratio + implicitness * phase);
-        let mass_scale = resistance / (one + resistance);
-        let bias_rate = phase * phase / (L::splat(h) * (one + resistance));
-        Self {
-            biased: WideSoftness {
-                mass_scale: is_lock.select(L::splat(lock.mass_scale), mass_scale).wide(),
-                bias_rate: is_lock.select(L::splat(lock.bias_rate), bias_rate).wide(),
-            },
-            relax: WideSoftness {
-                mass_scale: is_lock.select(one, mass_scale).wide(),
-                bias_rate: bias_rate.and_not(is_lock).wide(),
-            },
-        }
-    }
-
-    #[inline(always)]
-    fn in_pass<const PASS: Pass>(&self) -> &WideSoftness {
-        if PASS == BIASED { &self.biased } else { &self.relax }
-    }
-}
 
 /// The main coordinate of eight joints.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct MainCoordinate {
-    /// The coordinate's value when the substep began.
-    position: Wide,
+    /// The spring's error in this substep.
+    spring_error: Wide,
+    /// The coordinate's velocity when the last substep ended.
+    pub(super) last_velocity: Wide,
     /// The angle between the bodies when the step began, less the joint's reference angle.
     pub(super) initial_angle: Wide,
     pub(super) spring_impulse: Wide,
     pub(super) motor_impulse: Wide,
     pub(super) lower_limit_impulse: Wide,
     pub(super) upper_limit_impulse: Wide,
-    softness: SpringSoftness,
+    pub(super) spring: SpringLaw,
     spring_target: Wide,
     max_spring_impulse: Wide,
     motor_speed: Wide,
+    /// The motor's mass scale in the relaxing pass.
+    pub(super) motor_mass_scale: Wide,
     max_motor_impulse: Wide,
     lower_limit: Wide,
     upper_limit: Wide,
@@ -99,29 +55,34 @@ pub(super) struct CoordinateState<P> {
     pub velocity: P,
     /// The velocity that a unit impulse adds.
     pub inverse_mass: P,
+    /// The softness of the joint's rigid constraints in this pass.
+    pub rigid: Softness<P>,
 }
 
 impl MainCoordinate {
-    /// `forces` are those of the last step, and `lock` is the softness of a rigid lock in the biased pass.
+    /// `forces` are those of the last step, and `lock` is the softness of a lock in the biased and the relaxing pass.
     #[inline(always)]
     pub(super) fn new<L: Lanes>(
         parameters: CoordinateParameterLanes<L>,
         forces: AxialForceLanes<L>,
         initial_angle: L,
-        lock: Softness,
+        lock: [Softness<L>; 2],
+        crowding: Crowding<L>,
         h: f32,
     ) -> Self {
         let seconds = L::splat(h);
         Self {
-            position: Wide::default(),
+            spring_error: Wide::default(),
+            last_velocity: Wide::default(),
             initial_angle: initial_angle.wide(),
             spring_impulse: (forces.spring * seconds).wide(),
             motor_impulse: (forces.motor * seconds).wide(),
             lower_limit_impulse: (forces.lower_limit * seconds).wide(),
             upper_limit_impulse: (forces.upper_limit * seconds).wide(),
-            softness: SpringSoftness::new(parameters.hertz, parameters.damping_ratio, lock, h),
+            spring: SpringLaw::new(parameters.hertz, parameters.damping_ratio, lock, crowding, h),
             spring_target: parameters.spring_target.wide(),
             max_spring_impulse: (parameters.max_spring_force * seconds).wide(),
+            motor_mass_scale: crowding.greatest_mass_scale().wide(),
             motor_speed: parameters.motor_speed.wide(),
             max_motor_impulse: (parameters.max_motor_force * seconds).wide(),
             lower_limit: parameters.lower_limit.wide(),
@@ -129,6 +90,21 @@ impl MainCoordinate {
             peak_impulse_squared: Wide::default(),
             peak_angular_impulse: Wide::default(),
         }
+    }
+
+    /// Where a lock holds the coordinate, or else its upper limit.
+    #[inline(always)]
+    pub(super) fn greatest_position<L: Lanes>(&self) -> L {
+        self.spring.is_lock.get::<L>().select(self.spring_target.get(), self.upper_limit.get())
+    }
+
+    /// The impulse of the lock and the limits.
+    #[inline(always)]
+    pub(super) fn rigid_impulse<P: Pack>(coordinates: &[Self]) -> P {
+        let lock =
+            P::read(coordinates, |main| &main.spring_impulse) & P::read(coordinates, |main| &main.spring.is_lock);
+        lock + (P::read(coordinates, |main| &main.lower_limit_impulse)
+            - P::read(coordinates, |main| &main.upper_limit_impulse))
     }
 
     /// The impulse of the spring, the motor and the limits together.
@@ -143,10 +119,7 @@ impl MainCoordinate {
 
     #[inline(always)]
     pub(super) fn spring_softness<P: Pack, const PASS: Pass>(coordinates: &[Self]) -> Softness<P> {
-        Softness {
-            mass_scale: P::read(coordinates, |main| &main.softness.in_pass::<PASS>().mass_scale),
-            bias_rate: P::read(coordinates, |main| &main.softness.in_pass::<PASS>().bias_rate),
-        }
+        WideSoftness::read(coordinates, |main| main.spring.in_pass::<PASS>())
     }
 
     /// Solves those of the spring, motor and limits that `flags` name. Returns the change in their total impulse.
@@ -155,28 +128,44 @@ impl MainCoordinate {
         coordinates: &mut [Self],
         flags: JointFlags,
         constants: &Constants,
-        CoordinateState { position, mut velocity, inverse_mass }: CoordinateState<P>,
+        CoordinateState { position, mut velocity, inverse_mass, rigid }: CoordinateState<P>,
     ) -> P {
         let mass = inverse_mass.inverse();
         let mut total_change = P::zero();
-        // In both passes the spring uses the position at which the substep began. A later position would damp the
-        // spring.
-        if PASS == BIASED {
-            position.write(coordinates, |main| &mut main.position);
-        }
+        let initial_velocity = velocity;
         if flags.contains(JointFlags::SPRING) {
-            let error = P::read(coordinates, |main| &main.position) - P::read(coordinates, |main| &main.spring_target);
+            // Relaxing keeps the error from before the move. A later one would damp the spring.
+            if PASS != RELAX {
+                let look_back = P::read(coordinates, |main| &main.spring.look_back);
+                let error = position - P::read(coordinates, |main| &main.spring_target);
+                let error = error - look_back * P::read(coordinates, |main| &main.last_velocity);
+                error.write(coordinates, |main| &mut main.spring_error);
+            }
+            let error = P::read(coordinates, |main| &main.spring_error);
             let old = P::read(coordinates, |main| &main.spring_impulse);
             let max = P::read(coordinates, |main| &main.max_spring_impulse);
-            let new = Self::spring_softness::<P, PASS>(coordinates).solve(old, mass, velocity, error).clamp(-max, max);
+            let mut softness = Self::spring_softness::<P, PASS>(coordinates);
+            if PASS == RELAX {
+                let is_lock = P::read(coordinates, |main| &main.spring.is_lock);
+                softness.mass_scale = is_lock.select(softness.mass_scale * rigid.mass_scale, softness.mass_scale);
+            }
+            let mut new = softness.solve(old, mass, velocity, error).clamp(-max, max);
+            if PASS == SPRINGS {
+                new = P::read(coordinates, |main| &main.spring.goes_ahead).select(new, old);
+            }
             new.write(coordinates, |main| &mut main.spring_impulse);
             velocity = velocity + inverse_mass * (new - old);
             total_change = new - old;
         }
+        if PASS == SPRINGS {
+            return total_change;
+        }
         if flags.contains(JointFlags::MOTOR) {
             let old = P::read(coordinates, |main| &main.motor_impulse);
             let max = P::read(coordinates, |main| &main.max_motor_impulse);
-            let new = (old - mass * (velocity - P::read(coordinates, |main| &main.motor_speed))).clamp(-max, max);
+            let scale = if PASS == RELAX { P::read(coordinates, |main| &main.motor_mass_scale) } else { P::splat(1.0) };
+            let new =
+                ((old - mass * (velocity - P::read(coordinates, |main| &main.motor_speed))) * scale).clamp(-max, max);
             new.write(coordinates, |main| &mut main.motor_impulse);
             velocity = velocity + inverse_mass * (new - old);
             total_change = total_change + (new - old);
@@ -184,7 +173,7 @@ impl MainCoordinate {
         if flags.contains(JointFlags::LIMITS) {
             let old = P::read(coordinates, |main| &main.lower_limit_impulse);
             let clearance = position - P::read(coordinates, |main| &main.lower_limit);
-            let new = solve_limit::<P, PASS>(constants, old, mass, velocity, clearance);
+            let new = solve_limit(constants, rigid, old, mass, velocity, clearance);
             new.write(coordinates, |main| &mut main.lower_limit_impulse);
             velocity = velocity + inverse_mass * (new - old);
             total_change = total_change + (new - old);
@@ -193,9 +182,12 @@ impl MainCoordinate {
             let sign = P::splat(-1.0);
             let old = P::read(coordinates, |main| &main.upper_limit_impulse);
             let clearance = sign * (position - P::read(coordinates, |main| &main.upper_limit));
-            let new = solve_limit::<P, PASS>(constants, old, mass, sign * velocity, clearance);
+            let new = solve_limit(constants, rigid, old, mass, sign * velocity, clearance);
             new.write(coordinates, |main| &mut main.upper_limit_impulse);
             total_change = total_change + sign * (new - old);
+        }
+        if PASS == RELAX {
+            (initial_velocity + inverse_mass * total_change).write(coordinates, |main| &mut main.last_velocity);
         }
         total_change
     }
@@ -213,8 +205,7 @@ impl MainCoordinate {
 /// Returns a limit's new impulse. Like a contact, a limit that has not been reached is speculative: the coordinate may
 /// approach just fast enough to reach it after this substep.
 #[inline(always)]
-fn solve_limit<P: Pack, const PASS: Pass>(constants: &Constants, old: P, mass: P, velocity: P, clearance: P) -> P {
-    let at_limit = constants.joint_softness_in::<PASS>().splat::<P>();
+fn solve_limit<P: Pack>(constants: &Constants, at_limit: Softness<P>, old: P, mass: P, velocity: P, clearance: P) -> P {
     let is_clear = clearance.gt(P::zero());
     let softness = Softness {
         mass_scale: is_clear.select(P::splat(1.0), at_limit.mass_scale),

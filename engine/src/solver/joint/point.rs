@@ -15,47 +15,33 @@
 use std::slice::from_mut;
 
 use super::anchors::{Anchors, update_anchors};
-use super::batch::{JointConstraints, JointExtras};
+use super::batch::{JointConstraints, JointExtras, WideSoftness};
+use super::curvature::Arc;
 use super::main_coordinate::{CoordinateState, MainCoordinate};
+use super::release::Recoil;
 use crate::simd::{Lanes, Pack, Vector};
 use crate::solver::access::{BoundBatches, ResponseLanes};
-use crate::solver::constants::{BIASED, Constants, Pass, RELAX, WARM_START};
+use crate::solver::constants::{BIASED, Constants, Pass, RELAX, SPRINGS, WARM_START};
 use crate::solver::softness::Softness;
 use crate::solver::spatial::Spatial;
 use crate::storage::{JointFlags, MotorJointParameters};
 
-/// Anchors whose relative speed is above this, in metres a second, have had an impact. Swinging gives far less.
-const IMPACT_SPEED: f32 = 1.5;
+/// Anchors that are apart by this share of their arms get half of the correction in [`levers`], and wider ones less.
+const MAX_SHARED_GAP: f32 = 0.05;
 
-/// After an impact, a change that reduces a point constraint's impulse is made larger by this share. As with contacts,
-/// the warm start would otherwise apply the impact again and make a chain of bodies rebound.
-const OVER_RELEASE: OverRelease = OverRelease { biased: 0.5, relax: 0.9 };
-
-/// A share for each of the two solving passes.
-struct OverRelease {
-    biased: f32,
-    relax: f32,
-}
-
-/// A point constraint's compliance is lower by this share under a load far above its mean load, and higher by this
-/// share under a load far below it. That takes the energy out of the slow sway of a bridge or a net, which the damping
-/// of each joint by itself barely affects.
-const COMPLIANCE_VARIATION: f32 = 0.2;
-
-/// The time constant of a joint's mean load, in seconds.
-const MEAN_LOAD_SECONDS: f32 = 0.5;
-
-/// The factor on a point constraint's compliance under its present load. See [`COMPLIANCE_VARIATION`].
+/// The arms at which the impulse acts on A and on B.
+///
+/// An impulse p on two anchors that are C apart adds the angular momentum C x p, which brakes or drives a mechanism that
+/// turns fast. So both arms reach to one point. The gap is added to the arm of the body whose turning opened it, as
+/// weighed by i r^2. A wheel's arm stays zero, or the gap would go round with it. The correction is of first order in
+/// the gap, and fades out for a joint that is torn wide open.
 #[inline(always)]
-fn compliance_factor<P: Pack>(impulse_squared: P, mean_squared: P) -> P {
-    let unloading = (mean_squared - impulse_squared) * (mean_squared + impulse_squared).inverse();
-    P::splat(1.0) + P::splat(COMPLIANCE_VARIATION) * unloading.clamp(P::splat(-1.0), P::splat(1.0))
-}
-
-/// The exponential moving average of a joint's load, after `dt` more seconds under `load`.
-#[inline(always)]
-pub(super) fn updated_mean_load<L: Lanes>(mean: L, load: L, dt: f32) -> L {
-    mean + (load - mean) * L::splat(dt / (dt + MEAN_LOAD_SECONDS))
+fn levers<P: Pack>(anchors: &Anchors<P>, [inverse_inertia_a, inverse_inertia_b]: [P; 2]) -> [Vector<P>; 2] {
+    let Anchors { arms: [a, b], offset, .. } = *anchors;
+    let (on_a, on_b) = (inverse_inertia_a * a.dot(a), inverse_inertia_b * b.dot(b));
+    let fade = (inverse_inertia_a + inverse_inertia_b) * offset.dot(offset);
+    let scale = (on_a + on_b + fade * P::splat(1.0 / (MAX_SHARED_GAP * MAX_SHARED_GAP))).inverse();
+    [a + offset * (on_a * scale), b - offset * (on_b * scale)]
 }
 
 /// Some point constraints while they are solved.
@@ -79,13 +65,20 @@ impl<P: Pack> PointConstraint<P> {
     fn begin<const PASS: Pass>(batches: &mut BoundBatches<JointConstraints>) -> Self {
         let response = ResponseLanes::<P>::of(batches);
         let ResponseLanes { inverse_mass, inverse_inertia } = response;
-        let [old_a, old_b] = Anchors::<P>::of(batches).arms;
+        let [old_a, old_b] =
+            [Vector::read(batches, |batch| &batch.levers[0]), Vector::read(batches, |batch| &batch.levers[1])];
         if PASS == RELAX {
             update_anchors::<P>(batches);
         }
         let anchors = Anchors::<P>::of(batches);
         let mut velocities = batches.velocities::<P>();
-        let [a, b] = anchors.arms;
+        let [mut a, mut b] = [old_a, old_b];
+        if PASS == WARM_START || PASS == RELAX {
+            // A motor joint's anchors need not be together.
+            [a, b] = if batches[0].is_point() { levers(&anchors, inverse_inertia) } else { anchors.arms };
+            batches.write_vector(a, |batch| &mut batch.levers[0]);
+            batches.write_vector(b, |batch| &mut batch.levers[1]);
+        }
         if PASS == RELAX {
             let impulse = Vector::read(batches, |batch| &batch.off_axis_impulse);
             batches.write(inverse_inertia[0] * (old_a - a).cross(impulse), |batch| &mut batch.angular_correction[0]);
@@ -162,6 +155,7 @@ pub(super) fn solve_point<P: Pack, const PASS: Pass>(
     coordinates: Option<&mut [MainCoordinate]>,
     constants: &Constants,
 ) {
+    let before = Anchors::<P>::of(batches);
     let mut point = PointConstraint::<P>::begin::<PASS>(batches);
     let old = Vector::read(batches, |batch| &batch.off_axis_impulse);
     if PASS == WARM_START {
@@ -176,30 +170,29 @@ pub(super) fn solve_point<P: Pack, const PASS: Pass>(
     // point and the angle are independent.
     let [inverse_inertia_a, inverse_inertia_b] = point.response.inverse_inertia;
     let coupling = point.impulse_for((point.arms[0] * inverse_inertia_a + point.arms[1] * inverse_inertia_b).perp());
-    let velocity = point.anchor_velocity();
-    let error = Anchors::of(batches).offset;
-    let mut change = if PASS == BIASED {
-        let Softness { mass_scale, bias_rate } = constants.joint_softness.splat::<P>();
-        let decoupled = match &coordinates {
-            Some(coordinates) => old + coupling * MainCoordinate::impulse(coordinates),
-            None => old,
-        };
-        let compliance = compliance_factor(old.dot(old), P::read(batches, |batch| &batch.mean_impulse_squared));
-        decoupled * ((mass_scale - P::splat(1.0)) * compliance)
-            - point.impulse_for(velocity * mass_scale + error * bias_rate)
-    } else {
-        -point.impulse_for(velocity)
-    };
-
-    let impact_speed = IMPACT_SPEED * constants.params.settings.length_unit;
-    let had_impact = velocity.dot(velocity).gt(P::splat(impact_speed * impact_speed));
-    if had_impact.part(0).any() || had_impact.part(P::BATCHES - 1).any() {
-        // The enlarged change may cancel the old impulse, but not reverse it.
-        let until_cancelled = old.dot(old) * (-change.dot(old)).inverse() - P::splat(1.0);
-        let max_share = if PASS == RELAX { OVER_RELEASE.relax } else { OVER_RELEASE.biased };
-        let share = until_cancelled.clamp(P::zero(), P::splat(max_share));
-        change = change + change * (share & had_impact);
+    let mut velocity = point.anchor_velocity();
+    let anchors = Anchors::of(batches);
+    let error = anchors.offset;
+    let (mut decoupled, mut angular) = (old, P::zero());
+    if let Some(coordinates) = &coordinates {
+        decoupled = old + coupling * MainCoordinate::impulse(coordinates);
+        angular = MainCoordinate::rigid_impulse(coordinates);
     }
+    let rigid = if PASS == RELAX {
+        let work = old.dot(error - before.offset) + angular * (point.relative_angle - before.relative_angle());
+        Recoil { work, linear_squared: old.dot(old), angular }.softness(batches, constants)
+    } else {
+        WideSoftness::read(batches, |batch| &batch.softness)
+    };
+    let leak = decoupled * (rigid.mass_scale - P::splat(1.0));
+    let mut change = match PASS {
+        BIASED => {
+            velocity = velocity + Vector::read(batches, |batch| &batch.curvature);
+            leak - point.impulse_for(velocity * rigid.mass_scale + error * rigid.bias_rate)
+        }
+        RELAX => leak - point.impulse_for(velocity * rigid.mass_scale),
+        _ => Vector::zero(),
+    };
 
     if let Some(coordinates) = coordinates {
         let flags = batches[0].flags() | batches[P::BATCHES - 1].flags();
@@ -207,6 +200,7 @@ pub(super) fn solve_point<P: Pack, const PASS: Pass>(
             position: P::read(coordinates, |main| &main.initial_angle) + point.relative_angle - coupling.dot(error),
             velocity: point.angular_velocity() - coupling.dot(velocity),
             inverse_mass: point.held_inverse_inertia,
+            rigid,
         };
         let angular_change = MainCoordinate::solve::<P, PASS>(coordinates, flags, constants, angle);
         change = change - coupling * angular_change;
@@ -218,6 +212,10 @@ pub(super) fn solve_point<P: Pack, const PASS: Pass>(
     }
     point.apply_impulse(change);
     batches.write_vector(old + change, |batch| &mut batch.off_axis_impulse);
+    if PASS == RELAX {
+        batches
+            .write_vector(Arc::between(anchors.arms, point.velocities, constants.h).bend, |batch| &mut batch.curvature);
+    }
     batches.set_velocities(point.velocities);
 }
 
@@ -227,7 +225,7 @@ pub(super) fn solve_point<P: Pack, const PASS: Pass>(
 pub(super) fn solve_motor<L: Lanes, const PASS: Pass>(
     batch: &mut BoundBatches<JointConstraints>,
     coordinate: &mut MainCoordinate,
-    extras: &JointExtras,
+    extras: &mut JointExtras,
     constants: &Constants,
 ) {
     let coordinates = from_mut(coordinate);
@@ -247,18 +245,25 @@ pub(super) fn solve_motor<L: Lanes, const PASS: Pass>(
         position: coordinates[0].initial_angle.get::<L>() + point.relative_angle,
         velocity: point.angular_velocity() - spin,
         inverse_mass: point.response.inverse_inertia[0] + point.response.inverse_inertia[1],
+        rigid: Softness::RIGID.splat(),
     };
     point.apply_angular_impulse(MainCoordinate::solve::<L, PASS>(coordinates, flags, constants, angle));
 
     let Softness { mass_scale, bias_rate } = MainCoordinate::spring_softness::<L, PASS>(coordinates);
-    let velocity = point.anchor_velocity() - Vector::new(velocity_x, velocity_y);
+    let target_velocity = Vector::new(velocity_x, velocity_y);
+    let velocity = point.anchor_velocity() - target_velocity;
+    let error = error - Vector::load(&extras.last_anchor_velocity) * coordinates[0].spring.look_back.get();
     let unclamped = old * mass_scale - point.impulse_for(velocity * mass_scale + error * bias_rate);
     let length = unclamped.length();
     let max_impulse = max_force * L::splat(constants.h);
-    let new = unclamped * length.gt(max_impulse).select(max_impulse * length.inverse(), L::splat(1.0));
+    let mut new = unclamped * length.gt(max_impulse).select(max_impulse * length.inverse(), L::splat(1.0));
+    if PASS == SPRINGS {
+        new = Vector::select(coordinates[0].spring.goes_ahead.get(), new, old);
+    }
     point.apply_impulse(new - old);
     batch.first_mut().off_axis_impulse = new.wide();
     if PASS == RELAX {
+        extras.last_anchor_velocity = (point.anchor_velocity() - target_velocity).wide();
         let angular_impulse = MainCoordinate::impulse(coordinates);
         MainCoordinate::record_peaks(coordinates, new.dot(new), angular_impulse);
     }

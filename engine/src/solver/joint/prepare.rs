@@ -1,21 +1,36 @@
 //! Fills joint batches from the joints' parameters, their last forces and their bodies' poses.
 
-use super::anchors::InitialAnchor;
-use super::batch::{JointConstraints, JointExtras};
+use std::slice::from_ref;
+
+use super::anchors::{Anchors, InitialAnchor};
+use super::batch::{JointConstraints, JointExtras, WideSoftness};
+use super::curvature::Arc;
 use super::geometric_stiffness::needs_damping;
-use super::kinematics::{angle_ratio, initial_directions};
+use super::kinematics::{Jacobians, angle_ratio, curvature, initial_directions};
 use super::main_coordinate::MainCoordinate;
+use super::release::max_release;
+use super::stability::Neighbours;
 use crate::math::Vec2;
 use crate::parallel::pick;
 use crate::simd::{Float4, Lanes, Vector, WIDTH, Wide};
-use crate::solver::access::{Binder, ConstraintRows, WorldColumns};
+use crate::solver::access::{Binder, ConstraintRows, NewBatch, WorldColumns};
 use crate::solver::constants::Constants;
 use crate::solver::softness::Softness;
 use crate::storage::{
-    CoordinateParameterLanes, JointFlags, JointForceLanes, JointForces, JointHeader, JointKernel, KernelParameters,
+    CoordinateParameterLanes, JointFamily, JointFlags, JointForceLanes, JointForces, JointHeader, JointKernel,
+    KernelParameters,
 };
 
-/// Binds and fills one task's batches. Returns whether any needs damping against geometric stiffness.
+/// The work that only some joints need.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct JointNeeds {
+    /// Damping against geometric stiffness.
+    pub damping: bool,
+    /// The pass that solves springs ahead of the other joints.
+    pub springs_pass: bool,
+}
+
+/// Binds and fills one task's batches.
 #[inline(always)]
 pub(crate) fn prepare<L: Lanes>(
     binder: &mut Binder<JointConstraints, JointForces>,
@@ -24,9 +39,9 @@ pub(crate) fn prepare<L: Lanes>(
     forces: &ConstraintRows<JointForces>,
     world: &WorldColumns,
     constants: &Constants,
-) -> bool {
+) -> JointNeeds {
     let h = L::splat(constants.h);
-    let mut any_needs_damping = false;
+    let mut needs = JointNeeds::default();
     for index in 0..forces.count() {
         forces.prefetch_upcoming::<L>(
             index,
@@ -39,16 +54,18 @@ pub(crate) fn prepare<L: Lanes>(
         let kernel = world.joint_headers[forces.rows(index)[0] as usize].kernel;
         let mut flags = JointFlags::empty();
         let mut geometry = InitialGeometry::default();
+        let mut neighbours = Neighbours::default();
         let mut batch = binder.next_joints::<L>(
             #[inline(always)]
             |lane, row, header| {
                 flags |= header.flags;
                 geometry.set(lane, world, kernel, row, header);
+                neighbours.set(lane, world, header);
             },
         );
 
         let (last_forces, rows) = forces.lanes_and_rows(index);
-        let JointForceLanes { off_axis, reaction_force, mean_force, .. } = JointForceLanes::<L>::gather(last_forces);
+        let JointForceLanes { off_axis, reaction_force, .. } = JointForceLanes::<L>::gather(last_forces);
         let [arm_a, arm_b] = gather_vectors::<L>(&geometry.arms);
         let (anchor_offset, angle) = geometry.offset_and_angle::<L>();
         let constraints = batch.constraints_mut();
@@ -58,34 +75,80 @@ pub(crate) fn prepare<L: Lanes>(
         constraints.off_axis_impulse = (off_axis * h).wide();
         constraints.angular_correction = [Wide::default(); 2];
         constraints.arm_angles = [Wide::default(); 2];
-        constraints.mean_impulse_squared = ((mean_force * h) * (mean_force * h)).wide();
         constraints.flags = flags.bits();
         constraints.kernel = kernel as u8;
         constraints.continues_colour = forces.continues_colour(index).into();
+        constraints.has_springs_pass = 0;
+        let crowding = neighbours.crowding::<L>(&batch);
+        let softness = crowding.stable_softness(constants.joint_softness, constants.inverse_h);
+        batch.constraints_mut().softness = WideSoftness::new(softness);
+        batch.constraints_mut().max_release = max_release(crowding).wide();
+
+        if batch.has_main_coordinate() {
+            let parameters = pick(world.joint_parameters, &rows);
+            let mut lock = [softness, Softness::RIGID.splat()];
+            if kernel == JointKernel::Motor {
+                // Without a spring, a motor joint drives only velocities, and closes no position error.
+                lock = [lock[1], Softness { mass_scale: crowding.greatest_mass_scale(), ..lock[1] }];
+            }
+            let axial_forces = JointForceLanes::<L>::gather(last_forces).axial;
+            let coordinate = &mut coordinates[index];
+            *coordinate = MainCoordinate::new(
+                CoordinateParameterLanes::gather(parameters),
+                axial_forces,
+                angle,
+                lock,
+                crowding,
+                constants.h,
+            );
+            let has_springs_pass = coordinate.spring.goes_ahead.get::<L>().any();
+            batch.constraints_mut().has_springs_pass = has_springs_pass.into();
+            needs.springs_pass |= has_springs_pass;
+            if kernel != JointKernel::Point {
+                let [first, second] = gather_vectors::<L>(&geometry.directions);
+                extras[index] = JointExtras {
+                    parameters: KernelParameters::<L>::gather(parameters).wide(),
+                    directions: [first.wide(), second.wide()],
+                    initial_centers: [(first - arm_a).wide(), (second - arm_b).wide()],
+                    linear_correction: [[Wide::default(); 2]; 2],
+                    last_anchor_velocity: [Wide::default(); 2],
+                };
+            }
+        }
+        record_velocities::<L>(&mut batch, coordinates.get_mut(index), extras.get_mut(index), constants.h);
         let needs_damping = needs_damping(&batch, reaction_force.length(), constants);
         batch.constraints_mut().needs_damping = needs_damping.into();
-        any_needs_damping |= needs_damping;
-        if !batch.has_main_coordinate() {
-            continue;
-        }
-
-        let parameters = pick(world.joint_parameters, &rows);
-        // Without a spring, a motor joint drives only velocities, and closes no position error.
-        let lock = if kernel == JointKernel::Motor { Softness::RIGID } else { constants.joint_softness };
-        let axial_forces = JointForceLanes::<L>::gather(last_forces).axial;
-        coordinates[index] =
-            MainCoordinate::new(CoordinateParameterLanes::gather(parameters), axial_forces, angle, lock, constants.h);
-        if kernel != JointKernel::Point {
-            let [first, second] = gather_vectors::<L>(&geometry.directions);
-            extras[index] = JointExtras {
-                parameters: KernelParameters::<L>::gather(parameters).wide(),
-                directions: [first.wide(), second.wide()],
-                initial_centers: [(first - arm_a).wide(), (second - arm_b).wide()],
-                linear_correction: [[Wide::default(); 2]; 2],
-            };
-        }
+        needs.damping |= needs_damping;
     }
-    any_needs_damping
+    needs
+}
+
+/// Fills in what each relaxing pass keeps of the bodies' velocities: the curvature, and the springs' last velocities.
+#[inline(always)]
+fn record_velocities<L: Lanes>(
+    batch: &mut NewBatch<JointConstraints>,
+    coordinate: Option<&mut MainCoordinate>,
+    extras: Option<&mut JointExtras>,
+    h: f32,
+) {
+    let velocities = batch.velocities::<L>();
+    let arc = Arc::between(Anchors::<L>::of(from_ref(&**batch)).arms, velocities, h);
+    batch.constraints_mut().curvature = arc.bend.wide();
+    let Some(coordinate) = coordinate.filter(|_| batch.has_main_coordinate()) else { return };
+    let relative_spin = velocities[1].angular - velocities[0].angular;
+    let velocity = match (batch.kernel().family(), extras) {
+        (JointFamily::Motor, Some(extras)) => {
+            let target = extras.parameters::<L>().motor_joint();
+            extras.last_anchor_velocity = (arc.velocity - Vector::new(target.velocity_x, target.velocity_y)).wide();
+            relative_spin - target.spin
+        }
+        (JointFamily::Axial, Some(extras)) => {
+            batch.constraints_mut().curvature = curvature(batch, extras, velocities, h).wide();
+            Jacobians::<L>::of(batch, coordinate, extras).main.velocity(&velocities)
+        }
+        _ => relative_spin,
+    };
+    coordinate.last_velocity = velocity.wide();
 }
 
 /// The geometry of a batch's joints when the step begins. It comes from positions in double precision, so it is worked

@@ -6,7 +6,7 @@ use super::main_coordinate::MainCoordinate;
 use super::point::{solve_motor, solve_point};
 use crate::simd::{Lanes, Pack, Twin};
 use crate::solver::access::BoundBatches;
-use crate::solver::constants::{Constants, Pass, WARM_START};
+use crate::solver::constants::{BIASED, Constants, Pass, RELAX, SPRINGS};
 use crate::storage::JointFamily;
 
 /// One pass over one task's batches.
@@ -19,7 +19,12 @@ pub(crate) fn sweep<L: Lanes, const PASS: Pass>(
 ) {
     let mut index = 0;
     while let Some(batch) = batches.get(index) {
-        if const { L::TWINS && PASS != WARM_START } && batches.get(index + 1).is_some_and(|next| are_twins(batch, next))
+        if PASS == SPRINGS && batch.has_springs_pass == 0 {
+            index += 1;
+            continue;
+        }
+        if const { L::TWINS && (PASS == BIASED || PASS == RELAX) }
+            && batches.get(index + 1).is_some_and(|next| are_twins(batch, next))
         {
             solve_points::<Twin<L>, PASS>(&mut batches, coordinates, index, constants);
             index += 2;
@@ -29,7 +34,7 @@ pub(crate) fn sweep<L: Lanes, const PASS: Pass>(
             JointFamily::Point => solve_points::<L, PASS>(&mut batches, coordinates, index, constants),
             JointFamily::Motor => {
                 let batch = &mut batches.slice(index..index + 1);
-                solve_motor::<L, PASS>(batch, &mut coordinates[index], &extras[index], constants);
+                solve_motor::<L, PASS>(batch, &mut coordinates[index], &mut extras[index], constants);
             }
             JointFamily::Axial => {
                 let batch = &mut batches.slice(index..index + 1);
