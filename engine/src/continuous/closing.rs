@@ -31,12 +31,18 @@ const PLOUGHING_DEPTH_SHARE: f32 = 0.75;
 /// another such body or a sleeping one: stopping it would only have its neighbours run into it, and then theirs.
 const PILE_CONSTRAINTS: u32 = 2;
 
+/// If fewer than one proxy in this many is outside a pile, each of those searches the tree by itself. Otherwise it is
+/// quicker for whole leaves to search.
+const FEW_LOOSE_ONE_IN: usize = 5;
+
 /// The memory for sweeping ordinary bodies against each other.
 #[derive(Default)]
 pub(super) struct Closing {
     /// One for each row of the bodies.
     paces: Vec<Pace>,
     tree: PaceTree,
+    /// The proxies of the bodies that are not in a pile. The first list gathers those of all tasks.
+    loose: Vec<Vec<u32>>,
     /// How many proxies there were when the tree was refitted, if that was in this step.
     proxies_in_tree: Option<usize>,
     /// What each task found.
@@ -79,6 +85,8 @@ impl Closing {
         self.hits.clear();
         self.proxies_in_tree = None;
         self.set_paces(team, input, &awake.bodies);
+        self.list_loose(team, backend, awake);
+        let searches = Searches { awake: searches.awake && !self.loose[0].is_empty(), ..searches };
         if searches.awake {
             self.refit(team, backend, awake);
         }
@@ -88,7 +96,14 @@ impl Closing {
             hits.reserve(min(awake.proxies.len(), SHORT));
         }
         let (tree, search) = (&self.tree, &PairSearch { input, awake, paces: &self.paces, meetings: None });
-        if searches.awake {
+        let loose = &self.loose[0];
+        if searches.awake && loose.len() * FEW_LOOSE_ONE_IN < awake.proxies.len() {
+            self.hits.extend_from_slice(team.list(loose.len(), LEAF_GRAIN, &mut self.task_hits, |range, hits| {
+                kernel!(backend, L => for &proxy in &loose[range] {
+                    tree.pairs_of::<L>(proxy, |pair| search.test_awake(pair, hits));
+                });
+            }));
+        } else if searches.awake {
             self.hits.extend_from_slice(team.list(
                 tree.leaf_count(),
                 LEAF_GRAIN,
@@ -101,8 +116,8 @@ impl Closing {
             ));
         }
         if searches.sleeping {
-            self.hits.extend_from_slice(team.list(awake.proxies.len(), GRAIN, &mut self.task_hits, |rows, hits| {
-                rows.for_each(|proxy| search.test_sleepers(proxy, hits));
+            self.hits.extend_from_slice(team.list(loose.len(), GRAIN, &mut self.task_hits, |range, hits| {
+                loose[range].iter().for_each(|&proxy| search.test_sleepers(proxy as usize, hits));
             }));
         }
     }
@@ -147,6 +162,23 @@ impl Closing {
                 let ([a, b], _) = registry.tags(hit.shapes);
                 hooks.filter(a, b)
             }
+        });
+    }
+
+    /// Lists the swept proxies of the bodies that are not in a pile. Every pair of the first round has one.
+    fn list_loose(&mut self, team: Team, backend: Backend, Awake { bodies, proxies, .. }: &Awake) {
+        for list in team.outputs(&mut self.loose) {
+            list.clear();
+            list.reserve(proxies.len());
+        }
+        team.list(proxies.len(), 4 * GRAIN, &mut self.loose, |rows, loose| {
+            kernel!(backend, _L => for (row, header) in (rows.start as u32..).zip(&proxies.header[rows]) {
+                if !header.flags.intersects(ProxyFlags::NOT_SWEPT)
+                    && bodies.dynamic_constraint_count(header.body as usize) < PILE_CONSTRAINTS
+                {
+                    loose.push(row);
+                }
+            });
         });
     }
 

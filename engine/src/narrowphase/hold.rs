@@ -48,10 +48,16 @@ pub(super) fn hold<L: Lanes>(
     let height = new.tangent_lever[0].abs() + new.tangent_lever[1].abs();
     let size = height.max(new.normal_lever[1] - new.normal_lever[0]);
     let held_lag = (L::splat(params.slop) / size).clamp(L::splat(MAX_LAG), L::splat(MAX_SMALL_LAG));
-    let limit = L::load(&each(|lane| {
-        let limit = if flags[lane].contains(ContactFlags::MOVING) { STILL_SPIN * params.dt } else { MAX_SMALL_LAG };
-        if flags[lane].can_be_held() { limit } else { 0.0 }
-    }));
+    // The flags are widened first, so that the tests on them become vector code with no branches.
+    let flags = each(|lane| u32::from(flags[lane].bits()));
+    let lanes_with = |tested: ContactFlags, wanted: ContactFlags| {
+        L::load(&each(|lane| {
+            f32::from_bits(u32::from(flags[lane] & u32::from(tested.bits()) == u32::from(wanted.bits())).wrapping_neg())
+        }))
+    };
+    let can_be_held = lanes_with(ContactFlags::TWO_POINTS | ContactFlags::INFINITE_MASS, ContactFlags::TWO_POINTS);
+    let is_moving = lanes_with(ContactFlags::MOVING, ContactFlags::MOVING);
+    let limit = is_moving.select(L::splat(STILL_SPIN * params.dt), L::splat(MAX_SMALL_LAG)) & can_be_held;
     // The held normal must lie in the true one's cone of friction, or it would stop a body that should slide.
     let max_lag = held_lag.min(limit).min(old.friction);
     let has_not_turned = old.normal.cross(new.normal).abs().lt(max_lag) & old.normal.dot(new.normal).gt(L::zero());

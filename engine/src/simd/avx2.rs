@@ -23,7 +23,9 @@ pub(crate) struct HasAvx2(());
 
 impl HasAvx2 {
     pub fn detect() -> Option<Self> {
-        is_x86_feature_detected!("avx2").then_some(Self(()))
+        // Real processors with AVX2 also have the two for counting bits, but an emulator need not.
+        (is_x86_feature_detected!("avx2") && is_x86_feature_detected!("popcnt") && is_x86_feature_detected!("bmi1"))
+            .then_some(Self(()))
     }
 
     /// Runs `body`, which is inlined into a function compiled for AVX2.
@@ -36,7 +38,7 @@ impl HasAvx2 {
 }
 
 #[inline(never)]
-#[target_feature(enable = "avx2")]
+#[target_feature(enable = "avx2,popcnt,bmi1")]
 fn with_avx2_enabled<R>(body: impl FnOnce() -> R) -> R {
     body()
 }
