@@ -116,6 +116,15 @@ fn overlapping_bodies_part_without_being_thrown() {
     }
 }
 
+/// Shapes that overlap by more than the contact margin gain further contacts, which must not soften them in turn.
+#[test]
+fn a_deep_pile_of_compounds_does_not_soften() {
+    let (run, _) = run_scene(builtin::compounds(), Solver::Auto, |_| {});
+    let contacts = || run.world().bodies().flat_map(|body| body.contacts()).filter(|contact| contact.distance < 0.0);
+    let mean = contacts().map(|contact| -contact.distance).sum::<f32>() / contacts().count() as f32;
+    assert_near("mean overlap", mean, 0.0, 0.02);
+}
+
 #[test]
 fn the_joint_grid_holds_together() {
     let (run, _) = run_scene(builtin::joint_grid(100), Solver::Auto, |_| {});

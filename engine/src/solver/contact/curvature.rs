@@ -23,8 +23,12 @@ use crate::storage::ManifoldLanes;
 /// The most that a contact is taken to turn in a step, in radians. The series above is no good beyond it.
 const MAX_TURN: f32 = 1.0;
 
-/// A bouncy contact follows an arc only if its three rates of turning agree to this share. Bodies that merely collide
-/// must bounce with their true velocities, or they would not keep their energy.
+/// Below this spin, in radians a second, a rider strays by under a ten-thousandth of its distance a minute. So a batch of
+/// a pile at rest skips the work.
+const MIN_SPIN: f32 = 0.01;
+
+/// A bouncy contact follows an arc only if it bears a load, and its three rates of turning agree to this share. Bodies
+/// that merely collide must bounce with their true velocities, or they would not keep their energy.
 const BOUNCY_SPREAD: f32 = 0.05;
 
 /// What a contact's centripetal acceleration is multiplied by in one substep.
@@ -58,11 +62,17 @@ pub(super) fn follow_arc<L: Lanes>(
     constants: &Constants,
 ) -> [L; 2] {
     let (dt, h) = (constants.params.dt, constants.h);
+    let [a, b] = [velocities[0].angular, velocities[1].angular];
+    let both_turn = a.min(b).max(-a.max(b)).gt(L::splat(MIN_SPIN));
+    if !both_turn.any() {
+        return [L::zero(); 2];
+    }
     let along_normal = manifold.tangent_lever[0] - manifold.tangent_lever[1];
     let along_tangent = manifold.lever_shift;
     let max_spin = L::splat(MAX_TURN / dt);
     let spin = shared_spin(manifold, velocities, along_normal, along_tangent, constants.params.slop)
-        .clamp(-max_spin, max_spin);
+        .clamp(-max_spin, max_spin)
+        & both_turn;
 
     // The rotation whose half angle has this tangent is of unit length without a square root.
     let one = L::splat(1.0);
@@ -96,5 +106,6 @@ fn shared_spin<L: Lanes>(
     let spin = lowest.max(zero) + highest.min(zero);
     let is_touching = manifold.separation[0].min(manifold.separation[1]).le(L::splat(slop));
     let is_rigid = (highest - lowest).lt(L::splat(BOUNCY_SPREAD) * spin.abs());
-    spin & is_touching & (is_rigid | manifold.restitution.le(zero))
+    let is_loaded = (manifold.normal_force[0] + manifold.normal_force[1]).gt(zero);
+    spin & is_touching & ((is_rigid & is_loaded) | manifold.restitution.le(zero))
 }

@@ -35,7 +35,7 @@ const RELEASE_SPEED: f32 = 0.05;
 ///
 /// A body that slides round a curve at a speed v, turning by an angle a in each step, sinks into it at v a / 2. So this
 /// keeps up with 0.3 radians a step. The test `a_fast_sled_is_not_held_back_by_a_tight_loop` needs it.
-const SLIDING_PUSH_SHARE: f32 = 0.15;
+pub(crate) const SLIDING_PUSH_SHARE: f32 = 0.15;
 
 /// For how many steps two dynamic bodies may have been sinking into each other before their contact acts. This is more
 /// than one step because continuous collision stops ordinary bodies only at fixed shapes.

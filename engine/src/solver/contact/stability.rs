@@ -104,11 +104,18 @@ pub(super) fn stable_springs<L: Lanes>(
 }
 
 /// n c less [`CHAIN_CROWDING`], for the more crowded of the two bodies.
+///
+/// The bound is for n contacts that all push one way, as on a tray. Among bodies of like mass they come from all sides,
+/// and only about half of them couple. So n is also weighed by the body's share of the two inverse masses. Without that
+/// a deep pile softens, gains contacts, and softens further, as the test `a_deep_pile_of_compounds_does_not_soften` shows.
 #[inline(always)]
 fn crowding<L: Lanes>(manifold: &ManifoldLanes<L>, bodies: ResponseLanes<L>, counts: [L; 2]) -> L {
     let lever_b = L::splat(0.5) * (manifold.normal_lever[0] + manifold.normal_lever[1]);
     let lever_a = lever_b + manifold.lever_shift;
     let a = bodies.inverse_mass[0] + bodies.inverse_inertia[0] * lever_a * lever_a;
     let b = bodies.inverse_mass[1] + bodies.inverse_inertia[1] * lever_b * lever_b;
-    (counts[0] * a).max(counts[1] * b) * (a + b).inverse() - L::splat(CHAIN_CROWDING)
+    let [mass_a, mass_b] = bodies.inverse_mass;
+    let per_mass = (mass_a + mass_b).inverse();
+    (counts[0] * a * (mass_a * per_mass)).max(counts[1] * b * (mass_b * per_mass)) * (a + b).inverse()
+        - L::splat(CHAIN_CROWDING)
 }

@@ -19,7 +19,7 @@ use super::scales::Scales;
 use super::span::{Attachment, Motion, Span};
 use crate::islands::Link;
 use crate::math::{clamp, max, min};
-use crate::solver::contact::{PROPAGATED_RESTITUTION, UNSWEPT_STEPS};
+use crate::solver::contact::{PROPAGATED_RESTITUTION, SLIDING_PUSH_SHARE, UNSWEPT_STEPS};
 use crate::storage::{Awake, ContactFlags, ContactForces, Manifold, Registry};
 
 /// See [`JOINT_GIVE`](super::joint::JOINT_GIVE). With less, the rounding of separations would become forces among
@@ -228,7 +228,11 @@ impl Contacts {
                 point.target = if point.separation > 0.0 {
                     -point.separation * inverse_h
                 } else {
-                    min(-closing_rate * point.separation, scales.push_speed)
+                    let sliding_speed = (velocities[1] - velocities[0]).linear().cross(point.normal).abs();
+                    min(
+                        -closing_rate * point.separation,
+                        scales.push_speed + f64::from(SLIDING_PUSH_SHARE) * sliding_speed,
+                    )
                 };
                 let closing_speed = max(point.target, 0.0);
                 let mut sliding_target = contact.surface_speed;
