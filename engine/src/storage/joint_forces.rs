@@ -32,8 +32,8 @@ pub(crate) struct JointForces {
     pub reaction_force: Vec2,
     /// The whole torque on body B, apart from that of `reaction_force`.
     pub reaction_torque: f32,
-    /// Fills the last row. Snapshots store it, since simulation version 1 kept the joint's mean load here.
-    pub unused: f32,
+    /// An exponential moving average of the length of `reaction_force`.
+    pub mean_force: f32,
 }
 
 impl JointForces {
@@ -61,6 +61,7 @@ pub(crate) struct JointForceLanes<L> {
     pub axial: AxialForceLanes<L>,
     pub reaction_force: Vector<L>,
     pub reaction_torque: L,
+    pub mean_force: L,
 }
 
 /// These two transposes follow the order of [`JointForces`]'s fields. The compiler drops the work for unused fields.
@@ -69,7 +70,7 @@ impl<L: Lanes> JointForceLanes<L> {
     pub fn gather(forces: [&JointForces; WIDTH]) -> Self {
         let [off_axis_x, off_axis_y, peak_force, peak_torque] = L::gather(|lane| &forces[lane].rows()[0]);
         let [spring, motor, lower_limit, upper_limit] = L::gather(|lane| &forces[lane].rows()[1]);
-        let [reaction_x, reaction_y, reaction_torque, _unused] = L::gather(|lane| &forces[lane].rows()[2]);
+        let [reaction_x, reaction_y, reaction_torque, mean_force] = L::gather(|lane| &forces[lane].rows()[2]);
         Self {
             off_axis: Vector::new(off_axis_x, off_axis_y),
             peak_force,
@@ -77,17 +78,18 @@ impl<L: Lanes> JointForceLanes<L> {
             axial: AxialForceLanes { spring, motor, lower_limit, upper_limit },
             reaction_force: Vector::new(reaction_x, reaction_y),
             reaction_torque,
+            mean_force,
         }
     }
 
     /// The reverse of [`Self::gather`], with `convert` applied to every field.
     #[inline(always)]
     pub fn to_forces(self, convert: impl Fn(L) -> L) -> TransposedJointForces {
-        let Self { off_axis, peak_force, peak_torque, axial, reaction_force, reaction_torque } = self;
+        let Self { off_axis, peak_force, peak_torque, axial, reaction_force, reaction_torque, mean_force } = self;
         TransposedJointForces([
             converted_rows([off_axis.x, off_axis.y, peak_force, peak_torque], &convert),
             converted_rows([axial.spring, axial.motor, axial.lower_limit, axial.upper_limit], &convert),
-            converted_rows([reaction_force.x, reaction_force.y, reaction_torque, L::zero()], &convert),
+            converted_rows([reaction_force.x, reaction_force.y, reaction_torque, mean_force], &convert),
         ])
     }
 }

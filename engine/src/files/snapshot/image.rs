@@ -143,7 +143,7 @@ encodings! {
         ShapeImage { number, definition, is_new, pending },
         JointImage { key, definition, forces, colour, is_new, pending },
         // Each step finds the peaks again.
-        JointForces { off_axis, axial, reaction_force, reaction_torque, unused }
+        JointForces { off_axis, axial, reaction_force, reaction_torque, mean_force }
         derived { peak_force = 0.0, peak_torque = 0.0 },
         AxialForces { spring, motor, lower_limit, upper_limit },
         ContactImage { shapes, island, flags, colour, manifold } added { "contact.moving" => moving = false },

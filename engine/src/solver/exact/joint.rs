@@ -377,7 +377,7 @@ impl Joints {
             axial,
             reaction_force: Vec2::new(force(reaction.0[0]), force(reaction.0[1])),
             reaction_torque: force(reaction.angular()),
-            unused: 0.0,
+            mean_force: force(reaction.linear().length()),
         }
     }
 }

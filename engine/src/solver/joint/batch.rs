@@ -35,6 +35,10 @@ pub(crate) struct JointConstraints {
     pub(super) softness: WideSoftness,
     /// The greatest share of their impulse that they shed in the relaxing pass. See `release.rs`.
     pub(super) max_release: Wide,
+    /// The least factor on a point constraint's compliance. See `release.rs`.
+    pub(super) least_compliance: Wide,
+    /// The square of the moving average of the impulse that the joint bears.
+    pub(super) mean_impulse_squared: Wide,
     /// The union of the joints' [`JointFlags`].
     pub(super) flags: u8,
     /// The joints' [`JointKernel`].

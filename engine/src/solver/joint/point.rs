@@ -18,7 +18,7 @@ use super::anchors::{Anchors, update_anchors};
 use super::batch::{JointConstraints, JointExtras, WideSoftness};
 use super::curvature::Arc;
 use super::main_coordinate::{CoordinateState, MainCoordinate};
-use super::release::Recoil;
+use super::release::{Recoil, compliance_factor};
 use crate::simd::{Lanes, Pack, Vector};
 use crate::solver::access::{BoundBatches, ResponseLanes};
 use crate::solver::constants::{BIASED, Constants, Pass, RELAX, SPRINGS, WARM_START};
@@ -188,7 +188,8 @@ pub(super) fn solve_point<P: Pack, const PASS: Pass>(
     let mut change = match PASS {
         BIASED => {
             velocity = velocity + Vector::read(batches, |batch| &batch.curvature);
-            leak - point.impulse_for(velocity * rigid.mass_scale + error * rigid.bias_rate)
+            leak * compliance_factor(batches, old.dot(old))
+                - point.impulse_for(velocity * rigid.mass_scale + error * rigid.bias_rate)
         }
         RELAX => leak - point.impulse_for(velocity * rigid.mass_scale),
         _ => Vector::zero(),

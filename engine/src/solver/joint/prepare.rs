@@ -8,7 +8,7 @@ use super::curvature::Arc;
 use super::geometric_stiffness::needs_damping;
 use super::kinematics::{Jacobians, angle_ratio, curvature, initial_directions};
 use super::main_coordinate::MainCoordinate;
-use super::release::max_release;
+use super::release::{least_compliance, max_release};
 use super::stability::Neighbours;
 use crate::math::Vec2;
 use crate::parallel::pick;
@@ -65,7 +65,7 @@ pub(crate) fn prepare<L: Lanes>(
         );
 
         let (last_forces, rows) = forces.lanes_and_rows(index);
-        let JointForceLanes { off_axis, reaction_force, .. } = JointForceLanes::<L>::gather(last_forces);
+        let JointForceLanes { off_axis, reaction_force, mean_force, .. } = JointForceLanes::<L>::gather(last_forces);
         let [arm_a, arm_b] = gather_vectors::<L>(&geometry.arms);
         let (anchor_offset, angle) = geometry.offset_and_angle::<L>();
         let constraints = batch.constraints_mut();
@@ -75,6 +75,7 @@ pub(crate) fn prepare<L: Lanes>(
         constraints.off_axis_impulse = (off_axis * h).wide();
         constraints.angular_correction = [Wide::default(); 2];
         constraints.arm_angles = [Wide::default(); 2];
+        constraints.mean_impulse_squared = ((mean_force * h) * (mean_force * h)).wide();
         constraints.flags = flags.bits();
         constraints.kernel = kernel as u8;
         constraints.continues_colour = forces.continues_colour(index).into();
@@ -83,6 +84,7 @@ pub(crate) fn prepare<L: Lanes>(
         let softness = crowding.stable_softness(constants.joint_softness, constants.inverse_h);
         batch.constraints_mut().softness = WideSoftness::new(softness);
         batch.constraints_mut().max_release = max_release(crowding).wide();
+        batch.constraints_mut().least_compliance = least_compliance(crowding, constants.joint_softness).wide();
 
         if batch.has_main_coordinate() {
             let parameters = pick(world.joint_parameters, &rows);

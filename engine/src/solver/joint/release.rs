@@ -19,15 +19,21 @@
 use super::batch::JointBatch;
 use super::stability::Crowding;
 use crate::simd::{Lanes, Pack};
+use crate::solver::access::ResponseLanes;
 use crate::solver::constants::Constants;
 use crate::solver::softness::Softness;
 
 /// c0 and c1, in metres a second. Swinging and whirling close a joint more slowly than the first.
-const CLOSING_SPEEDS: [f32; 2] = [0.1, 0.4];
+const CLOSING_SPEEDS: [f32; 2] = [0.01, 1.0];
 
 /// The greatest share of its impulse that a joint sheds in a substep. By default a joint leaks 0.054 of it in the biased
-/// pass, so this makes a closing joint about four times as soft.
-const MAX_RELEASE: f32 = 0.15;
+/// pass, so this makes a closing joint about five times as soft.
+const MAX_RELEASE: f32 = 0.25;
+
+/// The impulse that a slowly closing joint sheds is at most this many times its bodies' momentum at that speed. The
+/// release is explicit damping, and from about 4 on it makes the joints of a heavily loaded bridge chatter. The cap
+/// lifts with the square of the speed, since a mechanism that is far overstretched needs the whole release.
+const MAX_GAIN: f32 = 3.0;
 
 /// [`MAX_RELEASE`], faded out between three and five rows on a body. From there on the bound on a joint's resistance
 /// makes it leak half of its impulse anyway, and what a release leaves unsolved would pile up on that body.
@@ -56,7 +62,41 @@ impl<P: Pack> Recoil<P> {
         let speed = self.work * impulse.inverse() * P::splat(constants.inverse_h * metres);
         let [slow, fast] = CLOSING_SPEEDS;
         let ramp = ((speed - P::splat(slow)) * P::splat(1.0 / (fast - slow))).clamp(P::zero(), P::splat(1.0));
-        let release = ramp * P::read(batches, |batch| &batch.max_release);
+        let [mass_a, mass_b] = ResponseLanes::<P>::of(batches).inverse_mass;
+        let impulse_speed = impulse * (mass_a + mass_b) * P::splat(metres);
+        let stable = (speed - P::splat(slow)).max(P::zero()) * P::splat(MAX_GAIN) * impulse_speed.inverse()
+            + ramp * ramp * P::splat(MAX_RELEASE);
+        let release = (ramp * P::read(batches, |batch| &batch.max_release)).min(stable);
         Softness { mass_scale: P::splat(1.0) - release, bias_rate: P::zero() }
     }
+}
+
+/// A point constraint's compliance is lower by this share under a load far above its mean load, and higher by this
+/// share under a load far below it. That damps the slow sway of a bridge, whose joints close too slowly for a release.
+/// `a_bridge_carries_its_load` needs it.
+const COMPLIANCE_VARIATION: f32 = 0.2;
+
+/// The time constant of a joint's mean load, in seconds.
+const MEAN_LOAD_SECONDS: f32 = 0.5;
+
+/// The least factor on a point constraint's compliance. One that is at its bound of stability may soften, but not stiffen.
+#[inline(always)]
+pub(super) fn least_compliance<L: Lanes>(crowding: Crowding<L>, wanted: Softness) -> L {
+    let has_room = crowding.greatest_mass_scale().ge(L::splat(wanted.mass_scale));
+    L::splat(1.0) - (L::splat(COMPLIANCE_VARIATION) & has_room)
+}
+
+/// The factor on the compliance of some point constraints under their present load.
+#[inline(always)]
+pub(super) fn compliance_factor<P: Pack>(batches: &[JointBatch], impulse_squared: P) -> P {
+    let mean_squared = P::read(batches, |batch| &batch.mean_impulse_squared);
+    let unloading = (mean_squared - impulse_squared) * (mean_squared + impulse_squared).inverse();
+    let factor = P::splat(1.0) + P::splat(COMPLIANCE_VARIATION) * unloading.min(P::splat(1.0));
+    factor.max(P::read(batches, |batch| &batch.least_compliance))
+}
+
+/// The exponential moving average of a joint's load, after `dt` more seconds under `load`.
+#[inline(always)]
+pub(super) fn updated_mean_load<L: Lanes>(mean: L, load: L, dt: f32) -> L {
+    mean + (load - mean) * L::splat(dt / (dt + MEAN_LOAD_SECONDS))
 }

@@ -5,7 +5,8 @@ use std::slice::from_ref;
 use super::axial;
 use super::batch::{JointBatch, JointExtras};
 use super::main_coordinate::MainCoordinate;
-use crate::simd::{Lanes, Vector};
+use super::release::updated_mean_load;
+use crate::simd::{Lanes, Vector, Wide, each};
 use crate::solver::access::ConstraintRows;
 use crate::solver::caps::finite_or_zero;
 use crate::solver::constants::Constants;
@@ -46,6 +47,8 @@ pub(crate) fn store<L: Lanes>(
                 JointFamily::Axial => reaction = axial::reaction(batch, coordinate, &extras[index]),
             }
         }
+        let last_forces = forces.lanes(index);
+        let last_mean = Wide(each(|lane| last_forces[lane].mean_force)).get::<L>() * L::splat(constants.h);
         let impulses = JointForceLanes {
             off_axis,
             peak_force,
@@ -53,6 +56,7 @@ pub(crate) fn store<L: Lanes>(
             axial,
             reaction_force: reaction.linear,
             reaction_torque: reaction.angular,
+            mean_force: updated_mean_load(last_mean, reaction.linear.length(), constants.params.dt),
         };
         let new_forces = impulses.to_forces(
             #[inline(always)]
