@@ -27,9 +27,11 @@ fn machines() -> World {
     for index in 0..12 {
         let root = 50.0 * f64::from(index);
         let mut last = world.insert(Body::fixed().at([root, 30.0])).unwrap();
-        for link in 1..=10 {
+        for link in 1..=10u8 {
             let next = cube(root + f64::from(link), 30.0).mass(if link == 10 { 500.0 } else { 1.0 });
-            let next = world.insert(next).unwrap();
+            // The cranes swing from the start, since a world's first fast bodies make room for their sweeps.
+            let next =
+                world.insert(next.velocity([0.0, if index % 3 == 0 { -2.0 * f32::from(link) } else { 0.0 }])).unwrap();
             let joint = match index % 3 {
                 0 => Joint::distance(last, next),
                 1 => Joint::revolute(last, next).anchors([0.5, 0.0], [-0.5, 0.0]).motor(Motor::new(0.02, 1e6)),

@@ -1,6 +1,6 @@
 //! Restitution: bounce heights, and the energy of elastic collisions.
 
-use sweep2d::{Settings, Shape};
+use sweep2d::{Settings, Shape, Solver};
 
 use super::builders::*;
 use super::harness::*;
@@ -63,7 +63,7 @@ fn a_glancing_impact_without_gravity_bounces_however_slow() {
 #[test]
 fn an_elastic_room_keeps_its_energy() {
     for (side, speed, mixed) in [(10, 3.0, false), (6, 12.0, true), (8, 0.5, true)] {
-        in_every_frame(|sim| {
+        in_every_frame_with(Solver::Auto, |sim| {
             let mut random = random(1);
             sim.without_gravity().without_sleep().add_room(side as f32, 1.0, elastic);
             for index in 0..side * side {

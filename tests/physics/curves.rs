@@ -2,7 +2,7 @@
 
 use std::f32::consts::TAU;
 
-use sweep2d::{Body, Chain, Shape};
+use sweep2d::{Body, Chain, Shape, Solver};
 
 use super::builders::*;
 use super::harness::*;
@@ -48,7 +48,7 @@ fn slide_round_loops(restitution: f32, check: impl Fn(&[Sample], f64)) {
                 [(ball(0.35), 0.0f32), (rect(0.7, 0.7), 0.35), (rect(1.4, 0.7), 0.7), (trapezoid.clone(), 0.7)]
             {
                 println!("radius {radius}, build {build}, {:?}", sled.geometry);
-                in_every_frame(|sim| {
+                in_every_frame_with(Solver::Auto, |sim| {
                     sim.without_gravity().add(Body::fixed().shapes(walls.clone()));
                     let y = 0.36 - (radius * radius - half_length * half_length).sqrt();
                     let id = sim.add(

@@ -225,8 +225,10 @@ fn a_crank_drives_a_heavy_piston_along_the_path_of_its_geometry() {
 
 #[test]
 fn a_ring_of_welded_pieces_lands_and_keeps_its_shape() {
-    for (count, radius, heavy) in [(12u8, 1.5, 1.0), (5, 0.5, 1000.0)] {
+    let rings = [(12u8, 1.5, 1.0), (5, 0.5, 1000.0)];
+    for ((count, radius, heavy), continuous) in rings.into_iter().flat_map(|ring| [(ring, false), (ring, true)]) {
         exactly(|sim| {
+            sim.world.set_settings(sim.world.settings().continuous(continuous)).unwrap();
             sim.add_ground(default_material);
             let corner =
                 |index: u8| Vec2::new(0.0, 4.0) + turned([radius, 0.0], TAU * f64::from(index) / f64::from(count));
@@ -242,8 +244,12 @@ fn a_ring_of_welded_pieces_lands_and_keeps_its_shape() {
                 sim.add_joint(pinned_at(sim, Joint::weld(a, b), corner(index + 1)));
             }
             let start = sim.sum(Sample::energy);
+            let mut was_open = false;
             for _ in 0..180 {
-                assert_near("opening", widest_opening(sim.run(1)), 0.0, 0.01 * f64::from(side));
+                // Continuous collision stops the piece that lands first, and the next step closes its joints again.
+                let is_open = widest_opening(sim.run(1)) > 0.01 * side;
+                assert!(!is_open || (continuous && !was_open), "a joint is open by {}", widest_opening(sim));
+                was_open = is_open;
                 assert!(sim.sum(Sample::energy) < 1.01 * start);
             }
         });

@@ -2,7 +2,7 @@
 //!
 //! Most scenes are tried at several starting distances, since a hit may come at any moment of a step.
 
-use sweep2d::{Body, BodyKind, Filter, Joint, Motor, Shape, World};
+use sweep2d::{Body, BodyKind, Filter, Joint, Motor, Shape, Solver, World};
 
 use super::builders::*;
 use super::harness::*;
@@ -182,7 +182,7 @@ fn gas(side: u32) -> impl DoubleEndedIterator<Item = Body> {
 #[test]
 fn a_gas_of_small_fast_bodies_keeps_its_energy() {
     for gravity in [0.0, 10.0] {
-        in_every_frame(|sim| {
+        in_every_frame_with(Solver::Auto, |sim| {
             sim.set_gravity(0.0, -gravity).add_room(2.0, 0.5, elastic);
             gas(7).for_each(|body| _ = sim.add(body));
             let energy = |sample: &Sample| sample.kinetic_energy() + f64::from(gravity * sample.mass) * sample.center.y;

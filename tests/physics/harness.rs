@@ -31,9 +31,9 @@ pub const FAR: ReferenceFrame = ReferenceFrame { origin: [1e5, -1e5], ..METRES }
 pub const ROTATED: ReferenceFrame = ReferenceFrame { rotation: 2.0, ..METRES };
 pub const EXACT: ReferenceFrame = ReferenceFrame { solver: Solver::Exact, origin: FAR.origin, ..PIXELS };
 
-/// Runs an experiment in metres, in pixels with y down, 140 km away, and with everything rotated.
+/// Runs an experiment in metres, in pixels with y down, 140 km away, with everything rotated, and on the exact solver.
 pub fn in_every_frame(experiment: impl Fn(&mut Sim)) {
-    in_frames([METRES, PIXELS, FAR, ROTATED], experiment);
+    in_frames([METRES, PIXELS, FAR, ROTATED, EXACT], experiment);
 }
 
 /// Runs an experiment that is about one setting of the solver, in metres, in pixels, far away and rotated.

@@ -1,6 +1,6 @@
 //! Bodies that ride on turning bodies go round with them.
 
-use sweep2d::{Body, BodyId, Shape, Vec2};
+use sweep2d::{Body, BodyId, Shape, Solver, Vec2};
 
 use super::builders::*;
 use super::harness::*;
@@ -27,7 +27,7 @@ fn a_rider_in_a_drum_neither_sinks_nor_creeps() {
         (1.0, -10.0, rect(0.4, 0.8).restitution(0.5), 0.3, 0.0),
         (2.0, 5.0, Shape::capsule([0.0, -0.3], [0.0, 0.3], 0.2), -0.5, 0.0),
     ] {
-        in_every_frame(|sim| {
+        in_every_frame_with(Solver::Auto, |sim| {
             sim.set_gravity(0.0, -gravity);
             let pair = add_drum_and_rider(sim, Body::kinematic(), radius, spin, rider.clone(), aside);
             // A bouncy rider hops as the wall first takes its weight.
