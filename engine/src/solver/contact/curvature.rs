@@ -27,8 +27,9 @@ const MAX_TURN: f32 = 1.0;
 /// a pile at rest skips the work.
 const MIN_SPIN: f32 = 0.01;
 
-/// A bouncy contact follows an arc only if it bears a load, and its three rates of turning agree to this share. Bodies
-/// that merely collide must bounce with their true velocities, or they would not keep their energy.
+/// A bouncy contact follows an arc only if its three rates of turning agree to this share, and its centres keep their
+/// distance as closely. Bodies that merely collide must bounce with their true velocities, or they would not keep their
+/// energy. The less elastic they are, the less that matters, and the more a rider may hop.
 const BOUNCY_SPREAD: f32 = 0.05;
 
 /// What a contact's centripetal acceleration is multiplied by in one substep.
@@ -101,11 +102,12 @@ fn shared_spin<L: Lanes>(
 ) -> L {
     let zero = L::zero();
     let between = manifold.normal * along_normal - manifold.normal.perp() * along_tangent;
-    let orbit = between.cross(b.linear - a.linear) * between.dot(between).inverse();
+    let per_distance = between * between.dot(between).inverse();
+    let (orbit, closing) = (per_distance.cross(b.linear - a.linear), per_distance.dot(b.linear - a.linear));
     let (lowest, highest) = (orbit.min(a.angular).min(b.angular), orbit.max(a.angular).max(b.angular));
     let spin = lowest.max(zero) + highest.min(zero);
     let is_touching = manifold.separation[0].min(manifold.separation[1]).le(L::splat(slop));
-    let is_rigid = (highest - lowest).lt(L::splat(BOUNCY_SPREAD) * spin.abs());
-    let is_loaded = (manifold.normal_force[0] + manifold.normal_force[1]).gt(zero);
-    spin & is_touching & ((is_rigid & is_loaded) | manifold.restitution.le(zero))
+    let hopping = (L::splat(1.0) - manifold.restitution) * spin.abs();
+    let is_rigid = (highest - lowest).max(closing.abs() - hopping).lt(L::splat(BOUNCY_SPREAD) * spin.abs());
+    spin & is_touching & (is_rigid | manifold.restitution.le(zero))
 }
