@@ -43,7 +43,7 @@ pub(super) enum Format {
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 pub(super) enum ColorBy {
-    /// Awake, asleep or a bullet
+    /// Awake, asleep, a bullet, or in the exact solver
     State,
     /// The bodies that it sleeps and wakes with
     Island,

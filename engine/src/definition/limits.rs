@@ -24,7 +24,7 @@ pub const MAX_NEIGHBOURS: usize = 1024;
 pub const MAX_SENSORS: usize = 256;
 
 /// Dynamic bodies that the [exact solver](crate::Solver::Exact) solves together. A chain or a tree can have this many.
-/// Bodies that are more densely linked cost more, so a pile or a net can have about 400. Anything larger is left to the
+/// Bodies that are more densely linked cost more, so a pile or a net can have about 500. Anything larger is left to the
 /// fast solver, with a [warning](crate::Warning::TooLargeForExact).
 pub const MAX_EXACT_BODIES: usize = 1024;
 
