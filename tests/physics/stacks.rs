@@ -134,3 +134,19 @@ fn a_room_of_boxes_settles_and_then_gives_no_stage_any_work() {
     let stats = run.world().stats();
     assert_eq!((stats.awake_bodies, stats.pairs, stats.contacts, stats.islands), (0, 0, 0, 0));
 }
+
+#[test]
+fn a_column_comes_to_rest_upright() {
+    for (count, size) in [(20, 1.0), (15, 0.5), (12, 0.25)] {
+        in_every_frame(|sim| {
+            sim.without_sleep().add_ground(default_material);
+            let cube = |level: i32| {
+                let (x, y) = (0.01 * f64::from(1 - 2 * (level % 2)), f64::from(level) + 0.5);
+                body(x * size, y * size, rect(size as f32, size as f32))
+            };
+            let top = (0..count).map(|level| sim.add(cube(level))).fold(None, |_, id| Some(id)).unwrap();
+            sim.run(900).assert_rests_at(top, (f64::from(count) - 0.5) * size, 0.1);
+            assert_near("lean", sim.sample(top).x, 0.0, 0.05 * size);
+        });
+    }
+}
