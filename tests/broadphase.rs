@@ -91,3 +91,31 @@ fn no_pair_is_missed_in_a_wide_tall_diagonal_or_square_level() {
         }
     }
 }
+
+#[test]
+fn debris_that_meets_nothing_awake_meets_a_shape_that_comes_later() {
+    let disc = |key: u64, x: f64, filter: Filter| {
+        let shape = Shape::circle(0.5).filter(filter).hooks(true);
+        Body::dynamic().key(4 * key + 2).at([x, 0.0]).user_data(0.5f32.to_bits().into()).shape(shape)
+    };
+    let debris = Filter::default().category(2).mask(1);
+    for by_edit in [false, true] {
+        let mut world = World::with_settings(Settings::default().gravity([0.0, 0.0]).sleep(false)).unwrap();
+        let ids: Vec<_> = (0..200).map(|key| world.insert(disc(key, 0.7 * key as f64, debris)).unwrap()).collect();
+        world.insert(disc(200, -10.0, debris.group(3))).unwrap();
+        world.insert(disc(201, -10.5, debris.group(3))).unwrap();
+        let assert_pairs = |world: &mut World, count: usize| {
+            let (expected, mut recorder) = (brute_force(world, 0.0), PairRecorder::default());
+            world.step_with(&mut recorder);
+            assert_eq!((recorder.0, expected.len()), (expected.clone(), count));
+        };
+        assert_pairs(&mut world, 1);
+        if by_edit {
+            let shape = world.body(ids[50]).unwrap().shapes().next().unwrap();
+            world.shape_mut(shape).unwrap().set_filter(Filter::default()).unwrap();
+        } else {
+            world.insert(disc(202, 35.35, Filter::default())).unwrap();
+        }
+        assert_pairs(&mut world, 3);
+    }
+}

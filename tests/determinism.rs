@@ -76,7 +76,8 @@ fn run_script(world: &mut World) -> Vec<u64> {
 #[test]
 fn every_thread_count_and_simd_path_gives_one_hash_at_every_step() {
     let expected = on_threads(1, || run_script(&mut filled()));
-    for (threads, simd) in [1, 2, 3, 8].into_iter().flat_map(|count| [(count, Simd::Auto), (count, Simd::Portable)]) {
+    let runs = [1, 2, 3, 8].into_iter().flat_map(|count| [(count, Simd::Auto), (count, Simd::Portable)]);
+    for (threads, simd) in runs.chain([(2, Simd::Avx2), (2, Simd::Avx512)]) {
         let mut world = filled();
         world.set_simd(simd);
         assert_eq!(on_threads(threads, || run_script(&mut world)), expected, "on {threads} threads with {simd:?}");
@@ -88,7 +89,7 @@ fn every_thread_count_and_simd_path_gives_one_hash_at_every_step() {
 fn the_shared_island_scene_gives_its_reference_hashes_on_every_thread_count_and_simd_path() {
     let stored = std::fs::read_to_string(reference::path(&reference::shared_hashes_name())).unwrap_or_default();
     for threads in [1, 2, 3, 8] {
-        for simd in [Simd::Auto, Simd::Portable] {
+        for simd in [Simd::Avx512, Simd::Avx2, Simd::Portable] {
             assert_eq!(
                 on_threads(threads, || shared_island::hashes(simd)),
                 stored,

@@ -97,7 +97,7 @@ fn hashes_to_the_end(world: &mut World) -> Vec<u64> {
 #[test]
 fn every_thread_count_and_simd_path_gives_one_hash_at_every_step() {
     let expected = on_threads(1, || hashes_to_the_end(&mut Yard::new().world()));
-    for (threads, simd) in [(1, Simd::Portable), (2, Simd::Auto), (3, Simd::Portable), (8, Simd::Auto)] {
+    for (threads, simd) in [(1, Simd::Portable), (2, Simd::Avx512), (3, Simd::Portable), (8, Simd::Avx2)] {
         let mut world = Yard::new().world();
         world.set_simd(simd);
         let ball = world.find_body(WRECKING_BALL).unwrap();

@@ -155,6 +155,29 @@ fn a_heavy_body_is_not_held_up_by_the_light_ones_that_it_hits() {
     }
 }
 
+/// A layer is woken in one step and has its contacts in the next, so the block may be two steps deep and no more.
+#[test]
+fn a_fast_block_does_not_swallow_a_wall_that_was_inserted_asleep() {
+    for (size, [columns, rows], side, speed) in [(0.4, [40, 12], 3.0, 40.0), (0.1, [50, 6], 1.0, 12.0)] {
+        in_every_frame_with(Solver::Auto, |sim| {
+            let block = body(-0.5 * f64::from(side) - 0.5, 0.0, rect(side, side).density(50.0)).velocity([speed, 0.0]);
+            let block = sim.without_gravity().add(block);
+            let brick = |index: u32| {
+                let (x, y) = (f64::from(index / rows) + 0.5, f64::from(index % rows) - 0.5 * f64::from(rows - 1));
+                body(x * f64::from(size), y * f64::from(size), rect(size, size)).asleep(true)
+            };
+            let wall: Vec<_> = (0..columns * rows).map(|index| sim.add(brick(index))).collect();
+            let allowed = (2.0 * speed / 60.0 / size).ceil() * (side / size).ceil().min(rows as f32);
+            for _ in 0..15 {
+                let center = sim.run(1).sample(block).center;
+                let offsets = wall.iter().map(|&id| sim.sample(id).center - center);
+                let inside = offsets.filter(|offset| offset.x.abs().max(offset.y.abs()) < 0.5 * side).count();
+                assert!(inside as f32 <= allowed, "{inside} bricks are inside the block");
+            }
+        });
+    }
+}
+
 #[test]
 fn what_would_miss_or_may_not_collide_is_not_slowed() {
     let apart = Filter::default().mask(0);

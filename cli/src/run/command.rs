@@ -28,7 +28,7 @@ pub struct Options {
     /// Threads to step on [default: all cores]
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
-    /// The SIMD path; both give the same result
+    /// The SIMD path; all give the same result
     #[arg(long, value_enum, default_value_t = SimdPath::Auto, ignore_case = true)]
     simd: SimdPath,
     /// Print one JSON object a line: events, queries, states, and last a summary
@@ -51,6 +51,10 @@ pub struct Options {
 enum SimdPath {
     /// The fastest that this processor has
     Auto,
+    /// AVX2, even where there is AVX-512
+    Avx2,
+    /// AVX-512, even where it is slower
+    Avx512,
     /// The one that every processor has
     Portable,
 }
@@ -74,6 +78,8 @@ pub fn execute(options: &Options, out: &mut (impl Write + Send)) -> Result<ExitC
         drop(scene);
         run.world_mut().set_simd(match options.simd {
             SimdPath::Auto => Simd::Auto,
+            SimdPath::Avx2 => Simd::Avx2,
+            SimdPath::Avx512 => Simd::Avx512,
             SimdPath::Portable => Simd::Portable,
         });
         if options.json {

@@ -57,7 +57,8 @@ impl Layout {
         for sample in 1..=SAMPLES as u64 {
             // Stepping by the golden ratio keeps the sample from lining up with bodies that were inserted as a grid.
             let row = ((((sample * 0x9e37_79b9) & 0xffff_ffff) * proxies.len() as u64) >> 32) as usize;
-            let swept = (row..proxies.len()).find(|&row| !proxies.header[row].flags.intersects(ProxyFlags::NOT_SWEPT));
+            let mut nearby = row..proxies.len().min(row + proxies.len() / SAMPLES);
+            let swept = nearby.find(|&row| !proxies.header[row].flags.intersects(ProxyFlags::UNPAIRED));
             let Some(bounds) = swept.map(|row| proxies.bounds[row].sides()) else { continue };
             for axis in 0..2 {
                 (low_ends[axis][count], sizes[axis][count]) = (bounds[axis], bounds[axis + 2] - bounds[axis]);
@@ -155,7 +156,7 @@ impl Bins {
         let (layout, now, before) = (*layout, &proxies.bounds[rows.clone()], &proxies.previous_bounds[rows.clone()]);
         spans.iter_mut().zip(now).for_each(|(span, bounds)| *span = layout.span(bounds));
         let all = spans.iter().zip(&proxies.header[rows.clone()]).enumerate();
-        let swept = all.filter(|(_, (_, header))| !header.flags.intersects(ProxyFlags::NOT_SWEPT));
+        let swept = all.filter(|(_, (_, header))| !header.flags.intersects(ProxyFlags::UNPAIRED));
         let (swept, mask) = (swept.map(|(index, (span, _))| (index, span.map(usize::from))), layout.mask as usize);
         let (starts, moved) = (&mut starts[..mask + 3], &mut moved[..=mask]);
         for (index, [first, more]) in swept.clone() {

@@ -51,6 +51,14 @@ impl Node {
         self.sides.each_ref().map(Wide::get)
     }
 
+    /// A bit for each entry whose box overlaps `bounds`.
+    #[inline(always)]
+    pub(super) fn overlapping<L: Lanes>(&self, bounds: &Bounds) -> u32 {
+        let ([a, b, c, d], &[e, f, g, h]) = (&self.sides, bounds.sides());
+        let own: [L; 4] = [a.get(), b.get(), c.get(), d.get()];
+        boxes_overlap(&own, &[L::splat(e), L::splat(f), L::splat(g), L::splat(h)]).bits() & ((1 << self.len()) - 1)
+    }
+
     fn entries(&self) -> impl Iterator<Item = (Bounds, u32)> {
         (0..self.len()).map(|lane| (self.bounds(lane), self.item(lane)))
     }

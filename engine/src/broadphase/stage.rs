@@ -9,7 +9,7 @@ use super::input::{BroadphaseInput, RestingTrees};
 use super::strip::Strip;
 use super::tree::Tree;
 use crate::parallel::Team;
-use crate::simd::{Backend, kernel};
+use crate::simd::{Backend, Lanes, kernel};
 use crate::storage::{Pair, Proxies, ProxyFlags, grow, reserve_usual};
 
 /// The fewest proxies that are worth a parallel task.
@@ -95,6 +95,7 @@ impl Broadphase {
     pub fn query_trees(
         &mut self,
         team: Team,
+        backend: Backend,
         input: BroadphaseInput,
         rows: Range<usize>,
         trees: &[&Tree],
@@ -102,7 +103,8 @@ impl Broadphase {
         let count = if trees.iter().all(|tree| tree.is_empty()) { 0 } else { rows.len() };
         team.collect(count, GRAIN, &mut self.resting_pairs, |part, pairs| {
             pairs.clear();
-            find_resting_pairs(&input, rows.start + part.start..rows.start + part.end, trees, pairs);
+            let rows = rows.start + part.start..rows.start + part.end;
+            kernel!(backend, L => find_resting_pairs::<L>(&input, rows, trees, pairs));
         })
     }
 }
@@ -168,7 +170,13 @@ fn brute_force(input: &BroadphaseInput, mut visit: impl FnMut(Pair)) {
     }
 }
 
-fn find_resting_pairs(input: &BroadphaseInput, rows: Range<usize>, trees: &[&Tree], pairs: &mut Vec<RestingPair>) {
+#[inline(always)]
+fn find_resting_pairs<L: Lanes>(
+    input: &BroadphaseInput,
+    rows: Range<usize>,
+    trees: &[&Tree],
+    pairs: &mut Vec<RestingPair>,
+) {
     let BroadphaseInput { proxies, registry, resting, .. } = *input;
     // A crowded proxy is left out of the sweep, but still collides with fixed shapes.
     let skipped = (ProxyFlags::NOT_SWEPT - ProxyFlags::CROWDED) | ProxyFlags::CROWDED_BY_FIXED;
@@ -180,7 +188,7 @@ fn find_resting_pairs(input: &BroadphaseInput, rows: Range<usize>, trees: &[&Tre
         }
         let previous_bounds = &proxies.previous_bounds[row];
         for tree in if flags.contains(ProxyFlags::CROWDED) { &trees[..1] } else { trees } {
-            tree.overlapping(bounds, |node, lane| {
+            tree.overlapping_in::<L>(bounds, |node, lane| {
                 let shape = node.item(lane);
                 let shape_is_new = near_new_shapes && registry.shapes[shape].tree_epoch == registry.epoch;
                 let pair_is_new = shape_is_new || !node.bounds(lane).overlaps(previous_bounds);

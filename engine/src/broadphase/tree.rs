@@ -40,17 +40,51 @@ impl Tree {
 
     /// Calls `visit` with the leaf and lane of each item whose box overlaps `bounds`.
     #[inline(always)]
-    pub fn overlapping(&self, bounds: &Bounds, mut visit: impl FnMut(&Node, usize)) {
-        let bounds = bounds.sides().map(Portable::splat);
-        if let Some(root) = self.root().filter(|root| boxes_overlap(&root.lanes(), &bounds).any()) {
-            self.descend(root, &bounds, &mut visit);
+    pub fn overlapping(&self, bounds: &Bounds, visit: impl FnMut(&Node, usize)) {
+        self.overlapping_in::<Portable>(bounds, visit);
+    }
+
+    /// [`Self::overlapping`] inside a kernel.
+    #[inline(always)]
+    pub fn overlapping_in<L: Lanes>(&self, bounds: &Bounds, mut visit: impl FnMut(&Node, usize)) {
+        let Some(root) = self.root() else { return };
+        let lanes = root.overlapping::<L>(bounds);
+        if lanes != 0 {
+            self.descend::<L>(root, lanes, bounds, &mut visit);
         }
     }
 
-    fn descend(&self, node: &Node, bounds: &[Portable; 4], visit: &mut impl FnMut(&Node, usize)) {
-        for lane in ones(boxes_overlap(&node.lanes(), bounds).bits() & ((1 << node.len()) - 1)) {
-            if node.leaf { visit(node, lane) } else { self.descend(self.node(node.item(lane)), bounds, visit) }
-        }
+    /// Whether any item's box overlaps `bounds`.
+    #[inline(always)]
+    pub fn overlaps<L: Lanes>(&self, bounds: &Bounds) -> bool {
+        let mut any = false;
+        self.overlapping_in::<L>(bounds, |_, _| any = true);
+        any
+    }
+
+    /// Visits what is under these lanes of a node.
+    #[inline(always)]
+    fn descend<L: Lanes>(&self, node: &Node, lanes: u32, bounds: &Bounds, visit: &mut impl FnMut(&Node, usize)) {
+        L::out_of_line(
+            #[inline(always)]
+            || {
+                let (mut node, mut lanes) = (node, lanes);
+                while lanes != 0 && !node.leaf {
+                    let child = self.node(node.item(lanes.trailing_zeros() as usize));
+                    let child_lanes = child.overlapping::<L>(bounds);
+                    lanes &= lanes - 1;
+                    // The last child needs no call, and most small boxes meet only one.
+                    if lanes == 0 {
+                        (node, lanes) = (child, child_lanes);
+                    } else if child_lanes != 0 {
+                        self.descend::<L>(child, child_lanes, bounds, visit);
+                    }
+                }
+                for lane in ones(lanes) {
+                    visit(node, lane);
+                }
+            },
+        );
     }
 
     pub fn insert(&mut self, bounds: Bounds, item: u32) {

@@ -86,7 +86,8 @@ impl Closing {
         self.proxies_in_tree = None;
         self.set_paces(team, input, &awake.bodies);
         self.list_loose(team, backend, awake);
-        let searches = Searches { awake: searches.awake && !self.loose[0].is_empty(), ..searches };
+        let is_paired = |&proxy: &u32| !awake.proxies.header[proxy as usize].flags.contains(ProxyFlags::LONER);
+        let searches = Searches { awake: searches.awake && self.loose[0].iter().any(is_paired), ..searches };
         if searches.awake {
             self.refit(team, backend, awake);
         }

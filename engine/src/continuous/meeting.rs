@@ -1,14 +1,16 @@
 //! Changes the travels of two ordinary bodies that hit, so that they end the step touching as they met.
 //!
-//! A *leader*, which is kinematic or far heavier, goes on and carries the other body along. Bodies of like mass instead
-//! share one translation for the rest of the step. It is the shortest that lies between their own two, so a body that
-//! is struck at rest is not pushed into its neighbours, and bodies that fly together lose little ground.
+//! A *leader*, which is kinematic, far heavier, or heavier and the only one with joints, goes on and carries the other
+//! body along. Other bodies share one translation for the rest of the step. It is the shortest that lies between their
+//! own two, so a body that is struck at rest is not pushed into its neighbours, and bodies that fly together lose
+//! little ground.
 
 use super::deflect::{Bounce, bounce_center};
 use super::fixed::{resolve_fixed_hits, sweep_against_fixed};
 use super::hits::SweepHit;
 use super::impact::Impact;
 use super::input::ContinuousInput;
+use super::pace::Pace;
 use super::sweep::ShapeSweep;
 use super::travel::{offset_travel, truncate_travel};
 use crate::definition::Hooks;
@@ -19,6 +21,9 @@ use crate::storage::{Bodies, BodySet, NONE, Registry, Velocity, grow};
 /// A free body leads one that it outweighs by more than this factor. Stopping costs it part of a step, which a hit on
 /// so light a body would not justify. A body with joints leads any lighter one without, since a stop would strain them.
 const LEADING_MASS_RATIO: f32 = 10.0;
+
+/// A body that is struck at rest leaves at no more than this many times the speed of what struck it.
+const MAX_SPEED_GAIN: f32 = 2.0;
 
 /// Two shapes that hit.
 #[derive(Clone, Copy)]
@@ -32,7 +37,7 @@ pub(super) struct ClosingHit {
     pub has_hooks: bool,
 }
 
-/// A ball that a driven body has struck, and that therefore has had its impulse already.
+/// A ball that a kinematic or jointed body has struck, and that therefore has had its impulse already.
 #[derive(Clone, Copy)]
 pub(crate) struct Strike {
     pub shapes: [u32; 2],
@@ -62,7 +67,7 @@ pub(super) struct Meetings {
     changed: Vec<u32>,
     /// Where the last round's rows start.
     round_start: usize,
-    /// The slots of the sleeping bodies that are about to be carried.
+    /// The slots of the sleeping bodies that are about to be carried or pushed.
     pub to_wake: Vec<u32>,
     pub strikes: Vec<Strike>,
 }
@@ -130,16 +135,41 @@ impl Meetings {
         }
     }
 
-    /// Lists the sleeping bodies that these hits would carry.
-    pub fn list_sleepers(&mut self, registry: &Registry, bodies: &Bodies, hits: &[ClosingHit]) {
+    /// Lists the sleeping bodies that these hits would carry, and those that a push is about to reach.
+    pub fn list_sleepers(&mut self, input: &ContinuousInput, bodies: &Bodies, hits: &[ClosingHit]) {
+        let registry = input.registry;
         self.to_wake.clear();
         for hit in hits {
-            if let Some(asleep) = awake_rows(registry, hit.shapes).iter().position(Option::is_none)
-                && self.leader(registry, bodies, hit).is_some()
-            {
-                grow(&mut self.to_wake).push(registry.shapes[hit.shapes[asleep]].body);
+            let (asleep, row) = match awake_rows(registry, hit.shapes) {
+                [None, Some(row)] => (hit.shapes[0], row),
+                [Some(row), None] => (hit.shapes[1], row),
+                _ => continue,
+            };
+            if self.leader(registry, bodies, hit).is_some() {
+                grow(&mut self.to_wake).push(registry.shapes[asleep].body);
+            }
+            if hit.impact.time == 0.0 {
+                self.list_sleepers_ahead(input, asleep, bodies.travel[row].linear);
             }
         }
+    }
+
+    /// Lists a sleeper that stops a body at once, and the others that it could then reach in a step.
+    ///
+    /// Bodies that were inserted asleep have no contacts with each other, so touching wakes only one layer of them in a
+    /// step. A faster push would be stopped at each layer in turn, and all that is behind it would be crushed.
+    fn list_sleepers_ahead(&mut self, input: &ContinuousInput, sleeper: u32, push: Vec2) {
+        let registry = input.registry;
+        let struck = Pace { translation: push * MAX_SPEED_GAIN, ..Pace::default() };
+        input.resting.sleeping.overlapping(
+            &struck.swept(&registry.placed_at_rest(sleeper).bounds(0.0)),
+            |node, lane| {
+                let shape = node.item(lane);
+                if shape == sleeper || registry.may_collide(sleeper, shape) {
+                    grow(&mut self.to_wake).push(registry.shapes[shape].body);
+                }
+            },
+        );
     }
 
     /// Responds to one round's hits, earliest first. A hit is left out if an earlier one has changed the travel of

@@ -2,7 +2,8 @@
 //!
 //! Every fast body is swept against the fixed shapes. Ordinary bodies that close on each other fast are then swept in
 //! pairs, and last the bullets against everything else. A body that is stopped keeps its speed, and the contact that it
-//! gets in the next step resolves the collision.
+//! gets in the next step resolves the collision. Only a ball that a kinematic or jointed body strikes, and a body whose
+//! core circle hits, get their impulse at once.
 //!
 //! In each pair, the *mover* is the shape that may be stopped, and the *obstacle* is the other. A time is a share of
 //! the step, from 0 to 1. A mover's *core circle* is a small circle about its centre, which is kept out of obstacles

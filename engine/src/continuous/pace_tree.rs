@@ -162,9 +162,8 @@ impl PaceTree {
 
     /// Puts proxies that are near each other in the same leaves, and those that are never swept last.
     fn sort(&mut self, proxies: &Proxies) {
-        let is_swept = |row: &usize| {
-            proxies.header.get(*row).is_some_and(|header| !header.flags.intersects(ProxyFlags::NOT_SWEPT))
-        };
+        let is_swept =
+            |row: &usize| proxies.header.get(*row).is_some_and(|header| !header.flags.intersects(ProxyFlags::UNPAIRED));
         let all_rows = 0..self.leaf_of.len();
         self.centers.clear();
         self.centers.reserve(all_rows.len());
@@ -256,7 +255,7 @@ fn new_leaf<L: Lanes>(rows: &[u32; WIDTH], proxies: &Proxies, paces: &[Pace]) ->
         #[inline(always)]
         |lane| {
             let header = proxies.header.get(rows[lane] as usize);
-            let swept = header.filter(|header| !header.flags.intersects(ProxyFlags::NOT_SWEPT));
+            let swept = header.filter(|header| !header.flags.intersects(ProxyFlags::UNPAIRED));
             cast_ref::<Pace, Float4>(swept.and_then(|header| paces.get(header.body as usize)).unwrap_or(&Pace::IGNORED))
         },
     );

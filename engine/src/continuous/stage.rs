@@ -4,17 +4,20 @@ use std::ops::Range;
 
 use super::bullets::Bullets;
 use super::closing::{Closing, Searches};
-use super::fixed::{resolve_fixed_hits, sweep_against_fixed};
+use super::fixed::{any_needs_sweep, may_hit_fixed, resolve_fixed_hits, sweep_each_shape};
 use super::hits::SweepHit;
 use super::input::ContinuousInput;
 use super::meeting::Strike;
 use crate::definition::Hooks;
 use crate::parallel::Team;
-use crate::simd::Backend;
+use crate::simd::{Backend, kernel};
 use crate::storage::{Awake, Bodies, BodyFlags, grow};
 
 /// The fewest bodies that are worth a task.
 const GRAIN: usize = 256;
+
+/// Bodies are looked at in blocks of this many, with no branch, since most blocks have no body that needs a sweep.
+const BLOCK: usize = 32;
 
 /// The rounds of finding and resolving hits between ordinary bodies. A body whose travel is changed can hit, or be hit
 /// by, another. After the last round, such bodies are left to overlap.
@@ -40,16 +43,31 @@ struct SweepOutput {
 
 impl Continuous {
     /// This comes first, and needs at least one row of bodies.
-    pub fn stop_at_fixed(&mut self, team: Team, input: ContinuousInput, bodies: &mut Bodies, hooks: &mut dyn Hooks) {
+    pub fn stop_at_fixed(
+        &mut self,
+        (team, backend): (Team, Backend),
+        input: ContinuousInput,
+        bodies: &mut Bodies,
+        hooks: &mut dyn Hooks,
+    ) {
         let outputs = team.collect(bodies.len(), GRAIN, &mut self.outputs, |rows, output| {
             output.hits.clear();
             output.bullet_rows.clear();
-            for row in rows.filter(|&row| bodies.is_dynamic(row)) {
-                sweep_against_fixed(&input, bodies, row, &mut output.hits);
-                if bodies.flags[row].contains(BodyFlags::BULLET) {
-                    grow(&mut output.bullet_rows).push(row as u32);
+            kernel!(backend, L => for first in rows.clone().step_by(BLOCK) {
+                let block = first..rows.end.min(first + BLOCK);
+                if !input.resting.fixed.is_empty() && any_needs_sweep(&input, bodies, block.clone()) {
+                    for row in block.clone().filter(|&row| bodies.is_dynamic(row)) {
+                        if may_hit_fixed::<L>(&input, bodies, row) {
+                            sweep_each_shape(&input, bodies, row, &mut output.hits);
+                        }
+                    }
                 }
-            }
+                let flags = &bodies.flags[block];
+                if flags.iter().fold(BodyFlags::empty(), |all, &flags| all | flags).contains(BodyFlags::BULLET) {
+                    let bullets = (first as u32..).zip(flags).filter(|(_, flags)| flags.contains(BodyFlags::BULLET));
+                    bullets.for_each(|(row, _)| grow(&mut output.bullet_rows).push(row));
+                }
+            });
         });
         let [SweepOutput { hits, bullet_rows }, others @ ..] = outputs else { return };
         for other in others {
@@ -81,7 +99,7 @@ impl Continuous {
             closing
         };
         closing.order_hits(&input, hooks);
-        closing.meetings.list_sleepers(input.registry, &awake.bodies, &closing.hits);
+        closing.meetings.list_sleepers(&input, &awake.bodies, &closing.hits);
         (!closing.hits.is_empty()).then_some(&closing.meetings.to_wake)
     }
 

@@ -67,11 +67,11 @@ pub struct Settings {
     pub dt: f64,
     /// Solver passes in a step; 4 by default. More make stacks and chains stiffer.
     pub substeps: u32,
-    /// The frequency of a contact's spring, doubled against static and kinematic bodies; 40 by default. It is capped at
-    /// a quarter of the substep rate, and lower for a contact that would be unstable there.
+    /// The frequency of a contact's spring in the fast solver, doubled against static and kinematic bodies; 40 by
+    /// default. It is capped at a quarter of the substep rate, and lower for a contact that would be unstable there.
     pub contact_hertz: f32,
-    /// The damping ratio of a contact's spring; 10 by default. It is capped where more would be unstable, which is at
-    /// 15 on the other defaults.
+    /// The damping ratio of a contact's spring in the fast solver; 10 by default. It is capped where more would be
+    /// unstable, which is at 15 on the other defaults.
     pub contact_damping: f32,
     /// The maximum speed at which overlapping bodies are pushed apart, in metres a second; 1 by default. Bodies that
     /// slide over each other get 15% of their sliding speed on top.
@@ -79,9 +79,10 @@ pub struct Settings {
     /// How far ahead of touching a contact is made, in metres, so that a gentle landing needs no overlap; 0.02 by
     /// default.
     pub contact_margin: f32,
-    /// The frequency at which joints close their errors; 68 by default. It is capped at 30% of the substep rate.
+    /// The frequency at which the fast solver's joints close their errors; 68 by default. It is capped at 30% of the
+    /// substep rate.
     pub joint_hertz: f32,
-    /// The damping ratio with which joints close their errors; 4 by default.
+    /// The damping ratio with which the fast solver's joints close their errors; 4 by default.
     pub joint_damping: f32,
     /// The approach speed below which nothing bounces, in world units a second. By default it is what gravity adds in
     /// two steps, which stops jitter on the ground and is 0 in space.

@@ -1,5 +1,7 @@
 //! The signed distance between two convex shapes.
 
+use std::hint::select_unpredictable;
+
 use super::convex::{Convex, ConvexClass};
 use super::distance::overhang;
 use super::placed::Placed;
@@ -64,7 +66,7 @@ fn max_face_separation(own: &Convex, other: &Convex, transform: Transform) -> Wi
         let deepest = transform.apply(other.support(-transform.rotation.apply_inverse(normal)));
         (normal.dot(deepest - own.point(face)), face, deepest)
     };
-    let better = |a: (f32, usize, Vec2), b: (f32, usize, Vec2)| std::hint::select_unpredictable(b.0 > a.0, b, a);
+    let better = |a: (f32, usize, Vec2), b: (f32, usize, Vec2)| select_unpredictable(b.0 > a.0, b, a);
     let (distance, face, corner) = if own.class == ConvexClass::Rectangle && other.class != ConvexClass::Hull {
         // Both cores are symmetric, so of two opposite faces the one towards the other's centre is the better.
         let bottom_or_top = 2 * usize::from(transform.offset.y > 0.0);
@@ -81,9 +83,7 @@ fn max_face_separation(own: &Convex, other: &Convex, transform: Transform) -> Wi
 
 /// The corner of `other` that is closest to an edge of `own`. The cores must not overlap.
 fn closest_corner(own: &Convex, other: &Convex, transform: Transform, fallback: Witness) -> Witness {
-    let mut least_squared = f32::MAX;
-    let mut closest = fallback.corner;
-    let mut to_closest = Vec2::ZERO;
+    let mut best = (f32::MAX, fallback.corner, Vec2::ZERO);
     for corner in (0..other.corners.len()).map(|index| transform.apply(other.point(index))) {
         for index in 0..own.corners.len() {
             // Work in the edge's own axes, so that a long edge costs no precision.
@@ -91,13 +91,11 @@ fn closest_corner(own: &Convex, other: &Convex, transform: Transform, fallback: 
             let overhang = overhang(corner, normal, edge);
             let height = normal.dot(corner - edge[0]);
             let squared = overhang * overhang + height * height;
-            if squared < least_squared {
-                least_squared = squared;
-                closest = corner;
-                to_closest = normal * height + normal.perp() * overhang;
-            }
+            let candidate = (squared, corner, normal * height + normal.perp() * overhang);
+            best = select_unpredictable(squared < best.0, candidate, best);
         }
     }
+    let (least_squared, closest, to_closest) = best;
     let normal = to_closest.normalized().unwrap_or(fallback.normal);
     Witness { distance: least_squared.sqrt(), normal, corner: closest, ..fallback }
 }

@@ -9,7 +9,7 @@ use crate::storage::{Awake, BodyFlags, NONE, Registry, resize_scratch};
 /// [`Solver::Auto`] takes a mechanism whose load ratio is above this. With default settings the sweep lets a joint
 /// sag by 0.055 mm for each unit of the ratio, so this is a sag of about a centimetre. A ragdoll is at about 30, a car
 /// at up to 150, and a crane or a welded beam in the thousands.
-const MAX_SWEPT_LOAD_RATIO: f64 = 200.0;
+const MAX_FAST_LOAD_RATIO: f64 = 200.0;
 
 /// Memory for choosing.
 #[derive(Default)]
@@ -77,6 +77,6 @@ impl SolverChoice {
         };
         is_asked(Solver::Exact)
             || (is_asked(Solver::Auto)
-                && self.load_ratio.of(&self.mechanism, registry, params.gravity.length().into()) > MAX_SWEPT_LOAD_RATIO)
+                && self.load_ratio.of(&self.mechanism, registry, params.gravity.length().into()) > MAX_FAST_LOAD_RATIO)
     }
 }

@@ -36,10 +36,12 @@ pub(super) fn begin_contacts<L: Lanes>(
         removed.insert_lanes(index, !overlapping & ((1 << chunk.len()) - 1));
     }
 
+    let mut scratch = None;
     let first_new = changes.begun.len();
     for kernel in CollisionKernel::ALL {
         for (items, used_lanes) in buckets.batches(kernel) {
-            let new = collide::<L>(kernel, input.proxies, &each(|lane| pairs[items[lane]].proxies), input.tolerance());
+            let proxies = each(|lane| pairs[items[lane]].proxies);
+            let new = collide::<L>(kernel, input.proxies, &proxies, input.tolerance(), &mut scratch);
             let touching = used_lanes & within_margin(&new, input.params.margin);
             if touching == 0 {
                 continue;

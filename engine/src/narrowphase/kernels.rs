@@ -7,36 +7,17 @@
 use super::clip::{ClipInput, ContactPoints, clip};
 use super::input::Tolerance;
 use crate::definition::limits::MAX_VERTICES;
-use crate::geometry::MIN_NORMALIZABLE;
+use crate::geometry::{Corner, MIN_NORMALIZABLE};
 use crate::parallel::pick;
-use crate::simd::{Float4, Lanes, Vector, WIDTH, each};
-use crate::storage::{CollisionKernel, Manifold, ManifoldLanes, Placement, PlacementLanes, Proxies};
+use crate::simd::{Lanes, Vector, WIDTH, each};
+use crate::storage::{CollisionKernel, CornerLanes, Manifold, ManifoldLanes, Outlines, PlacementLanes, Proxies};
 
 /// B has the reference face only if its separation is greater than A's by this much, in slops. Otherwise flush faces
 /// would take turns from step to step.
 const FLIP_SLOPS: f32 = 0.1;
 
-/// One side of eight pairs.
-struct ShapeLanes<'a, L> {
-    placements: [&'a Placement; WIDTH],
-    lanes: PlacementLanes<L>,
-}
-
-/// Where each lane's corners are in the proxies' pool of corners.
-struct CornerRanges {
-    starts: [u32; WIDTH],
-    /// Where the first corner is repeated, after the last.
-    ends: [u32; WIDTH],
-    /// The most corners that any lane has.
-    max_count: usize,
-}
-
-/// A corner in each lane, and the normal of the edge that starts there.
-#[derive(Clone, Copy)]
-struct CornerLanes<L> {
-    point: Vector<L>,
-    normal: Vector<L>,
-}
+/// Memory for the turned corners of small hulls, which one block of pairs clears once at most.
+pub(super) type HullScratch<L> = Option<[CornerLanes<L>; 2 * (CollisionKernel::SMALL_HULL + 1)]>;
 
 /// A face in each lane.
 #[derive(Clone, Copy)]
@@ -44,46 +25,6 @@ struct FaceLanes<L> {
     normal: Vector<L>,
     start: Vector<L>,
     end: Vector<L>,
-}
-
-impl<'a, L: Lanes> ShapeLanes<'a, L> {
-    #[inline(always)]
-    fn gather(placements: [&'a Placement; WIDTH]) -> Self {
-        Self { placements, lanes: PlacementLanes::gather(placements) }
-    }
-
-    #[inline(always)]
-    fn corner_ranges(&self) -> CornerRanges {
-        let ranges = each(|lane| self.placements[lane].corners());
-        CornerRanges {
-            starts: each(|lane| ranges[lane].0 as u32),
-            ends: each(|lane| (ranges[lane].0 + ranges[lane].1) as u32),
-            max_count: ranges.iter().fold(0, |most, &(_, count)| most.max(count)),
-        }
-    }
-
-    /// A corner in the core's frame. Lanes that have run out of corners repeat their first.
-    #[inline(always)]
-    fn corner(&self, pool: &[Float4], ranges: &CornerRanges, index: usize) -> CornerLanes<L> {
-        let rows = each(|lane| (ranges.starts[lane] + index as u32).min(ranges.ends[lane]));
-        let [x, y, normal_x, normal_y] = L::from_rows(pick(pool, &rows));
-        CornerLanes {
-            point: Vector::new(x * self.lanes.scale.x, y * self.lanes.scale.y),
-            normal: Vector::new(normal_x, normal_y),
-        }
-    }
-}
-
-impl<L: Lanes> CornerLanes<L> {
-    #[inline(always)]
-    fn zero() -> Self {
-        Self { point: Vector::zero(), normal: Vector::zero() }
-    }
-
-    #[inline(always)]
-    fn rotated(self, rotation: Vector<L>) -> Self {
-        Self { point: rotation.apply(self.point), normal: rotation.apply(self.normal) }
-    }
 }
 
 impl<L: Lanes> FaceLanes<L> {
@@ -104,16 +45,17 @@ pub(super) fn collide<L: Lanes>(
     proxies: &Proxies,
     pairs: &[[u32; 2]; WIDTH],
     tolerance: Tolerance,
+    scratch: &mut HullScratch<L>,
 ) -> ManifoldLanes<L> {
     // Rectangles are the commonest pair, so they are compiled as a function of their own, without the other kernels.
     match kernel {
         CollisionKernel::Rectangles => L::out_of_line(
             #[inline(always)]
-            || run_kernel(CollisionKernel::Rectangles, proxies, pairs, tolerance),
+            || run_kernel(CollisionKernel::Rectangles, proxies, pairs, tolerance, scratch),
         ),
         _ => L::out_of_line(
             #[inline(always)]
-            || run_kernel(kernel, proxies, pairs, tolerance),
+            || run_kernel(kernel, proxies, pairs, tolerance, scratch),
         ),
     }
 }
@@ -130,35 +72,39 @@ fn run_kernel<L: Lanes>(
     proxies: &Proxies,
     pairs: &[[u32; 2]; WIDTH],
     tolerance: Tolerance,
+    scratch: &mut HullScratch<L>,
 ) -> ManifoldLanes<L> {
-    let a = ShapeLanes::<L>::gather(pick(&proxies.placement, &each(|lane| pairs[lane][0])));
-    let b = ShapeLanes::<L>::gather(pick(&proxies.placement, &each(|lane| pairs[lane][1])));
-    let offset = a.lanes.offset_to(&b.lanes);
-    let pool = bytemuck::cast_slice(&proxies.corners);
+    let a = PlacementLanes::<L>::gather(pick(&proxies.placement, &each(|lane| pairs[lane][0])));
+    let b = PlacementLanes::<L>::gather(pick(&proxies.placement, &each(|lane| pairs[lane][1])));
+    let offset = a.offset_to(&b);
+    let pool = &proxies.corners;
     let points = match kernel {
-        CollisionKernel::RectangleCircle => rectangle_circle(&a.lanes, &b.lanes, offset),
-        CollisionKernel::HullCircle => hull_circle(&a, &b.lanes, offset, pool),
+        CollisionKernel::RectangleCircle => rectangle_circle(&a, &b, offset),
+        CollisionKernel::HullCircle => hull_circle(&a, &b, offset, pool),
         _ => {
             let features = match kernel {
                 CollisionKernel::SmallHulls => {
-                    let scratch = &mut [CornerLanes::zero(); 2 * (CollisionKernel::SMALL_HULL + 1)];
+                    let scratch = match scratch {
+                        Some(scratch) => scratch,
+                        None => scratch.insert([CornerLanes::zero(); _]),
+                    };
                     hulls(&a, &b, offset, pool, tolerance, scratch)
                 }
                 CollisionKernel::LargeHulls => {
                     let scratch = &mut [CornerLanes::zero(); 2 * (MAX_VERTICES + 1)];
                     hulls(&a, &b, offset, pool, tolerance, scratch)
                 }
-                _ => rectangles(&a.lanes, &b.lanes, offset, tolerance),
+                _ => rectangles(&a, &b, offset, tolerance),
             };
-            clip(features, offset, [a.lanes.radius, b.lanes.radius], tolerance)
+            clip(features, offset, [a.radius, b.radius], tolerance)
         }
     };
 
     // The points' arms start at the centre of B's core, and a manifold's start at the centres of mass.
     let normal = points.normal;
-    let between_mass_centers = offset + (a.lanes.arm - b.lanes.arm);
-    let core_lever = b.lanes.arm.cross(normal);
-    let tangent_lever_b = points.tangent_lever + b.lanes.arm.dot(normal);
+    let between_mass_centers = offset + (a.arm - b.arm);
+    let core_lever = b.arm.cross(normal);
+    let tangent_lever_b = points.tangent_lever + b.arm.dot(normal);
     let zero = L::zero();
     ManifoldLanes {
         normal,
@@ -212,20 +158,20 @@ fn rectangle_circle<L: Lanes>(a: &PlacementLanes<L>, b: &PlacementLanes<L>, offs
 
 #[inline(always)]
 fn hull_circle<L: Lanes>(
-    a: &ShapeLanes<L>,
+    a: &PlacementLanes<L>,
     b: &PlacementLanes<L>,
     offset: Vector<L>,
-    pool: &[Float4],
+    pool: &[Corner],
 ) -> ContactPoints<L> {
-    let center = a.lanes.rotation.apply_inverse(offset);
-    let ranges = a.corner_ranges();
+    let center = a.rotation.apply_inverse(offset);
+    let outline = Outlines::of(a, pool);
     let mut face_separation = L::splat(f32::MIN);
     let mut face_normal = Vector::zero();
     // How far the centre lies past an end of the best face, along that face.
     let mut overhang = L::zero();
-    let mut corner = a.corner(pool, &ranges, 0);
-    for index in 1..=ranges.max_count {
-        let next = a.corner(pool, &ranges, index);
+    let mut corner = outline.corner(0);
+    for index in 1..=outline.max_count {
+        let next = outline.corner(index);
         let CornerLanes { point: start, normal } = corner;
         let separation = normal.dot(center - start);
         let along = normal.cross(center - start);
@@ -236,7 +182,7 @@ fn hull_circle<L: Lanes>(
         corner = next;
     }
     let from_closest = face_normal * face_separation + face_normal.perp() * overhang;
-    circle_point(&a.lanes, b, from_closest, face_normal, face_separation)
+    circle_point(a, b, from_closest, face_normal, face_separation)
 }
 
 /// The lanes in which B has the reference face, given the greatest separation along each shape's normals.
@@ -318,22 +264,22 @@ fn max_separation<L: Lanes>(own: &[CornerLanes<L>], other: &[CornerLanes<L>], of
 /// each.
 #[inline(always)]
 fn hulls<L: Lanes>(
-    a: &ShapeLanes<L>,
-    b: &ShapeLanes<L>,
+    a: &PlacementLanes<L>,
+    b: &PlacementLanes<L>,
     offset: Vector<L>,
-    pool: &[Float4],
+    pool: &[Corner],
     tolerance: Tolerance,
     scratch: &mut [CornerLanes<L>],
 ) -> ClipInput<L> {
     // Turn the corners into the world's axes, each about its own core's centre.
-    let (ranges_a, ranges_b) = (a.corner_ranges(), b.corner_ranges());
-    let (count_a, count_b) = (ranges_a.max_count, ranges_b.max_count);
+    let (outline_a, outline_b) = (Outlines::of(a, pool), Outlines::of(b, pool));
+    let (count_a, count_b) = (outline_a.max_count, outline_b.max_count);
     let count = count_a.max(count_b);
     let (corners_a, corners_b) = scratch[..2 * count + 2].split_at_mut(count + 1);
     for index in 0..count {
-        let (corner_a, corner_b) = (a.corner(pool, &ranges_a, index), b.corner(pool, &ranges_b, index));
-        corners_a[index] = corner_a.rotated(a.lanes.rotation);
-        corners_b[index] = corner_b.rotated(b.lanes.rotation);
+        let (corner_a, corner_b) = (outline_a.corner(index), outline_b.corner(index));
+        corners_a[index] = corner_a.rotated(a.rotation);
+        corners_b[index] = corner_b.rotated(b.rotation);
     }
     (corners_a[count], corners_b[count]) = (corners_a[0], corners_b[0]);
 

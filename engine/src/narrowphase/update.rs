@@ -37,11 +37,12 @@ pub(super) fn update_manifolds<L: Lanes>(
         headers.iter().enumerate().for_each(|(item, header)| buckets.add(header.kernel, item, true));
     }
 
+    let mut scratch = None;
     let mut ended = ItemSet::EMPTY;
     for kernel in CollisionKernel::ALL {
         for (items, used_lanes) in buckets.batches(kernel) {
             let pairs = each(|lane| headers[items[lane]].proxies);
-            let new = collide::<L>(kernel, input.proxies, &pairs, input.tolerance());
+            let new = collide::<L>(kernel, input.proxies, &pairs, input.tolerance(), &mut scratch);
             let old = ManifoldLanes::<L>::gather(each(|lane| &manifolds[items[lane]]));
             let mut new = warm_started(&old, &new);
             let held = hold(&old, &mut new, each(|lane| headers[items[lane]].flags), input.params);

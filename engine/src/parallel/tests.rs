@@ -8,7 +8,7 @@ use super::helpers::with_team;
 use super::slices::{atomics, pick};
 use super::team::Team;
 use super::unsafe_column::{Offsets, UnsafeColumn};
-use crate::simd::{Arithmetic, Backend, Float4, Portable, Simd, WIDTH, kernel};
+use crate::simd::{Arithmetic, Backend, Float4, Lanes, Portable, Simd, WIDTH, kernel};
 
 /// Lengths with no task, one task, fewer tasks than workers, and the most tasks.
 const LENGTHS: [usize; 6] = [0, 1, 7, 9, 100, 1001];
@@ -153,7 +153,7 @@ fn no_panic_payload_is_dropped_while_tasks_remain() {
 fn a_gather_and_a_scatter_change_only_their_rows() {
     let picked = [9, 0, 4, 2, 11, 7, 5, 1];
     let numbered = |row: u32| [0.0, 0.25, 0.5, 0.75].map(|part| row as f32 + part);
-    for simd in [Simd::Auto, Simd::Portable] {
+    for simd in [Simd::Avx512, Simd::Avx2, Simd::Portable] {
         let mut rows: Vec<Float4> = (0..12).map(numbered).collect();
         let column = UnsafeColumn::new(&mut rows);
         let offsets = Offsets::new(&picked, 12);
@@ -161,7 +161,7 @@ fn a_gather_and_a_scatter_change_only_their_rows() {
             // SAFETY: the offsets were made for this column, and nothing else uses it.
             let [a, b, c, d] = unsafe { column.gather::<L>(&offsets) };
             // SAFETY: as above.
-            unsafe { column.scatter(&offsets, [d, c, b, a + L::splat(100.0)]) };
+            unsafe { column.scatter(&offsets, L::to_rows([d, c, b, a + L::splat(100.0)])) };
         });
         for row in 0..12 {
             let [a, b, c, d] = numbered(row);
@@ -191,7 +191,7 @@ fn rows_out_of_bounds_are_refused() {
         // SAFETY: in a debug build, both panic before they touch a row.
         unsafe {
             assert!(panics(|| column.gather::<Portable>(&offsets)));
-            assert!(panics(|| column.scatter(&offsets, [Portable::zero(); 4])));
+            assert!(panics(|| column.scatter(&offsets, [[0.0; 4]; WIDTH])));
         }
     }
 }

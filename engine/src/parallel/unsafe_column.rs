@@ -34,7 +34,7 @@ use std::marker::PhantomData;
 use std::ops::Range;
 
 use super::slices::all_below;
-use crate::simd::{Float4, Lanes, WIDTH, each};
+use crate::simd::{Float4, Lanes, Pack, WIDTH, each};
 
 /// An exclusive borrow of a column, which several tasks can hold at once. See the module's aliasing rule.
 pub(crate) struct UnsafeColumn<'a, T> {
@@ -125,22 +125,36 @@ impl UnsafeColumn<'_, Float4> {
     /// rows during the call, and no `&mut` to any of them may be in use.
     #[inline(always)]
     pub unsafe fn gather<L: Lanes>(&self, offsets: &Offsets) -> [L; 4] {
-        debug_assert!(offsets.are_within(self.len));
-        // SAFETY: by the contract, the rows are in bounds and nothing writes them. The read is volatile only so that
-        // the compiler loads the offsets again for the scatter, which is cheaper than keeping them in registers.
-        L::gather(|lane| unsafe { &*self.first.byte_add(std::ptr::read_volatile(&offsets.0[lane]) as usize) })
+        // SAFETY: the contract is the same.
+        unsafe { self.gather_batches([offsets; 2]) }
     }
 
-    /// The reverse of [`UnsafeColumn::gather`]. Where lanes name the same row, the last lane wins.
+    /// [`UnsafeColumn::gather`] for the first and the last batch of a pack.
+    ///
+    /// # Safety
+    ///
+    /// The same, for both.
+    #[inline(always)]
+    pub unsafe fn gather_batches<P: Pack>(&self, offsets: [&Offsets; 2]) -> [P; 4] {
+        debug_assert!(offsets.iter().all(|offsets| offsets.are_within(self.len)));
+        P::gather_batches(
+            #[inline(always)]
+            // SAFETY: by the contract, the rows are in bounds and nothing writes them. The read is volatile only so that
+            // the compiler loads the offsets again for the scatter, which is cheaper than keeping them in registers.
+            |batch, lane| unsafe { &*self.first.byte_add(std::ptr::read_volatile(&offsets[batch].0[lane]) as usize) },
+        )
+    }
+
+    /// Writes one row for each lane. Where lanes name the same row, the last lane wins.
     ///
     /// # Safety
     ///
     /// `offsets` must come from [`Offsets::new`], with a `len` that is at most this column's. Nothing else may read or
     /// write the rows during the call, and no reference to any of them may be in use.
     #[inline(always)]
-    pub unsafe fn scatter<L: Lanes>(&self, offsets: &Offsets, registers: [L; 4]) {
+    pub unsafe fn scatter(&self, offsets: &Offsets, rows: [Float4; WIDTH]) {
         debug_assert!(offsets.are_within(self.len));
-        for (offset, row) in offsets.0.iter().zip(L::to_rows(registers)) {
+        for (offset, row) in offsets.0.iter().zip(rows) {
             // SAFETY: by the contract, the row is in bounds and nothing else accesses it.
             unsafe { *self.first.byte_add(std::ptr::read_volatile(offset) as usize) = row };
         }

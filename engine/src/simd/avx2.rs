@@ -1,84 +1,110 @@
 //! The AVX2 back end. `wide` picks its instructions at compile time, so it cannot serve a choice made at run time.
 //!
-//! # Why the methods of `Avx2` are safe
+//! # Why the methods of `Ymm` are safe
 //!
 //! They would fault on a processor without AVX2, and some, like `splat`, take no value that could prove detection. So
-//! the type itself is the proof: **code that can name `Avx2` runs only after AVX2 was detected.**
+//! the type itself is the proof: **code that can name a `Ymm<Set>` runs only after that set was detected.**
 //!
-//! - `Avx2` is not exported from `simd`, and no other file here imports it.
-//! - Elsewhere, its only name is [`UnlockAvx2::Lanes`], which needs an `unsafe impl` of [`Avx2Detected`].
-//! - The only such `impl` is in `kernel!`, for a type that is local to the closure given to [`HasAvx2::enter`].
-//! - A [`HasAvx2`] comes only from [`HasAvx2::detect`].
+//! - `Ymm` is not exported from `simd`, and only `avx512.rs` imports it.
+//! - Elsewhere, its only name is [`Unlock::Lanes`], which needs an `unsafe impl` of [`Detected`].
+//! - The only such `impl` is in `enter!`, for a type that is local to the closure given to [`InstructionSet::enter`].
+//! - The value that `enter` takes comes only from [`InstructionSet::detect`].
 #![expect(unsafe_code, reason = "intrinsics")]
 
 use std::arch::x86_64::*;
+use std::marker::PhantomData;
 use std::ops::{Add, BitAnd, BitOr, Div, Mul, Neg, Sub};
 
 use super::arithmetic::Arithmetic;
-use super::lanes::{Float4, Lanes, WIDTH, Wide};
+use super::lanes::{Float4, Lanes, Pack, WIDTH, Wide};
+use super::twin::Twin;
 
-/// Proof that this processor has AVX2.
+/// AVX2, or a set that includes it. A value is proof that this processor has the set.
+pub(crate) trait InstructionSet: Copy {
+    /// See [`Lanes::Twin`].
+    type Twin: Pack<Lanes = Ymm<Self>>;
+
+    fn detect() -> Option<Self>;
+
+    /// Runs `body`, which is inlined into a function compiled for this set.
+    ///
+    /// # Safety
+    ///
+    /// The set must have been detected.
+    unsafe fn with_enabled<R>(body: impl FnOnce() -> R) -> R;
+
+    #[inline(always)]
+    fn enter<R>(self, body: impl FnOnce() -> R) -> R {
+        // SAFETY: `self` exists only after detection.
+        unsafe { Self::with_enabled(body) }
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct HasAvx2(());
+pub(crate) struct Avx2(());
 
-impl HasAvx2 {
-    pub fn detect() -> Option<Self> {
+impl InstructionSet for Avx2 {
+    type Twin = Twin<Ymm<Self>>;
+
+    fn detect() -> Option<Self> {
         // Real processors with AVX2 also have the two for counting bits, but an emulator need not.
         (is_x86_feature_detected!("avx2") && is_x86_feature_detected!("popcnt") && is_x86_feature_detected!("bmi1"))
             .then_some(Self(()))
     }
 
-    /// Runs `body`, which is inlined into a function compiled for AVX2.
-    #[inline(always)]
-    pub fn enter<R>(self, body: impl FnOnce() -> R) -> R {
-        debug_assert!(is_x86_feature_detected!("avx2"));
-        // SAFETY: `self` exists only after detection.
-        unsafe { with_avx2_enabled(body) }
+    #[inline(never)]
+    #[target_feature(enable = "avx2,popcnt,bmi1")]
+    unsafe fn with_enabled<R>(body: impl FnOnce() -> R) -> R {
+        body()
     }
 }
 
-#[inline(never)]
-#[target_feature(enable = "avx2,popcnt,bmi1")]
-fn with_avx2_enabled<R>(body: impl FnOnce() -> R) -> R {
-    body()
-}
-
-/// Marks a type as a key to the AVX2 lanes.
+/// Marks a type as a key to the lanes of an instruction set.
 ///
 /// # Safety
 ///
-/// Code that can name the implementing type must run only on a processor that has AVX2.
-pub(crate) unsafe trait Avx2Detected {}
+/// Code that can name the implementing type must run only on a processor that has the set.
+pub(crate) unsafe trait Detected {
+    type Set: InstructionSet;
+}
 
-/// Gives the AVX2 lane type to whoever has a key. Every key gives the same type, so a kernel that several places call
+/// Gives a lane type to whoever has a key. All keys to a set give the same type, so a kernel that several places call
 /// is still instantiated once.
-pub(crate) trait UnlockAvx2 {
+pub(crate) trait Unlock {
     type Lanes: Lanes;
 }
 
-impl<Key: Avx2Detected> UnlockAvx2 for Key {
-    type Lanes = Avx2;
+impl<Key: Detected> Unlock for Key {
+    type Lanes = Ymm<Key::Set>;
 }
 
 /// Eight lanes in one register. Never export this type: see the module's documentation.
 #[derive(Clone, Copy)]
-pub(crate) struct Avx2(__m256);
+pub(crate) struct Ymm<Set>(pub(super) __m256, PhantomData<Set>);
 
-/// Calls intrinsics from the methods of [`Avx2`], or from private functions that only those methods call.
+impl<Set> Ymm<Set> {
+    #[inline(always)]
+    pub(super) fn new(register: __m256) -> Self {
+        Self(register, PhantomData)
+    }
+}
+
+/// Calls intrinsics from the methods of a register type, or from private functions that only those methods call.
 macro_rules! intrinsic {
     ($call:expr) => {
-        // SAFETY: code that can name `Avx2` runs only after detection. The only memory read is behind a reference.
+        // SAFETY: code that can name the type runs only after detection. The only memory read is behind a reference.
         unsafe { $call }
     };
 }
+pub(super) use intrinsic;
 
 macro_rules! operators {
     ($($name:ident $method:ident $intrinsic:ident),*) => {$(
-        impl $name for Avx2 {
+        impl<Set> $name for Ymm<Set> {
             type Output = Self;
             #[inline(always)]
             fn $method(self, other: Self) -> Self {
-                Self(intrinsic!($intrinsic(self.0, other.0)))
+                Self::new(intrinsic!($intrinsic(self.0, other.0)))
             }
         }
     )*};
@@ -88,11 +114,11 @@ operators!(
     BitAnd bitand _mm256_and_ps, BitOr bitor _mm256_or_ps
 );
 
-impl Neg for Avx2 {
+impl<Set: InstructionSet> Neg for Ymm<Set> {
     type Output = Self;
     #[inline(always)]
     fn neg(self) -> Self {
-        Self(intrinsic!(_mm256_xor_ps(self.0, Self::splat(-0.0).0)))
+        Self::new(intrinsic!(_mm256_xor_ps(self.0, Self::splat(-0.0).0)))
     }
 }
 
@@ -124,15 +150,15 @@ fn halves(both: __m256) -> (Float4, Float4) {
     (bytemuck::cast(low), bytemuck::cast(high))
 }
 
-impl Arithmetic for Avx2 {
+impl<Set: InstructionSet> Arithmetic for Ymm<Set> {
     #[inline(always)]
     fn splat(value: f32) -> Self {
-        Self(intrinsic!(_mm256_set1_ps(value)))
+        Self::new(intrinsic!(_mm256_set1_ps(value)))
     }
 
     #[inline(always)]
     fn sqrt(self) -> Self {
-        Self(intrinsic!(_mm256_sqrt_ps(self.0)))
+        Self::new(intrinsic!(_mm256_sqrt_ps(self.0)))
     }
 
     #[inline(always)]
@@ -142,43 +168,43 @@ impl Arithmetic for Avx2 {
 
     #[inline(always)]
     fn max(self, other: Self) -> Self {
-        Self(intrinsic!(_mm256_max_ps(self.0, other.0)))
+        Self::new(intrinsic!(_mm256_max_ps(self.0, other.0)))
     }
 
     #[inline(always)]
     fn min(self, other: Self) -> Self {
-        Self(intrinsic!(_mm256_min_ps(self.0, other.0)))
+        Self::new(intrinsic!(_mm256_min_ps(self.0, other.0)))
     }
 
     #[inline(always)]
     fn gt(self, other: Self) -> Self {
-        Self(intrinsic!(_mm256_cmp_ps(self.0, other.0, _CMP_GT_OQ)))
+        Self::new(intrinsic!(_mm256_cmp_ps(self.0, other.0, _CMP_GT_OQ)))
     }
 
     #[inline(always)]
     fn ge(self, other: Self) -> Self {
-        Self(intrinsic!(_mm256_cmp_ps(self.0, other.0, _CMP_GE_OQ)))
+        Self::new(intrinsic!(_mm256_cmp_ps(self.0, other.0, _CMP_GE_OQ)))
     }
 
     #[inline(always)]
     fn select(self, yes: Self, no: Self) -> Self {
-        Self(intrinsic!(_mm256_blendv_ps(no.0, yes.0, self.0)))
+        Self::new(intrinsic!(_mm256_blendv_ps(no.0, yes.0, self.0)))
     }
 
     #[inline(always)]
     fn and_not(self, mask: Self) -> Self {
-        Self(intrinsic!(_mm256_andnot_ps(mask.0, self.0)))
+        Self::new(intrinsic!(_mm256_andnot_ps(mask.0, self.0)))
     }
 }
 
-impl Lanes for Avx2 {
+impl<Set: InstructionSet> Lanes for Ymm<Set> {
+    type Twin = Set::Twin;
     const TWINS: bool = true;
 
     #[inline(always)]
     fn out_of_line<R>(body: impl FnOnce() -> R) -> R {
-        debug_assert!(is_x86_feature_detected!("avx2"));
-        // SAFETY: the caller has named `Avx2`, so it runs after detection.
-        unsafe { with_avx2_enabled(body) }
+        // SAFETY: the caller has named this type, so it runs after detection.
+        unsafe { Set::with_enabled(body) }
     }
 
     #[inline(always)]
@@ -188,7 +214,7 @@ impl Lanes for Avx2 {
 
     #[inline(always)]
     fn load(values: &[f32; WIDTH]) -> Self {
-        Self(intrinsic!(_mm256_loadu_ps(values.as_ptr())))
+        Self::new(intrinsic!(_mm256_loadu_ps(values.as_ptr())))
     }
 
     #[inline(always)]
@@ -209,7 +235,7 @@ impl Lanes for Avx2 {
             load_halves(rows[2], rows[6]),
             load_halves(rows[3], rows[7]),
         ]);
-        [Self(a), Self(b), Self(c), Self(d)]
+        [Self::new(a), Self::new(b), Self::new(c), Self::new(d)]
     }
 
     #[inline(always)]

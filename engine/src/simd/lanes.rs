@@ -26,7 +26,9 @@ impl Wide {
 
 /// A register of eight `f32` lanes. Each back end has one type that implements this.
 pub(crate) trait Lanes: Arithmetic {
-    /// Whether solving two batches at once, as a `Twin`, is faster than solving them in turn. There is no gain on a
+    /// The lanes of two batches.
+    type Twin: Pack<Lanes = Self>;
+    /// Whether solving two batches at once, as a twin, is faster than solving them in turn. There is no gain on a
     /// back end whose eight lanes already take two hardware registers.
     const TWINS: bool;
 
@@ -58,6 +60,72 @@ pub(crate) trait Lanes: Arithmetic {
     #[inline(always)]
     fn gather<'a>(row: impl Fn(usize) -> &'a Float4) -> [Self; 4] {
         Self::from_rows(each(row))
+    }
+}
+
+/// The lanes of one batch, or those of two as a [twin](Lanes::Twin). Methods take a slice that holds [`Pack::BATCHES`] batches.
+pub(crate) trait Pack: Arithmetic {
+    type Lanes: Lanes;
+    const BATCHES: usize;
+
+    /// Packs the lanes of the first batch and of the last. A pack of one batch ignores `last`.
+    fn join(first: Self::Lanes, last: Self::Lanes) -> Self;
+    /// The lanes of one batch.
+    fn part(self, batch: usize) -> Self::Lanes;
+
+    /// [`Lanes::gather`], with `row(batch, lane)` giving each row.
+    #[inline(always)]
+    fn gather_batches<'a>(row: impl Fn(usize, usize) -> &'a Float4) -> [Self; 4] {
+        let first = Self::Lanes::gather(
+            #[inline(always)]
+            |lane| row(0, lane),
+        );
+        let last = if Self::BATCHES == 1 {
+            first
+        } else {
+            Self::Lanes::gather(
+                #[inline(always)]
+                |lane| row(1, lane),
+            )
+        };
+        let ([a, b, c, d], [e, f, g, h]) = (first, last);
+        [Self::join(a, e), Self::join(b, f), Self::join(c, g), Self::join(d, h)]
+    }
+
+    /// [`Lanes::to_rows`] for one batch.
+    #[inline(always)]
+    fn rows_of([a, b, c, d]: [Self; 4], batch: usize) -> [Float4; WIDTH] {
+        Self::Lanes::to_rows([a.part(batch), b.part(batch), c.part(batch), d.part(batch)])
+    }
+
+    /// Loads one field of each batch.
+    #[inline(always)]
+    fn read<T>(batches: &[T], field: impl Fn(&T) -> &Wide) -> Self {
+        Self::join(field(&batches[0]).get(), field(&batches[Self::BATCHES - 1]).get())
+    }
+
+    /// Stores into one field of each batch.
+    #[inline(always)]
+    fn write<T>(self, batches: &mut [T], field: impl Fn(&mut T) -> &mut Wide) {
+        *field(&mut batches[0]) = self.part(0).wide();
+        if Self::BATCHES == 2 {
+            *field(&mut batches[1]) = self.part(1).wide();
+        }
+    }
+}
+
+impl<L: Lanes> Pack for L {
+    type Lanes = L;
+    const BATCHES: usize = 1;
+
+    #[inline(always)]
+    fn join(first: L, _: L) -> L {
+        first
+    }
+
+    #[inline(always)]
+    fn part(self, _: usize) -> L {
+        self
     }
 }
 

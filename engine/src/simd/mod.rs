@@ -7,16 +7,17 @@
 mod arithmetic;
 #[cfg(target_arch = "x86_64")]
 mod avx2;
+#[cfg(target_arch = "x86_64")]
+mod avx512;
 pub(crate) mod dispatch;
 mod lanes;
-mod pack;
 mod portable;
+mod twin;
 mod vector;
 
 pub(crate) use arithmetic::Arithmetic;
 pub use dispatch::Simd;
-pub(crate) use dispatch::{Backend, kernel};
-pub(crate) use lanes::{Float4, Lanes, WIDTH, Wide, each, ones};
-pub(crate) use pack::{Pack, Twin};
+pub(crate) use dispatch::{Backend, kernel, twin_kernel};
+pub(crate) use lanes::{Float4, Lanes, Pack, WIDTH, Wide, each, ones};
 pub(crate) use portable::Portable;
 pub(crate) use vector::Vector;

@@ -5,6 +5,7 @@ use wide::{f32x4, f32x8};
 
 use super::arithmetic::Arithmetic;
 use super::lanes::{Float4, Lanes, WIDTH, Wide};
+use super::twin::Twin;
 
 pub(crate) type Portable = f32x8;
 
@@ -58,6 +59,7 @@ impl Arithmetic for f32x8 {
 }
 
 impl Lanes for f32x8 {
+    type Twin = Twin<Self>;
     const TWINS: bool = false;
 
     #[inline(never)]

@@ -3,8 +3,7 @@
 use std::ops::{Add, Mul, Neg, Sub};
 
 use super::arithmetic::Arithmetic;
-use super::lanes::{Lanes, Wide};
-use super::pack::Pack;
+use super::lanes::{Lanes, Pack, Wide};
 
 /// A 2D vector in each lane. A unit vector also serves as a rotation, with `x` its cosine and `y` its sine.
 #[derive(Clone, Copy)]

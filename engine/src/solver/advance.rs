@@ -5,8 +5,8 @@ use crate::definition::limits::MAX_COORDINATE;
 use crate::islands::{StepMotions, update_sleep_timers};
 use crate::math::{Pose, Position, Rotation, Vec2, clamp, max};
 use crate::parallel::Team;
-use crate::simd::{Backend, kernel};
-use crate::storage::{Bodies, BodyFlags, Load, Proxies, ProxyFlags, Travel, Velocity, grow};
+use crate::simd::{Backend, WIDTH, each, kernel};
+use crate::storage::{Bodies, BodyFlags, Load, Proxies, ProxyFlags, ProxyHeader, Travel, Velocity, grow};
 
 /// The fewest rows that are worth a task.
 const GRAIN: usize = 256;
@@ -102,15 +102,28 @@ pub(crate) fn advance_proxies(team: Team, backend: Backend, margin: f32, bodies:
     let Proxies { placement, bounds, previous_bounds, header, corners, .. } = proxies;
     let written = (placement, bounds, previous_bounds);
     team.ranges_mut(0..count, GRAIN, written, |rows, (placement, bounds, previous_bounds)| {
-        let rows = placement.iter_mut().zip(&header[rows]).zip(bounds.iter_mut().zip(previous_bounds));
-        kernel!(backend, _L => for ((placement, header), (bounds, previous_bounds)) in rows {
-            if header.flags.intersects(ProxyFlags::DEAD | ProxyFlags::STATIC) {
+        let header = &header[rows];
+        kernel!(backend, L => for start in (0..header.len()).step_by(WIDTH) {
+            let unusual = ProxyFlags::DEAD | ProxyFlags::STATIC | ProxyFlags::NEW;
+            if let Some(headers) = header[start..].first_chunk::<WIDTH>()
+                && !headers.iter().fold(ProxyFlags::empty(), |all, header| all | header.flags).intersects(unusual)
+                && let Some(placements) = placement[start..].first_chunk_mut()
+                && let Some(fat) = bounds[start..].first_chunk_mut()
+            {
+                previous_bounds[start..][..WIDTH].copy_from_slice(fat);
+                Proxies::follow_batch::<L>(placements, fat, bodies, &each(|lane| headers[lane].body), corners, margin);
                 continue;
             }
-            if !header.flags.contains(ProxyFlags::NEW) {
-                *previous_bounds = *bounds;
+            for row in start..header.len().min(start + WIDTH) {
+                let ProxyHeader { flags, body, .. } = header[row];
+                if flags.intersects(ProxyFlags::DEAD | ProxyFlags::STATIC) {
+                    continue;
+                }
+                if !flags.contains(ProxyFlags::NEW) {
+                    previous_bounds[row] = bounds[row];
+                }
+                Proxies::follow(&mut placement[row], &mut bounds[row], bodies, body as usize, corners, margin);
             }
-            Proxies::follow(placement, bounds, bodies, header.body as usize, corners, margin);
         });
     });
 }

@@ -7,7 +7,7 @@ use bytemuck::{Pod, Zeroable, cast_slice_mut};
 use super::spatial::SpatialRow;
 use crate::islands::Group;
 use crate::parallel::Team;
-use crate::simd::{Backend, Float4, kernel};
+use crate::simd::{Backend, Float4, Lanes, WIDTH, kernel};
 
 /// The fewest bodies that are worth a task.
 pub(super) const BODY_GRAIN: usize = 256;
@@ -39,7 +39,7 @@ impl BodyLayout {
     }
 }
 
-/// A body's inverse mass and inverse inertia, padded to the size of a [`Float4`].
+/// A body's inverse mass and inverse inertia, and how many constraints it has.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct ResponseRow {
@@ -47,7 +47,7 @@ pub(crate) struct ResponseRow {
     inverse_inertia: f32,
     /// How many contacts and joints the body has.
     pub constraint_count: f32,
-    padding: f32,
+    pub joint_count: f32,
 }
 
 impl ResponseRow {
@@ -55,7 +55,7 @@ impl ResponseRow {
 
     #[inline(always)]
     pub const fn new(inverse_mass: f32, inverse_inertia: f32) -> Self {
-        Self { inverse_mass, inverse_inertia, constraint_count: 0.0, padding: 0.0 }
+        Self { inverse_mass, inverse_inertia, constraint_count: 0.0, joint_count: 0.0 }
     }
 }
 
@@ -140,6 +140,25 @@ impl<'a> SolverBodies<'a> {
         self.velocity_increment[row] = body.velocity_increment;
         self.damping_factor[row] = body.damping_factor;
         self.response[row] = body.response;
+    }
+
+    /// [`Self::set`] for eight rows. Each field is given as the four numbers of its row.
+    #[inline(always)]
+    pub fn set_batch<L: Lanes>(
+        &mut self,
+        first: usize,
+        velocity: [L; 4],
+        velocity_increment: [L; 4],
+        damping_factor: [L; 4],
+        response: [L; 4],
+    ) {
+        let rows = || first..first + WIDTH;
+        cast_slice_mut(&mut self.velocity[rows()]).copy_from_slice(&L::to_rows(velocity));
+        cast_slice_mut(&mut self.unconstrained[rows()]).copy_from_slice(&L::to_rows(velocity));
+        self.travel[rows()].fill(SpatialRow::ZERO);
+        cast_slice_mut(&mut self.velocity_increment[rows()]).copy_from_slice(&L::to_rows(velocity_increment));
+        cast_slice_mut(&mut self.damping_factor[rows()]).copy_from_slice(&L::to_rows(damping_factor));
+        cast_slice_mut(&mut self.response[rows()]).copy_from_slice(&L::to_rows(response));
     }
 
     /// Adds implicit damping to a body's spin, so that it responds to impulses as if it had at least this inertia.

@@ -1,9 +1,9 @@
 //! Keeps the numbers that enter and leave the solver finite, and speeds within the world's caps.
 
-use super::spatial::SpatialRow;
+use super::spatial::{Spatial, SpatialRow};
 use crate::definition::StepParams;
 use crate::math::{Vec2, clamp};
-use crate::simd::Lanes;
+use crate::simd::{Lanes, WIDTH};
 
 /// A force or an impulse of this size counts as having overflowed.
 pub(super) const OVERFLOWED: f32 = 1e35;
@@ -46,6 +46,14 @@ impl Caps {
         }
         let SpatialRow { linear, angular, .. } = self.shorten(linear, angular);
         Capped { value: SpatialRow::new(linear, angular), exceeded: true }
+    }
+
+    /// Whether [`Self::apply`] would leave every lane as it is.
+    #[inline(always)]
+    pub fn allow_all<L: Lanes>(self, Spatial { linear, angular }: Spatial<L>) -> bool {
+        let allowed =
+            linear.dot(linear).le(L::splat(self.linear * self.linear)) & angular.abs().le(L::splat(self.angular));
+        allowed.bits() == (1 << WIDTH) - 1
     }
 
     /// A linear part that is not finite becomes zero, and so does an angular part that is NaN.

@@ -29,7 +29,7 @@ use super::spatial::SpatialRow;
 use super::workspace::Workspace;
 use crate::islands::{Batches, Group};
 use crate::parallel::{Team, UnsafeColumn};
-use crate::simd::{Backend, kernel};
+use crate::simd::{Backend, kernel, twin_kernel};
 
 /// The fewest batches that are worth a task.
 const BATCH_GRAIN: usize = 24;
@@ -114,7 +114,7 @@ impl GroupSolver<'_> {
             let rows_onward = &rows[range.start..];
             // SAFETY: the members in this range are the task's own.
             let members = unsafe { world.members(&rows[range]) };
-            kernel!(backend, L => members::load::<L>(bodies, members, rows_onward, world, constants.params));
+            kernel!(backend, L => members::load::<L>(bodies, &members, rows_onward, world, constants.params));
         });
     }
 
@@ -233,7 +233,7 @@ impl GroupSolver<'_> {
     /// Sweeps the bouncy contacts until nothing bounces, and at most `rounds` times.
     fn bounce(&mut self, rounds: u32, time: ArcTime) {
         let Self { team, backend, constants, group, .. } = *self;
-        let bodies = SweptBodies::new(&mut self.bodies);
+        let bodies = SweptBodies::new(&mut self.bodies, group, backend);
         for round in 0..rounds {
             let any_bounced = AtomicBool::new(false);
             by_colour(team, &group.contacts, |range| {
@@ -253,10 +253,10 @@ impl GroupSolver<'_> {
 
     fn sweep<const PASS: Pass>(&mut self, time: ArcTime) {
         let Self { team, backend, constants, group, .. } = *self;
-        let bodies = SweptBodies::new(&mut self.bodies);
+        let bodies = SweptBodies::new(&mut self.bodies, group, backend);
         // The views are made inside the kernels, which keeps the fixed cost of a pass low in a tiny world.
         by_colour(team, &group.joints, |range| {
-            kernel!(backend, L => {
+            twin_kernel!(backend, L => {
                 // SAFETY: own batches.
                 let (batches, coordinates, extras) = unsafe { self.joints.part(range) };
                 // SAFETY: bound, and own bodies.
@@ -268,7 +268,7 @@ impl GroupSolver<'_> {
             return;
         }
         by_colour(team, &group.contacts, |range| {
-            kernel!(backend, L => {
+            twin_kernel!(backend, L => {
                 // SAFETY: own batches.
                 let (batches, extras) = unsafe { self.contacts.part(range) };
                 // SAFETY: bound, and own bodies.
@@ -303,8 +303,8 @@ impl GroupSolver<'_> {
             let velocities = &self.bodies.velocity[range.clone()];
             let travels = &self.bodies.travel[range.clone()];
             // SAFETY: the members in this range are the task's own.
-            let members = unsafe { world.members(&rows[range]) };
-            kernel!(backend, _L => members::store(members, velocities, travels, constants.params));
+            let mut members = unsafe { world.members(&rows[range]) };
+            kernel!(backend, L => members::store::<L>(&mut members, velocities, travels, constants.params));
         });
     }
 

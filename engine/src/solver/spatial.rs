@@ -5,7 +5,7 @@ use std::ops::{Add, Mul};
 use bytemuck::{Pod, Zeroable};
 
 use crate::math::Vec2;
-use crate::simd::{Arithmetic, Vector};
+use crate::simd::{Arithmetic, Lanes, Vector, WIDTH};
 use crate::storage::Velocity;
 
 /// One body's velocity, travel or the like, padded to the size of a [`Float4`](crate::simd::Float4).
@@ -51,6 +51,14 @@ impl<L: Arithmetic> Spatial<L> {
     #[inline(always)]
     pub fn dot(self, other: Self) -> L {
         self.linear.dot(other.linear) + self.angular * other.angular
+    }
+}
+
+impl<L: Lanes> Spatial<L> {
+    #[inline(always)]
+    pub fn transposed(rows: &[SpatialRow; WIDTH]) -> Self {
+        let [x, y, angular, _padding] = L::gather(|lane| bytemuck::cast_ref(&rows[lane]));
+        Self { linear: Vector::new(x, y), angular }
     }
 }
 

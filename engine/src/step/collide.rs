@@ -68,7 +68,8 @@ impl Step<'_> {
             Against::FixedAndSleeping => &[&state.resting.fixed, &state.resting.sleeping],
         };
         let input = state.broadphase_input(&self.scratch.existing_contacts, limit);
-        let lists = self.scratch.broadphase.query_trees(self.team, input, first..state.awake.proxies.len(), trees);
+        let rows = first..state.awake.proxies.len();
+        let lists = self.scratch.broadphase.query_trees(self.team, self.backend, input, rows, trees);
         if lists.iter().map(Vec::len).sum::<usize>() > limit {
             return false;
         }

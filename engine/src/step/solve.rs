@@ -81,7 +81,7 @@ impl Step<'_> {
         let Self { team, backend, params, .. } = *self;
         let (state, continuous) = (&mut *self.state, &mut self.scratch.continuous);
         let input = ContinuousInput { registry: &state.registry, resting: &state.resting, params };
-        continuous.stop_at_fixed(team, input, &mut state.awake.bodies, self.hooks);
+        continuous.stop_at_fixed((team, backend), input, &mut state.awake.bodies, self.hooks);
         for round in CLOSING_ROUNDS {
             let input = ContinuousInput { registry: &state.registry, resting: &state.resting, params };
             let Some(sleepers) = continuous.find_closing_hits((team, backend), input, &state.awake, round, self.hooks)

@@ -2,6 +2,8 @@
 
 use std::cell::Cell;
 
+use bytemuck::{Pod, Zeroable};
+
 use super::containers::{Changed, columns};
 use super::forest::find_root;
 use crate::math::{Pose, Position, Rotation, Vec2};
@@ -52,7 +54,7 @@ pub(crate) struct Velocity {
 }
 
 /// How a body's velocity responds to impulses and to time. It is all zero for a kinematic body.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
 #[repr(C, align(16))]
 pub(crate) struct Response {
     pub inverse_mass: f32,
@@ -63,7 +65,7 @@ pub(crate) struct Response {
 }
 
 /// What acts on a body from outside during the next step.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
 #[repr(C, align(16))]
 pub(crate) struct Load {
     /// At the centre of mass.

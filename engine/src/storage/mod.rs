@@ -11,11 +11,11 @@ mod collider;
 mod contacts;
 mod containers;
 mod forest;
+mod frames;
 mod joint_forces;
 mod joints;
 mod manifold;
 mod pairs;
-mod placement;
 mod proxies;
 mod records;
 mod registry;
@@ -27,6 +27,7 @@ pub(crate) use collider::{AwakeCollider, StoredCollider, may_form_contact};
 pub(crate) use contacts::{ContactFlags, ContactHeader, ContactRecord, Contacts};
 pub(crate) use containers::{SHORT, Table, fieldwise_clone, grow, next_index, reserve_usual, resize_scratch, trim};
 pub(crate) use forest::find_root;
+pub(crate) use frames::BodyFrames;
 pub(crate) use joint_forces::{AxialForceLanes, AxialForces, JointForceLanes, JointForces};
 pub(crate) use joints::{
     CoordinateParameterLanes, JointFamily, JointFlags, JointHeader, JointKernel, JointParameters, JointRow,
@@ -34,8 +35,9 @@ pub(crate) use joints::{
 };
 pub(crate) use manifold::{ContactForces, Manifold, ManifoldLanes};
 pub(crate) use pairs::{CollisionKernel, Pair};
-pub(crate) use placement::{Placement, PlacementLanes};
-pub(crate) use proxies::{Proxies, ProxyFlags, ProxyHeader, ProxyRow, ShapeInfo};
+pub(crate) use proxies::{
+    CornerLanes, Outlines, PlacementLanes, Proxies, ProxyFlags, ProxyHeader, ProxyRow, ShapeInfo,
+};
 pub(crate) use records::{
     BodyOptions, BodyRecord, BodySet, EASING_TIME, JointRecord, MassData, ShapeRecord, SharedShape, SleepingIsland,
 };

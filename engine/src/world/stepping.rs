@@ -51,7 +51,7 @@ impl World {
         self.backend = Backend::choose(simd);
     }
 
-    /// The SIMD instructions that steps use: `"avx2"` or `"portable"`.
+    /// The SIMD instructions that steps use: `"avx512"`, `"avx2"` or `"portable"`.
     pub fn simd_name(&self) -> &'static str {
         self.backend.name()
     }

@@ -10,6 +10,9 @@ use crate::parallel::{Offsets, UnsafeColumn};
 use crate::simd::{Float4, Lanes, Pack, Vector, Wide};
 use crate::solver::spatial::Spatial;
 
+/// How many batches ahead a sweep prefetches.
+const PREFETCH_BATCHES: usize = 4;
+
 /// Eight contacts or joints that share no dynamic body. `C` holds the constraints' own numbers.
 ///
 /// A kernel gets `&Batch<C>` and `&mut C` but never `&mut Batch<C>`, so it cannot change the batch's rows.
@@ -80,6 +83,7 @@ pub(crate) struct BoundBatches<'a, C> {
     batches: &'a mut [Batch<C>],
     velocity: UnsafeColumn<'a, Float4>,
     travel: UnsafeColumn<'a, Float4>,
+    prefetches: bool,
 }
 
 impl<C> Deref for BoundBatches<'_, C> {
@@ -98,12 +102,26 @@ impl<'a, C> BoundBatches<'a, C> {
     /// may read or write the rows that the batches name.
     #[inline(always)]
     pub unsafe fn new(batches: &'a mut [Batch<C>], bodies: &SweptBodies<'a>) -> Self {
-        Self { batches, velocity: bodies.velocity, travel: bodies.travel }
+        Self { batches, velocity: bodies.velocity, travel: bodies.travel, prefetches: bodies.prefetches }
     }
 
     #[inline(always)]
     pub fn slice(&mut self, range: Range<usize>) -> BoundBatches<'_, C> {
-        BoundBatches { batches: &mut self.batches[range], velocity: self.velocity, travel: self.travel }
+        BoundBatches { batches: &mut self.batches[range], ..*self }
+    }
+
+    /// Prefetches the first `bytes` of the batches that will be solved shortly after these. A kernel reads a batch's
+    /// fields out of order, which the processor's own prefetcher follows badly.
+    #[inline(always)]
+    pub fn prefetch_ahead<P: Pack>(&self, bytes: usize) {
+        if self.prefetches {
+            for batch in PREFETCH_BATCHES..PREFETCH_BATCHES + P::BATCHES {
+                let first = self.batches.as_ptr().wrapping_add(batch);
+                for line in 0..bytes.div_ceil(align_of::<Batch<C>>()) {
+                    P::Lanes::prefetch(first.wrapping_byte_add(line * align_of::<Batch<C>>()));
+                }
+            }
+        }
     }
 
     #[inline(always)]
@@ -143,12 +161,12 @@ impl<'a, C> BoundBatches<'a, C> {
 
     #[inline(always)]
     fn scatter<P: Pack>(&mut self, side: usize, Spatial { linear: Vector { x, y }, angular }: Spatial<P>) {
-        let padding = P::zero().part(0);
+        let columns = [x, y, angular, P::zero()];
         // SAFETY: by the contract of `new`, the rows are in bounds and only this view reaches them.
         unsafe {
-            self.velocity.scatter(&self.batches[0].rows[side], [x.part(0), y.part(0), angular.part(0), padding]);
+            self.velocity.scatter(&self.batches[0].rows[side], P::rows_of(columns, 0));
             if P::BATCHES == 2 {
-                self.velocity.scatter(&self.batches[1].rows[side], [x.part(1), y.part(1), angular.part(1), padding]);
+                self.velocity.scatter(&self.batches[1].rows[side], P::rows_of(columns, 1));
             }
         }
     }
@@ -165,14 +183,8 @@ pub(super) unsafe fn gather<P: Pack, C>(
     batches: &[Batch<C>],
     side: usize,
 ) -> Spatial<P> {
+    let offsets = [&batches[0].rows[side], &batches[P::BATCHES - 1].rows[side]];
     // SAFETY: binding checked the rows' bounds, and the caller rules out writes.
-    let first = unsafe { column.gather::<P::Lanes>(&batches[0].rows[side]) };
-    // SAFETY: the same.
-    let last = if P::BATCHES == 2 { unsafe { column.gather(&batches[1].rows[side]) } } else { first };
-    let [first_x, first_y, first_angular, _] = first;
-    let [last_x, last_y, last_angular, _] = last;
-    Spatial {
-        linear: Vector::new(P::join(first_x, last_x), P::join(first_y, last_y)),
-        angular: P::join(first_angular, last_angular),
-    }
+    let [x, y, angular, _] = unsafe { column.gather_batches::<P>(offsets) };
+    Spatial { linear: Vector::new(x, y), angular }
 }

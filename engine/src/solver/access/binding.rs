@@ -49,6 +49,12 @@ pub(crate) struct BoundContacts<'a> {
     pub flags: ContactFlags,
 }
 
+/// The same for a joint batch.
+pub(crate) struct BoundJoints<'a> {
+    pub headers: [&'a JointHeader; WIDTH],
+    pub flags: JointFlags,
+}
+
 impl<'a, C, T> Binder<'a, C, T> {
     /// # Safety
     ///
@@ -96,9 +102,33 @@ impl<'a, C, T> Binder<'a, C, T> {
         copy
     }
 
+    /// Binds the next batch. `body(lane, side)` gives a body's row in the world, and whether its mass is infinite.
     #[inline(always)]
-    fn bind<L: Lanes>(&mut self, [a, b]: &[[u32; WIDTH]; 2]) -> NewBatch<'_, C> {
-        let BindingContext { bodies, layout, .. } = self.context;
+    fn bind<L: Lanes>(
+        &mut self,
+        dummy: u32,
+        any_infinite_mass: [bool; 2],
+        body: impl Fn(usize, usize) -> (u32, bool),
+    ) -> NewBatch<'_, C> {
+        let BindingContext { world, bodies, layout, .. } = self.context;
+        let count = self.rows.rows(self.bound).len();
+        if count < WIDTH || any_infinite_mass != [false; 2] {
+            self.reset_dummy(dummy);
+        }
+        // A spare lane has the dummy on both sides, so its constraint does nothing.
+        let mut solver_rows = [[dummy; WIDTH]; 2];
+        for (side, rows) in solver_rows.iter_mut().enumerate() {
+            if count == WIDTH && !any_infinite_mass[side] {
+                let members = pick(&world.plan.local, &each(|lane| body(lane, side).0));
+                *rows = each(|lane| *members[lane]);
+                continue;
+            }
+            for (lane, row) in rows[..count].iter_mut().enumerate() {
+                let (body, infinite_mass) = body(lane, side);
+                *row = self.solver_row(body, infinite_mass, dummy);
+            }
+        }
+        let [a, b] = &solver_rows;
         let batch = &mut self.batches[self.bound];
         self.bound += 1;
         batch.rows = [Offsets::new(a, layout.len as u32), Offsets::new(b, layout.len as u32)];
@@ -113,46 +143,36 @@ impl<'a, C> Binder<'a, C, Manifold> {
     #[inline(always)]
     pub fn next_contacts<L: Lanes>(&mut self) -> (NewBatch<'_, C>, BoundContacts<'a>) {
         let world = self.context.world;
-        let count = self.rows.rows(self.bound).len();
         let dummy = (self.context.layout.moving + self.rows.index_in_group(self.bound)) as u32;
         let (manifolds, rows) = self.rows.lanes_and_rows(self.bound);
         let headers = pick(world.contact_headers, &rows);
         let flags = headers.iter().fold(ContactFlags::empty(), |flags, header| flags | header.flags);
-        if count < WIDTH || flags.intersects(ContactFlags::INFINITE_MASS) {
-            self.reset_dummy(dummy);
-        }
-        // A spare lane has the dummy on both sides, so its contact does nothing.
-        let mut solver_rows = [[dummy; WIDTH]; 2];
-        let infinite_mass_flags = [ContactFlags::INFINITE_MASS_A, ContactFlags::INFINITE_MASS_B];
-        for (side, infinite_mass) in infinite_mass_flags.into_iter().enumerate() {
-            if count == WIDTH && !flags.contains(infinite_mass) {
-                let members = pick(&world.plan.local, &each(|lane| headers[lane].bodies[side]));
-                solver_rows[side] = each(|lane| *members[lane]);
-                continue;
-            }
-            for (row, header) in solver_rows[side].iter_mut().zip(&headers[..count]) {
-                *row = self.solver_row(header.bodies[side], header.flags.contains(infinite_mass), dummy);
-            }
-        }
-        (self.bind::<L>(&solver_rows), BoundContacts { headers, manifolds, flags })
+        let infinite_mass = [ContactFlags::INFINITE_MASS_A, ContactFlags::INFINITE_MASS_B];
+        let batch = self.bind::<L>(
+            dummy,
+            [flags.contains(infinite_mass[0]), flags.contains(infinite_mass[1])],
+            #[inline(always)]
+            |lane, side| (headers[lane].bodies[side], headers[lane].flags.contains(infinite_mass[side])),
+        );
+        (batch, BoundContacts { headers, manifolds, flags })
     }
 }
 
-impl<C> Binder<'_, C, JointForces> {
-    /// Binds the next batch, and calls `visit(lane, row, header)` for each of its joints. Panics if there is none.
+impl<'a, C> Binder<'a, C, JointForces> {
+    /// Binds the next batch. Panics if there is none.
     #[inline(always)]
-    pub fn next_joints<L: Lanes>(&mut self, mut visit: impl FnMut(usize, usize, &JointHeader)) -> NewBatch<'_, C> {
+    pub fn next_joints<L: Lanes>(&mut self) -> (NewBatch<'_, C>, BoundJoints<'a>) {
         let dummy = (self.context.layout.first_joint_dummy + self.rows.index_in_group(self.bound)) as u32;
-        self.reset_dummy(dummy);
-        let mut solver_rows = [[dummy; WIDTH]; 2];
-        for (lane, &row) in self.rows.rows(self.bound).iter().enumerate().take(WIDTH) {
-            let header = &self.context.world.joint_headers[row as usize];
-            let [a, b] = header.bodies;
-            solver_rows[0][lane] = self.solver_row(a, header.flags.contains(JointFlags::INFINITE_MASS_A), dummy);
-            solver_rows[1][lane] = self.solver_row(b, header.flags.contains(JointFlags::INFINITE_MASS_B), dummy);
-            visit(lane, row as usize, header);
-        }
-        self.bind::<L>(&solver_rows)
+        let headers = pick(self.context.world.joint_headers, &self.rows.lane_rows(self.bound));
+        let flags = headers.iter().fold(JointFlags::empty(), |flags, header| flags | header.flags);
+        let infinite_mass = [JointFlags::INFINITE_MASS_A, JointFlags::INFINITE_MASS_B];
+        let batch = self.bind::<L>(
+            dummy,
+            [flags.contains(infinite_mass[0]), flags.contains(infinite_mass[1])],
+            #[inline(always)]
+            |lane, side| (headers[lane].bodies[side], headers[lane].flags.contains(infinite_mass[side])),
+        );
+        (batch, BoundJoints { headers, flags })
     }
 }
 
@@ -177,6 +197,14 @@ impl<C> NewBatch<'_, C> {
         let (column, [a, b]) = (&self.bodies.response, &self.batch.rows);
         // SAFETY: the batch is bound to these bodies. Other binders write only their own dummies and copies.
         unsafe { [column.gather::<L>(a)[2], column.gather::<L>(b)[2]] }
+    }
+
+    /// How many of those are joints.
+    #[inline(always)]
+    pub fn joint_counts<L: Lanes>(&self) -> [L; 2] {
+        let (column, [a, b]) = (&self.bodies.response, &self.batch.rows);
+        // SAFETY: the batch is bound to these bodies. Other binders write only their own dummies and copies.
+        unsafe { [column.gather::<L>(a)[3], column.gather::<L>(b)[3]] }
     }
 
     /// The velocities of the bodies on side A and on side B when the step began.

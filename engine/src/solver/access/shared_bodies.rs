@@ -3,22 +3,29 @@
 
 use bytemuck::cast_slice_mut;
 
+use crate::islands::Group;
 use crate::parallel::UnsafeColumn;
-use crate::simd::Float4;
+use crate::simd::{Backend, Float4};
 use crate::solver::bodies::SolverBodies;
+
+/// How many batches, of a kilobyte each, stay in a core's second-level cache beside their bodies.
+const CACHED_BATCHES: usize = 400;
 
 /// The two columns of [`SolverBodies`] that a sweep uses.
 pub(crate) struct SweptBodies<'a> {
     pub(super) velocity: UnsafeColumn<'a, Float4>,
     pub(super) travel: UnsafeColumn<'a, Float4>,
+    /// Whether a sweep prefetches the group's batches, which are then too many to stay in a core's own cache.
+    pub(super) prefetches: bool,
 }
 
 impl<'a> SweptBodies<'a> {
     #[inline(always)]
-    pub fn new(bodies: &'a mut SolverBodies) -> Self {
+    pub fn new(bodies: &'a mut SolverBodies, group: &Group, backend: Backend) -> Self {
         Self {
             velocity: UnsafeColumn::new(cast_slice_mut(bodies.velocity)),
             travel: UnsafeColumn::new(cast_slice_mut(bodies.travel)),
+            prefetches: group.contacts.count() + group.joints.count() > CACHED_BATCHES && backend.prefetches_batches(),
         }
     }
 }

@@ -7,6 +7,7 @@ use crate::islands::{Batches, Plan};
 use crate::math::{Pose, Rotation, Vec2};
 use crate::parallel::UnsafeColumn;
 use crate::simd::{Lanes, WIDTH, each};
+use crate::solver::spatial::Spatial;
 use crate::storage::{
     Awake, BodyFlags, ContactHeader, JointForces, JointHeader, JointParameters, Load, Manifold, Registry, Response,
     Travel, Velocity,
@@ -20,6 +21,7 @@ pub(crate) struct WorldColumns<'a> {
     pub rotation: &'a [Rotation],
     pub local_center: &'a [Vec2],
     pub colours: &'a [[u32; 2]],
+    pub slot: &'a [u32],
     pub response: &'a [Response],
     pub load: &'a [Load],
     pub contact_headers: &'a [ContactHeader],
@@ -42,6 +44,7 @@ impl<'a> WorldColumns<'a> {
             rotation: &bodies.rotation,
             local_center: &bodies.local_center,
             colours: &bodies.colours,
+            slot: &bodies.slot,
             response: &bodies.response,
             load: &bodies.load,
             contact_headers: &contacts.header,
@@ -67,18 +70,18 @@ impl<'a> WorldColumns<'a> {
     #[inline(always)]
     pub(super) fn kinematic_velocity(&self, row: usize) -> Velocity {
         assert!(!self.flags[row].contains(BodyFlags::DYNAMIC));
-        // SAFETY: the only write to the column is in `set_velocity_if_dynamic`, which skips this row.
+        // SAFETY: the only write to the column is in `Members::set`, which skips this row.
         unsafe { *self.velocity.get(row) }
     }
 
-    /// A view of each of these bodies.
+    /// A view of these bodies.
     ///
     /// # Safety
     ///
-    /// No body may have two views at the same time.
+    /// No body may be in two views at the same time.
     #[inline(always)]
-    pub unsafe fn members(&'a self, rows: &'a [u32]) -> impl Iterator<Item = Member<'a>> {
-        rows.iter().map(|&row| Member { world: self, row: row as usize })
+    pub unsafe fn members(&'a self, rows: &'a [u32]) -> Members<'a> {
+        Members { world: self, rows }
     }
 
     /// A view of the manifolds of some of a group's contact batches.
@@ -102,37 +105,43 @@ impl<'a> WorldColumns<'a> {
     }
 }
 
-/// One body of a group, with the sole right to write its velocity and its travel.
-pub(crate) struct Member<'a> {
+/// Some bodies of a group, with the sole right to write their velocities and travels. An `index` is into its rows.
+pub(crate) struct Members<'a> {
     world: &'a WorldColumns<'a>,
-    row: usize,
+    rows: &'a [u32],
 }
 
-impl Member<'_> {
+impl<'a> Members<'a> {
     #[inline(always)]
-    pub fn row(&self) -> usize {
-        self.row
+    pub fn rows(&self) -> &'a [u32] {
+        self.rows
     }
 
     #[inline(always)]
-    pub fn velocity(&self) -> Velocity {
+    pub fn velocity(&self, index: usize) -> Velocity {
         // SAFETY: only this view writes the row, and it would need to be borrowed exclusively.
-        unsafe { *self.world.velocity.get(self.row) }
+        unsafe { *self.world.velocity.get(self.rows[index] as usize) }
     }
 
-    /// The velocity of a kinematic body does not change, and other groups may be reading it.
+    /// The velocities of the eight members from `first` on. Panics if there are fewer.
     #[inline(always)]
-    pub fn set_velocity_if_dynamic(&mut self, velocity: Velocity) {
-        if self.world.flags[self.row].contains(BodyFlags::DYNAMIC) {
-            // SAFETY: only this view reaches the velocity of a dynamic body.
-            unsafe { *self.world.velocity.get_mut(self.row) = velocity };
-        }
+    pub fn velocities<L: Lanes>(&self, first: usize) -> Spatial<L> {
+        let rows = self.rows[first..].first_chunk().expect("a whole batch");
+        // SAFETY: as in `velocity`.
+        let velocities = unsafe { self.world.velocity.pick(rows) };
+        Spatial::transposed(&each(|lane| (*velocities[lane]).into()))
     }
 
+    /// The velocity of a kinematic body is left as it is, since other groups may be reading it.
     #[inline(always)]
-    pub fn set_travel(&mut self, travel: Travel) {
+    pub fn set(&mut self, index: usize, velocity: Velocity, travel: Travel) {
+        let row = self.rows[index] as usize;
         // SAFETY: only this view reaches the body's travel.
-        unsafe { *self.world.travel.get_mut(self.row) = travel };
+        unsafe { *self.world.travel.get_mut(row) = travel };
+        if self.world.flags[row].contains(BodyFlags::DYNAMIC) {
+            // SAFETY: only this view reaches the velocity of a dynamic body.
+            unsafe { *self.world.velocity.get_mut(row) = velocity };
+        }
     }
 }
 

@@ -1,5 +1,7 @@
 //! What the solver keeps for eight contacts during a step. Impulses are those of one substep.
 
+use std::mem::offset_of;
+
 use bytemuck::{Pod, Zeroable};
 
 use crate::simd::Wide;
@@ -18,8 +20,6 @@ pub(super) struct ContactPoint {
     pub normal_mass: Wide,
     pub normal_impulse: Wide,
     pub separation: Wide,
-    /// The separation when the step began.
-    pub initial_separation: Wide,
 }
 
 /// See [`Manifold`](crate::storage::Manifold) for the geometry.
@@ -34,14 +34,6 @@ pub(crate) struct ContactConstraints {
     /// 1 if the batch before this one has the same colour, and otherwise 0.
     pub(super) continues_colour: u16,
     padding: [u32; 7],
-    /// r . n for A and for B.
-    pub(super) tangent_lever: [Wide; 2],
-    pub(super) friction: Wide,
-    /// The effective mass along the tangent.
-    pub(super) tangent_mass: Wide,
-    pub(super) tangent_impulse: Wide,
-    /// The sum of the normal impulses of both points, over all substeps so far.
-    pub(super) total_impulse: Wide,
     pub(super) points: [ContactPoint; 2],
     /// The normal velocity that a unit impulse at one point gives the other point.
     pub(super) coupling: Wide,
@@ -52,6 +44,18 @@ pub(crate) struct ContactConstraints {
     /// See [`Springs`](super::stability::Springs) for these two.
     pub(super) bias_rate: Wide,
     pub(super) tilt_mass: Wide,
+
+    // The biased pass reads nothing from here on.
+    /// Each point's separation when the step began.
+    pub(super) initial_separation: [Wide; 2],
+    /// r . n for A and for B.
+    pub(super) tangent_lever: [Wide; 2],
+    pub(super) friction: Wide,
+    /// The effective mass along the tangent.
+    pub(super) tangent_mass: Wide,
+    pub(super) tangent_impulse: Wide,
+    /// The sum of the normal impulses of both points, over all substeps so far.
+    pub(super) total_impulse: Wide,
 }
 
 /// What only batches with restitution, rolling resistance or a surface speed use.
@@ -70,6 +74,9 @@ pub(crate) struct ContactExtras {
 }
 
 impl ContactConstraints {
+    /// How many bytes of a [`ContactBatch`] the biased pass reads.
+    pub(super) const BIASED_SIZE: usize = ContactBatch::HEADER_SIZE + offset_of!(Self, initial_separation);
+
     /// Whether any contact has any of these flags.
     #[inline(always)]
     pub(super) fn has(&self, flags: ContactFlags) -> bool {

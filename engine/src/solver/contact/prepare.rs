@@ -106,8 +106,8 @@ fn fill<L: Lanes>(
             normal_mass: (own[index] * split).inverse().wide(),
             normal_impulse: (manifold.normal_force[index] * h).wide(),
             separation,
-            initial_separation: separation,
         };
+        batch.initial_separation[index] = separation;
     }
 
     let coupling = coupling * split;

@@ -55,6 +55,7 @@ pub(crate) fn bounce<L: Lanes>(
         }
         let is_bouncy = extras.restitution.get::<L>().gt(min_restitution);
         if is_bouncy.any() {
+            batches.slice(index..index + 1).prefetch_ahead::<L>(ContactConstraints::BIASED_SIZE);
             any_bounced |=
                 bounce_batch(&mut batches.slice(index..index + 1), extras, is_bouncy, threshold, h, last_time);
         }

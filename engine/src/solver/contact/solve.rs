@@ -13,7 +13,7 @@ use super::batch::{ContactBatch, ContactConstraints, ContactExtras};
 use super::curvature::ArcTime;
 use super::restitution::PROPAGATED_RESTITUTION;
 use super::velocities::ContactVelocities;
-use crate::simd::{Lanes, Pack, Twin, Vector};
+use crate::simd::{Lanes, Pack, Vector};
 use crate::solver::access::BoundBatches;
 use crate::solver::constants::{BIASED, Constants, Pass, RELAX, WARM_START};
 use crate::storage::ContactFlags;
@@ -89,7 +89,7 @@ fn solve_run<L: Lanes, const PASS: Pass, const POINTS: usize, const EXTRAS: bool
                     && batches.get(done + 1).is_some_and(|next| next.continues_colour != 0 && matches(next))
                 {
                     let batches = &mut batches.slice(done..done + 2);
-                    solve::<Twin<L>, PASS, POINTS, EXTRAS>(batches, &mut extras[..2], &constants, time);
+                    solve::<L::Twin, PASS, POINTS, EXTRAS>(batches, &mut extras[..2], &constants, time);
                     done += 2;
                 } else {
                     let batches = &mut batches.slice(done..done + 1);
@@ -110,6 +110,11 @@ fn solve<P: Pack, const PASS: Pass, const POINTS: usize, const EXTRAS: bool>(
     constants: &Constants,
     time: ArcTime,
 ) {
+    batches.prefetch_ahead::<P>(if PASS == BIASED {
+        ContactConstraints::BIASED_SIZE
+    } else {
+        size_of::<ContactBatch>()
+    });
     if PASS == RELAX {
         update_separations::<P, POINTS>(batches, time);
     }
@@ -135,7 +140,7 @@ fn update_separations<P: Pack, const POINTS: usize>(batches: &mut BoundBatches<C
     for point in 0..POINTS {
         let lever = P::read(batches, |batch| &batch.points[point].normal_lever);
         let change = at_both_points + (b.angular - a.angular) * lever;
-        let separation = P::read(batches, |batch| &batch.points[point].initial_separation) + change;
+        let separation = P::read(batches, |batch| &batch.initial_separation[point]) + change;
         batches.write(separation, |batch| &mut batch.points[point].separation);
     }
 }

@@ -21,7 +21,7 @@ pub(super) struct Body {
     pub travel: Triple,
     /// 0 for a dynamic body that cannot turn, and otherwise 1.
     pub turns: f64,
-    /// The inverse mass, twice, and the inverse inertia.
+    /// The inverse mass for x and for y, and the inverse inertia.
     pub inverse_mass: Triple,
     /// Its own inertia, or 1 if it cannot turn.
     pub inertia: f64,
@@ -68,7 +68,7 @@ impl Body {
         (body, start.velocity.into())
     }
 
-    /// The mass, twice, and the inertia. A body of infinite mass has ones, which reach no result.
+    /// The mass for x and for y, and the inertia. A body of infinite mass has ones, which reach no result.
     pub fn mass(&self) -> Triple {
         let mass = if self.inverse_mass.0[0] > 0.0 { 1.0 / self.inverse_mass.0[0] } else { 1.0 };
         Triple([mass, mass, self.inertia])

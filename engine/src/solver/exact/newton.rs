@@ -26,7 +26,7 @@ const MAX_TRIALS: usize = 30;
 /// The columns have a row for each body of a system.
 #[derive(Default)]
 pub(super) struct Newton {
-    /// The mass, twice, and the inertia.
+    /// The mass for x and for y, and the inertia.
     pub masses: Vec<Triple>,
     /// The momentum that each body would have with no rows.
     pub free_momenta: Vec<Triple>,

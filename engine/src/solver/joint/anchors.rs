@@ -1,49 +1,72 @@
 //! Where the anchors of joints are: when the step begins, and after each substep's move.
 
 use super::batch::{JointBatch, JointConstraints};
-use crate::math::{Pose, Position, Rotation, Vec2};
-use crate::simd::{Arithmetic, Pack, Vector};
+use crate::math::{Pose, Rotation, Vec2};
+use crate::simd::{Arithmetic, Lanes, Pack, Vector, WIDTH, each};
 use crate::solver::access::{BoundBatches, WorldColumns};
 use crate::solver::spatial::Spatial;
-use crate::storage::{JointHeader, NONE, Registry};
+use crate::storage::{BodyFrames, JointHeader, NONE, Registry};
 
 /// The largest angle, in radians, for which [`small_rotation`] evaluates its series. The series diverges far beyond it.
 const MAX_SERIES_ANGLE: f32 = 2.0;
 
-/// One side of one joint when the step begins.
-pub(super) struct InitialAnchor {
-    pub position: Position,
+/// One side of eight joints when the step begins.
+pub(super) struct InitialAnchors<L> {
+    /// The anchor's x and y in the world.
+    pub position: [[f64; WIDTH]; 2],
     /// From the centre of mass to the anchor. It is zero for a body that is not awake, whose centre may be far away.
-    pub arm: Vec2,
-    pub body_angle: f64,
-    pub body_rotation: Rotation,
+    pub arm: Vector<L>,
+    pub body_angle: [f64; WIDTH],
+    pub body_rotation: Vector<L>,
 }
 
-impl InitialAnchor {
+impl<L: Lanes> InitialAnchors<L> {
     #[inline(always)]
-    pub fn new(world: &WorldColumns, header: &JointHeader, side: usize, local_anchor: Vec2) -> Self {
-        let row = header.bodies[side] as usize;
-        let stored;
-        let (pose, rotation, local_center) = if header.bodies[side] == NONE {
-            stored = stored_pose(world.registry, header, side);
-            (&stored.0, &stored.1, local_anchor)
-        } else {
-            (&world.pose[row], &world.rotation[row], world.local_center[row])
-        };
-        Self {
-            arm: rotation.apply(local_anchor - local_center),
-            position: pose.position + rotation.apply(local_anchor),
-            body_angle: pose.angle,
-            body_rotation: *rotation,
+    pub fn new(world: &WorldColumns, headers: &[&JointHeader; WIDTH], side: usize, local_anchor: Vector<L>) -> Self {
+        let rows = each(|lane| headers[lane].bodies[side]);
+        if rows.iter().fold(true, |all, &row| all & (row != NONE)) {
+            return Self::on(BodyFrames::gather(world.pose, world.rotation, world.local_center, &rows), local_anchor);
         }
+        let [x, y] = local_anchor.wide();
+        let mut frames = [(Pose::default(), Rotation::IDENTITY, Vec2::ZERO); WIDTH];
+        for (lane, frame) in frames.iter_mut().enumerate() {
+            let row = rows[lane] as usize;
+            *frame = if rows[lane] == NONE {
+                let pose = stored_pose(world.registry, headers[lane], side);
+                (pose, pose.rotation(), Vec2::new(x.0[lane], y.0[lane]))
+            } else {
+                (world.pose[row], world.rotation[row], world.local_center[row])
+            };
+        }
+        let bodies =
+            BodyFrames::new(each(|lane| &frames[lane].0), each(|lane| &frames[lane].1), each(|lane| &frames[lane].2));
+        Self::on(bodies, local_anchor)
+    }
+
+    #[inline(always)]
+    fn on(bodies: BodyFrames<L>, local_anchor: Vector<L>) -> Self {
+        Self {
+            position: bodies.world_point(local_anchor),
+            arm: bodies.arm(local_anchor),
+            body_angle: each(|lane| bodies.poses[lane].angle),
+            body_rotation: bodies.rotation,
+        }
+    }
+
+    /// The vectors to these anchors from places in the world.
+    #[inline(always)]
+    pub fn offset_from(&self, [x, y]: &[[f64; WIDTH]; 2]) -> Vector<L> {
+        Vector::new(
+            L::load(&each(|lane| (self.position[0][lane] - x[lane]) as f32)),
+            L::load(&each(|lane| (self.position[1][lane] - y[lane]) as f32)),
+        )
     }
 }
 
 /// The pose of a joint's body that is not awake.
 #[inline(never)]
-fn stored_pose(registry: &Registry, header: &JointHeader, side: usize) -> (Pose, Rotation) {
-    let pose = registry.bodies[registry.joints[header.slot].bodies[side]].pose;
-    (pose, pose.rotation())
+fn stored_pose(registry: &Registry, header: &JointHeader, side: usize) -> Pose {
+    registry.bodies[registry.joints[header.slot].bodies[side]].pose
 }
 
 /// The anchors of some joints. See [`JointConstraints`] for the fields.

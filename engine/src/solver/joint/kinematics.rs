@@ -18,13 +18,12 @@
 
 use std::slice::from_ref;
 
-use super::anchors::{Anchors, BodyMoves, InitialAnchor};
+use super::anchors::{Anchors, BodyMoves, InitialAnchors};
 use super::batch::{JointBatch, JointExtras};
 use super::curvature::Arc;
 use super::jacobian::Jacobian;
 use super::main_coordinate::MainCoordinate;
-use crate::math::Vec2;
-use crate::simd::{Lanes, Vector};
+use crate::simd::{Lanes, Vector, WIDTH, each};
 use crate::solver::spatial::Spatial;
 use crate::storage::{JointHeader, JointKernel, KernelParameters, Registry};
 
@@ -51,24 +50,26 @@ pub(super) fn main_impulse_is_angular(kernel: JointKernel) -> bool {
     }
 }
 
-/// One joint's directions when the step begins.
+/// The joints' directions when the step begins.
 #[inline(always)]
-pub(super) fn initial_directions(
+pub(super) fn initial_directions<L: Lanes>(
     registry: &Registry,
-    header: &JointHeader,
-    parameters: &KernelParameters,
-    [a, b]: [InitialAnchor; 2],
-) -> [Vec2; 2] {
-    match header.kernel {
+    headers: &[&JointHeader; WIDTH],
+    parameters: &KernelParameters<L>,
+    [a, b]: &[InitialAnchors<L>; 2],
+) -> [Vector<L>; 2] {
+    match headers[0].kernel {
         JointKernel::Slider => {
             let slider = parameters.slider();
-            [a.body_rotation.apply(Vec2::new(slider.axis_x, slider.axis_y)), Vec2::ZERO]
+            [a.body_rotation.apply(Vector::new(slider.axis_x, slider.axis_y)), Vector::zero()]
         }
-        JointKernel::Pulley => match registry.joints[header.slot].def().kind.ground_anchors() {
-            Some([ground_a, ground_b]) => [a.position - ground_a, b.position - ground_b],
-            None => [Vec2::ZERO; 2],
-        },
-        JointKernel::Point | JointKernel::Motor | JointKernel::Distance | JointKernel::Gear => [Vec2::ZERO; 2],
+        JointKernel::Pulley => {
+            let grounds =
+                headers.map(|header| registry.joints[header.slot].def().kind.ground_anchors().unwrap_or_default());
+            let ground = |side: usize| [each(|lane| grounds[lane][side].x), each(|lane| grounds[lane][side].y)];
+            [a.offset_from(&ground(0)), b.offset_from(&ground(1))]
+        }
+        JointKernel::Point | JointKernel::Motor | JointKernel::Distance | JointKernel::Gear => [Vector::zero(); 2],
     }
 }
 

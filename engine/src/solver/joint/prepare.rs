@@ -2,23 +2,21 @@
 
 use std::slice::from_ref;
 
-use super::anchors::{Anchors, InitialAnchor};
+use super::anchors::{Anchors, InitialAnchors};
 use super::batch::{JointConstraints, JointExtras, WideSoftness};
 use super::curvature::Arc;
 use super::geometric_stiffness::needs_damping;
 use super::kinematics::{Jacobians, angle_ratio, curvature, initial_directions};
 use super::main_coordinate::MainCoordinate;
 use super::release::{least_compliance, max_release};
-use super::stability::Neighbours;
-use crate::math::Vec2;
+use super::stability::Crowding;
 use crate::parallel::pick;
-use crate::simd::{Float4, Lanes, Vector, WIDTH, Wide};
-use crate::solver::access::{Binder, ConstraintRows, NewBatch, WorldColumns};
+use crate::simd::{Lanes, Vector, Wide, each};
+use crate::solver::access::{Binder, BoundJoints, ConstraintRows, NewBatch, WorldColumns};
 use crate::solver::constants::Constants;
 use crate::solver::softness::Softness;
 use crate::storage::{
-    CoordinateParameterLanes, JointFamily, JointFlags, JointForceLanes, JointForces, JointHeader, JointKernel,
-    KernelParameters,
+    CoordinateParameterLanes, JointFamily, JointForceLanes, JointForces, JointKernel, KernelParameters,
 };
 
 /// The work that only some joints need.
@@ -51,23 +49,18 @@ pub(crate) fn prepare<L: Lanes>(
                 L::prefetch(world.joint_parameters.as_ptr().wrapping_add(row));
             },
         );
-        let kernel = world.joint_headers[forces.rows(index)[0] as usize].kernel;
-        let mut flags = JointFlags::empty();
-        let mut geometry = InitialGeometry::default();
-        let mut neighbours = Neighbours::default();
-        let mut batch = binder.next_joints::<L>(
-            #[inline(always)]
-            |lane, row, header| {
-                flags |= header.flags;
-                geometry.set(lane, world, kernel, row, header);
-                neighbours.set(lane, world, header);
-            },
-        );
-
+        let (mut batch, BoundJoints { headers, flags }) = binder.next_joints::<L>();
+        let kernel = headers[0].kernel;
         let (last_forces, rows) = forces.lanes_and_rows(index);
+        let parameters = pick(world.joint_parameters, &rows);
         let JointForceLanes { off_axis, reaction_force, mean_force, .. } = JointForceLanes::<L>::gather(last_forces);
-        let [arm_a, arm_b] = gather_vectors::<L>(&geometry.arms);
-        let (anchor_offset, angle) = geometry.offset_and_angle::<L>();
+        let [a_x, a_y, b_x, b_y] = L::gather(|lane| bytemuck::cast_ref(&parameters[lane].anchors));
+        let anchors = [
+            InitialAnchors::new(world, &headers, 0, Vector::new(a_x, a_y)),
+            InitialAnchors::new(world, &headers, 1, Vector::new(b_x, b_y)),
+        ];
+        let [arm_a, arm_b] = [anchors[0].arm, anchors[1].arm];
+        let anchor_offset = anchors[1].offset_from(&anchors[0].position);
         let constraints = batch.constraints_mut();
         constraints.arms = [arm_a.wide(), arm_b.wide()];
         constraints.anchor_offset = anchor_offset.wide();
@@ -80,14 +73,17 @@ pub(crate) fn prepare<L: Lanes>(
         constraints.kernel = kernel as u8;
         constraints.continues_colour = forces.continues_colour(index).into();
         constraints.has_springs_pass = 0;
-        let crowding = neighbours.crowding::<L>(&batch);
+        let crowding = Crowding::<L>::of(&batch, &headers);
         let softness = crowding.stable_softness(constants.joint_softness, constants.inverse_h);
         batch.constraints_mut().softness = WideSoftness::new(softness);
         batch.constraints_mut().max_release = max_release(crowding).wide();
         batch.constraints_mut().least_compliance = least_compliance(crowding, constants.joint_softness).wide();
 
         if batch.has_main_coordinate() {
-            let parameters = pick(world.joint_parameters, &rows);
+            let angle = L::load(&each(|lane| {
+                let turned_a = angle_ratio(kernel, &parameters[lane].kernel) * anchors[0].body_angle[lane];
+                (anchors[1].body_angle[lane] + turned_a - parameters[lane].reference_angle) as f32
+            }));
             let mut lock = [softness, Softness::RIGID.splat()];
             if kernel == JointKernel::Motor {
                 // Without a spring, a motor joint drives only velocities, and closes no position error.
@@ -107,9 +103,10 @@ pub(crate) fn prepare<L: Lanes>(
             batch.constraints_mut().has_springs_pass = has_springs_pass.into();
             needs.springs_pass |= has_springs_pass;
             if kernel != JointKernel::Point {
-                let [first, second] = gather_vectors::<L>(&geometry.directions);
+                let parameters = KernelParameters::<L>::gather(parameters);
+                let [first, second] = initial_directions(world.registry, &headers, &parameters, &anchors);
                 extras[index] = JointExtras {
-                    parameters: KernelParameters::<L>::gather(parameters).wide(),
+                    parameters: parameters.wide(),
                     directions: [first.wide(), second.wide()],
                     initial_centers: [(first - arm_a).wide(), (second - arm_b).wide()],
                     linear_correction: [[Wide::default(); 2]; 2],
@@ -151,52 +148,4 @@ fn record_velocities<L: Lanes>(
         _ => relative_spin,
     };
     coordinate.last_velocity = velocity.wide();
-}
-
-/// The geometry of a batch's joints when the step begins. It comes from positions in double precision, so it is worked
-/// out one joint at a time, and then transposed. Spare lanes stay zero.
-#[derive(Default)]
-struct InitialGeometry {
-    /// The arms of A and of B.
-    arms: [Float4; WIDTH],
-    /// The offset from anchor A to anchor B, and the joint's angle.
-    offsets_and_angles: [Float4; WIDTH],
-    /// See [`JointExtras::directions`].
-    directions: [Float4; WIDTH],
-}
-
-impl InitialGeometry {
-    /// Puts the joint in the world's row `row` in a lane.
-    #[inline(always)]
-    fn set(&mut self, lane: usize, world: &WorldColumns, kernel: JointKernel, row: usize, header: &JointHeader) {
-        let parameters = &world.joint_parameters[row];
-        let a = InitialAnchor::new(world, header, 0, parameters.anchors[0]);
-        let b = InitialAnchor::new(world, header, 1, parameters.anchors[1]);
-        let offset = b.position - a.position;
-        let angle = b.body_angle + angle_ratio(kernel, &parameters.kernel) * a.body_angle - parameters.reference_angle;
-        self.arms[lane] = vectors_as_row([a.arm, b.arm]);
-        self.offsets_and_angles[lane] = [offset.x, offset.y, angle as f32, 0.0];
-        if kernel != JointKernel::Point {
-            self.directions[lane] =
-                vectors_as_row(initial_directions(world.registry, header, &parameters.kernel, [a, b]));
-        }
-    }
-
-    #[inline(always)]
-    fn offset_and_angle<L: Lanes>(&self) -> (Vector<L>, L) {
-        let [x, y, angle, _padding] = L::gather(|lane| &self.offsets_and_angles[lane]);
-        (Vector::new(x, y), angle)
-    }
-}
-
-#[inline(always)]
-fn vectors_as_row([first, second]: [Vec2; 2]) -> Float4 {
-    [first.x, first.y, second.x, second.y]
-}
-
-/// Transposes rows from [`vectors_as_row`].
-#[inline(always)]
-fn gather_vectors<L: Lanes>(rows: &[Float4; WIDTH]) -> [Vector<L>; 2] {
-    let [first_x, first_y, second_x, second_y] = L::gather(|lane| &rows[lane]);
-    [Vector::new(first_x, first_y), Vector::new(second_x, second_y)]
 }

@@ -4,7 +4,7 @@ use super::axial::solve_axial;
 use super::batch::{JointBatch, JointConstraints, JointExtras};
 use super::main_coordinate::MainCoordinate;
 use super::point::{solve_motor, solve_point};
-use crate::simd::{Lanes, Pack, Twin};
+use crate::simd::{Lanes, Pack};
 use crate::solver::access::BoundBatches;
 use crate::solver::constants::{BIASED, Constants, Pass, RELAX, SPRINGS};
 use crate::storage::JointFamily;
@@ -26,7 +26,7 @@ pub(crate) fn sweep<L: Lanes, const PASS: Pass>(
         if const { L::TWINS && (PASS == BIASED || PASS == RELAX) }
             && batches.get(index + 1).is_some_and(|next| are_twins(batch, next))
         {
-            solve_points::<Twin<L>, PASS>(&mut batches, coordinates, index, constants);
+            solve_points::<L::Twin, PASS>(&mut batches, coordinates, index, constants);
             index += 2;
             continue;
         }
@@ -64,6 +64,7 @@ fn solve_points<P: Pack, const PASS: Pass>(
 ) {
     let range = first..first + P::BATCHES;
     let batches = &mut batches.slice(range.clone());
+    batches.prefetch_ahead::<P>(size_of::<JointBatch>());
     // With two calls, plain hinges get code of their own that has no branches for the main coordinate.
     if batches[0].has_main_coordinate() {
         solve_point::<P, PASS>(batches, Some(&mut coordinates[range]), constants);

@@ -35,24 +35,14 @@
 use std::slice::from_ref;
 
 use super::anchors::Anchors;
-use super::batch::JointBatch;
-use crate::simd::{Float4, Lanes, Vector, WIDTH};
-use crate::solver::access::{ResponseLanes, WorldColumns};
+use super::batch::{JointBatch, JointConstraints};
+use crate::simd::{Lanes, Vector, WIDTH, each};
+use crate::solver::access::{NewBatch, ResponseLanes};
 use crate::solver::softness::Softness;
 use crate::storage::{JointFlags, JointHeader, JointKernel};
 
 /// The bound on r (n - 2).
 const MAX_SKEW_RESISTANCE: f32 = 3.0;
-
-/// A body with this many colours of joints may also have joints in the overflow, which have none.
-const MANY_COLOURS: u32 = 16;
-
-/// What else is on the bodies of a batch's joints. Spare lanes stay zero.
-#[derive(Default)]
-pub(super) struct Neighbours {
-    /// The other constraints on A and on B, then 1 if a body has another joint, and 1 if the joint acts on an angle.
-    rows: [Float4; WIDTH],
-}
 
 /// See the module's comment.
 #[derive(Clone, Copy)]
@@ -63,42 +53,30 @@ pub(super) struct Crowding<L> {
     pub shares_a_body: L,
 }
 
-impl Neighbours {
-    /// Puts a joint in a lane.
+impl<L: Lanes> Crowding<L> {
+    /// The batch's anchors and flags must be filled in.
     #[inline(always)]
-    pub fn set(&mut self, lane: usize, world: &WorldColumns, header: &JointHeader) {
-        let mut row = [0.0; 4];
-        for (side, body) in header.dynamic_bodies().into_iter().enumerate() {
-            let Some(body) = body else { continue };
-            let [contact_colours, joint_colours] = world.colours[body as usize];
-            let mut joints = joint_colours.count_ones();
-            if joints >= MANY_COLOURS {
-                joints = world.registry.bodies[world.registry.joints[header.slot].bodies[side]].joint_count;
+    pub fn of(batch: &NewBatch<JointConstraints>, headers: &[&JointHeader; WIDTH]) -> Self {
+        let (zero, one) = (L::zero(), L::splat(1.0));
+        let ([all_a, all_b], [joints_a, joints_b]) = (batch.constraint_counts::<L>(), batch.joint_counts::<L>());
+        let on_a = (joints_a - one).max(zero) + (one & all_a.gt(joints_a));
+        let on_b = (joints_b - one).max(zero) + (one & all_b.gt(joints_b));
+        let on_angle = JointFlags::USES_MAIN_COORDINATE.difference(JointFlags::BREAKS);
+        let has_angle = match batch.kernel() {
+            JointKernel::Point if batch.flags().intersects(on_angle) => {
+                L::load(&each(|lane| f32::from(headers[lane].flags.intersection(on_angle).bits())))
             }
-            row[side] = (joints.saturating_sub(1) + u32::from(contact_colours != 0)) as f32;
-            if joints > 1 {
-                row[2] = 1.0;
-            }
-        }
-        let has_angle = header.kernel != JointKernel::Distance
-            && (header.has_extras()
-                || header.flags.intersects(JointFlags::USES_MAIN_COORDINATE.difference(JointFlags::BREAKS)));
-        row[3] = f32::from(u8::from(has_angle));
-        self.rows[lane] = row;
-    }
-
-    /// The batch's anchors must be filled in.
-    #[inline(always)]
-    pub fn crowding<L: Lanes>(&self, batch: &JointBatch) -> Crowding<L> {
-        let [on_a, on_b, shares_a_body, has_angle] = L::gather(|lane| &self.rows[lane]);
-        let has_angle = has_angle.gt(L::zero());
+            JointKernel::Point | JointKernel::Distance => zero,
+            JointKernel::Motor | JointKernel::Slider | JointKernel::Gear | JointKernel::Pulley => one,
+        };
+        let has_angle = has_angle.gt(zero);
         let others = match batch.kernel() {
             JointKernel::Gear | JointKernel::Pulley => on_a.max(on_b),
             JointKernel::Point | JointKernel::Motor | JointKernel::Slider | JointKernel::Distance => {
                 (on_a * largest_share(batch, 0, has_angle)).max(on_b * largest_share(batch, 1, has_angle))
             }
         };
-        Crowding { others, shares_a_body: shares_a_body.gt(L::zero()) }
+        Self { others, shares_a_body: joints_a.max(joints_b).gt(one) }
     }
 }
 

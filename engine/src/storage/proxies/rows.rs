@@ -1,20 +1,19 @@
-//! A proxy is a shape as the collision stages see it.
-//!
-//! Every enabled shape of an awake body has one. A fixed or sleeping shape gets a *static proxy* once something awake
-//! comes near it, so that the kernels read one kind of row.
+//! The columns of the proxies.
 
 use std::ops::Range;
 
-use super::bodies::Bodies;
-use super::containers::{columns, grow};
 use super::placement::Placement;
-use super::sentinels::NONE;
 use crate::definition::{Filter, Shape};
 use crate::geometry::{Convex, ConvexClass, Corner};
 use crate::math::{Bounds, Transform, min};
+use crate::simd::{Lanes, WIDTH};
+use crate::storage::bodies::Bodies;
+use crate::storage::containers::{columns, grow};
+use crate::storage::frames::BodyFrames;
+use crate::storage::sentinels::NONE;
 
 /// The most corners of a hull without [`ProxyFlags::LARGE_HULL`].
-pub(super) const SMALL_HULL: usize = 8;
+pub(in crate::storage) const SMALL_HULL: usize = 8;
 
 /// How far a tight box reaches beyond its shape, in contact margins. It is over a half, so two shapes that are within
 /// a margin of each other have boxes that overlap.
@@ -49,6 +48,8 @@ bitflags::bitflags! {
         const DYNAMIC = 1 << 8;
         /// The core has more than [`SMALL_HULL`] corners.
         const LARGE_HULL = 1 << 9;
+        /// The shape's filter meets no awake shape's, as with debris that collides only with the ground.
+        const LONER = 1 << 10;
 
         /// The shape has so many neighbours that in this step it collides only with fixed shapes.
         const CROWDED = 1 << 14;
@@ -57,6 +58,8 @@ bitflags::bitflags! {
 
         /// The broadphase's sweep leaves out a proxy that has any of these.
         const NOT_SWEPT = Self::DEAD.bits() | Self::STATIC.bits() | Self::SENSOR.bits() | Self::CROWDED.bits();
+        /// A proxy that has any of these is in no pair of two awake proxies.
+        const UNPAIRED = Self::NOT_SWEPT.bits() | Self::LONER.bits();
     }
 }
 
@@ -120,6 +123,8 @@ columns! {
         static_count: usize,
         /// How many rows died or were added as static proxies since the last compaction, which may drop them.
         stale: usize,
+        /// The union of the categories of all solid awake shapes that there have been.
+        categories: u64,
         /// Whether a contact may name a proxy that is dead or new.
         needs_rebind: bool,
     }
@@ -144,12 +149,25 @@ impl Proxies {
         if row.header.flags.contains(ProxyFlags::STATIC) {
             self.stale += 1;
             self.index_static_proxy(index);
+        } else if !row.header.flags.contains(ProxyFlags::SENSOR) {
+            self.mark_loners(index as usize);
         }
         index
     }
 
+    /// Sets [`ProxyFlags::LONER`] for a new row, and for all rows if it brings a new category. A former loner then
+    /// misses no pair, since only new proxies can meet it and all of their pairs are new.
+    fn mark_loners(&mut self, new_row: usize) {
+        let category = self.info[new_row].category;
+        let first = if category & !self.categories == 0 { new_row } else { 0 };
+        self.categories |= category;
+        for (header, info) in self.header[first..].iter_mut().zip(&self.info[first..]) {
+            header.flags.set(ProxyFlags::LONER, info.mask & self.categories == 0 && info.group <= 0);
+        }
+    }
+
     /// Returns where the corners start in the pool.
-    pub(super) fn add_corners(&mut self, corners: &[Corner]) -> usize {
+    pub(in crate::storage) fn add_corners(&mut self, corners: &[Corner]) -> usize {
         if self.corners.is_empty() {
             self.corners.extend(Convex::SQUARE.iter().chain(&Convex::SQUARE[..1]));
         }
@@ -202,6 +220,31 @@ impl Proxies {
         *fat = std::hint::select_unpredictable(fat.contains(&tight), *fat, new_fat);
     }
 
+    /// [`Self::follow`] for eight proxies, with the same results.
+    #[inline(always)]
+    pub fn follow_batch<L: Lanes>(
+        placements: &mut [Placement; WIDTH],
+        fat: &mut [Bounds; WIDTH],
+        bodies: &Bodies,
+        rows: &[u32; WIDTH],
+        corners: &[Corner],
+        margin: f32,
+    ) {
+        let frames = BodyFrames::<L>::gather(&bodies.pose, &bodies.rotation, &bodies.local_center, rows);
+        let shapes = Placement::follow_batch(placements, &frames);
+        let [low, high] = shapes.bounds(corners, Self::padding(margin));
+        let [old_low_x, old_low_y, old_high_x, old_high_y] = L::gather(|lane| fat[lane].sides());
+        let fits = old_low_x.le(low.x) & old_low_y.le(low.y) & high.x.le(old_high_x) & high.y.le(old_high_y);
+        let size = high - low;
+        let slack = (L::splat(FAT_SHARE) * size.x.min(size.y)).min(L::splat(MAX_FAT_MARGINS * margin));
+        *fat = bytemuck::cast(L::to_rows([
+            fits.select(old_low_x, low.x - slack),
+            fits.select(old_low_y, low.y - slack),
+            fits.select(old_high_x, high.x + slack),
+            fits.select(old_high_y, high.y + slack),
+        ]));
+    }
+
     /// How far a tight box reaches beyond its shape.
     #[inline(always)]
     pub fn padding(margin: f32) -> f32 {
@@ -248,7 +291,7 @@ impl Proxies {
         }
     }
 
-    pub(super) fn rebuild_static_table(&mut self) {
+    pub(in crate::storage) fn rebuild_static_table(&mut self) {
         self.static_table.fill(NONE);
         self.static_count = 0;
         for row in 0..self.len() {

@@ -1,4 +1,4 @@
-//! Lets one kernel solve either one batch or two interleaved batches.
+//! Two batches in two registers, which one kernel solves interleaved.
 //!
 //! A kernel that is one long chain of dependent operations is bound by their latency. Two batches give the processor
 //! two independent chains, which it overlaps.
@@ -6,48 +6,7 @@
 use std::ops::{Add, BitAnd, BitOr, Div, Mul, Neg, Sub};
 
 use super::arithmetic::Arithmetic;
-use super::lanes::{Lanes, Wide};
-
-/// The lanes of one batch, or those of two as a [`Twin`]. Methods take a slice that holds [`Pack::BATCHES`] batches.
-pub(crate) trait Pack: Arithmetic {
-    type Lanes: Lanes;
-    const BATCHES: usize;
-
-    /// Packs the lanes of the first batch and of the last. A pack of one batch ignores `last`.
-    fn join(first: Self::Lanes, last: Self::Lanes) -> Self;
-    /// The lanes of one batch.
-    fn part(self, batch: usize) -> Self::Lanes;
-
-    /// Loads one field of each batch.
-    #[inline(always)]
-    fn read<T>(batches: &[T], field: impl Fn(&T) -> &Wide) -> Self {
-        Self::join(field(&batches[0]).get(), field(&batches[Self::BATCHES - 1]).get())
-    }
-
-    /// Stores into one field of each batch.
-    #[inline(always)]
-    fn write<T>(self, batches: &mut [T], field: impl Fn(&mut T) -> &mut Wide) {
-        *field(&mut batches[0]) = self.part(0).wide();
-        if Self::BATCHES == 2 {
-            *field(&mut batches[1]) = self.part(1).wide();
-        }
-    }
-}
-
-impl<L: Lanes> Pack for L {
-    type Lanes = L;
-    const BATCHES: usize = 1;
-
-    #[inline(always)]
-    fn join(first: L, _: L) -> L {
-        first
-    }
-
-    #[inline(always)]
-    fn part(self, _: usize) -> L {
-        self
-    }
-}
+use super::lanes::{Lanes, Pack};
 
 /// The lanes of two batches.
 #[derive(Clone, Copy)]

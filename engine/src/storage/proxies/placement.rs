@@ -4,7 +4,8 @@ use bytemuck::{Pod, Zeroable};
 
 use crate::geometry::{Convex, Corner, Placed, rotated_bounds};
 use crate::math::{Bounds, Position, Rotation, Transform, Vec2};
-use crate::simd::{Float4, Lanes, Vector, WIDTH};
+use crate::simd::{Float4, Lanes, Vector, WIDTH, each};
+use crate::storage::frames::BodyFrames;
 
 /// How many low bits of `corner_range` hold the number of a core's corners, minus one.
 const COUNT_BITS: u32 = 6;
@@ -50,6 +51,25 @@ impl Placement {
         self.arm = rotation.apply(self.local.offset - local_center);
     }
 
+    /// [`Self::follow`] for eight shapes, with the same results. Returns their new placements.
+    #[inline(always)]
+    pub(super) fn follow_batch<L: Lanes>(placements: &mut [Self; WIDTH], bodies: &BodyFrames<L>) -> PlacementLanes<L> {
+        let [scale_x, scale_y, radius, corner_range] = L::gather(|lane| &placements[lane].rows()[2]);
+        let [x, y, cos, sin] = L::gather(|lane| &placements[lane].rows()[3]);
+        let [center_x, center_y] = bodies.world_point(Vector::new(x, y));
+        let ((high_x, low_x), (high_y, low_y)) = (split::<L>(&center_x), split::<L>(&center_y));
+        let (rotation, arm) = (bodies.rotation.apply(Vector::new(cos, sin)), bodies.arm(Vector::new(x, y)));
+        let centers = L::to_rows([high_x, high_y, low_x, low_y]);
+        let turns = L::to_rows([rotation.x, rotation.y, arm.x, arm.y]);
+        for (lane, placement) in placements.iter_mut().enumerate() {
+            let rows: &mut [Float4; 4] = bytemuck::cast_mut(placement);
+            (rows[0], rows[1]) = (centers[lane], turns[lane]);
+        }
+        let (center_high, center_low) = (Vector::new(high_x, high_y), Vector::new(low_x, low_y));
+        let scale = Vector::new(scale_x, scale_y);
+        PlacementLanes { center_high, center_low, rotation, arm, scale, radius, corner_range }
+    }
+
     #[inline(always)]
     pub fn center(&self) -> Position {
         Position::from(self.center_high) + self.center_low
@@ -64,11 +84,16 @@ impl Placement {
     /// Where the core's corners start in the proxies' pool of corners, and how many there are.
     #[inline(always)]
     pub fn corners(&self) -> (usize, usize) {
-        let bits = self.corner_range as usize;
+        let (start, count) = Self::unpack_corners(self.corner_range);
+        (start as usize, count as usize)
+    }
+
+    #[inline(always)]
+    pub(super) fn unpack_corners(bits: u32) -> (u32, u32) {
         (bits >> COUNT_BITS, (bits & ((1 << COUNT_BITS) - 1)) + 1)
     }
 
-    pub(super) fn set_corners(&mut self, start: usize, count: usize) {
+    pub(in crate::storage) fn set_corners(&mut self, start: usize, count: usize) {
         self.corner_range = (start << COUNT_BITS | (count - 1)) as u32;
     }
 
@@ -94,14 +119,23 @@ impl Placement {
     }
 }
 
+/// Numbers rounded to single precision, and the errors of that rounding.
+#[inline(always)]
+fn split<L: Lanes>(exact: &[f64; WIDTH]) -> (L, L) {
+    let high = each(|lane| exact[lane] as f32);
+    (L::load(&high), L::load(&each(|lane| (exact[lane] - f64::from(high[lane])) as f32)))
+}
+
 /// Eight placements, one in each lane. See [`Placement`] for the fields.
 pub(crate) struct PlacementLanes<L> {
-    center_high: Vector<L>,
+    pub(super) center_high: Vector<L>,
     center_low: Vector<L>,
     pub rotation: Vector<L>,
     pub arm: Vector<L>,
     pub scale: Vector<L>,
     pub radius: L,
+    /// Bits, and not numbers.
+    pub(super) corner_range: L,
 }
 
 impl<L: Lanes> PlacementLanes<L> {
@@ -110,7 +144,7 @@ impl<L: Lanes> PlacementLanes<L> {
     pub fn gather(placements: [&Placement; WIDTH]) -> Self {
         let [high_x, high_y, low_x, low_y] = L::gather(|lane| &placements[lane].rows()[0]);
         let [cos, sin, arm_x, arm_y] = L::gather(|lane| &placements[lane].rows()[1]);
-        let [scale_x, scale_y, radius, _corner_range] = L::gather(|lane| &placements[lane].rows()[2]);
+        let [scale_x, scale_y, radius, corner_range] = L::gather(|lane| &placements[lane].rows()[2]);
         Self {
             center_high: Vector::new(high_x, high_y),
             center_low: Vector::new(low_x, low_y),
@@ -118,6 +152,7 @@ impl<L: Lanes> PlacementLanes<L> {
             arm: Vector::new(arm_x, arm_y),
             scale: Vector::new(scale_x, scale_y),
             radius,
+            corner_range,
         }
     }
 
