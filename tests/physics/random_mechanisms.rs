@@ -274,3 +274,12 @@ fn overloaded_mechanisms_gain_no_energy_on_the_sweep() {
         assert!(outcome.energy_gain < 0.02, "{outcome:?}");
     }
 }
+
+/// Bodies of a tenth of their link's span, which a hinge or a slider swings round while it sheds a load.
+#[test]
+fn small_bodies_on_long_arms_gain_no_energy_on_the_sweep() {
+    for seed in [213, 655, 858, 1162, 1435, 1950, 2180, 2653, 2820] {
+        let outcome = run_mechanism(seed, |settings| settings.solver(Solver::Fast));
+        assert!(outcome.energy_gain < 0.02, "{outcome:?}");
+    }
+}

@@ -13,7 +13,7 @@ use super::geometric_stiffness::stable_length;
 use super::jacobian::{Jacobian, add_scaled};
 use super::kinematics::{Jacobians, OffAxisJacobians, curvature, main_impulse_is_angular, update_directions};
 use super::main_coordinate::{CoordinateState, MainCoordinate};
-use super::release::Recoil;
+use super::release::{Recoil, share_of_correction};
 use crate::simd::{Lanes, Vector};
 use crate::solver::access::BoundBatches;
 use crate::solver::constants::{BIASED, Constants, Pass, RELAX, SPRINGS, WARM_START};
@@ -36,6 +36,7 @@ pub(super) fn solve_axial<L: Lanes, const PASS: Pass>(
     let mut jacobians = Jacobians::<L>::of(&batch[0], coordinate, extras);
     let mut rigid = WideSoftness::read(batch, |batch| &batch.softness);
     let mut velocities = batch.velocities::<L>();
+    let mut hidden = [Spatial::zero(); 2];
     if PASS == WARM_START {
         return batch.set_velocities(apply_impulses(velocities, &jacobians, &batch[0], coordinate, one));
     } else if PASS == BIASED {
@@ -59,6 +60,9 @@ pub(super) fn solve_axial<L: Lanes, const PASS: Pass>(
         let [a, b] = apply_impulses(undone, &jacobians, &batch[0], coordinate, one);
         extras.linear_correction = [a.linear.wide(), b.linear.wide()];
         batch.first_mut().angular_correction = [a.angular.wide(), b.angular.wide()];
+        let share = share_of_correction(rigid);
+        hidden = [a * share, b * share];
+        velocities = add_scaled(velocities, hidden, -one);
     }
 
     let mut main = ReducedMain { jacobian: jacobians.main, coupling: Vector::zero() };
@@ -75,11 +79,12 @@ pub(super) fn solve_axial<L: Lanes, const PASS: Pass>(
     };
     let change = MainCoordinate::solve::<L, PASS>(from_mut(coordinate), batch[0].flags(), constants, state);
     batch.first_mut().off_axis_impulse = (Vector::load(&batch[0].off_axis_impulse) + main.coupling * change).wide();
-    let velocities = add_scaled(velocities, main.jacobian.response(&batch[0]), change);
-    batch.set_velocities(velocities);
+    velocities = add_scaled(velocities, main.jacobian.response(&batch[0]), change);
     if PASS == RELAX {
+        velocities = add_scaled(velocities, hidden, one);
         batch.first_mut().curvature = curvature(&batch[0], extras, velocities, constants.h).wide();
     }
+    batch.set_velocities(velocities);
     if PASS == RELAX && batch[0].flags().contains(JointFlags::BREAKS) {
         let Spatial { linear, angular } = reaction::<L>(&batch[0], coordinate, extras);
         MainCoordinate::record_peaks(from_mut(coordinate), linear.dot(linear), angular);

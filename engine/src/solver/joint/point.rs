@@ -18,7 +18,7 @@ use super::anchors::{Anchors, update_anchors};
 use super::batch::{JointConstraints, JointExtras, WideSoftness};
 use super::curvature::Arc;
 use super::main_coordinate::{CoordinateState, MainCoordinate};
-use super::release::{Recoil, compliance_factor};
+use super::release::{Recoil, compliance_factor, share_of_correction};
 use crate::simd::{Lanes, Pack, Vector};
 use crate::solver::access::{BoundBatches, ResponseLanes};
 use crate::solver::constants::{BIASED, Constants, Pass, RELAX, SPRINGS, WARM_START};
@@ -141,6 +141,13 @@ impl<P: Pack> PointConstraint<P> {
     }
 
     #[inline(always)]
+    fn add_spins(&mut self, spins: [P; 2]) {
+        let [a, b] = &mut self.velocities;
+        a.angular = a.angular + spins[0];
+        b.angular = b.angular + spins[1];
+    }
+
+    #[inline(always)]
     fn apply_angular_impulse(&mut self, impulse: P) {
         let [a, b] = &mut self.velocities;
         a.angular = a.angular - self.response.inverse_inertia[0] * impulse;
@@ -170,7 +177,6 @@ pub(super) fn solve_point<P: Pack, const PASS: Pass>(
     // point and the angle are independent.
     let [inverse_inertia_a, inverse_inertia_b] = point.response.inverse_inertia;
     let coupling = point.impulse_for((point.arms[0] * inverse_inertia_a + point.arms[1] * inverse_inertia_b).perp());
-    let mut velocity = point.anchor_velocity();
     let anchors = Anchors::of(batches);
     let error = anchors.offset;
     let (mut decoupled, mut angular) = (old, P::zero());
@@ -184,14 +190,22 @@ pub(super) fn solve_point<P: Pack, const PASS: Pass>(
     } else {
         WideSoftness::read(batches, |batch| &batch.softness)
     };
-    let leak = decoupled * (rigid.mass_scale - P::splat(1.0));
+    let mut hidden_spins = [P::zero(); 2];
+    if PASS == RELAX {
+        let Vector { x: a, y: b } =
+            Vector::read(batches, |batch| &batch.angular_correction) * share_of_correction(rigid);
+        hidden_spins = [a, b];
+        point.add_spins([-a, -b]);
+    }
+    let mut velocity = point.anchor_velocity();
+    let one = P::splat(1.0);
     let mut change = match PASS {
         BIASED => {
             velocity = velocity + Vector::read(batches, |batch| &batch.curvature);
-            leak * compliance_factor(batches, old.dot(old))
-                - point.impulse_for(velocity * rigid.mass_scale + error * rigid.bias_rate)
+            let leak = (rigid.mass_scale - one) * compliance_factor(batches, old.dot(old));
+            decoupled * leak - point.impulse_for(velocity * (one + leak) + error * rigid.bias_rate)
         }
-        RELAX => leak - point.impulse_for(velocity * rigid.mass_scale),
+        RELAX => decoupled * (rigid.mass_scale - one) - point.impulse_for(velocity * rigid.mass_scale),
         _ => Vector::zero(),
     };
 
@@ -214,6 +228,7 @@ pub(super) fn solve_point<P: Pack, const PASS: Pass>(
     point.apply_impulse(change);
     batches.write_vector(old + change, |batch| &mut batch.off_axis_impulse);
     if PASS == RELAX {
+        point.add_spins(hidden_spins);
         batches
             .write_vector(Arc::between(anchors.arms, point.velocities, constants.h).bend, |batch| &mut batch.curvature);
     }

@@ -71,6 +71,20 @@ impl<P: Pack> Recoil<P> {
     }
 }
 
+/// The share of the next warm start's correction that the relaxing pass takes off the velocities while it solves.
+///
+/// The impulse p acted along the rows as they lay before the move, and that is what a release must take back. Taken back
+/// along the turned rows, it would leave a torque that spins a small body on a long arm ever faster. With c the
+/// correction, `M^-1 (J_new - J_old)' p`, the impulse that undoes p in the new rows is `p - K^-1 J c`. So the pass finds
+///
+/// ```text
+/// p' = s (p - K^-1 J v) + (1 - s) K^-1 J c = s (p - K^-1 J (v - c (1 - s) / s))
+/// ```
+#[inline(always)]
+pub(super) fn share_of_correction<P: Pack>(released: Softness<P>) -> P {
+    P::splat(1.0) / released.mass_scale - P::splat(1.0)
+}
+
 /// A point constraint's compliance is lower by this share under a load far above its mean load, and higher by this
 /// share under a load far below it. That damps the slow sway of a bridge, whose joints close too slowly for a release.
 /// `a_bridge_carries_its_load` needs it.
