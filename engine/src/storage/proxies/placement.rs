@@ -93,7 +93,7 @@ impl Placement {
         (bits >> COUNT_BITS, (bits & ((1 << COUNT_BITS) - 1)) + 1)
     }
 
-    pub(in crate::storage) fn set_corners(&mut self, start: usize, count: usize) {
+    pub fn set_corners(&mut self, start: usize, count: usize) {
         self.corner_range = (start << COUNT_BITS | (count - 1)) as u32;
     }
 

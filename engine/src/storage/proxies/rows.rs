@@ -13,7 +13,7 @@ use crate::storage::frames::BodyFrames;
 use crate::storage::sentinels::NONE;
 
 /// The most corners of a hull without [`ProxyFlags::LARGE_HULL`].
-pub(in crate::storage) const SMALL_HULL: usize = 8;
+pub(crate) const SMALL_HULL: usize = 8;
 
 /// How far a tight box reaches beyond its shape, in contact margins. It is over a half, so two shapes that are within
 /// a margin of each other have boxes that overlap.
@@ -167,7 +167,7 @@ impl Proxies {
     }
 
     /// Returns where the corners start in the pool.
-    pub(in crate::storage) fn add_corners(&mut self, corners: &[Corner]) -> usize {
+    pub fn add_corners(&mut self, corners: &[Corner]) -> usize {
         if self.corners.is_empty() {
             self.corners.extend(Convex::SQUARE.iter().chain(&Convex::SQUARE[..1]));
         }
@@ -291,7 +291,7 @@ impl Proxies {
         }
     }
 
-    pub(in crate::storage) fn rebuild_static_table(&mut self) {
+    pub fn rebuild_static_table(&mut self) {
         self.static_table.fill(NONE);
         self.static_count = 0;
         for row in 0..self.len() {
