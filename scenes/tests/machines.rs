@@ -136,4 +136,5 @@ fn the_castle_stands_awake_until_it_is_shot_down() {
     };
     let run = play(&builtin::castle().sleep(false), |_| true, stands);
     assert!(at(&run, "roof1")[1] < 12.0);
+    assert!(at(&run, "shot")[1] > 0.0, "the shot has rolled off the ground");
 }

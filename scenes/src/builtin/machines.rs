@@ -297,6 +297,7 @@ pub fn castle() -> Scene {
             castle.bodies.extend(bricks.iter().map(|&(start, width)| stone(left + start + width / 2.0, y, width, 0.5)));
         }
     }
-    let shot = body(-22.0, 5.0, [circle(0.8).density(4000.0)]).velocity([28.0, 5.0]).named("shot");
+    let ball = Shape { rolling_resistance: 0.3, ..circle(0.8).density(4000.0) };
+    let shot = body(-22.0, 5.0, [ball]).velocity([28.0, 5.0]).named("shot");
     castle.actions(vec![act(300, Verb::Add { bodies: vec![shot], joints: Vec::new() })])
 }
