@@ -35,6 +35,7 @@ pub(crate) trait InstructionSet: Copy {
 
     #[inline(always)]
     fn enter<R>(self, body: impl FnOnce() -> R) -> R {
+        debug_assert!(Self::detect().is_some());
         // SAFETY: `self` exists only after detection.
         unsafe { Self::with_enabled(body) }
     }
@@ -203,6 +204,7 @@ impl<Set: InstructionSet> Lanes for Ymm<Set> {
 
     #[inline(always)]
     fn out_of_line<R>(body: impl FnOnce() -> R) -> R {
+        debug_assert!(Set::detect().is_some());
         // SAFETY: the caller has named this type, so it runs after detection.
         unsafe { Set::with_enabled(body) }
     }
