@@ -22,7 +22,8 @@ use crate::storage::{Bodies, BodySet, NONE, Registry, Velocity, grow};
 /// so light a body would not justify. A body with joints leads any lighter one without, since a stop would strain them.
 const LEADING_MASS_RATIO: f32 = 10.0;
 
-/// A body that is struck at rest leaves at no more than this many times the speed of what struck it.
+/// A mass m at rest that a mass M strikes at a speed v leaves at (1 + e) v M / (M + m). For a restitution e of up to 1,
+/// that is under this many times v.
 const MAX_SPEED_GAIN: f32 = 2.0;
 
 /// Two shapes that hit.

@@ -7,8 +7,8 @@ use crate::definition::{Solver, StepParams};
 use crate::storage::{Awake, BodyFlags, NONE, Registry, resize_scratch};
 
 /// [`Solver::Auto`] takes a mechanism whose load ratio is above this. With default settings the sweep lets a joint
-/// sag by 0.055 mm for each unit of the ratio, so this is a sag of about a centimetre. A ragdoll is at about 30, a car
-/// at up to 150, and a crane or a welded beam in the thousands.
+/// sag by g / w^2 = 0.055 mm for each unit of the ratio, so this is a sag of about a centimetre. That tolerance is a
+/// choice. A ragdoll is at about 30, a car at up to 150, and a crane or a welded beam in the thousands.
 const MAX_FAST_LOAD_RATIO: f64 = 200.0;
 
 /// Memory for choosing.
