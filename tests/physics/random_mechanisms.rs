@@ -266,20 +266,22 @@ fn no_mechanism_gains_energy_on_the_sweep() {
     assert_of_every_mechanism(|settings| settings.solver(Solver::Fast), |outcome| outcome.energy_gain < 0.02);
 }
 
-/// Loops of welds or sliders and light chains under a hook, which are stretched far and spring back.
-#[test]
-fn overloaded_mechanisms_gain_no_energy_on_the_sweep() {
-    for seed in [65, 93, 174, 177, 293, 317, 389] {
+#[track_caller]
+fn assert_no_gain_on_the_sweep(seeds: &[u32]) {
+    for &seed in seeds {
         let outcome = run_mechanism(seed, |settings| settings.solver(Solver::Fast));
         assert!(outcome.energy_gain < 0.02, "{outcome:?}");
     }
 }
 
+/// Loops of welds or sliders and light chains under a hook, which are stretched far and spring back.
+#[test]
+fn overloaded_mechanisms_gain_no_energy_on_the_sweep() {
+    assert_no_gain_on_the_sweep(&[65, 93, 174, 177, 293, 317, 389]);
+}
+
 /// Bodies of a tenth of their link's span, which a hinge or a slider swings round while it sheds a load.
 #[test]
 fn small_bodies_on_long_arms_gain_no_energy_on_the_sweep() {
-    for seed in [213, 655, 858, 1162, 1435, 1950, 2180, 2653, 2820] {
-        let outcome = run_mechanism(seed, |settings| settings.solver(Solver::Fast));
-        assert!(outcome.energy_gain < 0.02, "{outcome:?}");
-    }
+    assert_no_gain_on_the_sweep(&[213, 655, 858, 1162, 1435, 1950, 2180, 2653, 2820]);
 }

@@ -1,7 +1,7 @@
 //! A node of a bounding-volume tree, whose eight boxes are tested at once.
 
 use crate::math::{Bounds, Vec2};
-use crate::simd::{Lanes, Portable, WIDTH, Wide, each};
+use crate::simd::{Lanes, WIDTH, Wide, each};
 
 /// When a child is chosen for a new box, its own size counts this much beside its growth. That settles ties in favour
 /// of the smaller child.
@@ -44,11 +44,6 @@ impl Node {
     pub fn bounds(&self, lane: usize) -> Bounds {
         let side = |side: usize| self.sides[side].0[lane % WIDTH];
         Bounds { low: Vec2::new(side(0), side(1)), high: Vec2::new(side(2), side(3)) }
-    }
-
-    #[inline(always)]
-    pub(super) fn lanes(&self) -> [Portable; 4] {
-        self.sides.each_ref().map(Wide::get)
     }
 
     /// A bit for each entry whose box overlaps `bounds`.

@@ -1,6 +1,6 @@
 //! A bounding-volume tree with eight children a node, in copy-on-write chunks.
 
-use super::node::{Node, boxes_overlap};
+use super::node::Node;
 use crate::math::Bounds;
 use crate::simd::{Lanes, Portable, WIDTH, ones};
 use crate::storage::Table;
@@ -141,9 +141,9 @@ impl Tree {
             let lane = node.items[..node.len()].iter().position(|&other| other == item);
             return lane.map(|lane| self.nodes[index].remove(lane)).is_some();
         }
-        let inside_out = [bounds.high.x, bounds.high.y, bounds.low.x, bounds.low.y].map(Portable::splat);
+        let inside_out = Bounds { low: bounds.high, high: bounds.low };
         // A box contains another exactly when it passes the overlap test against that box with its corners swapped.
-        for lane in ones(boxes_overlap(&node.lanes(), &inside_out).bits()) {
+        for lane in ones(node.overlapping::<Portable>(&inside_out)) {
             let child = self.node(index).item(lane);
             if !self.remove_under(child, bounds, item) {
                 continue;

@@ -26,19 +26,13 @@ pub(crate) const CLOSING_ROUNDS: Range<usize> = 0..8;
 /// The continuous stage's memory.
 #[derive(Default)]
 pub(crate) struct Continuous {
-    /// One for each task. The first also gathers what the others found.
-    outputs: Vec<SweepOutput>,
+    /// One list for each task. The first also gathers what the others found.
+    task_hits: Vec<Vec<SweepHit>>,
+    bullet_rows: Vec<u32>,
     /// Made on first use.
     closing: Option<Box<Closing>>,
     /// Made on first use.
     bullets: Option<Box<Bullets>>,
-}
-
-/// What one task found among its bodies.
-#[derive(Default)]
-struct SweepOutput {
-    hits: Vec<SweepHit>,
-    bullet_rows: Vec<u32>,
 }
 
 impl Continuous {
@@ -50,30 +44,26 @@ impl Continuous {
         bodies: &mut Bodies,
         hooks: &mut dyn Hooks,
     ) {
-        let outputs = team.collect(bodies.len(), GRAIN, &mut self.outputs, |rows, output| {
-            output.hits.clear();
-            output.bullet_rows.clear();
+        self.bullet_rows.clear();
+        if bodies.any_has(BodyFlags::BULLET) {
+            let bullets = (0..).zip(&bodies.flags).filter(|(_, flags)| flags.contains(BodyFlags::BULLET));
+            bullets.for_each(|(row, _)| grow(&mut self.bullet_rows).push(row));
+        }
+        let task_hits = team.collect(bodies.len(), GRAIN, &mut self.task_hits, |rows, hits| {
+            hits.clear();
             kernel!(backend, L => for first in rows.clone().step_by(BLOCK) {
                 let block = first..rows.end.min(first + BLOCK);
                 if !input.resting.fixed.is_empty() && any_needs_sweep(&input, bodies, block.clone()) {
-                    for row in block.clone().filter(|&row| bodies.is_dynamic(row)) {
+                    for row in block.filter(|&row| bodies.is_dynamic(row)) {
                         if may_hit_fixed::<L>(&input, bodies, row) {
-                            sweep_each_shape(&input, bodies, row, &mut output.hits);
+                            sweep_each_shape(&input, bodies, row, hits);
                         }
                     }
                 }
-                let flags = &bodies.flags[block];
-                if flags.iter().fold(BodyFlags::empty(), |all, &flags| all | flags).contains(BodyFlags::BULLET) {
-                    let bullets = (first as u32..).zip(flags).filter(|(_, flags)| flags.contains(BodyFlags::BULLET));
-                    bullets.for_each(|(row, _)| grow(&mut output.bullet_rows).push(row));
-                }
             });
         });
-        let [SweepOutput { hits, bullet_rows }, others @ ..] = outputs else { return };
-        for other in others {
-            hits.append(&mut other.hits);
-            bullet_rows.append(&mut other.bullet_rows);
-        }
+        let [hits, others @ ..] = task_hits else { return };
+        others.iter_mut().for_each(|other| hits.append(other));
         resolve_fixed_hits(&input, bodies, hits, hooks);
     }
 
@@ -110,17 +100,17 @@ impl Continuous {
         bodies: &mut Bodies,
         hooks: &mut dyn Hooks,
     ) -> &[Strike] {
-        let (Some(closing), Some(output)) = (&mut self.closing, self.outputs.first_mut()) else { return &[] };
-        closing.meetings.respond(&input, bodies, &closing.hits, &mut output.hits, hooks);
+        let (Some(closing), Some(hits)) = (&mut self.closing, self.task_hits.first_mut()) else { return &[] };
+        closing.meetings.respond(&input, bodies, &closing.hits, hits, hooks);
         &closing.meetings.strikes
     }
 
     /// This comes last.
     pub fn stop_bullets(&mut self, team: Team, input: ContinuousInput, awake: &mut Awake, hooks: &mut dyn Hooks) {
-        if let Some(SweepOutput { hits, bullet_rows }) = self.outputs.first_mut()
-            && !bullet_rows.is_empty()
+        if let Some(hits) = self.task_hits.first_mut()
+            && !self.bullet_rows.is_empty()
         {
-            self.bullets.get_or_insert_default().resolve(team, &input, awake, bullet_rows, hits, hooks);
+            self.bullets.get_or_insert_default().resolve(team, &input, awake, &self.bullet_rows, hits, hooks);
         }
     }
 }

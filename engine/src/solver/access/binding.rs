@@ -185,26 +185,24 @@ impl<C> Deref for NewBatch<'_, C> {
     }
 }
 
+/// How many constraints the bodies on side A and on side B of a batch have.
+pub(crate) struct ConstraintCounts<L> {
+    pub all: [L; 2],
+    pub joints: [L; 2],
+}
+
 impl<C> NewBatch<'_, C> {
     #[inline(always)]
     pub fn constraints_mut(&mut self) -> &mut C {
         &mut self.batch.constraints
     }
 
-    /// How many constraints the bodies on side A and on side B have.
     #[inline(always)]
-    pub fn constraint_counts<L: Lanes>(&self) -> [L; 2] {
+    pub fn constraint_counts<L: Lanes>(&self) -> ConstraintCounts<L> {
         let (column, [a, b]) = (&self.bodies.response, &self.batch.rows);
         // SAFETY: the batch is bound to these bodies. Other binders write only their own dummies and copies.
-        unsafe { [column.gather::<L>(a)[2], column.gather::<L>(b)[2]] }
-    }
-
-    /// How many of those are joints.
-    #[inline(always)]
-    pub fn joint_counts<L: Lanes>(&self) -> [L; 2] {
-        let (column, [a, b]) = (&self.bodies.response, &self.batch.rows);
-        // SAFETY: the batch is bound to these bodies. Other binders write only their own dummies and copies.
-        unsafe { [column.gather::<L>(a)[3], column.gather::<L>(b)[3]] }
+        let [[_, _, all_a, joints_a], [_, _, all_b, joints_b]] = unsafe { [column.gather::<L>(a), column.gather(b)] };
+        ConstraintCounts { all: [all_a, all_b], joints: [joints_a, joints_b] }
     }
 
     /// The velocities of the bodies on side A and on side B when the step began.

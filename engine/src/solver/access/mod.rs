@@ -17,6 +17,6 @@ mod shared_bodies;
 mod world;
 
 pub(super) use batch::{Batch, BoundBatches, ResponseLanes};
-pub(super) use binding::{Binder, BindingContext, BoundJoints, JointedBodies, NewBatch};
+pub(super) use binding::{Binder, BindingContext, BoundJoints, ConstraintCounts, JointedBodies, NewBatch};
 pub(super) use shared_bodies::{SharedBodies, SweptBodies};
 pub(super) use world::{ConstraintRows, Members, WorldColumns};

@@ -47,7 +47,7 @@ pub(crate) fn prepare<L: Lanes>(
         let mut manifold = ManifoldLanes::<L>::gather(contacts.manifolds);
         let [along_normal, along_tangent] = follow_arc(&mut manifold, batch.velocities::<L>(), constants);
         let response = ResponseLanes::of(from_ref(&*batch));
-        let counts = batch.constraint_counts::<L>();
+        let counts = batch.constraint_counts::<L>().all;
         let constraints = batch.constraints_mut();
         let split = fill(constraints, &manifold, response, counts, constants);
         constraints.centripetal = [along_normal.wide(), along_tangent.wide()];

@@ -37,7 +37,7 @@ use std::slice::from_ref;
 use super::anchors::Anchors;
 use super::batch::{JointBatch, JointConstraints};
 use crate::simd::{Lanes, Vector, WIDTH, each};
-use crate::solver::access::{NewBatch, ResponseLanes};
+use crate::solver::access::{ConstraintCounts, NewBatch, ResponseLanes};
 use crate::solver::softness::Softness;
 use crate::storage::{JointFlags, JointHeader, JointKernel};
 
@@ -58,7 +58,7 @@ impl<L: Lanes> Crowding<L> {
     #[inline(always)]
     pub fn of(batch: &NewBatch<JointConstraints>, headers: &[&JointHeader; WIDTH]) -> Self {
         let (zero, one) = (L::zero(), L::splat(1.0));
-        let ([all_a, all_b], [joints_a, joints_b]) = (batch.constraint_counts::<L>(), batch.joint_counts::<L>());
+        let ConstraintCounts { all: [all_a, all_b], joints: [joints_a, joints_b] } = batch.constraint_counts::<L>();
         let on_a = (joints_a - one).max(zero) + (one & all_a.gt(joints_a));
         let on_b = (joints_b - one).max(zero) + (one & all_b.gt(joints_b));
         let on_angle = JointFlags::USES_MAIN_COORDINATE.difference(JointFlags::BREAKS);
