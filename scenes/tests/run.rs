@@ -139,3 +139,27 @@ fn the_engine_accepts_every_built_in_scene() {
         assert_eq!(run.bodies().count(), scene.bodies.len());
     }
 }
+
+#[test]
+fn a_shape_action_reaches_the_pieces_of_its_own_shape_on_its_own_body() {
+    let chain = r#"{"kind": "chain", "points": [[0, 0], [1, 0], [2, 1], [3, 0]]}"#;
+    let disc = r#"{"kind": "circle", "radius": 1}"#;
+    let off = |after, name, index| {
+        format!(r#"{{"after": {after}, "do": "shape", "name": "{name}", "index": {index}, "enabled": false}}"#)
+    };
+    let mut run = start(&format!(
+        r#""bodies": [{{"name": "map", "kind": "static", "shapes": [{chain}, {disc}, {chain}, {disc}]}}], "actions": [
+            {}, {}, {{"after": 1, "do": "remove", "name": "map"}},
+            {{"after": 1, "do": "add", "bodies": [{{"name": "map", "kind": "static", "shapes": [{disc}, {disc}, {chain}]}}]}},
+            {}]"#,
+        off(0, "map", 2),
+        off(0, "map", 1),
+        off(1, "map", 1),
+    ))
+    .unwrap();
+    for disabled in [&[3, 4, 5, 6][..], &[1]] {
+        run.step().unwrap();
+        let pieces = run.world().shapes().enumerate().filter(|(_, shape)| !shape.definition().enabled);
+        assert_eq!(pieces.map(|(index, _)| index).collect::<Vec<_>>(), disabled);
+    }
+}

@@ -69,7 +69,7 @@ impl BodyAction {
             }
             Self::Drop => world.body_mut(id)?.drop_through(),
             Self::Shape { ref pieces, enabled, scale, mirror } => {
-                for piece in world.body(id)?.shapes().take(pieces.end).skip(pieces.start).collect::<Vec<_>>() {
+                for piece in world.body(id)?.shapes().skip(pieces.start).take(pieces.len()).collect::<Vec<_>>() {
                     let mut shape = world.shape_mut(piece)?;
                     if let Some(enabled) = enabled {
                         shape.set_enabled(enabled)?;

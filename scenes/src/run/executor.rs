@@ -1,12 +1,10 @@
 //! Carries out a scene's commands on a world.
 
-use std::collections::VecDeque;
-
 use sweep2d::{self as engine, BodyId, JointId, World};
 
 use super::handles::Handles;
 use super::query::{self, QueryReport};
-use super::schedule::{Command, ScheduledCommand, locate_body_error};
+use super::schedule::{Command, Schedule, ScheduledCommand, locate_body_error};
 use crate::model::convert::{narrow, to_position, to_vec2};
 use crate::timeline::{KeyPath, Subject, Timeline};
 use crate::{Change, Error, Joint, Scene, Spring, Verb};
@@ -37,12 +35,12 @@ impl Executor {
     }
 
     /// Executes every command on a copy of the world, with no steps between, to find any that the engine refuses.
-    pub fn dry_run(&self, scene: &Scene, schedule: &VecDeque<ScheduledCommand>) -> Result<(), Error> {
+    pub fn dry_run(&self, scene: &Scene, schedule: &Schedule) -> Result<(), Error> {
         if schedule.is_empty() {
             return Ok(());
         }
         let mut copy = self.clone();
-        for ScheduledCommand { path, command, .. } in schedule {
+        for ScheduledCommand { path, command, .. } in schedule.iter() {
             let Err(error) = copy.execute(command.clone(), &mut Vec::new()) else { continue };
             let verb = path.action.map(|action| &scene.actions[action].verb);
             return Err(match (command, verb) {

@@ -8,8 +8,6 @@ mod query;
 mod resume;
 mod schedule;
 
-use std::collections::VecDeque;
-
 use sweep2d::{BodyId, BodyRef, JointId, World};
 
 use crate::timeline::Timeline;
@@ -17,7 +15,7 @@ use crate::{Error, Scene, Verb};
 use executor::Executor;
 pub use query::{Query, QueryReport};
 pub use resume::{Member, Roster};
-use schedule::ScheduledCommand;
+use schedule::Schedule;
 
 /// A scene in play: its world, the names and order of creation of what is in it, and the actions still to come.
 ///
@@ -32,7 +30,7 @@ use schedule::ScheduledCommand;
 #[derive(Clone)]
 pub struct Run {
     executor: Executor,
-    schedule: VecDeque<ScheduledCommand>,
+    schedule: Schedule,
     /// In order of creation, for every body and joint that the scene will ever make.
     body_names: Vec<Option<Box<str>>>,
     joint_names: Vec<Option<Box<str>>>,
@@ -84,8 +82,7 @@ impl Run {
     pub fn act(&mut self) -> Result<Vec<QueryReport>, Error> {
         let step = self.world().step_count();
         let mut reports = Vec::new();
-        while let Some(due) = self.schedule.pop_front_if(|entry| entry.after <= step) {
-            due.reschedule(step + 1, &mut self.schedule);
+        while let Some(due) = self.schedule.pop_before(step + 1) {
             self.executor.execute(due.command, &mut reports).map_err(|error| Error::at(due.path, error))?;
         }
         Ok(reports)

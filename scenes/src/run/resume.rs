@@ -60,19 +60,18 @@ impl Run {
         // Skip the commands that ran before the world was saved, and count what they made.
         let mut bodies_made = executor.bodies.ids.len();
         let mut joints_made = executor.joints.ids.len();
-        while let Some(past) = schedule.pop_front_if(|entry| entry.after < world.step_count()) {
+        while let Some(past) = schedule.pop_before(world.step_count()) {
             match past.command {
                 Command::AddBody(_) => bodies_made += 1,
                 Command::AddJoint(..) => joints_made += 1,
                 _ => {}
             }
-            past.reschedule(world.step_count(), &mut schedule);
         }
 
         // The remaining commands use the scene's indices. Change them to the indices of the resumed run.
         let bodies = Reindexed::new(&roster.bodies, body_names, bodies_made, |key| world.find_body(key));
         let joints = Reindexed::new(&roster.joints, joint_names, joints_made, |key| world.find_joint(key));
-        for entry in &mut schedule {
+        for entry in schedule.iter_mut() {
             let body_indices = match &mut entry.command {
                 Command::AddJoint(_, joined) => &mut joined[..],
                 Command::Remove(Subject::Body(body))

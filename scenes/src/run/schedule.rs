@@ -1,7 +1,7 @@
 //! Compiles a scene's actions to commands. A command has its names resolved and its values already in the engine's
 //! form, so that executing it costs little more than the engine's own calls.
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 
 use sweep2d::{self as engine, Explosion, Position, Vec2, World};
@@ -9,7 +9,7 @@ use sweep2d::{self as engine, Explosion, Position, Vec2, World};
 use super::body_action::BodyAction;
 use crate::model::convert::{narrow, to_position, to_vec2};
 use crate::timeline::{KeyPath, Subject, Timeline};
-use crate::{Body, BodyKind, Change, Error, Joint, Scene, Shape, Verb};
+use crate::{Body, BodyKind, Change, Error, Joint, Scene, Verb};
 
 /// One edit or query of the world. Each `usize` is a body's index in the order of creation.
 #[derive(Clone)]
@@ -39,7 +39,7 @@ pub(super) struct ScheduledCommand {
 }
 
 /// The order of the commands within one step.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 enum Phase {
     /// Commands that run once.
     Instant,
@@ -49,8 +49,11 @@ enum Phase {
     Walk,
 }
 
+/// A command's step count, phase and sequence number.
+type SortKey = (u64, Phase, usize);
+
 impl ScheduledCommand {
-    fn sort_key(&self) -> (u64, Phase, usize) {
+    fn sort_key(&self) -> SortKey {
         let phase = match &self.command {
             Command::BodyAction(_, action) => match **action {
                 BodyAction::Walk { .. } => Phase::Walk,
@@ -61,20 +64,40 @@ impl ScheduledCommand {
         };
         (self.after, phase, self.sequence)
     }
+}
 
-    /// Schedules a copy for `step`, unless the command has ended by then.
-    pub fn reschedule(&self, step: u64, schedule: &mut VecDeque<Self>) {
-        if step < self.until {
-            let next = Self { after: step, ..self.clone() };
-            schedule.insert(schedule.partition_point(|other| other.sort_key() < next.sort_key()), next);
+/// The commands that are still to come, in the order in which they run.
+#[derive(Clone)]
+pub(super) struct Schedule(BTreeMap<SortKey, ScheduledCommand>);
+
+impl Schedule {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &ScheduledCommand> {
+        self.0.values()
+    }
+
+    /// For changes that leave each command's step and phase as they are.
+    pub fn iter_mut(&mut self) -> impl Iterator<Item = &mut ScheduledCommand> {
+        self.0.values_mut()
+    }
+
+    /// Takes the next command if it runs before `step`. If it lasts that long, a copy is scheduled for `step`.
+    pub fn pop_before(&mut self, step: u64) -> Option<ScheduledCommand> {
+        let due = self.0.first_entry().filter(|first| first.get().after < step)?.remove();
+        if step < due.until {
+            let next = ScheduledCommand { after: step, ..due.clone() };
+            self.0.insert(next.sort_key(), next);
         }
+        Some(due)
     }
 }
 
-/// The scene's commands, in the order in which they run.
-pub(super) fn compile(scene: &Scene, timeline: &Timeline) -> Result<VecDeque<ScheduledCommand>, Error> {
+pub(super) fn compile(scene: &Scene, timeline: &Timeline) -> Result<Schedule, Error> {
     let mut schedule = Vec::new();
-    let mut all_bodies: Vec<&Body> = scene.bodies.iter().collect();
+    let mut pieces = Pieces { bodies: scene.bodies.iter().collect(), starts: HashMap::new() };
     let mut joint_bodies = timeline.joint_bodies[scene.joints.len()..].iter();
     for &(action, subject) in &timeline.actions {
         let after = scene.actions[action].after;
@@ -88,7 +111,7 @@ pub(super) fn compile(scene: &Scene, timeline: &Timeline) -> Result<VecDeque<Sch
             schedule.push(ScheduledCommand { after, path, command, until, sequence: schedule.len() });
         };
         if let Verb::Add { bodies, joints } = verb {
-            all_bodies.extend(bodies);
+            pieces.bodies.extend(bodies);
             for (index, body) in bodies.iter().enumerate() {
                 let path = KeyPath { action: Some(action), list: "bodies", index };
                 let definition = body.to_engine().map_err(|error| locate_body_error(path, body, error))?;
@@ -101,18 +124,17 @@ pub(super) fn compile(scene: &Scene, timeline: &Timeline) -> Result<VecDeque<Sch
             }
         } else {
             let path = KeyPath { action: None, list: "actions", index: action };
-            push(path, compile_verb(verb, subject, until, &all_bodies));
+            push(path, compile_verb(verb, subject, until, &mut pieces));
         }
     }
     end_interrupted_actions(&mut schedule);
     // A body action that is interrupted in the step in which it starts never runs.
     schedule.retain(|entry| entry.after < entry.until || !matches!(entry.command, Command::BodyAction(..)));
-    schedule.sort_by_key(ScheduledCommand::sort_key);
-    Ok(schedule.into())
+    Ok(Schedule(schedule.into_iter().map(|entry| (entry.sort_key(), entry)).collect()))
 }
 
-/// The one command for any verb but `Add`. `all_bodies` are those made so far, in order of creation.
-fn compile_verb(verb: &Verb, subject: Option<Subject>, until: u64, all_bodies: &[&Body]) -> Command {
+/// The one command for any verb but `Add`.
+fn compile_verb(verb: &Verb, subject: Option<Subject>, until: u64, pieces: &mut Pieces) -> Command {
     let on_body = |body: usize, action: BodyAction| Command::BodyAction(body, Box::new(action));
     match (verb, subject) {
         (Verb::Remove { .. }, Some(subject)) => Command::Remove(subject),
@@ -137,7 +159,7 @@ fn compile_verb(verb: &Verb, subject: Option<Subject>, until: u64, all_bodies: &
         }
         (Verb::Drop { .. }, Some(Subject::Body(body))) => on_body(body, BodyAction::Drop),
         (&Verb::Shape { index, enabled, scale, mirror, .. }, Some(Subject::Body(body))) => {
-            let pieces = index.map_or(0..usize::MAX, |index| piece_range(all_bodies[body], index as usize));
+            let pieces = index.map_or(0..usize::MAX, |index| pieces.range(body, index as usize));
             on_body(body, BodyAction::Shape { pieces, enabled, scale: scale.map(narrow), mirror })
         }
         (
@@ -180,12 +202,26 @@ fn end_interrupted_actions(schedule: &mut [ScheduledCommand]) {
     }
 }
 
-/// The indices, among the engine's shapes of a body, of the pieces of the scene's shape at `index`. The body has
-/// already been converted once, so no shape fails here.
-fn piece_range(body: &Body, index: usize) -> Range<usize> {
-    let piece_count = |shape: &Shape| shape.to_engine().map_or(0, |pieces| pieces.len());
-    let start: usize = body.shapes[..index].iter().map(piece_count).sum();
-    start..start + piece_count(&body.shapes[index])
+/// Finds a scene's shape among the engine's shapes of its body, where a chain or a concave outline has several pieces.
+struct Pieces<'a> {
+    /// The bodies made so far, in order of creation.
+    bodies: Vec<&'a Body>,
+    /// For each body that has been asked about: the index of each shape's first piece, and last the number of pieces.
+    starts: HashMap<usize, Vec<usize>>,
+}
+
+impl Pieces<'_> {
+    /// The indices of the pieces of a body's shape. The body has already been converted once, so no shape fails here.
+    fn range(&mut self, body: usize, shape: usize) -> Range<usize> {
+        let starts = self.starts.entry(body).or_insert_with(|| {
+            let ends = self.bodies[body].shapes.iter().scan(0, |end, shape| {
+                *end += shape.to_engine().map_or(0, |pieces| pieces.len());
+                Some(*end)
+            });
+            [0].into_iter().chain(ends).collect()
+        });
+        starts[shape]..starts[shape + 1]
+    }
 }
 
 /// The engine refuses a body as a whole. This tries each shape alone, so that the error can name the shape at fault if
