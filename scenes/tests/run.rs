@@ -163,3 +163,25 @@ fn a_shape_action_reaches_the_pieces_of_its_own_shape_on_its_own_body() {
         assert_eq!(pieces.map(|(index, _)| index).collect::<Vec<_>>(), disabled);
     }
 }
+
+#[test]
+fn a_name_that_passes_from_body_to_body_finds_its_present_owner() {
+    let replace = |step: u64| {
+        format!(
+            r#"{{"after": {step}, "do": "remove", "name": "shot"}}, {{"after": {step}, "do": "add",
+                "bodies": [{{"name": "shot", "key": {}}}], "joints": [{{"kind": "weld", "name": "tie", "a": "gun", "b": "shot"}}]}}"#,
+            step + 1
+        )
+    };
+    let actions = (0..100).map(replace).collect::<Vec<_>>().join(", ");
+    let bodies = r#"[{"name": "shot", "key": 0}, {"name": "gun", "key": 500}, {"key": 400}]"#;
+    let mut run = start(&format!(r#""bodies": {bodies}, "actions": [{actions}]"#)).unwrap();
+    assert!(run.joint("tie").is_none() && run.body("tie").is_none() && run.body("sho").is_none());
+    for step in 1..=100 {
+        run.step().unwrap();
+        assert_eq!(run.body("shot").unwrap().key(), step);
+        assert_eq!(run.joint("tie"), Some(run.world().joints().next().unwrap().id()));
+        let listed: Vec<_> = run.bodies().map(|(name, body)| (name, body.key())).collect();
+        assert_eq!(listed, [(Some("gun"), 500), (None, 400), (Some("shot"), step)]);
+    }
+}

@@ -4,6 +4,7 @@ mod body_action;
 mod capture;
 mod executor;
 mod handles;
+mod names;
 mod query;
 mod resume;
 mod schedule;
@@ -13,9 +14,14 @@ use sweep2d::{BodyId, BodyRef, JointId, World};
 use crate::timeline::Timeline;
 use crate::{Error, Scene, Verb};
 use executor::Executor;
+use names::Names;
 pub use query::{Query, QueryReport};
 pub use resume::{Member, Roster};
 use schedule::Schedule;
+
+/// [`Run::bodies`] starts from the world's bodies once the run has made more than this many for each of them. Finding
+/// and sorting one body costs about as much as passing over that many removed ones.
+const MAX_MADE_PER_LIVING: usize = 16;
 
 /// A scene in play: its world, the names and order of creation of what is in it, and the actions still to come.
 ///
@@ -31,9 +37,8 @@ use schedule::Schedule;
 pub struct Run {
     executor: Executor,
     schedule: Schedule,
-    /// In order of creation, for every body and joint that the scene will ever make.
-    body_names: Vec<Option<Box<str>>>,
-    joint_names: Vec<Option<Box<str>>>,
+    body_names: Names,
+    joint_names: Names,
 }
 
 impl Run {
@@ -56,7 +61,7 @@ impl Run {
             body_names.extend(bodies.iter().map(|body| body.name.as_deref().map(Box::from)));
             joint_names.extend(joints.iter().map(|joint| joint.name.as_deref().map(Box::from)));
         }
-        Ok(Self { executor, schedule, body_names, joint_names })
+        Ok(Self { executor, schedule, body_names: Names::new(body_names), joint_names: Names::new(joint_names) })
     }
 
     /// The world.
@@ -111,30 +116,40 @@ impl Run {
 
     /// The bodies now in the world with their names, in order of creation.
     pub fn bodies(&self) -> impl Iterator<Item = (Option<&str>, BodyRef<'_>)> {
-        let named = self.body_names.iter().zip(&self.executor.bodies.ids);
-        named.filter_map(|(name, &id)| Some((name.as_deref(), self.world().body(id?).ok()?)))
+        let Executor { world, bodies, .. } = &self.executor;
+        // Going through all that were ever made is fastest, until most of them have been removed.
+        let mut all = 0..bodies.ids.len();
+        let mut living = Vec::new();
+        if all.len() > MAX_MADE_PER_LIVING * world.body_count() {
+            all = 0..0;
+            living.extend(world.bodies().filter_map(|body| bodies.index_of(body.id())));
+            living.sort_unstable();
+        }
+        all.chain(living).filter_map(|index| Some((self.body_names.get(index), world.body(bodies.ids[index]?).ok()?)))
     }
 
-    /// The body of this name, if it is now in the world. It searches every body.
+    /// The body of this name, if it is now in the world.
     pub fn body(&self, name: &str) -> Option<BodyRef<'_>> {
-        self.bodies().find(|(own, _)| *own == Some(name)).map(|(_, body)| body)
+        let ids = &self.executor.bodies.ids;
+        self.body_names.owners(name, ids.len()).find_map(|index| self.world().body(ids[index]?).ok())
     }
 
-    /// The joint of this name, if it is now in the world. It searches every joint.
+    /// The joint of this name, if it is now in the world.
     pub fn joint(&self, name: &str) -> Option<JointId> {
-        let named =
-            self.joint_names.iter().zip(&self.executor.joints.ids).filter(|(own, _)| own.as_deref() == Some(name));
-        named.filter_map(|(_, &id)| id).find(|&id| self.world().joint(id).is_ok())
+        let ids = &self.executor.joints.ids;
+        self.joint_names
+            .owners(name, ids.len())
+            .find_map(|index| ids[index].filter(|&id| self.world().joint(id).is_ok()))
     }
 
     /// A body's name, even after it is removed, since its end events come later.
     pub fn body_name(&self, id: BodyId) -> Option<&str> {
-        self.body_names[self.executor.bodies.index_of(id)?].as_deref()
+        self.body_names.get(self.executor.bodies.index_of(id)?)
     }
 
     /// A joint's name, even after it is removed or broken.
     pub fn joint_name(&self, id: JointId) -> Option<&str> {
-        self.joint_names[self.executor.joints.index_of(id)?].as_deref()
+        self.joint_names.get(self.executor.joints.index_of(id)?)
     }
 
     /// [`Scene::from_world`], with the names kept.

@@ -7,6 +7,7 @@ use sweep2d::World;
 use super::Run;
 use super::executor::Executor;
 use super::handles::Handles;
+use super::names::Names;
 use super::schedule::Command;
 use crate::timeline::Subject;
 use crate::{Error, Problem, Scene};
@@ -69,8 +70,8 @@ impl Run {
         }
 
         // The remaining commands use the scene's indices. Change them to the indices of the resumed run.
-        let bodies = Reindexed::new(&roster.bodies, body_names, bodies_made, |key| world.find_body(key));
-        let joints = Reindexed::new(&roster.joints, joint_names, joints_made, |key| world.find_joint(key));
+        let bodies = Reindexed::new(&roster.bodies, body_names.into_vec(), bodies_made, |key| world.find_body(key));
+        let joints = Reindexed::new(&roster.joints, joint_names.into_vec(), joints_made, |key| world.find_joint(key));
         for entry in schedule.iter_mut() {
             let body_indices = match &mut entry.command {
                 Command::AddJoint(_, joined) => &mut joined[..],
@@ -96,18 +97,18 @@ impl Run {
 
         let executor = Executor { world, bodies: bodies.handles, joints: joints.handles };
         executor.dry_run(scene, &schedule)?;
-        Ok(Self { executor, schedule, body_names: bodies.names, joint_names: joints.names })
+        Ok(Self { executor, schedule, body_names: Names::new(bodies.names), joint_names: Names::new(joints.names) })
     }
 }
 
 fn members<Id: Copy>(
-    names: &[Option<Box<str>>],
+    names: &Names,
     handles: &Handles<Id>,
     skipped: usize,
     key_of: impl Fn(Id) -> Option<u64>,
 ) -> Vec<Member> {
-    let named = names.iter().zip(&handles.ids).skip(skipped);
-    named.map(|(name, id)| (name.as_deref().map(String::from), id.and_then(&key_of))).collect()
+    let member = |index| (names.get(index).map(String::from), handles.ids[index].and_then(&key_of));
+    (skipped..handles.ids.len()).map(member).collect()
 }
 
 /// The bodies, or the joints, of a resumed run: first those of the roster, then those that the scene is yet to make.
