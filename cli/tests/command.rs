@@ -195,3 +195,20 @@ fn every_frame_rate_prints_the_same_states() {
         assert!(!output.status.success() && text(&output.stderr).contains("frames a second"));
     }
 }
+
+#[test]
+fn warnings_and_queries_call_a_body_by_its_name_or_its_place_in_the_file() {
+    let wild = json!({"position": [0, 50], "gravity_scale": 1e6});
+    let wall = json!({"kind": "static", "shapes": [{"kind": "circle", "radius": 1}]});
+    let actions = json!([
+        {"after": 0, "do": "point", "point": [0, 0]},
+        {"after": 0, "do": "add", "bodies": [{"name": "wild", "gravity_scale": 1e6}, wild]},
+    ]);
+    let output = run_file(json!({"bodies": [wall, wild], "actions": actions, "steps": 1}), &[]);
+    let warned: Vec<_> = text(&output.stderr).lines().map(|line| line.split(" was slowed").next().unwrap()).collect();
+    assert_eq!(
+        warned,
+        ["bodies[1]", "\"wild\"", "actions[1].bodies[1]"].map(|body| format!("warning: step 1: {body}"))
+    );
+    assert!(text(&output.stdout).starts_with("step 0: the point is in bodies[0]\n"));
+}

@@ -185,3 +185,33 @@ fn a_name_that_passes_from_body_to_body_finds_its_present_owner() {
         assert_eq!(listed, [(Some("gun"), 500), (None, 400), (Some("shot"), step)]);
     }
 }
+
+#[test]
+fn a_body_has_its_place_in_the_file_unless_it_was_saved_from_another_scene() {
+    let scene = Scene::read(
+        r#"{"bodies": [{"key": 9}, {"name": "p", "key": 1}], "actions": [
+            {"after": 4, "do": "add", "bodies": [{}, {}]},
+            {"after": 1, "do": "add", "bodies": []},
+            {"after": 1, "do": "add", "bodies": [{}]}]}"#,
+    )
+    .unwrap();
+    let last_paths = |mut run: Run| {
+        run.run_to(5).unwrap();
+        run.bodies().map(|(_, body)| run.body_path(body.id()).unwrap_or_default()).collect::<Vec<_>>()
+    };
+    let resume = |mut run: Run, step| {
+        run.run_to(step).unwrap();
+        let roster = run.roster([0, 0]);
+        Run::resume(&scene, run.into_world(), &roster).unwrap()
+    };
+    let paths = ["bodies[0]", "bodies[1]", "actions[2].bodies[0]", "actions[0].bodies[0]", "actions[0].bodies[1]"];
+    assert_eq!(last_paths(Run::new(&scene).unwrap()), paths);
+    for step in 0..=5 {
+        let resumed = resume(Run::new(&scene).unwrap(), step);
+        assert!(resumed.matches_scene());
+        assert_eq!(last_paths(resumed), paths);
+    }
+    let foreign = resume(start(r#""bodies": [{"name": "q"}]"#).unwrap(), 3);
+    assert!(!foreign.matches_scene());
+    assert_eq!(last_paths(foreign), ["", paths[3], paths[4]]);
+}

@@ -4,6 +4,7 @@ mod command;
 mod files;
 mod frames;
 mod json;
+mod naming;
 mod report;
 mod table;
 mod warnings;

@@ -4,8 +4,10 @@ use std::io::{self, Write};
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use sweep2d::ShapeTag;
 use sweep2d_scenes::{Query, QueryReport, Run};
 
+use super::naming;
 use super::report::Report;
 
 pub struct Table<W> {
@@ -53,7 +55,7 @@ fn milliseconds(time: Duration) -> f64 {
 
 fn describe_query(run: &Run, report: &QueryReport) -> String {
     let QueryReport { step, query, hit, shapes, .. } = report;
-    let name = |body| run.body_name(body).map_or("a body with no name".into(), |name| format!("{name:?}"));
+    let name = |shape: ShapeTag| naming::body(run, shape.body, shape.key);
     let (if_found, if_nothing) = match query {
         Query::Ray => ("the ray hits", "the ray misses"),
         Query::Cast => ("the cast hits", "the cast misses"),
@@ -63,11 +65,11 @@ fn describe_query(run: &Run, report: &QueryReport) -> String {
         _ => ("the query finds", "the query finds nothing"),
     };
     if let Some(hit) = hit {
-        format!("step {step}: {if_found} {} at distance {}", name(hit.target.body), hit.distance)
+        format!("step {step}: {if_found} {} at distance {}", name(hit.target), hit.distance)
     } else if shapes.is_empty() {
         format!("step {step}: {if_nothing}")
     } else {
-        let bodies: Vec<String> = shapes.chunk_by(|a, b| a.body == b.body).map(|group| name(group[0].body)).collect();
+        let bodies: Vec<String> = shapes.chunk_by(|a, b| a.body == b.body).map(|group| name(group[0])).collect();
         format!("step {step}: {if_found} {}", bodies.join(", "))
     }
 }

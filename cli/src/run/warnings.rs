@@ -6,6 +6,8 @@ use std::mem::{Discriminant, discriminant};
 use sweep2d::Warning;
 use sweep2d_scenes::Run;
 
+use super::naming;
+
 /// How many warnings of one kind are printed in a run. A flood of one kind then cannot hide another.
 const SHOWN_PER_KIND: u64 = 3;
 
@@ -21,9 +23,7 @@ impl Warnings {
             let count = self.counts.entry(discriminant(warning)).or_default();
             *count += 1;
             if *count <= SHOWN_PER_KIND {
-                let name = warning.body().and_then(|tag| run.body_name(tag.body));
-                let name = name.map(|name| format!("{name:?}: ")).unwrap_or_default();
-                print(&format!("warning: step {}: {name}{warning}", run.world().step_count()));
+                print(&format!("warning: step {}: {}", run.world().step_count(), describe(run, warning)));
             }
         }
     }
@@ -32,5 +32,16 @@ impl Warnings {
     pub fn hidden_count_line(&self) -> Option<String> {
         let hidden: u64 = self.counts.values().map(|count| count.saturating_sub(SHOWN_PER_KIND)).sum();
         (hidden > 0).then(|| format!("warning: {hidden} more like these were not shown"))
+    }
+}
+
+/// The engine's words, with the body as the scene has it in the place of its handle, which means nothing to a reader.
+fn describe(run: &Run, warning: &Warning) -> String {
+    let text = warning.to_string();
+    let Some(tag) = warning.body() else { return text };
+    let body = naming::body(run, tag.body, tag.key);
+    match text.split_once(&format!("{:?}", tag.body)) {
+        Some((before, after)) => format!("{before}{body}{after}"),
+        None => format!("{body}: {text}"),
     }
 }

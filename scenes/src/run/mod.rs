@@ -5,6 +5,7 @@ mod capture;
 mod executor;
 mod handles;
 mod names;
+mod paths;
 mod query;
 mod resume;
 mod schedule;
@@ -15,6 +16,7 @@ use crate::timeline::Timeline;
 use crate::{Error, Scene, Verb};
 use executor::Executor;
 use names::Names;
+use paths::BodyPaths;
 pub use query::{Query, QueryReport};
 pub use resume::{Member, Roster};
 use schedule::Schedule;
@@ -39,6 +41,8 @@ pub struct Run {
     schedule: Schedule,
     body_names: Names,
     joint_names: Names,
+    body_paths: BodyPaths,
+    matches_scene: bool,
 }
 
 impl Run {
@@ -53,15 +57,24 @@ impl Run {
         let schedule = schedule::compile(scene, &timeline)?;
         executor.dry_run(scene, &schedule)?;
         let added = timeline.actions.iter().filter_map(|&(index, _)| match &scene.actions[index].verb {
-            Verb::Add { bodies, joints } => Some((bodies, joints)),
+            Verb::Add { bodies, joints } => Some((Some(index), bodies, joints)),
             _ => None,
         });
         let (mut body_names, mut joint_names) = (Vec::new(), Vec::new());
-        for (bodies, joints) in [(&scene.bodies, &scene.joints)].into_iter().chain(added) {
+        let mut body_paths = BodyPaths::default();
+        for (action, bodies, joints) in [(None, &scene.bodies, &scene.joints)].into_iter().chain(added) {
+            body_paths.push_list(body_names.len(), action);
             body_names.extend(bodies.iter().map(|body| body.name.as_deref().map(Box::from)));
             joint_names.extend(joints.iter().map(|joint| joint.name.as_deref().map(Box::from)));
         }
-        Ok(Self { executor, schedule, body_names: Names::new(body_names), joint_names: Names::new(joint_names) })
+        Ok(Self {
+            executor,
+            schedule,
+            body_names: Names::new(body_names),
+            joint_names: Names::new(joint_names),
+            body_paths,
+            matches_scene: true,
+        })
     }
 
     /// The world.
@@ -145,6 +158,14 @@ impl Run {
     /// A body's name, even after it is removed, since its end events come later.
     pub fn body_name(&self, id: BodyId) -> Option<&str> {
         self.body_names.get(self.executor.bodies.index_of(id)?)
+    }
+
+    /// Where a body is written in the scene, as a path of keys such as `bodies[2]` or `actions[5].bodies[0]`.
+    ///
+    /// A body has none if it was inserted through [`Run::world_mut`], or came with a saved world that does not
+    /// [match the scene](Run::matches_scene).
+    pub fn body_path(&self, id: BodyId) -> Option<String> {
+        Some(self.body_paths.get(self.executor.bodies.index_of(id)?)?.to_string())
     }
 
     /// A joint's name, even after it is removed or broken.

@@ -56,7 +56,7 @@ impl Run {
     /// # Errors
     /// Those of [`Run::new`], and if one of those actions names a body that the world does not have.
     pub fn resume(scene: &Scene, world: World, roster: &Roster) -> Result<Self, Error> {
-        let Self { executor, mut schedule, body_names, joint_names } = Self::new(scene)?;
+        let Self { executor, mut schedule, body_names, joint_names, mut body_paths, .. } = Self::new(scene)?;
 
         // Skip the commands that ran before the world was saved, and count what they made.
         let mut bodies_made = executor.bodies.ids.len();
@@ -68,6 +68,9 @@ impl Run {
                 _ => {}
             }
         }
+
+        let matches_scene =
+            has_names(&roster.bodies, &body_names, bodies_made) && has_names(&roster.joints, &joint_names, joints_made);
 
         // The remaining commands use the scene's indices. Change them to the indices of the resumed run.
         let bodies = Reindexed::new(&roster.bodies, body_names.into_vec(), bodies_made, |key| world.find_body(key));
@@ -95,10 +98,32 @@ impl Run {
             }
         }
 
+        if !matches_scene {
+            body_paths.replace_first(bodies_made, bodies.handles.ids.len());
+        }
+
         let executor = Executor { world, bodies: bodies.handles, joints: joints.handles };
         executor.dry_run(scene, &schedule)?;
-        Ok(Self { executor, schedule, body_names: Names::new(bodies.names), joint_names: Names::new(joints.names) })
+        Ok(Self {
+            executor,
+            schedule,
+            body_names: Names::new(bodies.names),
+            joint_names: Names::new(joints.names),
+            body_paths,
+            matches_scene,
+        })
     }
+
+    /// False if the run was resumed with a roster that does not list what the scene makes up to that step: as many
+    /// bodies and joints, with the same names in the same order. The world is then probably from another scene.
+    pub fn matches_scene(&self) -> bool {
+        self.matches_scene
+    }
+}
+
+/// Whether the members have exactly the first `made` of the names.
+fn has_names(members: &[Member], names: &Names, made: usize) -> bool {
+    members.iter().map(|(name, _)| name.as_deref()).eq((0..made).map(|index| names.get(index)))
 }
 
 fn members<Id: Copy>(
