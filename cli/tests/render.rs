@@ -87,6 +87,15 @@ fn an_animation_plays_in_real_time_and_leaves_no_trail() {
 }
 
 #[test]
+fn an_animation_of_very_short_frames_still_rests_for_a_second() {
+    let arguments = ["--steps", "400", "--every", "1", "--size", "8x8"];
+    let bytes = render(&ball_over_floor("ball", 0.0), "out.gif", &arguments).unwrap();
+    let frames = gif::DecodeOptions::new().read_info(&bytes[..]).unwrap().into_iter();
+    let delays: Vec<u16> = frames.map(|frame| frame.unwrap().delay).collect();
+    assert_eq!(delays, [&[2; 400][..], &[100]].concat());
+}
+
+#[test]
 fn bad_requests_name_their_cause_and_spoil_nothing() {
     let scene = ball_over_floor("ball", 0.0);
     for (name, arguments, cause) in [

@@ -41,10 +41,11 @@ impl Animation {
         let mut colors = palette.concat();
         colors.resize(3 * (PALETTE_SIZE + 1), 0);
         self.delay_remainder += 100.0 * seconds;
-        let delay = self.delay_remainder.round().max(MIN_DELAY);
+        let delay = self.delay_remainder.round();
         self.delay_remainder -= delay;
         let frame = Frame {
-            delay: delay as u16,
+            // What this adds is not taken from later frames, or the last one would lose its rest.
+            delay: delay.max(MIN_DELAY) as u16,
             dispose: DisposalMethod::Keep,
             transparent: Some(UNCHANGED),
             width: self.size[0],
