@@ -10,6 +10,7 @@ mod run;
 mod scenes;
 mod source;
 mod status;
+mod stdout;
 
 use std::io::{self, BufWriter, Write};
 use std::process::ExitCode;
@@ -18,6 +19,7 @@ use clap::Parser;
 
 use failure::Failure;
 use status::BAD_INPUT;
+use stdout::{Stdout, WhenClosed};
 
 /// Runs scenes on the sweep2d physics engine.
 #[derive(Parser)]
@@ -36,8 +38,12 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    let mut out = BufWriter::new(io::stdout());
-    let outcome = match Command::parse() {
+    let command = Command::parse();
+    let mut out = BufWriter::new(Stdout::new(match &command {
+        Command::Run(options) if !options.writes_files() => WhenClosed::Stop,
+        _ => WhenClosed::Finish,
+    }));
+    let outcome = match command {
         Command::Run(options) => run::execute(&options, &mut out),
         Command::Render(options) => render::execute(&options),
         Command::Replay(options) => replay::execute(&options, &mut out),
@@ -47,7 +53,7 @@ fn main() -> ExitCode {
     let flushed = out.flush().map_err(Failure::Output);
     match outcome.and_then(|status| flushed.map(|()| status)) {
         Ok(status) => status,
-        // Whatever reads the output has closed the pipe, as `| head` does. That is no failure.
+        // The reader has left, and the command had nothing to do but print. That is no failure.
         Err(Failure::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => ExitCode::SUCCESS,
         Err(failure) => {
             // Unlike `eprintln`, this does not panic if standard error is closed too.

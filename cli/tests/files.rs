@@ -24,14 +24,16 @@ impl Folder {
         fs::read(self.0.path().join(name)).unwrap()
     }
 
+    fn command(&self, line: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_sweep2d"));
+        command.args(line.split(' ')).current_dir(&self.0);
+        command
+    }
+
     /// What the command prints on both streams, if it ends with this status.
     #[track_caller]
     fn run(&self, status: i32, line: &str) -> String {
-        let output =
-            Command::new(env!("CARGO_BIN_EXE_sweep2d")).args(line.split(' ')).current_dir(&self.0).output().unwrap();
-        let text = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
-        assert_eq!(output.status.code(), Some(status), "{line}: {text}");
-        text
+        finish(status, &mut self.command(line))
     }
 
     /// The JSON lines that the command prints for the steps after step `after`.
@@ -39,6 +41,15 @@ impl Folder {
         let all = self.run(0, line).lines().map(|line| serde_json::from_str(line).unwrap()).collect::<Vec<Value>>();
         all.into_iter().filter(|line| line["step"].as_u64().is_some_and(|step| step > after)).collect()
     }
+}
+
+/// What a command prints on both streams, if it ends with this status.
+#[track_caller]
+fn finish(status: i32, command: &mut Command) -> String {
+    let output = command.output().unwrap();
+    let text = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+    assert_eq!(output.status.code(), Some(status), "{command:?}: {text}");
+    text
 }
 
 fn scene(impulse: f64) -> Value {
@@ -152,4 +163,31 @@ fn bad_files_and_paths_are_refused_with_their_cause_and_nothing_is_lost() {
         assert!(said.contains(cause), "{line}: {said}");
     }
     folder.run(0, "run scene.json --resume state");
+}
+
+#[test]
+fn a_closed_pipe_costs_no_file_and_no_verdict() {
+    let folder = Folder::new();
+    let unread = |status, line: &str| {
+        let (_, writer) = std::io::pipe().unwrap();
+        finish(status, folder.command(line).stdout(writer))
+    };
+    for (option, flags) in [("--save", "--json --every 1"), ("--record", "--json --every 1"), ("--save", "--every 1")] {
+        folder.run(0, &format!("run scene.json {option} whole"));
+        folder.write("piped", "old");
+        assert_eq!(unread(0, &format!("run scene.json {flags} {option} piped")), "");
+        assert_eq!(folder.read("piped"), folder.read("whole"));
+    }
+    folder.run(0, "run other.json --save other --record recording");
+    unread(1, "diff whole other");
+
+    // Only the last step's hash is wrong.
+    let mut bytes = folder.read("recording");
+    let hash = folder.lines("replay recording --json", 99)[0]["hash"].as_str().unwrap().to_owned();
+    let hash = u64::from_str_radix(&hash, 16).unwrap().to_le_bytes();
+    let at = bytes.windows(8).rposition(|window| window == hash).unwrap();
+    bytes[at] ^= 1;
+    sweep2d_probe::fix_checksums(&mut bytes);
+    folder.write("diverging", bytes);
+    assert!(unread(1, "replay diverging --json").contains("100"));
 }

@@ -47,6 +47,12 @@ pub struct Options {
     files: FileOptions,
 }
 
+impl Options {
+    pub fn writes_files(&self) -> bool {
+        self.files.has_outputs()
+    }
+}
+
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum SimdPath {
     /// The fastest that this processor has

@@ -25,6 +25,10 @@ pub struct FileOptions {
 }
 
 impl FileOptions {
+    pub fn has_outputs(&self) -> bool {
+        self.save.is_some() || self.record.is_some()
+    }
+
     /// Refuses, before the run, an output that has no folder or would destroy an input. A snapshot may replace the one
     /// that is resumed.
     pub fn check(&self, scene: &Path) -> Result<(), Failure> {
