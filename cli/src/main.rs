@@ -8,6 +8,7 @@ mod render;
 mod replay;
 mod run;
 mod scenes;
+mod signals;
 mod source;
 mod status;
 mod stdout;

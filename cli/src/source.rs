@@ -7,6 +7,7 @@ use std::path::Path;
 use sweep2d_scenes::{MAX_FILE_BYTES, Scene, builtin};
 
 use crate::failure::Failure;
+use crate::output::Protected;
 
 /// Reads the file at this path if there is one, standard input for `-`, and otherwise the built-in scene of this name.
 pub fn load(path: &Path) -> Result<Scene, Failure> {
@@ -22,6 +23,11 @@ pub fn load(path: &Path) -> Result<Scene, Failure> {
         Err(error) if error.kind() == io::ErrorKind::NotFound => Err(no_such_scene("file or built-in scene", name)),
         Err(source) => Err(Failure::Unreadable { name, source }),
     }
+}
+
+/// The file that [`load`] reads for this argument, if there is one.
+pub fn file(path: &Path) -> Option<Protected<'_>> {
+    if path.as_os_str() == "-" { Some(Protected::Stdin) } else { path.is_file().then_some(Protected::Path(path)) }
 }
 
 /// Stops one byte past the size limit, so that an endless stream ends and `Scene::read` refuses it as too long.

@@ -38,9 +38,9 @@ pub fn execute(options: &Options) -> Result<ExitCode, Failure> {
     let scene = source::load(&options.scene)?;
     let renderer = Renderer { options, last_step: options.steps.unwrap_or(scene.steps) };
     let run = Run::new(&scene).map_err(Failure::scene(&options.scene))?;
-    output::check_replaceable(path).map_err(Failure::unwritable(path))?;
+    output::check_replaceable(path, &[source::file(&options.scene)])?;
     let bytes = if *format == Format::Gif { renderer.animation(run) } else { renderer.still(run) }?;
-    sweep2d::replace_file(path, &bytes).map_err(Failure::unwritable(path))?;
+    output::replace(path, &bytes)?;
     Ok(ExitCode::SUCCESS)
 }
 

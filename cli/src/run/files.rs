@@ -8,8 +8,8 @@ use sweep2d::{SIMULATION_VERSION, Snapshot, World};
 use sweep2d_scenes::{Roster, Run};
 
 use crate::failure::Failure;
-use crate::notes;
-use crate::output::resolve;
+use crate::output::{self, Protected};
+use crate::{notes, source};
 
 #[derive(clap::Args)]
 pub struct FileOptions {
@@ -29,18 +29,16 @@ impl FileOptions {
         self.save.is_some() || self.record.is_some()
     }
 
-    /// Refuses, before the run, an output that has no folder or would destroy an input. A snapshot may replace the one
-    /// that is resumed.
+    /// Refuses, before the run, an output that cannot be written or would destroy another file of the run. A snapshot
+    /// may replace the one that is resumed.
     pub fn check(&self, scene: &Path) -> Result<(), Failure> {
-        let scene = Some(scene).filter(|scene| scene.is_file());
-        let save = self.save.as_deref();
-        let resume = self.resume.as_deref();
-        for (output, others) in [(save, &[scene][..]), (self.record.as_deref(), &[scene, save, resume])] {
-            let Some(path) = output else { continue };
-            let target = resolve(path).map_err(Failure::unwritable(path))?;
-            if others.iter().flatten().any(|other| resolve(other).is_ok_and(|other| other == target)) {
-                return Err(Failure::SameFile(path.display().to_string()));
-            }
+        let scene = source::file(scene);
+        if let Some(path) = &self.save {
+            output::check_replaceable(path, &[scene])?;
+        }
+        if let Some(path) = &self.record {
+            let [save, resume] = [&self.save, &self.resume].map(|path| path.as_deref().map(Protected::Path));
+            output::check(path, &[scene, save, resume, Some(Protected::Stdout)])?;
         }
         Ok(())
     }
@@ -122,6 +120,6 @@ impl OutputFiles<'_> {
     fn save_snapshot(&self, run: &Run) -> Result<(), Failure> {
         let Some(path) = self.snapshot_path else { return Ok(()) };
         let note = notes::encode(run.world().step_count(), run.roster([0, 0]));
-        run.world().snapshot().with_note(note).save(path).map_err(Failure::unwritable(path))
+        output::replace(path, &run.world().snapshot().with_note(note).to_bytes())
     }
 }
