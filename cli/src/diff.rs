@@ -7,6 +7,7 @@ use std::process::ExitCode;
 use sweep2d::{Difference, FileError, Replay, Snapshot};
 
 use crate::failure::Failure;
+use crate::messages;
 use crate::notes::{self, Note};
 use crate::status::DIFFERENT;
 
@@ -71,6 +72,7 @@ pub fn execute(options: &Options, out: &mut impl Write) -> Result<ExitCode, Fail
         return Err(Failure::MixedVersions(versions));
     }
     let subject = notes::describe(subject, step, &notes);
-    writeln!(out, "step {step}, {subject}: {field} is {a} in {first} and {b} in {second}")?;
+    let line = format!("step {step}, {subject}: {field} is {a} in {first} and {b} in {second}");
+    writeln!(out, "{}", messages::escape(&line))?;
     Ok(ExitCode::from(DIFFERENT))
 }

@@ -2,6 +2,7 @@
 
 mod diff;
 mod failure;
+mod messages;
 mod notes;
 mod output;
 mod render;
@@ -13,6 +14,7 @@ mod source;
 mod status;
 mod stdout;
 
+use std::env;
 use std::io::{self, BufWriter, Write};
 use std::process::ExitCode;
 
@@ -38,8 +40,16 @@ enum Command {
     Scenes(scenes::Options),
 }
 
+/// The parser's errors quote the arguments as they are, so the error to show comes from parsing escaped ones.
+fn parse_arguments() -> Command {
+    Command::try_parse().unwrap_or_else(|error| {
+        let escaped = env::args_os().map(|argument| messages::escape(&argument.to_string_lossy()));
+        Command::try_parse_from(escaped).err().unwrap_or(error).exit()
+    })
+}
+
 fn main() -> ExitCode {
-    let command = Command::parse();
+    let command = parse_arguments();
     let mut out = BufWriter::new(Stdout::new(match &command {
         Command::Run(options) if !options.writes_files() => WhenClosed::Stop,
         _ => WhenClosed::Finish,
@@ -57,8 +67,7 @@ fn main() -> ExitCode {
         // The reader has left, and the command had nothing to do but print. That is no failure.
         Err(Failure::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => ExitCode::SUCCESS,
         Err(failure) => {
-            // Unlike `eprintln`, this does not panic if standard error is closed too.
-            let _ = writeln!(io::stderr(), "error: {failure}");
+            messages::print(&format!("error: {failure}"));
             ExitCode::from(BAD_INPUT)
         }
     }

@@ -3,7 +3,7 @@
 //! The hashes of another simulation version say nothing, so such a recording is only played.
 
 use std::collections::{HashMap, VecDeque};
-use std::io::{self, Write};
+use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Instant;
@@ -11,6 +11,7 @@ use std::time::Instant;
 use sweep2d::{BodyId, BodyRef, JointId, Replay, ReplayError, SIMULATION_VERSION, World};
 
 use crate::failure::Failure;
+use crate::messages;
 use crate::notes::{self, Note};
 use crate::run::{JsonLines, NamedWorld};
 use crate::status::DIFFERENT;
@@ -88,7 +89,7 @@ pub fn execute(options: &Options, out: &mut impl Write) -> Result<ExitCode, Fail
     let name = options.file.display().to_string();
     let replay = Replay::load(&options.file).map_err(Failure::file(&options.file))?;
     if !replay.is_complete() {
-        let _ = writeln!(io::stderr(), "warning: {name} is cut off; it holds {} whole steps", replay.frames());
+        messages::print(&format!("warning: {name} is cut off; it holds {} whole steps", replay.frames()));
     }
     let mut named = NamedReplay::new(replay);
     let mut json = options.json.then(|| JsonLines::new(&mut *out, named.world()));
@@ -114,7 +115,7 @@ pub fn execute(options: &Options, out: &mut impl Write) -> Result<ExitCode, Fail
     if let Some(mut json) = json {
         json.print_summary(&named)?;
         if let Some(error) = &divergence {
-            let _ = writeln!(io::stderr(), "{name}: {error}");
+            messages::print(&format!("{name}: {error}"));
         }
     } else if let Some(error) = &divergence {
         writeln!(out, "{error}")?;
@@ -134,8 +135,7 @@ fn warn_of_other_version(name: &str, replay: &Replay) {
         count => format!("; {count} edits no longer applied, and were skipped"),
     };
     let version = replay.simulation_version();
-    let _ = writeln!(
-        io::stderr(),
+    messages::print(&format!(
         "warning: {name} has simulation version {version} and this release has {SIMULATION_VERSION}, so its hashes are not checked{skipped}"
-    );
+    ));
 }

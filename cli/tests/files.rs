@@ -191,3 +191,39 @@ fn a_closed_pipe_costs_no_file_and_no_verdict() {
     folder.write("diverging", bytes);
     assert!(unread(1, "replay diverging --json").contains("100"));
 }
+
+#[cfg(unix)]
+#[test]
+fn control_characters_in_paths_arguments_and_names_are_spelt_out() {
+    const ODD: &str = "é\u{1b}]0;\u{7}\u{9b}\r\u{202e}";
+    let folder = Folder::new();
+    let body = json!({"name": ODD, "gravity_scale": 1e6, "shapes": [{"kind": "circle", "radius": 1}]});
+    let actions = json!([{"after": 0, "do": "point", "point": [0, 0]}]);
+    folder.write("odd.json", json!({"bodies": [body], "actions": actions, "steps": 1}).to_string());
+    folder.write(&format!("{ODD}.json"), json!({ODD: 1}).to_string());
+    folder.run(0, &format!("run scene.json --save {ODD}.state --record recording"));
+    folder.run(0, "run other.json --save other");
+    let recording = folder.read("recording");
+    folder.write(&format!("{ODD}.cut"), &recording[..recording.len() - 30]);
+    for (status, line) in [
+        (2, "run @"),
+        (2, "run @.json"),
+        (2, "run scene.json --save @/state"),
+        (2, "run scene.json --resume @.state --steps 1"),
+        (2, "run scene.json --steps @"),
+        (2, "run scene.json --@"),
+        (2, "render scene.json --output @"),
+        (2, "scenes @"),
+        (2, "@"),
+        (0, "replay @.cut"),
+        (1, "diff @.state other"),
+        (0, "run odd.json"),
+        (0, "run odd.json --json"),
+    ] {
+        let said = folder.run(status, &line.replace('@', ODD));
+        assert!(said.contains("é\\u"), "{line}: {said:?}");
+        assert!(!said.contains(['\u{1b}', '\u{7}', '\u{9b}', '\r', '\u{202e}']), "{line}: {said:?}");
+    }
+    let state = folder.run(0, "run odd.json --json --steps 0");
+    assert_eq!(serde_json::from_str::<Value>(state.lines().next().unwrap()).unwrap()["bodies"][0]["name"], ODD);
+}

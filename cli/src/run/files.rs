@@ -1,7 +1,7 @@
 //! `run --resume`, `--record` and `--save`.
 
 use std::fs::File;
-use std::io::{self, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use sweep2d::{SIMULATION_VERSION, Snapshot, World};
@@ -9,7 +9,7 @@ use sweep2d_scenes::{Roster, Run};
 
 use crate::failure::Failure;
 use crate::output::{self, Protected};
-use crate::{notes, source};
+use crate::{messages, notes, source};
 
 #[derive(clap::Args)]
 pub struct FileOptions {
@@ -54,10 +54,9 @@ impl FileOptions {
             return Err(Failure::AlreadyPast { name: name.to_string(), step, last });
         }
         if version != SIMULATION_VERSION {
-            let _ = writeln!(
-                io::stderr(),
+            messages::print(&format!(
                 "warning: {name} has simulation version {version} and this release has {SIMULATION_VERSION}, so later hashes differ"
-            );
+            ));
         }
         let roster = notes::decode(snapshot.world(), [snapshot.note()]).swap_remove(0).roster;
         Ok(Some((snapshot.into_world(), roster)))

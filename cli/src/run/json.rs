@@ -9,6 +9,7 @@ use sweep2d::{BodyId, BodyRef, JointId, ShapeId, ShapePair, Vec2, World};
 use sweep2d_scenes::{Query, QueryReport, Run};
 
 use super::report::Report;
+use crate::messages;
 
 #[derive(Serialize)]
 #[serde(tag = "type", rename_all = "lowercase")]
@@ -219,8 +220,21 @@ impl<W: Write> JsonLines<W> {
     }
 }
 
+/// JSON escapes only the control characters below U+0020. This escapes the others too, to the same value.
+struct EscapeControls;
+
+impl serde_json::ser::Formatter for EscapeControls {
+    fn write_string_fragment<W: ?Sized + Write>(&mut self, out: &mut W, mut text: &str) -> io::Result<()> {
+        while let Some((at, control)) = text.char_indices().find(|&(_, character)| messages::is_control(character)) {
+            write!(out, "{}\\u{:04x}", &text[..at], u32::from(control))?;
+            text = &text[at + control.len_utf8()..];
+        }
+        out.write_all(text.as_bytes())
+    }
+}
+
 fn print(out: &mut impl Write, line: &Line) -> io::Result<()> {
-    serde_json::to_writer(&mut *out, line)?;
+    line.serialize(&mut serde_json::Serializer::with_formatter(&mut *out, EscapeControls))?;
     out.write_all(b"\n")
 }
 

@@ -1,9 +1,11 @@
 //! What the two forms of output, a table and JSON lines, have in common.
 
-use std::io::{self, Write};
+use std::io;
 use std::time::Duration;
 
 use sweep2d_scenes::{QueryReport, Run};
+
+use crate::messages;
 
 /// Prints a run as it goes.
 pub trait Report {
@@ -15,7 +17,7 @@ pub trait Report {
 
     /// Prints a line on standard error.
     fn warn(&mut self, line: &str) {
-        let _ = writeln!(io::stderr(), "{line}");
+        messages::print(line);
     }
 
     /// Prints the last state, and the summary.

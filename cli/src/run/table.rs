@@ -9,6 +9,7 @@ use sweep2d_scenes::{Query, QueryReport, Run};
 
 use super::naming;
 use super::report::Report;
+use crate::messages;
 
 pub struct Table<W> {
     out: W,
@@ -100,7 +101,7 @@ impl<W: Write> Report for Table<W> {
     }
 
     fn warn(&mut self, line: &str) {
-        let _ = self.bar.suspend(|| writeln!(io::stderr(), "{line}"));
+        self.bar.suspend(|| messages::print(line));
     }
 
     fn finish(&mut self, run: &Run) -> io::Result<()> {
