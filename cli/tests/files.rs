@@ -227,3 +227,45 @@ fn control_characters_in_paths_arguments_and_names_are_spelt_out() {
     let state = folder.run(0, "run odd.json --json --steps 0");
     assert_eq!(serde_json::from_str::<Value>(state.lines().next().unwrap()).unwrap()["bodies"][0]["name"], ODD);
 }
+
+#[test]
+fn resuming_warns_of_another_scene_but_not_of_other_actions_to_come() {
+    let folder = Folder::new();
+    folder.run(0, "run scene.json --steps 40 --save state");
+    // The same snapshot with a note as release 1 wrote it, which has only names and keys to go by.
+    let snapshot = sweep2d::Snapshot::from_bytes(&folder.read("state")).unwrap();
+    let mut note: Value = serde_json::from_slice(snapshot.note()).unwrap();
+    note.as_object_mut().unwrap().remove("scene").unwrap();
+    folder.write("old", snapshot.with_note(note.to_string()).to_bytes());
+
+    let changed = |key: &str, value: Value| {
+        let mut scene = scene(1.0);
+        *scene.pointer_mut(key).unwrap() = value;
+        scene
+    };
+    for (scene, warnings) in [
+        (scene(1.0), [0, 0]),
+        (scene(2.0), [0, 0]),
+        (changed("/steps", json!(50)), [0, 0]),
+        (changed("/bodies/1/position/1", json!(7)), [1, 0]),
+        (changed("/bodies/0/name", json!("floor")), [1, 1]),
+        (changed("/actions", json!([])), [1, 1]),
+        (json!({"bodies": [{}], "steps": 50}), [1, 1]),
+    ] {
+        folder.write("next.json", serde_json::to_string_pretty(&scene).unwrap());
+        let said = ["state", "old"].map(|name| folder.run(0, &format!("run next.json --resume {name}")));
+        assert_eq!(said.map(|said| said.matches("from another scene than next.json").count()), warnings, "{scene}");
+    }
+}
+
+#[test]
+fn a_warning_after_a_resume_gives_a_place_in_the_file_or_else_a_key() {
+    let folder = Folder::new();
+    folder.write("wild.json", json!({"bodies": [{}, {"key": 7, "gravity_scale": 1e6}]}).to_string());
+    folder.write("empty.json", r#"{"bodies": []}"#);
+    folder.run(0, "run wild.json --steps 1 --save state");
+    for (scene, body) in [("wild.json", "bodies[1]"), ("empty.json", "the body with key 7")] {
+        let said = folder.run(0, &format!("run {scene} --steps 2 --resume state"));
+        assert!(said.contains(&format!("warning: step 2: {body} was slowed")), "{said}");
+    }
+}

@@ -9,7 +9,7 @@ use clap::value_parser;
 use sweep2d::Simd;
 use sweep2d_scenes::Run;
 
-use super::files::FileOptions;
+use super::files::{FileOptions, OutputFiles};
 use super::frames;
 use super::json::JsonLines;
 use super::report::Report;
@@ -69,19 +69,12 @@ pub fn execute(options: &Options, out: &mut (impl Write + Send)) -> Result<ExitC
     let scene = source::load(&options.scene)?;
     let last_step = options.steps.unwrap_or(scene.steps);
     options.files.check(&options.scene)?;
-    let resumed = options.files.load_resumed(last_step)?;
     let pool = rayon::ThreadPoolBuilder::new()
         .num_threads(options.threads.map_or(0, usize::from))
         .thread_name(|index| format!("sweep2d-{index}"))
         .build()?;
     pool.install(|| {
-        let run = match resumed {
-            Some((world, roster)) => Run::resume(&scene, world, &roster),
-            None => Run::new(&scene),
-        };
-        let mut run = run.map_err(Failure::scene(&options.scene))?;
-        // The run has its own copy of what it needs, and a large scene takes much memory.
-        drop(scene);
+        let (mut run, files) = options.files.start(scene, &options.scene, last_step)?;
         run.world_mut().set_simd(match options.simd {
             SimdPath::Auto => Simd::Auto,
             SimdPath::Avx2 => Simd::Avx2,
@@ -91,18 +84,23 @@ pub fn execute(options: &Options, out: &mut (impl Write + Send)) -> Result<ExitC
         if options.json {
             let mut lines = JsonLines::new(out, run.world());
             lines.print_hits = options.hits;
-            simulate(options, &mut run, last_step, &mut lines)
+            simulate(options, &mut run, files, last_step, &mut lines)
         } else {
-            simulate(options, &mut run, last_step, &mut Table::new(out, last_step))
+            simulate(options, &mut run, files, last_step, &mut Table::new(out, last_step))
         }
     })?;
     Ok(ExitCode::SUCCESS)
 }
 
 /// Steps until the step counter reads `last_step`, and keeps the report and the output files up to date.
-fn simulate(options: &Options, run: &mut Run, last_step: u64, report: &mut impl Report) -> Result<(), Failure> {
+fn simulate(
+    options: &Options,
+    run: &mut Run,
+    mut files: OutputFiles,
+    last_step: u64,
+    report: &mut impl Report,
+) -> Result<(), Failure> {
     let mut warnings = Warnings::default();
-    let mut files = options.files.open(run)?;
     frames::play(run, last_step, options.frame_time, |run| {
         if options.every.is_some_and(|every| run.world().step_count().is_multiple_of(every)) {
             report.state(run)?;

@@ -5,11 +5,12 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use sweep2d::{SIMULATION_VERSION, Snapshot, World};
-use sweep2d_scenes::{Roster, Run};
+use sweep2d_scenes::{Roster, Run, Scene};
 
 use crate::failure::Failure;
+use crate::notes::{self, Note};
 use crate::output::{self, Protected};
-use crate::{messages, notes, source};
+use crate::{messages, source};
 
 #[derive(clap::Args)]
 pub struct FileOptions {
@@ -43,8 +44,8 @@ impl FileOptions {
         Ok(())
     }
 
-    /// The world and the names in the `--resume` snapshot, if there is one, for a run that ends at step `last`.
-    pub fn load_resumed(&self, last: u64) -> Result<Option<(World, Roster)>, Failure> {
+    /// The world and the note in the `--resume` snapshot, if there is one, for a run that ends at step `last`.
+    fn load_resumed(&self, last: u64) -> Result<Option<(World, Note)>, Failure> {
         let Some(path) = &self.resume else { return Ok(None) };
         let snapshot = Snapshot::load(path).map_err(Failure::file(path))?;
         let name = path.display();
@@ -58,13 +59,35 @@ impl FileOptions {
                 "warning: {name} has simulation version {version} and this release has {SIMULATION_VERSION}, so later hashes differ"
             ));
         }
-        let roster = notes::decode(snapshot.world(), [snapshot.note()]).swap_remove(0).roster;
-        Ok(Some((snapshot.into_world(), roster)))
+        let note = notes::decode(snapshot.world(), [snapshot.note()]).swap_remove(0);
+        Ok(Some((snapshot.into_world(), note)))
+    }
+
+    /// Makes the run, from the `--resume` snapshot if there is one, and opens its files. `name` is the scene's argument.
+    ///
+    /// The scene is dropped, since the run has its own copy of what it needs, and a large scene takes much memory.
+    pub fn start(&self, scene: Scene, name: &Path, last: u64) -> Result<(Run, OutputFiles<'_>), Failure> {
+        let (run, saved_checksum) = match self.load_resumed(last)? {
+            Some((world, note)) => (Run::resume(&scene, world, &note.roster), note.scene),
+            None => (Run::new(&scene), None),
+        };
+        let mut run = run.map_err(Failure::scene(name))?;
+        let checksum = (self.save.is_some() || saved_checksum.is_some()).then(|| notes::checksum(scene));
+        if let Some(snapshot) = &self.resume
+            && (!run.matches_scene() || saved_checksum.is_some_and(|saved| Some(saved) != checksum))
+        {
+            let (snapshot, name) = (snapshot.display(), name.display());
+            messages::print(&format!(
+                "warning: {snapshot} seems to be from another scene than {name}; the run has the snapshot's settings, bodies and joints, and only the scene's actions"
+            ));
+        }
+        let files = self.open(&mut run, saved_checksum.or(checksum))?;
+        Ok((run, files))
     }
 
     /// Starts the recording, if there is to be one.
-    pub fn open(&self, run: &mut Run) -> Result<OutputFiles<'_>, Failure> {
-        let mut files = OutputFiles { snapshot_path: self.save.as_deref(), recording: None };
+    fn open(&self, run: &mut Run, scene_checksum: Option<u32>) -> Result<OutputFiles<'_>, Failure> {
+        let mut files = OutputFiles { snapshot_path: self.save.as_deref(), scene_checksum, recording: None };
         if let Some(path) = &self.record {
             let file = File::create(path).map_err(Failure::unwritable(path))?;
             files.recording = Some(RecordingFile { path, file, noted_bodies: 0, noted_joints: 0 });
@@ -78,6 +101,8 @@ impl FileOptions {
 /// The files that a run writes.
 pub struct OutputFiles<'a> {
     snapshot_path: Option<&'a Path>,
+    /// Of the scene that first made the world, through any number of resumed runs.
+    scene_checksum: Option<u32>,
     recording: Option<RecordingFile<'a>>,
 }
 
@@ -98,7 +123,7 @@ impl OutputFiles<'_> {
         if created != Roster::default() {
             recording.noted_bodies += created.bodies.len();
             recording.noted_joints += created.joints.len();
-            world.record_note(&notes::encode(world.step_count(), created));
+            world.record_note(&notes::encode(world.step_count(), created, None));
         }
         world.flush_recording(&mut recording.file).map_err(Failure::unwritable(recording.path))
     }
@@ -118,7 +143,7 @@ impl OutputFiles<'_> {
 
     fn save_snapshot(&self, run: &Run) -> Result<(), Failure> {
         let Some(path) = self.snapshot_path else { return Ok(()) };
-        let note = notes::encode(run.world().step_count(), run.roster([0, 0]));
+        let note = notes::encode(run.world().step_count(), run.roster([0, 0]), self.scene_checksum);
         output::replace(path, &run.world().snapshot().with_note(note).to_bytes())
     }
 }
