@@ -2,6 +2,7 @@
 
 mod diff;
 mod failure;
+mod memory;
 mod messages;
 mod notes;
 mod output;

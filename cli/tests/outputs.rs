@@ -152,3 +152,17 @@ fn a_signal_during_the_write_leaves_the_old_file_and_no_temporary_one() {
         assert_eq!((folder.read("out.svg"), folder.file_count()), (b"old".into(), 2));
     }
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn running_out_of_memory_is_an_error_that_spoils_no_file() {
+    let folder = Folder::new();
+    // Two million bodies need several times the limit of 200 MB.
+    fs::write(folder.path("scene.json"), format!(r#"{{"bodies": [{}]}}"#, "{},".repeat(2_000_000))).unwrap();
+    fs::write(folder.path("out.svg"), "old").unwrap();
+    for [subcommand, option] in WRITERS {
+        let said = folder.shell(2, &format!(r#"ulimit -v 200000; "$0" {subcommand} scene.json {option} out.svg"#));
+        assert!(said.starts_with("error: out of memory") && said.lines().count() == 1, "{said}");
+        assert_eq!((folder.read("out.svg"), folder.file_count()), (b"old".into(), 2));
+    }
+}
