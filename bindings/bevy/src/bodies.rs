@@ -1,5 +1,9 @@
 //! Makes, moves, changes and removes bodies as their components say.
+//!
+//! Bevy's queries hide `Disabled` entities unless they name that component. The plugin's name it, so a disabled body
+//! still follows its components, and no change to them is missed.
 
+use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
 use bevy_math::Vec2;
 use bevy_transform::components::Transform;
@@ -7,7 +11,7 @@ use sweep2d::{Body, BodyMut, BodyRef, Pose};
 
 use crate::events::Reporter;
 use crate::physics::sort_and_dedup;
-use crate::transform2d::{Transform2d, self_and_ancestors};
+use crate::transform2d::{Parents, Transform2d, self_and_ancestors};
 use crate::transforms::{PlanarPose, SyncState};
 use crate::{
     Collider, CollisionEvents, CollisionFilter, Physics, PhysicsMaterial, Problem, RigidBody, Sensor, Velocity,
@@ -17,7 +21,7 @@ use crate::{
 #[derive(Resource, Default)]
 pub(crate) struct DirtyEntities(pub Vec<Entity>);
 
-type Watched = (RigidBody, Collider, PhysicsMaterial, CollisionFilter, Sensor, CollisionEvents, ChildOf);
+type Watched = (RigidBody, Collider, PhysicsMaterial, CollisionFilter, Sensor, CollisionEvents, ChildOf, Disabled);
 
 pub(crate) fn mark_on_insert(event: On<Insert, Watched>, mut dirty: ResMut<DirtyEntities>) {
     dirty.mark(event.entity);
@@ -38,7 +42,7 @@ impl DirtyEntities {
 pub(crate) fn remove_body(
     event: On<Remove, RigidBody>,
     mut physics: ResMut<Physics>,
-    mut sync_states: Query<(&mut SyncState, &mut Transform)>,
+    mut sync_states: Query<(&mut SyncState, &mut Transform), Allow<Disabled>>,
 ) {
     let Some((body, _)) = physics.bodies.remove(&event.entity) else { return };
     // Removal fails only if the game has already removed the body through `Physics::world_mut`.
@@ -57,9 +61,9 @@ pub(crate) fn remove_body(
 pub(crate) fn read_bodies(
     mut physics: ResMut<Physics>,
     mut dirty: ResMut<DirtyEntities>,
-    mut bodies: Query<(&RigidBody, &mut SyncState, &mut Velocity)>,
-    mut transforms: Query<&mut Transform>,
-    (parents, children): (Query<&ChildOf>, Query<&Children>),
+    mut bodies: Query<(&RigidBody, &mut SyncState, &mut Velocity, Has<Disabled>)>,
+    mut transforms: Query<&mut Transform, Allow<Disabled>>,
+    (parents, children): (Parents, Query<&Children, Allow<Disabled>>),
     mut reporter: Reporter,
 ) {
     sort_and_dedup(&mut dirty.0);
@@ -73,7 +77,11 @@ pub(crate) fn read_bodies(
         }
         let Ok(&transform) = transforms.get(entity) else { continue };
         let is_nested = self_and_ancestors(&parents, entity).skip(1).any(|ancestor| bodies.contains(ancestor));
-        let Ok((&component, mut sync, mut velocity)) = bodies.get_mut(entity) else { continue };
+        let Ok((&component, mut sync, mut velocity, disabled)) = bodies.get_mut(entity) else { continue };
+        // An entity that is spawned disabled may be a template, so it takes no key and is not checked until it is enabled.
+        if disabled && sync.body.is_none() {
+            continue;
+        }
         let chain =
             self_and_ancestors(&parents, entity).skip(1).map_while(|entity| transforms.get(entity).ok().copied());
         let composed =
@@ -87,6 +95,7 @@ pub(crate) fn read_bodies(
                     Ok(body) => {
                         sync.body = Some(body);
                         sync.velocity = Velocity::default();
+                        sync.in_play_since = Some(physics.world.step_count());
                     }
                     Err(error) => reporter.report(entity, "RigidBody", error),
                 },
@@ -105,11 +114,18 @@ pub(crate) fn read_bodies(
             }
         }
 
+        let step = physics.world.step_count();
         let Physics { world, bodies, nested_bodies, .. } = &mut *physics;
         let Some((Ok(mut body), last)) = bodies.get_mut(&entity).map(|(id, last)| (world.body_mut(*id), last)) else {
             continue;
         };
-        if is_nested {
+        // The engine's flag is set only on a change, since the game may also set it through `Physics::body_mut`.
+        if disabled != sync.in_play_since.is_none() {
+            sync.in_play_since = (!disabled).then_some(step);
+            body.set_enabled(!disabled).unwrap_or_else(|error| reporter.report(entity, "RigidBody", error));
+        }
+        // A disabled entity rides along with its parent, and its body is teleported to it when it is enabled.
+        if is_nested && !disabled {
             nested_bodies.insert(entity);
         } else {
             nested_bodies.remove(&entity);
@@ -202,7 +218,7 @@ fn sync_velocity(mut body: BodyMut, velocity: &mut Mut<Velocity>, sync: &mut Syn
 
 pub(crate) fn read_velocities(
     mut physics: ResMut<Physics>,
-    mut bodies: Query<(Entity, &mut Velocity, &mut SyncState), Changed<Velocity>>,
+    mut bodies: Query<(Entity, &mut Velocity, &mut SyncState), (Changed<Velocity>, Allow<Disabled>)>,
     mut reporter: Reporter,
 ) {
     bodies.iter_mut().for_each(|(entity, mut velocity, mut sync)| {

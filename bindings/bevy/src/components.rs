@@ -10,7 +10,8 @@ use sweep2d::{BodyKind, Character, Filter, Movement, Shape, Solver};
 
 use crate::transforms::{Moved, SyncState};
 
-/// Makes an entity take part in physics, for as long as it has this. Insert it again to change it.
+/// Makes an entity take part in physics, for as long as it has this. Insert it again to change it. Bevy's `Disabled`
+/// takes the body out of play, and it keeps its pose, velocity and joints for its return.
 ///
 /// The fields mean what those of [`sweep2d::Body`] do.
 #[derive(Component, Clone, Copy, Debug, PartialEq)]

@@ -1,5 +1,6 @@
 //! What acts on bodies at every step: forces, grabs and characters.
 
+use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
 use bevy_time::{Fixed, Time};
 
@@ -8,11 +9,20 @@ use crate::events::Reporter;
 use crate::transforms::SyncState;
 use crate::{CharacterController, Force, Grabbed, Physics, Velocity};
 
-pub(crate) fn apply_forces(mut physics: ResMut<Physics>, forces: Query<(Entity, Ref<Force>)>, mut reporter: Reporter) {
-    for (entity, force) in &forces {
+/// Whether a body was made or enabled for this step. A bad control is reported then, as well as when it changes.
+fn has_just_entered_play(sync: &SyncState, physics: &Physics) -> bool {
+    sync.in_play_since == Some(physics.world.step_count())
+}
+
+pub(crate) fn apply_forces(
+    mut physics: ResMut<Physics>,
+    forces: Query<(Entity, Ref<Force>, &SyncState)>,
+    mut reporter: Reporter,
+) {
+    for (entity, force, sync) in &forces {
         if let Some(mut body) = physics.body_mut(entity)
             && let Err(error) = body.apply_force(force.linear.to_array()).and(body.apply_torque(force.torque))
-            && force.is_changed()
+            && (force.is_changed() || has_just_entered_play(sync, &physics))
         {
             reporter.report(entity, "Force", error);
         }
@@ -27,15 +37,15 @@ pub(crate) fn release(event: On<Remove, Grabbed>, mut physics: ResMut<Physics>) 
 
 pub(crate) fn read_grabs(
     mut physics: ResMut<Physics>,
-    mut grabs: Query<(Entity, &mut Grabbed)>,
+    mut grabs: Query<(Entity, &mut Grabbed, Has<Disabled>)>,
     mut commands: Commands,
     mut reporter: Reporter,
 ) {
-    for (entity, mut grabbed) in &mut grabs {
-        let body = physics.body_id(entity);
+    for (entity, mut grabbed, disabled) in &mut grabs {
+        let body = physics.body_id(entity).filter(|_| !disabled);
         let world = &mut physics.world;
         let Some(body) = body.filter(|&body| grabbed.start.is_some() || world.grab_of(body).is_some()) else {
-            // Either the grab is waiting for its body to be made, or the engine has ended it.
+            // Either the grab is waiting for its body to be made or enabled, or the engine has ended it.
             if grabbed.start.is_none() {
                 commands.entity(entity).try_remove::<Grabbed>();
             }
@@ -54,21 +64,23 @@ pub(crate) fn read_grabs(
 
 pub(crate) fn move_characters(
     mut physics: ResMut<Physics>,
-    mut characters: Query<(Entity, &mut CharacterController)>,
+    mut characters: Query<(Entity, &mut CharacterController, &SyncState), Allow<Disabled>>,
     time: Res<Time<Fixed>>,
     mut reporter: Reporter,
 ) {
     // Each character sees the moves of those before it, so the order affects the result. Key order is deterministic.
     let keyed =
-        characters.iter().filter_map(|(entity, _)| physics.body(entity).map(|body| (body.key(), entity, body.id())));
+        characters.iter().filter_map(|(entity, ..)| physics.body(entity).map(|body| (body.key(), entity, body.id())));
     let mut keyed: Vec<_> = keyed.collect();
     keyed.sort_unstable_by_key(|&(key, ..)| key);
     for (_, entity, body) in keyed {
-        let Ok((_, mut character)) = characters.get_mut(entity) else { continue };
+        let Ok((_, mut character, sync)) = characters.get_mut(entity) else { continue };
         let desired = character.desired_velocity * time.timestep().as_secs_f32();
         match physics.world.move_character(body, &character.settings, desired.to_array()) {
             Ok(movement) => character.movement = movement,
-            Err(error) if character.is_changed() => reporter.report(entity, "CharacterController", error),
+            Err(error) if character.is_changed() || has_just_entered_play(sync, &physics) => {
+                reporter.report(entity, "CharacterController", error);
+            }
             Err(_) => {}
         }
     }

@@ -2,7 +2,8 @@
 
 use std::mem::discriminant;
 
-use bevy_ecs::entity::EntityHashSet;
+use bevy_ecs::entity::{Entities, EntityHashSet};
+use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
 use bevy_math::Vec2;
 use sweep2d::{BodyId, JointKind, Motor, Spring};
@@ -13,7 +14,7 @@ use crate::physics::sort_and_dedup;
 use crate::{Physics, Problem};
 
 /// Joins the bodies of two entities, while both have one. It can be on any entity, and is removed when it breaks or
-/// when either is despawned.
+/// when either is despawned. It does not act while its own entity or either body is `Disabled`.
 ///
 /// The fields mean what those of [`sweep2d::Joint`] do, in pixels. Anchors do not follow a `Transform`'s scale.
 #[derive(Component, Clone, Debug, PartialEq)]
@@ -139,8 +140,26 @@ impl Joint {
     }
 }
 
+/// The angle and length that the engine measured for a joint, with the bodies and the component that they belong to.
+#[derive(Debug)]
+pub(crate) struct RestPose {
+    bodies: [BodyId; 2],
+    component: Joint,
+    angle: Option<f64>,
+    length: Option<f32>,
+}
+
+impl RestPose {
+    /// That of an entity's joint, if it is in the world.
+    fn of(physics: &Physics, entity: Entity) -> Option<Self> {
+        let sweep2d::Joint { a, b, angle, length, .. } = physics.joint(entity)?.definition();
+        Some(Self { bodies: [a, b], component: physics.joints.get(&entity)?.1.clone(), angle, length })
+    }
+}
+
 pub(crate) fn remove_joint(event: On<Remove, Joint>, mut physics: ResMut<Physics>) {
     destroy_joint(&mut physics, event.entity);
+    physics.disabled_joints.remove(&event.entity);
 }
 
 fn destroy_joint(physics: &mut Physics, entity: Entity) {
@@ -152,26 +171,35 @@ fn destroy_joint(physics: &mut Physics, entity: Entity) {
 
 pub(crate) fn read_joints(
     mut physics: ResMut<Physics>,
-    joints: Query<(Entity, Ref<Joint>)>,
-    entities: Query<()>,
+    joints: Query<(Entity, Ref<Joint>, Has<Disabled>)>,
+    entities: &Entities,
     mut reported: Local<EntityHashSet>,
     mut commands: Commands,
     mut reporter: Reporter,
 ) {
     // A joint that is waiting for its bodies is tried again whenever bodies are added or removed.
     let bodies_changed = std::mem::take(&mut physics.bodies_changed);
-    let pending = joints
-        .iter()
-        .filter(|(entity, joint)| joint.is_changed() || (bodies_changed && physics.joint(*entity).is_none()));
-    let mut pending: Vec<Entity> = pending.map(|(entity, _)| entity).collect();
+    let pending = joints.iter().filter(|(entity, joint, disabled)| {
+        let is_due = || joint.is_changed() || (bodies_changed && physics.joint(*entity).is_none());
+        *disabled != physics.disabled_joints.contains_key(entity) || (!disabled && is_due())
+    });
+    let mut pending: Vec<Entity> = pending.map(|(entity, ..)| entity).collect();
     sort_and_dedup(&mut pending);
     // A bad joint is reported once, and again only after the game has changed it.
-    reported.retain(|&entity| joints.get(entity).is_ok_and(|(_, joint)| !joint.is_changed()));
-    for (entity, joint) in joints.iter_many(pending) {
-        let missing = [joint.a, joint.b].into_iter().find(|&end| !entities.contains(end));
+    reported.retain(|&entity| joints.get(entity).is_ok_and(|(_, joint, _)| !joint.is_changed()));
+    for (entity, joint, disabled) in joints.iter_many(pending) {
+        if disabled {
+            disable_joint(&mut physics, entity);
+            continue;
+        }
+        let (is_new, rest) = match physics.disabled_joints.remove(&entity) {
+            Some(rest) => (rest.is_none(), rest),
+            None => (joint.is_added(), RestPose::of(&physics, entity)),
+        };
+        let missing = [joint.a, joint.b].into_iter().find(|&end| !entities.contains_spawned(end));
         let result = match (physics.body_id(joint.a), physics.body_id(joint.b), missing) {
             (Some(a), Some(b), _) => {
-                create_or_update_joint(&mut physics, entity, &joint, [a, b]).map_err(Problem::from)
+                create_or_update_joint(&mut physics, entity, &joint, [a, b], rest).map_err(Problem::from)
             }
             (.., None) => {
                 destroy_joint(&mut physics, entity);
@@ -179,7 +207,7 @@ pub(crate) fn read_joints(
             }
             (.., Some(missing)) => {
                 commands.entity(entity).try_remove::<Joint>();
-                if joint.is_added() { Err(Problem::NoSuchEntity(missing)) } else { Ok(()) }
+                if is_new { Err(Problem::NoSuchEntity(missing)) } else { Ok(()) }
             }
         };
         if let Err(problem) = result
@@ -190,21 +218,31 @@ pub(crate) fn read_joints(
     }
 }
 
-/// Edits the joint in place if its bodies and key are unchanged. Otherwise it is destroyed and made again.
+/// Takes a joint out of the world, since the engine's joints cannot be disabled, and keeps its rest pose for its return.
+fn disable_joint(physics: &mut Physics, entity: Entity) {
+    let rest = RestPose::of(physics, entity);
+    destroy_joint(physics, entity);
+    physics.disabled_joints.insert(entity, rest);
+}
+
+/// Edits the joint in place if it is in the world, and its bodies and key are unchanged. Otherwise it is made again.
 fn create_or_update_joint(
     physics: &mut Physics,
     entity: Entity,
     joint: &Joint,
     bodies: [BodyId; 2],
+    rest: Option<RestPose>,
 ) -> sweep2d::Result<()> {
     let mut new = joint.definition(entity, bodies);
-    let old = physics.joint(entity).map(|old| old.definition());
-    match (old, physics.joints.get_mut(&entity)) {
-        (Some(old), Some((id, previous))) if ([old.a, old.b], previous.key) == (bodies, joint.key) => {
-            if joint.keeps_rest_pose_of(previous) {
-                new.angle = new.angle.or(old.angle);
-                new.length = new.length.or(old.length);
-            }
+    let rest = rest.filter(|rest| (rest.bodies, rest.component.key) == (bodies, joint.key));
+    if let Some(rest) = &rest
+        && joint.keeps_rest_pose_of(&rest.component)
+    {
+        new.angle = new.angle.or(rest.angle);
+        new.length = new.length.or(rest.length);
+    }
+    match physics.joints.get_mut(&entity) {
+        Some((id, previous)) if rest.is_some() => {
             physics.world.joint_mut(*id)?.replace(new)?;
             previous.clone_from(joint);
         }

@@ -5,9 +5,11 @@ use bevy_ecs::prelude::*;
 use bevy_time::{Fixed, Time};
 use sweep2d::{BodyId, BodyMut, BodyRef, JointId, JointRef, ShapeId, Smoothing};
 
+use crate::joints::RestPose;
 use crate::{Joint, RigidBody};
 
-/// The engine's world. An entity's body is in it from the first step after it got its [`RigidBody`].
+/// The engine's world. An entity's body is in it from the first step in which it has a [`RigidBody`] and is not
+/// `Disabled`. If it is disabled later, its body stays in the world, out of play.
 #[derive(Resource, Debug)]
 pub struct Physics {
     /// How `Transform`s are drawn between steps. In the fixed schedules they always hold the true pose.
@@ -19,9 +21,11 @@ pub struct Physics {
     pub(crate) shapes: EntityHashMap<(BodyId, Vec<ShapeId>)>,
     /// Each joint, with the component as it was last read.
     pub(crate) joints: EntityHashMap<(JointId, Joint)>,
+    /// Each joint whose entity is disabled, with the rest pose that it had if it was in the world.
+    pub(crate) disabled_joints: EntityHashMap<Option<RestPose>>,
     /// Whether bodies have been added or removed since the joints were last read.
     pub(crate) bodies_changed: bool,
-    /// Bodies with another body among their ancestors.
+    /// Enabled bodies with another body among their ancestors.
     pub(crate) nested_bodies: EntityHashSet,
     /// Whether the last step moved any entity.
     pub(crate) any_moved: bool,
@@ -35,6 +39,7 @@ impl Physics {
             bodies: EntityHashMap::default(),
             shapes: EntityHashMap::default(),
             joints: EntityHashMap::default(),
+            disabled_joints: EntityHashMap::default(),
             bodies_changed: false,
             nested_bodies: EntityHashSet::default(),
             any_moved: false,

@@ -1,12 +1,13 @@
 //! Gives bodies the shapes of their own and their descendants' colliders.
 
+use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
 use bevy_transform::components::Transform;
 use sweep2d::{BodyId, Geometry, Pose, Shape, Vec2};
 
 use crate::bodies::DirtyEntities;
 use crate::events::Reporter;
-use crate::transform2d::{Transform2d, self_and_ancestors};
+use crate::transform2d::{Parents, Transform2d, self_and_ancestors};
 use crate::transforms::SyncState;
 use crate::{Collider, CollisionEvents, CollisionFilter, Physics, PhysicsMaterial, Problem, RigidBody, Sensor};
 
@@ -20,14 +21,14 @@ pub(crate) fn remove_shapes(event: On<Remove, Collider>, mut physics: ResMut<Phy
 pub(crate) fn read_shapes(
     mut physics: ResMut<Physics>,
     mut dirty: ResMut<DirtyEntities>,
-    colliders: Query<ColliderComponents>,
-    bodies: Query<&SyncState, With<RigidBody>>,
-    (parents, transforms): (Query<&ChildOf>, Query<&Transform>),
+    colliders: Query<(ColliderComponents, Has<Disabled>)>,
+    bodies: Query<&SyncState, (With<RigidBody>, Allow<Disabled>)>,
+    (parents, transforms): (Parents, Query<&Transform, Allow<Disabled>>),
     mut reporter: Reporter,
 ) {
     let pixels_per_metre = physics.world.settings().length_unit;
     for entity in dirty.0.drain(..) {
-        let Ok((collider, material, filter, sensor, events)) = colliders.get(entity) else { continue };
+        let Ok(((collider, material, filter, sensor, events), disabled)) = colliders.get(entity) else { continue };
         let owner = self_and_ancestors(&parents, entity).find_map(|owner| Some((owner, bodies.get(owner).ok()?)));
         let Some((owner, sync @ &SyncState { body: Some(body), .. })) = owner else {
             detach(&mut physics, entity);
@@ -41,6 +42,8 @@ pub(crate) fn read_shapes(
             shape.filter = filter.map_or(shape.filter, |filter| filter.0);
             shape.sensor |= sensor;
             shape.events |= events;
+            // A body's own collider is out of play with the body, which so keeps its mass.
+            shape.enabled &= !disabled || entity == owner;
             // Components give densities by the square metre, and the engine needs them by the square pixel.
             shape.density = if sensor { 0.0 } else { shape.density / (pixels_per_metre * pixels_per_metre) };
             if let Some(fluid) = &mut shape.fluid {
@@ -59,7 +62,13 @@ pub(crate) fn read_shapes(
                 .collect::<Result<_, _>>()?;
             Ok(attach(&mut physics, entity, body, shapes)?)
         });
-        result.unwrap_or_else(|problem| reporter.report(entity, "Collider", problem));
+        if let Err(problem) = result {
+            reporter.report(entity, "Collider", problem);
+            // The old shapes stay in place of refused ones, but not in play if the entity is disabled.
+            if disabled && entity != owner {
+                detach(&mut physics, entity);
+            }
+        }
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::f64::consts::TAU;
 
+use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
 use bevy_math::{DVec2, Vec2};
 use bevy_transform::components::Transform;
@@ -89,10 +90,10 @@ fn rotated(v: DVec2, angle: f64) -> DVec2 {
     DVec2::new(cos * v.x - sin * v.y, sin * v.x + cos * v.y)
 }
 
+/// Every entity's parent. A disabled entity keeps its place in the hierarchy, so it is included.
+pub(crate) type Parents<'w, 's> = Query<'w, 's, &'static ChildOf, Allow<Disabled>>;
+
 /// An entity and then its ancestors.
-pub(crate) fn self_and_ancestors<'a>(
-    parents: &'a Query<&ChildOf>,
-    entity: Entity,
-) -> impl Iterator<Item = Entity> + 'a {
+pub(crate) fn self_and_ancestors<'a>(parents: &'a Parents, entity: Entity) -> impl Iterator<Item = Entity> + 'a {
     std::iter::successors(Some(entity), |&entity| parents.get(entity).ok().map(ChildOf::parent))
 }

@@ -5,6 +5,7 @@
 //! applies it as a teleport.
 
 use bevy_ecs::entity::Entities;
+use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
 use bevy_ecs::query::QueryItem;
 use bevy_math::{Quat, Vec2};
@@ -14,7 +15,7 @@ use sweep2d::{BodyId, BodyState, Pose, Smoothing};
 
 use crate::bodies::DirtyEntities;
 use crate::physics::entity_of;
-use crate::transform2d::{Transform2d, self_and_ancestors};
+use crate::transform2d::{Parents, Transform2d, self_and_ancestors};
 use crate::{Collider, Physics, RigidBody, Velocity};
 
 /// The part of a `Transform` that physics owns.
@@ -63,6 +64,8 @@ impl PlanarPose {
 #[derive(Component, Debug, Default)]
 pub(crate) struct SyncState {
     pub body: Option<BodyId>,
+    /// The world's step count when the body was made or last enabled. It is `None` while the entity is disabled.
+    pub in_play_since: Option<u64>,
     /// The true pose before the last step.
     previous: PlanarPose,
     /// The true pose.
@@ -124,7 +127,7 @@ impl SyncState {
 /// Puts the true poses back before the game's fixed systems run.
 pub(crate) fn restore_true_poses(
     mut physics: ResMut<Physics>,
-    mut bodies: Query<(&mut Moved, &mut SyncState, &mut Transform)>,
+    mut bodies: Query<(&mut Moved, &mut SyncState, &mut Transform), Allow<Disabled>>,
 ) {
     if !std::mem::take(&mut physics.any_moved) {
         return;
@@ -142,12 +145,12 @@ pub(crate) fn restore_true_poses(
 }
 
 /// An entity with no body whose `Transform` has changed, and which may carry colliders or bodies with it.
-type MovedNonBody = (Changed<Transform>, Without<RigidBody>, Or<(With<Children>, With<Collider>)>);
+type MovedNonBody = (Changed<Transform>, Without<RigidBody>, Or<(With<Children>, With<Collider>)>, Allow<Disabled>);
 
 /// Marks as dirty the entities that the game has moved or scaled, and those whose body has not been made yet.
 pub(crate) fn mark_moved_by_game(
     mut dirty: ResMut<DirtyEntities>,
-    bodies: Query<(Entity, &Transform, &SyncState), (Changed<Transform>, With<RigidBody>)>,
+    bodies: Query<(Entity, &Transform, &SyncState), (Changed<Transform>, With<RigidBody>, Allow<Disabled>)>,
     non_bodies: Query<Entity, MovedNonBody>,
 ) {
     bodies.iter().for_each(|(entity, transform, sync)| {
@@ -187,8 +190,8 @@ fn write_state(
 /// Writes the poses and velocities of what the step moved.
 pub(crate) fn write_moved(
     mut physics: ResMut<Physics>,
-    mut queries: ParamSet<(Query<(Entity, WrittenComponents)>, Query<&Transform>)>,
-    parents: Query<&ChildOf>,
+    mut queries: ParamSet<(Query<(Entity, WrittenComponents), Allow<Disabled>>, Query<&Transform, Allow<Disabled>>)>,
+    parents: Parents,
     entities: &Entities,
     mut by_entity: Local<Vec<Option<BodyState>>>,
 ) {
@@ -246,7 +249,7 @@ pub(crate) fn write_moved(
 pub(crate) fn smooth(
     physics: Res<Physics>,
     time: Res<Time<Fixed>>,
-    mut bodies: Query<(&Moved, &mut SyncState, &mut Transform)>,
+    mut bodies: Query<(&Moved, &mut SyncState, &mut Transform), Allow<Disabled>>,
 ) {
     let fraction = match physics.smoothing {
         Smoothing::Interpolate if physics.any_moved => time.overstep_fraction(),

@@ -1,6 +1,7 @@
 //! The plugin in a real `App` with no window.
 
 mod bodies;
+mod disabled;
 mod features;
 mod hierarchy;
 
