@@ -14,14 +14,16 @@ use crate::physics::sort_and_dedup;
 use crate::transform2d::{Parents, Transform2d, self_and_ancestors};
 use crate::transforms::{PlanarPose, SyncState};
 use crate::{
-    Collider, CollisionEvents, CollisionFilter, Physics, PhysicsMaterial, Problem, RigidBody, Sensor, Velocity,
+    Collider, CollisionEvents, CollisionFilter, CollisionHooks, Physics, PhysicsMaterial, Problem, RigidBody, Sensor,
+    Velocity,
 };
 
 /// Entities whose bodies or shapes, or those of their descendants, may be out of date.
 #[derive(Resource, Default)]
 pub(crate) struct DirtyEntities(pub Vec<Entity>);
 
-type Watched = (RigidBody, Collider, PhysicsMaterial, CollisionFilter, Sensor, CollisionEvents, ChildOf, Disabled);
+type Watched =
+    (RigidBody, Collider, PhysicsMaterial, CollisionFilter, Sensor, CollisionEvents, CollisionHooks, ChildOf, Disabled);
 
 pub(crate) fn mark_on_insert(event: On<Insert, Watched>, mut dirty: ResMut<DirtyEntities>) {
     dirty.mark(event.entity);

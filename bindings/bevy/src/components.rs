@@ -93,7 +93,8 @@ impl RigidBody {
 /// Shapes of this entity's body, or of its nearest ancestor's. They follow the entity's `Transform`, scale included.
 ///
 /// It holds any of the engine's shapes, with densities in kilograms a square metre. A [`PhysicsMaterial`],
-/// [`CollisionFilter`], [`Sensor`] or [`CollisionEvents`] on the same entity overrides the shapes' own fields.
+/// [`CollisionFilter`], [`Sensor`], [`CollisionEvents`] or [`CollisionHooks`] on the same entity overrides the shapes'
+/// own fields.
 #[derive(Component, Clone, Debug, PartialEq)]
 #[component(immutable)]
 #[require(Transform)]
@@ -169,6 +170,11 @@ pub struct Sensor;
 #[derive(Component, Clone, Copy, Debug, Default)]
 #[component(immutable)]
 pub struct CollisionEvents;
+
+/// Makes the game's [`PhysicsHooks`](crate::PhysicsHooks) decide about a [`Collider`]'s contacts.
+#[derive(Component, Clone, Copy, Debug, Default)]
+#[component(immutable)]
+pub struct CollisionHooks;
 
 /// How a body moves, in the world's frame. Physics writes it, and a write by the game sets it.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq)]

@@ -79,7 +79,7 @@ macro_rules! pair_events {
         }
 
         impl $name {
-            fn new([[entity, body], [other, other_body]]: ColliderPair) -> Self {
+            fn new([[entity, body], [other, other_body]]: EntityPair) -> Self {
                 Self { entity, body, other, other_body }
             }
         }
@@ -130,15 +130,15 @@ pub struct JointBroken {
 }
 
 /// For each of two shapes, the entities of its collider and of its body.
-type ColliderPair = [[Entity; 2]; 2];
+type EntityPair = [[Entity; 2]; 2];
 
 /// How many pairs of shapes touch for each pair of colliders, so that a collider of many shapes reports as one.
 #[derive(Default)]
-pub(crate) struct TouchCounts(HashMap<ColliderPair, u32>);
+pub(crate) struct TouchCounts(HashMap<EntityPair, u32>);
 
 impl TouchCounts {
     /// Counts the pairs of shapes that began and ceased to touch. Returns the pairs of colliders that did each.
-    fn update(&mut self, begins: &[ShapePair], ends: &[ShapePair]) -> [Vec<ColliderPair>; 2] {
+    fn update(&mut self, begins: &[ShapePair], ends: &[ShapePair]) -> [Vec<EntityPair>; 2] {
         let colliders =
             |pair: &ShapePair| [pair.a, pair.b].map(|tag| [entity_of(tag.user_data), entity_of(tag.body_data)]);
         let mut began = Vec::new();

@@ -21,6 +21,7 @@ mod bodies;
 mod components;
 mod controls;
 mod events;
+mod hooks;
 mod joints;
 mod physics;
 mod query;
@@ -30,13 +31,15 @@ mod transforms;
 
 use bevy_app::{App, FixedFirst, FixedPostUpdate, Plugin, RunFixedMainLoop, RunFixedMainLoopSystems};
 use bevy_ecs::prelude::*;
+use bevy_ecs::system::SystemParam;
 pub use components::{
-    CharacterController, Collider, CollisionEvents, CollisionFilter, Force, Grabbed, PhysicsMaterial, RigidBody,
-    Sensor, Velocity,
+    CharacterController, Collider, CollisionEvents, CollisionFilter, CollisionHooks, Force, Grabbed, PhysicsMaterial,
+    RigidBody, Sensor, Velocity,
 };
 pub use events::{
     BadComponent, CollisionEnded, CollisionStarted, Impact, JointBroken, Problem, SensorEntered, SensorExited,
 };
+pub use hooks::{ColliderPair, PhysicsHooks};
 pub use joints::Joint;
 pub use physics::Physics;
 pub use query::{EntityHit, PhysicsQuery};
@@ -47,7 +50,33 @@ use sweep2d::Settings;
 ///
 /// By default a pixel is a metre.
 #[derive(Debug, Default)]
-pub struct PhysicsPlugin(sweep2d::World);
+pub struct PhysicsPlugin(Setup);
+
+#[derive(Debug)]
+struct Setup {
+    world: sweep2d::World,
+    /// Adds the system that steps, whose type depends on the game's hooks.
+    add_step: fn(&mut App),
+}
+
+impl Default for Setup {
+    fn default() -> Self {
+        Self::new(sweep2d::World::default())
+    }
+}
+
+impl Setup {
+    fn new(world: sweep2d::World) -> Self {
+        Self { world, add_step: add_step::<()> }
+    }
+}
+
+fn add_step<H: SystemParam + 'static>(app: &mut App)
+where
+    for<'w, 's> H::Item<'w, 's>: PhysicsHooks,
+{
+    app.add_systems(FixedPostUpdate, physics::step::<H>.in_set(PhysicsSystems::Step));
+}
 
 impl PhysicsPlugin {
     /// The default settings at this scale, with gravity of 10 metres a second squared along -y.
@@ -63,7 +92,19 @@ impl PhysicsPlugin {
     /// # Errors
     /// If one is not finite or is out of range.
     pub fn with_settings(settings: Settings) -> sweep2d::Result<Self> {
-        sweep2d::World::with_settings(settings).map(Self)
+        sweep2d::World::with_settings(settings).map(Setup::new).map(Self)
+    }
+
+    /// Lends every step the system parameter `H` as its [`PhysicsHooks`], in place of any named before.
+    ///
+    /// The step holds [`Physics`], so Bevy panics at the first step if `H` asks for that or for [`PhysicsQuery`].
+    #[must_use]
+    pub fn with_hooks<H: SystemParam + 'static>(mut self) -> Self
+    where
+        for<'w, 's> H::Item<'w, 's>: PhysicsHooks,
+    {
+        self.0.add_step = add_step::<H>;
+        self
     }
 }
 
@@ -94,7 +135,7 @@ impl Plugin for PhysicsPlugin {
             controls::move_characters,
         );
         let write = (transforms::write_moved, controls::write_characters, events::send);
-        app.insert_resource(Physics::new(self.0.clone()))
+        app.insert_resource(Physics::new(self.0.world.clone()))
             .init_resource::<bodies::DirtyEntities>()
             .add_message::<BadComponent>()
             .add_message::<CollisionStarted>()
@@ -111,10 +152,8 @@ impl Plugin for PhysicsPlugin {
             .add_observer(controls::release)
             .configure_sets(FixedPostUpdate, (Read, Step, Write).chain())
             .add_systems(FixedFirst, transforms::restore_true_poses)
-            .add_systems(
-                FixedPostUpdate,
-                (read.chain().in_set(Read), physics::step.in_set(Step), write.chain().in_set(Write)),
-            )
+            .add_systems(FixedPostUpdate, (read.chain().in_set(Read), write.chain().in_set(Write)))
             .add_systems(RunFixedMainLoop, transforms::smooth.in_set(RunFixedMainLoopSystems::AfterFixedMainLoop));
+        (self.0.add_step)(app);
     }
 }

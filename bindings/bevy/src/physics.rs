@@ -2,11 +2,13 @@
 
 use bevy_ecs::entity::{EntityHashMap, EntityHashSet};
 use bevy_ecs::prelude::*;
+use bevy_ecs::system::{StaticSystemParam, SystemParam};
 use bevy_time::{Fixed, Time};
 use sweep2d::{BodyId, BodyMut, BodyRef, JointId, JointRef, ShapeId, Smoothing};
 
+use crate::hooks::EngineHooks;
 use crate::joints::RestPose;
-use crate::{Joint, RigidBody};
+use crate::{Joint, PhysicsHooks, RigidBody};
 
 /// The engine's world. An entity's body is in it from the first step in which it has a [`RigidBody`] and is not
 /// `Disabled`. If it is disabled later, its body stays in the world, out of play.
@@ -98,8 +100,14 @@ pub(crate) fn read_timestep(mut physics: ResMut<Physics>, time: Res<Time<Fixed>>
     physics.world.set_settings(settings).ok();
 }
 
-pub(crate) fn step(mut physics: ResMut<Physics>, time: Res<Time<Fixed>>) {
-    if let Err(error) = physics.world.step_by(time.timestep()) {
+pub(crate) fn step<H: SystemParam + 'static>(
+    mut physics: ResMut<Physics>,
+    time: Res<Time<Fixed>>,
+    hooks: StaticSystemParam<H>,
+) where
+    for<'w, 's> H::Item<'w, 's>: PhysicsHooks,
+{
+    if let Err(error) = physics.world.step_by_with(time.timestep(), &mut EngineHooks(hooks.into_inner())) {
         log::error!("physics cannot step: {error}");
     }
 }

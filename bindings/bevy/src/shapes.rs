@@ -9,10 +9,18 @@ use crate::bodies::DirtyEntities;
 use crate::events::Reporter;
 use crate::transform2d::{Parents, Transform2d, self_and_ancestors};
 use crate::transforms::SyncState;
-use crate::{Collider, CollisionEvents, CollisionFilter, Physics, PhysicsMaterial, Problem, RigidBody, Sensor};
+use crate::{
+    Collider, CollisionEvents, CollisionFilter, CollisionHooks, Physics, PhysicsMaterial, Problem, RigidBody, Sensor,
+};
 
-type ColliderComponents<'a> =
-    (&'a Collider, Option<&'a PhysicsMaterial>, Option<&'a CollisionFilter>, Has<Sensor>, Has<CollisionEvents>);
+type ColliderComponents<'a> = (
+    &'a Collider,
+    Option<&'a PhysicsMaterial>,
+    Option<&'a CollisionFilter>,
+    Has<Sensor>,
+    Has<CollisionEvents>,
+    Has<CollisionHooks>,
+);
 
 pub(crate) fn remove_shapes(event: On<Remove, Collider>, mut physics: ResMut<Physics>) {
     detach(&mut physics, event.entity);
@@ -28,7 +36,9 @@ pub(crate) fn read_shapes(
 ) {
     let pixels_per_metre = physics.world.settings().length_unit;
     for entity in dirty.0.drain(..) {
-        let Ok(((collider, material, filter, sensor, events), disabled)) = colliders.get(entity) else { continue };
+        let Ok(((collider, material, filter, sensor, events, hooks), disabled)) = colliders.get(entity) else {
+            continue;
+        };
         let owner = self_and_ancestors(&parents, entity).find_map(|owner| Some((owner, bodies.get(owner).ok()?)));
         let Some((owner, sync @ &SyncState { body: Some(body), .. })) = owner else {
             detach(&mut physics, entity);
@@ -42,6 +52,7 @@ pub(crate) fn read_shapes(
             shape.filter = filter.map_or(shape.filter, |filter| filter.0);
             shape.sensor |= sensor;
             shape.events |= events;
+            shape.hooks |= hooks;
             // A body's own collider is out of play with the body, which so keeps its mass.
             shape.enabled &= !disabled || entity == owner;
             // Components give densities by the square metre, and the engine needs them by the square pixel.

@@ -57,6 +57,22 @@ fn poses_are_smoothed_for_drawing_and_true_in_fixed_systems() {
 }
 
 #[test]
+fn in_fixed_systems_the_global_transform_holds_the_pose_that_was_last_drawn() {
+    #[derive(Resource, Default)]
+    struct Seen([f32; 2]);
+    let mut game = Game::space();
+    game.spawn((ball(0.0, 0.0), Velocity::linear(1.0, 0.0)));
+    let look = |poses: Single<(&Transform, &GlobalTransform)>, mut seen: ResMut<Seen>| {
+        seen.0 = [poses.0.translation.x, poses.1.translation().x];
+    };
+    game.0.init_resource::<Seen>().add_systems(FixedUpdate, look);
+    // This frame takes two steps, and draws a quarter of the way from the first to the second.
+    game.frame(45);
+    game.frame(15);
+    near(game.0.world().resource::<Seen>().0.into(), [0.04, 0.025], 1e-6);
+}
+
+#[test]
 fn a_write_by_the_game_is_a_teleport_that_does_not_smear() {
     let mut game = Game::space();
     let entity = game.spawn((ball(0.0, 0.0), Velocity::linear(1.0, 1.0)));

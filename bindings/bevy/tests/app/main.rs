@@ -4,6 +4,7 @@ mod bodies;
 mod disabled;
 mod features;
 mod hierarchy;
+mod hooks;
 
 use std::time::Duration;
 
