@@ -3,8 +3,13 @@
 #[cfg(feature = "tracy")]
 mod on;
 #[cfg(feature = "tracy")]
+mod thread_names;
+#[cfg(feature = "tracy")]
 #[doc(hidden)]
-pub use on::{client, name_thread, tracy_client};
+pub use {
+    on::{client, tracy_client},
+    thread_names::name_thread,
+};
 
 #[cfg(not(feature = "tracy"))]
 mod off;

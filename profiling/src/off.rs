@@ -20,7 +20,8 @@ macro_rules! plot {
     };
 }
 
-/// Names the calling thread after its worker number, unless the thread already has a name.
+/// Names the calling thread, which is about to help as this worker. It keeps a name that it already has, with a number
+/// added if another thread has that name too.
 #[macro_export]
 macro_rules! thread {
     ($worker:expr) => {

@@ -1,21 +1,10 @@
 //! The macros with the `tracy` feature.
 
-use std::cell::Cell;
-
 pub use tracy_client;
 
 /// The profiler's client, started on first use. It listens on loopback and records only while a viewer is attached.
 pub fn client() -> tracy_client::Client {
     tracy_client::Client::start()
-}
-
-/// Gives the calling thread a name in the profiler, once. A thread that has a name keeps it.
-pub fn name_thread(worker: usize) {
-    thread_local!(static NAMED: Cell<bool> = const { Cell::new(false) });
-    if !NAMED.replace(true) {
-        let name = std::thread::current().name().map_or_else(|| format!("sweep2d worker {worker}"), str::to_owned);
-        client().set_thread_name(&name);
-    }
 }
 
 /// Opens a zone with a literal name, which lasts to the end of the enclosing block.
@@ -42,7 +31,8 @@ macro_rules! plot {
     };
 }
 
-/// Names the calling thread after its worker number, unless the thread already has a name.
+/// Names the calling thread, which is about to help as this worker. It keeps a name that it already has, with a number
+/// added if another thread has that name too.
 #[macro_export]
 macro_rules! thread {
     ($worker:expr) => {
