@@ -24,7 +24,8 @@ pub struct Chain {
     pub points: Vec<Vec2>,
     /// Whether the last point is joined to the first.
     pub closed: bool,
-    /// Whether it is solid only for bodies on its right, walking along the points with y up.
+    /// Whether it is solid only for bodies on its right, walking along the points with y up. On a screen whose y points
+    /// down, that side is its left.
     pub one_sided: bool,
 }
 

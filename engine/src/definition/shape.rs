@@ -29,7 +29,8 @@ pub enum Geometry {
     Segment {
         /// Its two ends.
         points: [Vec2; 2],
-        /// Whether it is solid only for bodies on its right, walking from the first point to the second with y up.
+        /// Whether it is solid only for bodies on its right, walking from the first point to the second with y up. On a
+        /// screen whose y points down, that side is its left.
         one_sided: bool,
     },
     /// A rectangle about the origin.
