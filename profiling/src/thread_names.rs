@@ -25,11 +25,7 @@ fn take_name(own: Option<&str>) -> String {
     let mut taken = TAKEN.lock().unwrap_or_else(PoisonError::into_inner);
     // Tracy also gives the name to the system, and Linux keeps only 15 bytes. A longer stem would lose the number.
     let stem = own.unwrap_or("sweep2d");
-    let mut number = taken.len();
-    let mut name = own.map_or_else(|| format!("{stem} {}", number + 1), str::to_owned);
-    while !taken.insert(name.clone()) {
-        number += 1;
-        name = format!("{stem} {number}");
-    }
-    name
+    let numbered = (taken.len() + 1..).map(|number| format!("{stem} {number}"));
+    let mut names = own.map(str::to_owned).into_iter().chain(numbered);
+    names.find(|name| taken.insert(name.clone())).expect("the numbers do not run out")
 }
