@@ -157,3 +157,8 @@ impl Plugin for PhysicsPlugin {
         (self.0.add_step)(app);
     }
 }
+
+/// Runs the README's program as a test.
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;
