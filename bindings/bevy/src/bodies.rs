@@ -80,7 +80,7 @@ pub(crate) fn read_bodies(
         let Ok(&transform) = transforms.get(entity) else { continue };
         let is_nested = self_and_ancestors(&parents, entity).skip(1).any(|ancestor| bodies.contains(ancestor));
         let Ok((&component, mut sync, mut velocity, disabled)) = bodies.get_mut(entity) else { continue };
-        // An entity that is spawned disabled may be a template, so it takes no key and is not checked until it is enabled.
+        // An entity that is spawned disabled may be a template. Until it is enabled it takes no key and is not checked.
         if disabled && sync.body.is_none() {
             continue;
         }

@@ -218,7 +218,7 @@ pub(crate) fn read_joints(
     }
 }
 
-/// Takes a joint out of the world, since the engine's joints cannot be disabled, and keeps its rest pose for its return.
+/// Takes a joint out of the world, and keeps its rest pose for its return. The engine's joints cannot be disabled.
 fn disable_joint(physics: &mut Physics, entity: Entity) {
     let rest = RestPose::of(physics, entity);
     destroy_joint(physics, entity);
