@@ -1,9 +1,9 @@
 //! Thousands of bodies on one spot are reported and cost little, while scenes that are merely dense run in full.
 
-use sweep2d::limits::{PAIRS_PER_SHAPE, SPARE_PAIRS};
-use sweep2d::{Body, BodyId, Filter, Settings, Shape, Simd, Warning, World};
+use sweep2d::limits::{MAX_CHARACTER_OVERLAPS, MAX_SENSORS, PAIRS_PER_SHAPE, SPARE_PAIRS};
+use sweep2d::{Body, BodyId, Character, Filter, Fluid, Settings, Shape, Simd, Warning, World};
 
-use crate::support::{assert_near, on_threads, run};
+use crate::support::{assert_near, assert_same_state, on_threads, reloaded, run};
 
 fn cube() -> Body {
     Body::dynamic().at([0.0, 0.5]).shape(Shape::rectangle(1.0, 1.0))
@@ -123,7 +123,14 @@ fn dense_scenes_are_not_crowds() {
     };
     let stick =
         |index: u32| Body::dynamic().at([f64::from(index) * 0.06, 12.0]).angle(0.8).shape(Shape::rectangle(30.0, 0.04));
-    for bodies in [(0..2500).map(grain).collect::<Vec<_>>(), (0..600).map(stick).collect()] {
+    // Each one's box overlaps those of over a thousand others.
+    let thin_stick = |index: u32| {
+        let at = [0.02 * f64::from(index), 40.0 - 0.02 * f64::from(index)];
+        Body::dynamic().at(at).angle(std::f64::consts::FRAC_PI_4).shape(Shape::rectangle(30.0, 0.005))
+    };
+    for bodies in
+        [(0..1100).map(thin_stick).collect(), (0..2500).map(grain).collect::<Vec<_>>(), (0..600).map(stick).collect()]
+    {
         let (mut world, _) = ground_and_tower();
         bodies.into_iter().for_each(|body| _ = world.insert(body).unwrap());
         world.step();
@@ -141,5 +148,95 @@ fn sensors_on_one_spot_are_reported_and_a_zone_over_many_is_not() {
         (0..2000).for_each(|index| _ = world.insert(coin(spacing * f64::from(index))).unwrap());
         world.step();
         assert_eq!((world.warnings().len(), world.events().sensor_begins().len()), (warnings, begins));
+    }
+}
+
+fn crowded_keys(world: &World) -> Vec<u64> {
+    let crowded = world.warnings().iter().filter(|warning| matches!(warning, Warning::Crowded(_)));
+    crowded.filter_map(|warning| Some(warning.body()?.key)).collect()
+}
+
+/// A sensor that meets everything but its like.
+fn lone_sensor() -> Body {
+    Body::fixed().shape(Shape::circle(3.0).sensor(true).filter(Filter::default().group(-1)))
+}
+
+#[test]
+fn a_sleeper_is_crowded_while_it_is_among_too_many_sensors_whatever_came_first() {
+    let sleeper = cube().key(1).asleep(true);
+    let sensors = (0..MAX_SENSORS as u64).map(|index| lone_sensor().key(10 + index));
+    let mut worlds = [World::new(), World::new(), World::new()];
+    let orders: [Vec<Body>; 2] =
+        [[sleeper.clone()].into_iter().chain(sensors.clone()).collect(), sensors.chain([sleeper]).collect()];
+    for (world, order) in worlds.iter_mut().zip(orders) {
+        order.into_iter().for_each(|body| _ = world.insert(body).unwrap());
+    }
+    for step in 0..6 {
+        worlds[2] = reloaded(&worlds[0]);
+        for world in &mut worlds {
+            match step {
+                2 => world.remove(world.find_body(10).unwrap()).unwrap(),
+                4 => _ = world.insert(lone_sensor().key(10)).unwrap(),
+                _ => {}
+            }
+            world.step();
+            let shape = world.body(world.find_body(1).unwrap()).unwrap().shapes().next().unwrap();
+            let expected = if step / 2 == 1 { (vec![], MAX_SENSORS - 1) } else { (vec![1], 0) };
+            assert_eq!((crowded_keys(world), world.sensor_overlaps(shape).unwrap().len()), expected, "step {step}");
+        }
+        assert_same_state(&worlds[0], &worlds[1], step);
+        assert_same_state(&worlds[0], &worlds[2], step);
+    }
+}
+
+#[test]
+fn a_heap_of_fluids_is_reported_and_floats_nothing() {
+    for (fluids, filter) in [(Body::fixed(), 0), (Body::fixed(), -1), (Body::kinematic().velocity([0.1, 0.0]), -1)] {
+        let mut world = World::new();
+        let fluid = Shape::circle(3.0).sensor(true).fluid(Fluid::new(5.0)).filter(Filter::default().group(filter));
+        add_heap(&mut world, 600, 0.0, &fluids.shape(fluid));
+        let ball = Body::dynamic().shape(Shape::circle(0.5).filter(Filter::default().group(-2)));
+        let balls = add_heap(&mut world, 600, 0.0, &ball);
+        world.step();
+        assert_eq!(crowded_keys(&world).len(), if filter == 0 { 1200 } else { 600 });
+        assert_eq!(world.events().sensor_begins(), []);
+        let gravity = f64::from(world.gravity().y);
+        assert_near("a ball's speed", world.body(balls[0]).unwrap().velocity().y, gravity / 60.0, 1e-5);
+    }
+}
+
+#[test]
+fn characters_on_one_spot_pass_through_each_other_and_not_through_walls_or_platforms() {
+    for (others, crowded) in [(MAX_CHARACTER_OVERLAPS - 1, false), (MAX_CHARACTER_OVERLAPS, true), (500, true)] {
+        let mut world = World::new();
+        world.insert(Body::kinematic().at([0.0, -0.5]).shape(Shape::rectangle(20.0, 1.0))).unwrap();
+        world.insert(Body::fixed().at([1.0, 0.5]).shape(Shape::rectangle(0.2, 1.0))).unwrap();
+        let player = Body::kinematic().at([0.0, 0.52]).shape(Shape::circle(0.5));
+        for id in add_heap(&mut world, others + 1, 0.0, &player) {
+            let movement = world.move_character(id, &Character::new([0.0, 1.0]), [2.0, -0.5]).unwrap();
+            assert_eq!(movement.crowded, crowded);
+            if crowded {
+                assert!(movement.ground.is_some() && movement.wall.is_some(), "{movement:?}");
+                assert_near("its way to the wall", movement.translation.x, 0.4, 0.03);
+            }
+        }
+    }
+}
+
+#[test]
+fn a_bullet_among_many_that_it_does_not_meet_still_hits_what_it_does() {
+    // There are more kinds of filter than the engine tells apart in its trees.
+    for groups in [1, 40] {
+        let mut world = World::with_settings(Settings::default().gravity([0.0, 0.0])).unwrap();
+        let bullets: Vec<_> = (0..400)
+            .map(|index| {
+                let filter = Filter::default().category(2).mask(1).group(-1 - index % groups);
+                let bullet = Body::dynamic().at([0.0, 0.001 * f64::from(index)]).velocity([300.0, 0.0]).bullet(true);
+                world.insert(bullet.shape(Shape::circle(0.02).filter(filter))).unwrap()
+            })
+            .collect();
+        world.insert(Body::dynamic().at([3.0, 0.0]).mass(1e4).shape(Shape::rectangle(0.1, 4.0))).unwrap();
+        run(&mut world, 3);
+        assert!(bullets.iter().all(|&bullet| world.body(bullet).unwrap().position().x < 3.0));
     }
 }

@@ -1,9 +1,9 @@
-//! A step in which nothing new touches allocates nothing. The allocator counts for the whole process, so this is a
+//! A step in which nothing new touches allocates nothing, but for the jobs with which rayon starts its helpers. The allocator counts for the whole process, so this is a
 //! binary of its own with one test.
 
 use std::alloc::System;
 
-use stats_alloc::{INSTRUMENTED_SYSTEM, Region, StatsAlloc};
+use stats_alloc::{INSTRUMENTED_SYSTEM, Region, Stats, StatsAlloc};
 use sweep2d::{Body, Joint, Motor, Settings, Shape, Solver, World};
 
 #[global_allocator]
@@ -83,6 +83,13 @@ fn scenes() -> [(&'static str, World); 8] {
     ]
 }
 
+/// What rayon allocates to spawn a job that holds two words, as a helper's does.
+fn bytes_of_a_helper_job() -> usize {
+    let (region, words) = (Region::new(ALLOCATOR), [0usize; 2]);
+    rayon::spawn(move || _ = std::hint::black_box(words));
+    region.change().bytes_allocated
+}
+
 #[test]
 fn a_step_in_which_nothing_new_touches_allocates_nothing() {
     let mut failures = Vec::new();
@@ -91,12 +98,15 @@ fn a_step_in_which_nothing_new_touches_allocates_nothing() {
         // A thread's first job allocates in the pool.
         pool.broadcast(|_| rayon::join(|| (), || ()));
         pool.install(|| {
+            let job_bytes = bytes_of_a_helper_job();
             for (name, mut world) in scenes() {
                 (0..WARM_UP_STEPS).for_each(|_| world.step());
                 for step in WARM_UP_STEPS..90 {
                     let region = Region::new(ALLOCATOR);
                     world.step();
-                    let count = region.change().allocations + region.change().reallocations;
+                    let Stats { allocations, reallocations, bytes_allocated, .. } = region.change();
+                    let are_jobs = world.stats().threads > 1 && bytes_allocated == allocations * job_bytes;
+                    let count = reallocations + if are_jobs { 0 } else { allocations };
                     assert_eq!(world.events().contact_begins(), [], "{name}: something new touched");
                     if count > 0 {
                         failures.push(format!("{name}, {threads} threads, step {step}: {count}"));

@@ -192,3 +192,38 @@ fn the_hashes_are_those_of_the_simulation_version() {
     let first = now.lines().zip(stored.lines().chain([""])).find(|(now, stored)| now != stored);
     assert_eq!(first, None, "these are not the results of version {SIMULATION_VERSION}: see docs/contributing.md");
 }
+
+#[test]
+fn an_old_handle_names_the_same_thing_in_a_loaded_world_or_is_refused() {
+    let mut rng = fastrand::Rng::with_seed(3);
+    for _ in 0..50 {
+        let mut keys = [30, 20, 10, 5, 40, 41];
+        rng.shuffle(&mut keys);
+        let build = || {
+            let mut world = World::new();
+            let bodies = keys.map(|key| {
+                world.insert(Body::dynamic().key(key).shapes([Shape::circle(0.5), Shape::circle(0.2)])).unwrap()
+            });
+            for index in 1..keys.len() {
+                world.insert_joint(Joint::weld(bodies[index - 1], bodies[index]).key(keys[index])).unwrap();
+            }
+            world
+        };
+        let (old, alike) = (build(), build());
+        let mut loaded = reloaded(&old);
+        loaded.insert(Body::dynamic().key(99).shape(Shape::circle(0.5))).unwrap();
+        for (world, may_refuse) in [(&loaded, true), (&alike, false)] {
+            let agrees = |found: Option<(u64, u32)>, expected| found.map_or(may_refuse, |found| found == expected);
+            for body in old.bodies() {
+                assert!(agrees(world.body(body.id()).ok().map(|found| (found.key(), 0)), (body.key(), 0)));
+            }
+            for joint in old.joints() {
+                assert!(agrees(world.joint(joint.id()).ok().map(|found| (found.key(), 0)), (joint.key(), 0)));
+            }
+            for tag in old.shapes().map(|shape| shape.tag()) {
+                let found = world.shape(tag.shape).ok().map(|found| (found.tag().key, found.tag().number));
+                assert!(agrees(found, (tag.key, tag.number)));
+            }
+        }
+    }
+}

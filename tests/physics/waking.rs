@@ -1,9 +1,10 @@
 //! A sleeping body wakes whenever its support changes. No test here calls `wake`.
 
-use sweep2d::{Body, BodyId, BodyKind, Filter, Joint, Motor};
+use sweep2d::{Body, BodyId, BodyKind, Filter, Joint, Motor, World};
 
 use super::builders::*;
 use super::harness::*;
+use crate::support::{reloaded, run};
 
 /// Lets a body fall asleep, makes a change, and checks that the body drops g t^2 / 2 in half a second.
 fn falls_after(sim: &mut Sim, id: BodyId, change: impl FnOnce(&mut Sim)) {
@@ -124,4 +125,45 @@ fn a_struck_sleeper_regains_its_ground_contact_in_the_same_step() {
         sim.add(body(0.0, 2.0, rect(1.0, 1.0)).velocity([0.0, -6.0]));
         sim.trajectory(sleeper, 30).iter().for_each(|sample| assert_near("height", sample.y, 0.5, 0.01));
     });
+}
+
+/// However it is woken, it must not drop: a step of free fall would give a slab 0.16 m/s.
+#[test]
+fn a_tower_that_was_inserted_asleep_wakes_as_one_and_moves_as_if_inserted_awake() {
+    let wakes: [fn(&mut World, &[BodyId]); 4] = [
+        |world, slabs| world.body_mut(slabs[0]).unwrap().apply_impulse([0.001, 0.0]).unwrap(),
+        |world, slabs| world.body_mut(slabs[29]).unwrap().wake().unwrap(),
+        |world, _| _ = world.insert(body(0.56, 0.05, ball(0.05))).unwrap(),
+        |world, _| _ = world.insert(body(0.0, 6.05, ball(0.05))).unwrap(),
+    ];
+    for (wake, reload) in wakes.into_iter().flat_map(|wake| [(wake, false), (wake, true)]) {
+        let [mut world, mut awake] = [true, false].map(|asleep| {
+            let mut world = World::new();
+            world.insert(Body::fixed().at([0.0, -0.5]).shape(rect(20.0, 1.0))).unwrap();
+            for level in 0..30u8 {
+                let slab = body(0.0, 0.1 + 0.2 * f64::from(level), rect(1.0, 0.2).events(true));
+                world.insert(slab.key(level.into()).asleep(asleep)).unwrap();
+            }
+            world.insert(body(5.0, 0.1, rect(1.0, 0.2)).key(99).asleep(true)).unwrap();
+            world
+        });
+        run(&mut world, 10);
+        if reload {
+            world = reloaded(&world);
+        }
+        let slabs = |world: &World| (0..30).map(|key| world.find_body(key).unwrap()).collect::<Vec<_>>();
+        for world in [&mut world, &mut awake] {
+            wake(world, &slabs(world));
+        }
+        for step in 0..30 {
+            world.step();
+            awake.step();
+            assert!(step > 0 || world.events().woke().len() == 30, "{:?}", world.events().woke());
+            assert_eq!(world.events().hits(), []);
+            for (id, twin) in slabs(&world).into_iter().zip(slabs(&awake)) {
+                let difference = world.body(id).unwrap().velocity() - awake.body(twin).unwrap().velocity();
+                assert_near("a slab's speed against its twin's", difference.length(), 0.0, 0.02);
+            }
+        }
+    }
 }

@@ -4,9 +4,10 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::time::Duration;
 
+use sweep2d::limits::MAX_SENSORS;
 use sweep2d::{
-    Body, BodyId, Checkpoint, Clock, ContactEdit, Explosion, Hooks, Joint, Mixing, Result, Settings, Shape, ShapeTag,
-    Simd, World,
+    Body, BodyId, Checkpoint, Clock, ContactEdit, Explosion, Filter, Fluid, Hooks, Joint, Mixing, Result, Settings,
+    Shape, ShapeTag, Simd, World,
 };
 
 use super::event_tracker::EventTracker;
@@ -18,6 +19,8 @@ pub enum Size {
     Small,
     /// Enough bodies for several threads, several broadphase strips, a shared island and the overflow colour.
     Large,
+    /// Heaps of sensors and of bodies, each just at the size that makes a crowd, so that calls tip them either way.
+    Crowded,
 }
 
 pub struct Driver {
@@ -90,14 +93,42 @@ fn add_large_island(world: &mut World) {
     }
 }
 
+/// Adds the same keyed bodies in either of two orders: sleepers under a heap of sensors, and a heap of balls.
+fn add_crowds(world: &mut World, rng: &mut Rng, reversed: bool) {
+    let near =
+        |at: [f64; 2], spread: f64, rng: &mut Rng| at.map(|x| x + spread * (rng.below(201) as f64 / 100.0 - 1.0));
+    let filter = if rng.one_in(2) { Filter::default() } else { Filter::default().group(-7) };
+    let sensor = Shape::circle(2.0).sensor(true).filter(filter);
+    let pond = Shape::rectangle(4.0, 4.0).sensor(true).fluid(Fluid::new(2.0));
+    let mut bodies = vec![Body::fixed().at([-2.0, 2.0]).shape(pond)];
+    for _ in 0..MAX_SENSORS + rng.below(3) {
+        bodies.push(Body::fixed().at(near([-2.0, 2.0], 0.2, rng)).shape(sensor.clone()));
+    }
+    for height in [0.25, 1.0, 2.0, 4.1] {
+        bodies.push(Body::dynamic().at([-2.0, height]).asleep(true).shape(Shape::rectangle(0.5, 0.5)));
+    }
+    // It takes about 360 bodies on one spot to exceed the limit on pairs.
+    for _ in 0..400 {
+        let ball = Body::dynamic().at(near([3.0, 0.6], 0.05, rng)).asleep(rng.one_in(20));
+        bodies.push(ball.shape(Shape::circle(0.5)));
+    }
+    let mut keyed: Vec<_> = (1000..).zip(bodies).map(|(key, body)| body.key(key)).collect();
+    if reversed {
+        keyed.reverse();
+    }
+    keyed.into_iter().for_each(|body| _ = world.insert(body).unwrap());
+}
+
 impl Driver {
     /// First inserts and removes `extra_bodies`, which changes later slots and handles and must change nothing else.
+    /// With an odd seed they lie far out, which also changes the space that bounding boxes are kept in.
     pub fn new(seed: u64, size: Size, simd: Simd, extra_bodies: u64) -> Self {
-        let mut rng = Rng::new(seed, if size == Size::Small { 5.0 } else { 54.0 });
+        let mut rng = Rng::new(seed, if size == Size::Large { 54.0 } else { 5.0 });
         let mut world = World::new();
         world.set_simd(simd);
         // There is always one more, to give a stale handle.
-        let disc = |key| Body::dynamic().key(key).shape(Shape::circle(1.0));
+        let place = |key: u64| [[1e6, 0.0], [-3e7, -2e5], [0.0, 1.0]][key as usize % 3].map(|x| x * (seed % 2) as f64);
+        let disc = |key| Body::dynamic().key(key).at(place(key)).shape(Shape::circle(1.0));
         let temporary: Vec<_> = (0..=extra_bodies).map(|key| world.insert(disc(key)).unwrap()).collect();
         temporary.iter().for_each(|&body| world.remove(body).unwrap());
         world.keep_hashes(4);
@@ -106,16 +137,20 @@ impl Driver {
 
         let floor = Shape::rectangle(400.0, 1.0).offset([0.0, -0.5]);
         let ground = world.insert(Body::fixed().shape(floor)).unwrap();
-        if size == Size::Large {
-            add_large_island(&mut world);
+        match size {
+            Size::Small => {}
+            Size::Large => add_large_island(&mut world),
+            Size::Crowded => add_crowds(&mut world, &mut rng, extra_bodies > 0),
         }
+        let mut tracker = EventTracker::default();
+        tracker.asleep.extend(world.bodies().filter(|body| body.is_asleep()).map(|body| body.id()));
         Self {
-            saved: Saved { checkpoint: world.checkpoint(), tracker: EventTracker::default(), hash: world.hash() },
+            saved: Saved { checkpoint: world.checkpoint(), tracker: tracker.clone(), hash: world.hash() },
             max_bodies: world.body_count() + 20,
             world,
             rng,
             clock: Clock::default(),
-            tracker: EventTracker::default(),
+            tracker,
             ground,
             removed: temporary[0],
             results: DefaultHasher::default(),

@@ -73,3 +73,8 @@ fn random_calls_keep_a_large_world_valid_and_the_same_everywhere() {
         "no step shared an island"
     );
 }
+
+#[test]
+fn random_calls_keep_a_crowded_world_valid_and_the_same_everywhere() {
+    run_sequences(Size::Crowded, env_number("SWEEP2D_OPERATIONS", 10_000) / 40, 50);
+}

@@ -1,6 +1,6 @@
 //! Builds a tree all at once, from its items sorted along a Morton curve.
 
-use super::node::Node;
+use super::node::{Entry, Node};
 use super::tree::Tree;
 use crate::math::{Bounds, Vec2, max};
 use crate::simd::WIDTH;
@@ -8,15 +8,14 @@ use crate::simd::WIDTH;
 /// An item, its box, and the Morton code of the box's centre.
 #[derive(Clone, Copy)]
 pub(crate) struct TreeItem {
-    bounds: Bounds,
-    item: u32,
+    entry: Entry,
     code: u32,
 }
 
 impl TreeItem {
     #[inline(always)]
-    pub fn new(bounds: Bounds, item: u32) -> Self {
-        Self { bounds, item, code: 0 }
+    pub fn new(bounds: Bounds, item: u32, class: u8) -> Self {
+        Self { entry: Entry { bounds, item, classes: 1 << class }, code: 0 }
     }
 }
 
@@ -26,7 +25,7 @@ impl Tree {
         self.nodes.clear();
         (self.free, self.len, self.inserted) = (0, entries.len() as u32, 0);
         if !entries.is_empty() {
-            self.root = self.build_node(entries).1;
+            self.root = self.build_node(entries).item;
         }
     }
 
@@ -35,16 +34,16 @@ impl Tree {
         if self.inserted > self.len / 3 + 8 * WIDTH as u32 {
             let mut entries = Vec::with_capacity(self.len());
             let everywhere = Bounds { low: Bounds::EMPTY.high, high: Bounds::EMPTY.low };
-            self.overlapping(&everywhere, |node, lane| entries.push(TreeItem::new(node.bounds(lane), node.item(lane))));
+            self.overlapping(&everywhere, |node, lane| entries.push(TreeItem { entry: node.entry(lane), code: 0 }));
             *self = Self::default();
             self.build(&mut entries);
         }
     }
 
-    /// Returns the new node's box and index. An inner node's entries are cut into eight parts, always cutting the largest.
-    fn build_node(&mut self, entries: &mut [TreeItem]) -> (Bounds, u32) {
+    /// Returns the new node's entry. An inner node's entries are cut into eight parts, always cutting the largest.
+    fn build_node(&mut self, entries: &mut [TreeItem]) -> Entry {
         let node = if entries.len() <= WIDTH {
-            Node::of(true, entries.iter().map(|entry| (entry.bounds, entry.item)))
+            Node::of(true, entries.iter().map(|item| item.entry))
         } else {
             // Equal codes mean that none has been computed yet, or that these entries are too close for their codes
             // to differ. Either way, compute codes on the scale of these entries.
@@ -67,7 +66,7 @@ impl Tree {
             (0..parts).for_each(|part| node.push(self.build_node(&mut entries[cuts[part]..cuts[part + 1]])));
             node
         };
-        (node.union(), self.nodes.push(node))
+        node.as_entry(self.nodes.push(node))
     }
 }
 
@@ -82,11 +81,11 @@ fn cut(entries: &[TreeItem]) -> usize {
 
 fn sort_along_curve(entries: &mut [TreeItem]) {
     let around = |all: Bounds, at: Vec2| all.union(&Bounds { low: at, high: at });
-    let all = entries.iter().map(|entry| entry.bounds.center()).fold(Bounds::EMPTY, around);
+    let all = entries.iter().map(|item| item.entry.bounds.center()).fold(Bounds::EMPTY, around);
     let scale = 65535.0 / max(max(all.size().x, all.size().y), 1e-20);
-    for entry in entries.iter_mut() {
+    for TreeItem { entry, code } in entries.iter_mut() {
         let at = (entry.bounds.center() - all.low) * scale;
-        entry.code = spread(at.x as u16) | spread(at.y as u16) << 1;
+        *code = spread(at.x as u16) | spread(at.y as u16) << 1;
     }
     entries.sort_unstable_by_key(|entry| entry.code);
 }

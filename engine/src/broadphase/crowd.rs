@@ -1,31 +1,36 @@
 //! Finds crowds: shapes heaped on one spot in such numbers that their pairs would exhaust time and memory.
 //!
-//! Which shapes are crowded affects a result, so the search uses tight boxes, which follow from the state, and never
-//! fat ones. It finds nothing unless it has counted more pairs than the [`budget`]. A step whose broadphase stays within
+//! Which shapes are crowded affects a result, so the search decides by the shapes' own boxes, which follow from the state,
+//! and never by those in the trees. It finds nothing unless it has counted more pairs than the [`budget`]. A step whose broadphase stays within
 //! that budget can therefore skip it.
 
 use std::ops::{ControlFlow, Range};
 
 use super::bulk::TreeItem;
 use super::input::BroadphaseInput;
-use super::node::Node;
 use super::tree::Tree;
 use crate::definition::limits::{MAX_NEIGHBOURS, PAIRS_PER_SHAPE, SPARE_PAIRS};
 use crate::geometry::{Convex, Placed, separation};
-use crate::math::{Bounds, min};
+use crate::math::min;
 use crate::storage::{Proxies, ProxyFlags};
 
-/// A neighbour that is within the contact margin counts as this many.
-const TOUCH_WEIGHT: usize = 4;
+/// The weight of a neighbour that is farther off than the contact margin. It makes no contact, and its pair is small.
+const APART_WEIGHT: usize = 1;
 
-/// A neighbour that overlaps deeply counts as this many.
-const OVERLAP_WEIGHT: usize = 16;
+/// The weight of a neighbour that is within the contact margin.
+const TOUCH_WEIGHT: usize = 64;
+
+/// The weight of a neighbour that overlaps deeply.
+const OVERLAP_WEIGHT: usize = 256;
+
+/// The sum of weights that makes a shape crowded.
+const CROWDED_WEIGHT: usize = 16 * MAX_NEIGHBOURS;
 
 /// An overlap is deep beyond this share of the thinner shape's least extent.
 const DEEP_SHARE: f32 = 0.5;
 
-/// The fewest shapes that can add up to [`MAX_NEIGHBOURS`].
-const MIN_CROWD: usize = MAX_NEIGHBOURS / OVERLAP_WEIGHT;
+/// The fewest shapes that can add up to [`CROWDED_WEIGHT`].
+const MIN_CROWD: usize = CROWDED_WEIGHT / OVERLAP_WEIGHT;
 
 /// How many pairs a step accepts without looking for crowds, given its number of awake shapes.
 pub(crate) fn budget(shapes: usize) -> usize {
@@ -39,25 +44,28 @@ pub(crate) fn is_large_enough(other: &Convex, shape: &Convex) -> bool {
     4.0 * size(other) >= size(shape)
 }
 
-/// The crowded proxies among some rows, each with the flags that it is to get. With `fixed_only`, only fixed shapes
-/// count as neighbours.
-pub(crate) fn find(
-    input: BroadphaseInput,
-    rows: Range<usize>,
-    fixed_only: bool,
-    margin: f32,
-) -> Vec<(u32, ProxyFlags)> {
+/// Which shapes count as neighbours.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Among {
+    Fixed,
+    FixedAndAwake,
+    All,
+}
+
+/// The crowded proxies among some rows, each with the flags that it is to get.
+pub(crate) fn find(input: BroadphaseInput, rows: Range<usize>, among: Among, margin: f32) -> Vec<(u32, ProxyFlags)> {
     sweep2d_profiling::zone!("crowds");
     let counter = NeighbourCounter { input, margin };
     let proxies = input.proxies;
     let has_any = |row: usize, flags| proxies.header[row].flags.intersects(flags);
 
     let mut awake = Tree::default();
-    if !fixed_only {
+    if among != Among::Fixed {
         let swept = (0..proxies.len()).filter(|&row| !has_any(row, ProxyFlags::NOT_SWEPT));
-        awake.build(&mut swept.map(|row| TreeItem::new(counter.tight_bounds(row), row as u32)).collect::<Vec<_>>());
+        let item = |row: usize| TreeItem::new(proxies.bounds[row], row as u32, proxies.header[row].shape_class);
+        awake.build(&mut swept.map(item).collect::<Vec<_>>());
     }
-    let sleeping = if fixed_only { &Tree::default() } else { &input.resting.sleeping };
+    let sleeping = if among == Among::All { &input.resting.sleeping } else { &Tree::default() };
     let fixed_tree = (&input.resting.fixed, Items::Shapes);
     let all_trees = [(&awake, Items::Proxies), (sleeping, Items::Shapes), fixed_tree];
 
@@ -93,17 +101,13 @@ enum Items {
     Shapes,
 }
 
-/// Counts a proxy's neighbours: the shapes that it can collide with, and whose boxes overlap its own.
+/// Counts a proxy's neighbours: the shapes that it can collide with, and whose boxes are within the margin of its own.
 struct NeighbourCounter<'a> {
     input: BroadphaseInput<'a>,
     margin: f32,
 }
 
 impl NeighbourCounter<'_> {
-    fn tight_bounds(&self, row: usize) -> Bounds {
-        self.input.proxies.placement[row].bounds(&self.input.proxies.corners, Proxies::padding(self.margin))
-    }
-
     fn placed(&self, item: u32, kind: Items) -> Placed<'_> {
         let BroadphaseInput { proxies, registry, .. } = self.input;
         match kind {
@@ -115,56 +119,43 @@ impl NeighbourCounter<'_> {
     }
 
     /// The sum of `weight` over the neighbours, or `limit` if that is less. It stops once it has reached the limit.
-    fn sum(&self, row: usize, trees: &[(&Tree, Items)], limit: usize, weight: impl Fn(u32, Items) -> usize) -> usize {
-        let bounds = self.tight_bounds(row);
+    fn sum(&self, row: usize, trees: &[(&Tree, Items)], limit: usize, weight: impl Fn(&Placed) -> usize) -> usize {
+        let BroadphaseInput { proxies, registry, .. } = self.input;
+        let (own, classes) =
+            (self.placed(row as u32, Items::Proxies), registry.classes.meeting(&proxies.info[row].filter()));
         let mut total = 0;
-        for &(tree, kind) in trees {
-            let Some(root) = tree.root().filter(|_| total < limit) else { continue };
-            _ = search(tree, root, &bounds, &mut |item| {
-                let is_neighbour = match kind {
+        _ = trees.iter().try_for_each(|&(tree, kind)| {
+            tree.search(&proxies.bounds[row], classes, &mut |item| {
+                let may_collide = match kind {
                     Items::Proxies => self.input.wants_pair(row, item as usize),
                     Items::Shapes => self.input.wants_resting_pair(row, item),
                 };
-                if is_neighbour {
-                    total += weight(item, kind);
-                }
+                let other = may_collide.then(|| self.placed(item, kind));
+                total += other.filter(|other| own.is_box_within(self.margin, other)).map_or(0, |other| weight(&other));
                 if total < limit { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-            });
-        }
+            })
+        });
         total.min(limit)
     }
 
     fn count(&self, row: usize, trees: &[(&Tree, Items)], limit: usize) -> usize {
-        self.sum(row, trees, limit, |_, _| 1)
+        self.sum(row, trees, limit, |_| 1)
     }
 
     fn is_crowded(&self, row: usize, trees: &[(&Tree, Items)]) -> bool {
         let own = self.placed(row as u32, Items::Proxies);
-        let weight = |item, kind| {
-            let other = self.placed(item, kind);
+        let weight = |other: &Placed| {
             if !is_large_enough(other.convex, own.convex) {
                 return 0;
             }
             let deep = -DEEP_SHARE * min(own.convex.min_extent, other.convex.min_extent);
-            match separation(&own, &other).distance {
+            match separation(&own, other).distance {
                 distance if distance < deep => OVERLAP_WEIGHT,
                 distance if distance < self.margin => TOUCH_WEIGHT,
-                _ => 1,
+                _ => APART_WEIGHT,
             }
         };
         // Counting boxes is far cheaper than measuring distances, and rules out most shapes.
-        self.count(row, trees, MIN_CROWD) == MIN_CROWD && self.sum(row, trees, MAX_NEIGHBOURS, weight) == MAX_NEIGHBOURS
+        self.count(row, trees, MIN_CROWD) == MIN_CROWD && self.sum(row, trees, CROWDED_WEIGHT, weight) == CROWDED_WEIGHT
     }
-}
-
-/// Does what [`Tree::overlapping`] does, but can stop early.
-fn search(
-    tree: &Tree,
-    node: &Node,
-    bounds: &Bounds,
-    visit: &mut impl FnMut(u32) -> ControlFlow<()>,
-) -> ControlFlow<()> {
-    (0..node.len()).filter(|&lane| node.bounds(lane).overlaps(bounds)).try_for_each(|lane| {
-        if node.leaf { visit(node.item(lane)) } else { search(tree, tree.node(node.item(lane)), bounds, visit) }
-    })
 }

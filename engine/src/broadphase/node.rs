@@ -2,10 +2,23 @@
 
 use crate::math::{Bounds, Vec2};
 use crate::simd::{Lanes, WIDTH, Wide, each};
+use crate::storage::Classes;
 
 /// When a child is chosen for a new box, its own size counts this much beside its growth. That settles ties in favour
 /// of the smaller child.
 const SIZE_WEIGHT: f32 = 0.01;
+
+/// An item or a child node, with its box and the classes of all shapes under it.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Entry {
+    pub bounds: Bounds,
+    pub item: u32,
+    pub classes: Classes,
+}
+
+impl Entry {
+    const EMPTY: Self = Self { bounds: Bounds::EMPTY, item: 0, classes: 0 };
+}
 
 /// Up to eight boxes, each with an item if the node is a leaf, and otherwise with a child node.
 #[derive(Clone, Copy)]
@@ -13,18 +26,20 @@ pub(crate) struct Node {
     /// Low x, low y, high x and high y of each box. Unused lanes hold the empty box.
     pub sides: [Wide; 4],
     pub(super) items: [u32; WIDTH],
+    pub(super) classes: [Classes; WIDTH],
     len: u8,
     pub leaf: bool,
 }
 
 impl Default for Node {
     fn default() -> Self {
-        Self { sides: Bounds::EMPTY.sides().map(|side| Wide([side; WIDTH])), items: [0; WIDTH], len: 0, leaf: true }
+        let sides = Bounds::EMPTY.sides().map(|side| Wide([side; WIDTH]));
+        Self { sides, items: [0; WIDTH], classes: [0; WIDTH], len: 0, leaf: true }
     }
 }
 
 impl Node {
-    pub(super) fn of(leaf: bool, entries: impl IntoIterator<Item = (Bounds, u32)>) -> Self {
+    pub(super) fn of(leaf: bool, entries: impl IntoIterator<Item = Entry>) -> Self {
         let mut node = Self { leaf, ..Self::default() };
         entries.into_iter().for_each(|entry| node.push(entry));
         node
@@ -54,28 +69,30 @@ impl Node {
         boxes_overlap(&own, &[L::splat(e), L::splat(f), L::splat(g), L::splat(h)]).bits() & ((1 << self.len()) - 1)
     }
 
-    fn entries(&self) -> impl Iterator<Item = (Bounds, u32)> {
-        (0..self.len()).map(|lane| (self.bounds(lane), self.item(lane)))
+    pub(super) fn entry(&self, lane: usize) -> Entry {
+        Entry { bounds: self.bounds(lane), item: self.item(lane), classes: self.classes[lane % WIDTH] }
     }
 
-    pub(super) fn union(&self) -> Bounds {
-        (0..WIDTH).fold(Bounds::EMPTY, |all, lane| all.union(&self.bounds(lane)))
+    /// The entry that stands for this node, which has this index, in its parent.
+    pub(super) fn as_entry(&self, index: u32) -> Entry {
+        let bounds = (0..WIDTH).fold(Bounds::EMPTY, |all, lane| all.union(&self.bounds(lane)));
+        Entry { bounds, item: index, classes: self.classes.iter().fold(0, |all, classes| all | classes) }
     }
 
-    pub(super) fn set(&mut self, lane: usize, (bounds, item): (Bounds, u32)) {
+    pub(super) fn set(&mut self, lane: usize, Entry { bounds, item, classes }: Entry) {
         self.sides.iter_mut().zip(bounds.sides()).for_each(|(column, &side)| column.0[lane] = side);
-        self.items[lane] = item;
+        (self.items[lane], self.classes[lane]) = (item, classes);
     }
 
-    pub(super) fn push(&mut self, entry: (Bounds, u32)) {
+    pub(super) fn push(&mut self, entry: Entry) {
         self.set(self.len(), entry);
         self.len += 1;
     }
 
     pub(super) fn remove(&mut self, lane: usize) {
         self.len -= 1;
-        self.set(lane, (self.bounds(self.len()), self.item(self.len())));
-        self.set(self.len(), (Bounds::EMPTY, 0));
+        self.set(lane, self.entry(self.len()));
+        self.set(self.len(), Entry::EMPTY);
     }
 
     /// The lane of the child that a box would enlarge least.
@@ -90,16 +107,15 @@ impl Node {
 
     /// Shares a full node's entries and one more between two nodes. They are sorted along the axis on which they are most
     /// spread, and cut where the two boxes come out smallest.
-    pub(super) fn split(&self, extra: (Bounds, u32)) -> [Self; 2] {
+    pub(super) fn split(&self, extra: Entry) -> [Self; 2] {
         let mut all = [extra; WIDTH + 1];
-        all.iter_mut().zip(self.entries()).for_each(|(to, from)| *to = from);
-        let centers = all.iter().map(|(bounds, _)| bounds.center());
+        (0..WIDTH).for_each(|lane| all[lane] = self.entry(lane));
+        let centers = all.iter().map(|entry| entry.bounds.center());
         let spread = centers.fold(Bounds::EMPTY, |spread, at| spread.union(&Bounds { low: at, high: at })).size();
         let coordinate = |bounds: &Bounds| if spread.x > spread.y { bounds.center().x } else { bounds.center().y };
-        all.sort_unstable_by(|(a, _), (b, _)| coordinate(a).total_cmp(&coordinate(b)));
+        all.sort_unstable_by(|a, b| coordinate(&a.bounds).total_cmp(&coordinate(&b.bounds)));
 
-        let cost =
-            |part: &[(Bounds, u32)]| half_perimeter(&part.iter().fold(Bounds::EMPTY, |b, entry| b.union(&entry.0)));
+        let cost = |part: &[Entry]| half_perimeter(&part.iter().fold(Bounds::EMPTY, |b, entry| b.union(&entry.bounds)));
         // Each node gets at least three of the nine entries. The most even cuts come first, and so win ties.
         let cuts = [4, 5, 3, 6].map(|cut| (cost(&all[..cut]) + cost(&all[cut..]), cut));
         let cut = cuts.into_iter().fold(cuts[0], |best, cut| if cut.0 < best.0 { cut } else { best }).1;

@@ -187,7 +187,9 @@ fn find_resting_pairs<L: Lanes>(
             continue;
         }
         let previous_bounds = &proxies.previous_bounds[row];
-        for tree in if flags.contains(ProxyFlags::CROWDED) { &trees[..1] } else { trees } {
+        // A kinematic shape has no contacts with fixed ones.
+        let first = usize::from(!flags.contains(ProxyFlags::DYNAMIC));
+        for tree in if flags.contains(ProxyFlags::CROWDED) { &trees[first..1] } else { &trees[first..] } {
             tree.overlapping_in::<L>(bounds, |node, lane| {
                 let shape = node.item(lane);
                 let shape_is_new = near_new_shapes && registry.shapes[shape].tree_epoch == registry.epoch;

@@ -1,9 +1,11 @@
 //! A bounding-volume tree with eight children a node, in copy-on-write chunks.
 
-use super::node::Node;
+use std::ops::ControlFlow;
+
+use super::node::{Entry, Node};
 use crate::math::Bounds;
 use crate::simd::{Lanes, Portable, WIDTH, ones};
-use crate::storage::Table;
+use crate::storage::{Classes, Table};
 
 /// Items with boxes. The tree's shape depends on its history, so the order in which it finds items must not affect a
 /// result.
@@ -54,6 +56,29 @@ impl Tree {
         }
     }
 
+    /// Calls `visit`, until it breaks, with each item whose box overlaps `bounds` and whose class is in `classes`.
+    pub fn search(
+        &self,
+        bounds: &Bounds,
+        classes: Classes,
+        visit: &mut impl FnMut(u32) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        self.root().map_or(ControlFlow::Continue(()), |root| self.search_under(root, bounds, classes, visit))
+    }
+
+    fn search_under(
+        &self,
+        node: &Node,
+        bounds: &Bounds,
+        classes: Classes,
+        visit: &mut impl FnMut(u32) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        let lanes = ones(node.overlapping::<Portable>(bounds)).filter(|&lane| node.entry(lane).classes & classes != 0);
+        lanes.map(|lane| node.item(lane)).try_for_each(|item| {
+            if node.leaf { visit(item) } else { self.search_under(self.node(item), bounds, classes, visit) }
+        })
+    }
+
     /// Whether any item's box overlaps `bounds`.
     #[inline(always)]
     pub fn overlaps<L: Lanes>(&self, bounds: &Bounds) -> bool {
@@ -87,27 +112,28 @@ impl Tree {
         );
     }
 
-    pub fn insert(&mut self, bounds: Bounds, item: u32) {
+    pub fn insert(&mut self, bounds: Bounds, item: u32, class: u8) {
         if self.is_empty() {
             self.nodes.clear();
             (self.free, self.root) = (0, self.nodes.push(Node::default()));
         }
-        if let Some(sibling) = self.insert_under(self.root, (bounds, item)) {
-            self.root = self.allocate(Node::of(false, [(self.node(self.root).union(), self.root), sibling]));
+        if let Some(sibling) = self.insert_under(self.root, Entry { bounds, item, classes: 1 << class }) {
+            self.root = self.allocate(Node::of(false, [self.node(self.root).as_entry(self.root), sibling]));
         }
         self.len += 1;
         self.inserted += 1;
     }
 
     /// Returns the entry of a new sibling if the node had to split.
-    fn insert_under(&mut self, index: u32, mut entry: (Bounds, u32)) -> Option<(Bounds, u32)> {
+    fn insert_under(&mut self, index: u32, mut entry: Entry) -> Option<Entry> {
         if !self.node(index).leaf {
-            let lane = self.node(index).best_for(&entry.0);
-            let (old, child) = (self.node(index).bounds(lane), self.node(index).item(lane));
-            let sibling = self.insert_under(child, entry);
-            let new = if sibling.is_some() { self.node(child).union() } else { old.union(&entry.0) };
+            let lane = self.node(index).best_for(&entry.bounds);
+            let old = self.node(index).entry(lane);
+            let sibling = self.insert_under(old.item, entry);
+            let grown = Entry { bounds: old.bounds.union(&entry.bounds), classes: old.classes | entry.classes, ..old };
+            let new = if sibling.is_some() { self.node(old.item).as_entry(old.item) } else { grown };
             if new != old {
-                self.nodes[index].set(lane, (new, child));
+                self.nodes[index].set(lane, new);
             }
             entry = sibling?;
         }
@@ -118,7 +144,7 @@ impl Tree {
         }
         let [kept, sibling] = node.split(entry);
         *node = kept;
-        Some((sibling.union(), self.allocate(sibling)))
+        Some(sibling.as_entry(self.allocate(sibling)))
     }
 
     fn allocate(&mut self, node: Node) -> u32 {
@@ -148,12 +174,12 @@ impl Tree {
             if !self.remove_under(child, bounds, item) {
                 continue;
             }
-            let new = self.node(child).union();
+            let new = self.node(child).as_entry(child);
             if self.node(child).len() == 0 {
                 self.nodes[index].remove(lane);
                 self.nodes[child].items[0] = std::mem::replace(&mut self.free, child + 1);
-            } else if new != self.node(index).bounds(lane) {
-                self.nodes[index].set(lane, (new, child));
+            } else if new != self.node(index).entry(lane) {
+                self.nodes[index].set(lane, new);
             }
             return true;
         }

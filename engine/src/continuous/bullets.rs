@@ -1,5 +1,7 @@
 //! Stops bullets at moving and sleeping bodies, and at each other.
 
+use std::ops::ControlFlow;
+
 use super::deflect::{HitResponse, ROUNDS, respond_to_hit};
 use super::fixed::{resolve_fixed_hits, sweep_against_fixed};
 use super::hits::{SweepHit, SweepPair, find_hit, is_obstacle_light, keep_earliest_hits};
@@ -119,8 +121,12 @@ impl Bullets {
                     continue;
                 }
                 let mover = &ShapeSweep::awake(record, bodies, row as usize);
-                let path = mover.bounds();
-                grow(&mut self.leaves).push(TreeItem::new(path, record.proxy));
+                let path = mover.bounds(&registry.box_space);
+                grow(&mut self.leaves).push(TreeItem::new(
+                    path,
+                    record.proxy,
+                    proxies.header[record.proxy as usize].shape_class,
+                ));
                 input.resting.sleeping.overlapping(&path, |node, lane| {
                     let sleeper = node.item(lane);
                     let obstacle = &ShapeSweep::resting(&registry.shapes[sleeper], registry);
@@ -145,19 +151,21 @@ fn find_hits_on_proxy(input: &ContinuousInput, awake: &Awake, paths: &Tree, prox
     let target = &proxies.header[proxy];
     let travel = bodies.travel[target.body as usize];
     let mut swept = proxies.bounds[proxy];
-    let rotation_bound = travel.angular.abs() * (proxies.placement[proxy].arm.length() + swept.size().length());
+    let rotation_bound = travel.angular.abs() * bodies.extent[target.body as usize].core_extent;
     swept.low += Vec2::new(min(travel.linear.x, 0.0), min(travel.linear.y, 0.0));
     swept.high += Vec2::new(max(travel.linear.x, 0.0), max(travel.linear.y, 0.0));
 
     let sweep_of =
         |header: &ProxyHeader| ShapeSweep::awake(&input.registry.shapes[header.shape], bodies, header.body as usize);
-    paths.overlapping(&swept.grown(rotation_bound + input.params.slop), |node, lane| {
-        let bullet = &proxies.header[node.item(lane) as usize];
+    let classes = input.registry.classes.meeting(&proxies.info[proxy].filter());
+    _ = paths.search(&swept.grown(rotation_bound + input.params.slop), classes, &mut |bullet| {
+        let bullet = &proxies.header[bullet as usize];
         if bullet.body != target.body {
             let (mover, obstacle) = (&sweep_of(bullet), &sweep_of(target));
             let pair = SweepPair { row: bullet.body, shapes: [bullet.shape, target.shape], mover, obstacle };
             hits.extend(find_bullet_hit(input, pair));
         }
+        ControlFlow::Continue(())
     });
 }
 

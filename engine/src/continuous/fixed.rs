@@ -11,7 +11,7 @@ use super::support::SupportingContact;
 use super::sweep::ShapeSweep;
 use super::travel::truncate_travel;
 use crate::definition::Hooks;
-use crate::math::{Bounds, Vec2, max, min};
+use crate::math::{Vec2, max, min};
 use crate::simd::{Lanes, Portable};
 use crate::storage::{Bodies, BodyFlags, Extent, Travel, grow};
 
@@ -57,7 +57,7 @@ pub(super) fn may_hit_fixed<L: Lanes>(input: &ContinuousInput, bodies: &Bodies, 
     let radius = extent.max_extent + input.params.slop;
     let low = Vec2::new(min(travel.linear.x, 0.0) - radius, min(travel.linear.y, 0.0) - radius);
     let high = Vec2::new(max(travel.linear.x, 0.0) + radius, max(travel.linear.y, 0.0) + radius);
-    input.resting.fixed.overlaps::<L>(&Bounds::around(bodies.center_of_mass(row), low, high))
+    input.resting.fixed.overlaps::<L>(&input.registry.box_space.bounds(bodies.center_of_mass(row), low, high))
 }
 
 /// Adds the hits of a body that [may have some](may_hit_fixed).
@@ -68,7 +68,7 @@ pub(super) fn sweep_each_shape(input: &ContinuousInput, bodies: &Bodies, row: us
     for shape in registry.shapes_of(bodies.slot[row]) {
         let mover = &ShapeSweep::awake(&registry.shapes[shape], bodies, row);
         let support = LazyCell::new(|| SupportingContact::find(input, shape, &mover.at(0.0)));
-        input.resting.fixed.overlapping(&mover.bounds(), |node, lane| {
+        input.resting.fixed.overlapping(&mover.bounds(&registry.box_space), |node, lane| {
             let fixed_shape = node.item(lane);
             let obstacle = &ShapeSweep::resting(&registry.shapes[fixed_shape], registry);
             let pair = SweepPair { row: row as u32, shapes: [shape, fixed_shape], mover, obstacle };

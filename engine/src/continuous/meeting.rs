@@ -15,7 +15,7 @@ use super::sweep::ShapeSweep;
 use super::travel::{offset_travel, truncate_travel};
 use crate::definition::Hooks;
 use crate::geometry::ConvexClass;
-use crate::math::{Position, Rotation, Vec2, clamp, inverse};
+use crate::math::{Bounds, Position, Rotation, Vec2, clamp, inverse};
 use crate::storage::{Bodies, BodySet, NONE, Registry, Velocity, grow};
 
 /// A free body leads one that it outweighs by more than this factor. Stopping costs it part of a step, which a hit on
@@ -157,20 +157,22 @@ impl Meetings {
 
     /// Lists a sleeper that stops a body at once, and the others that it could then reach in a step.
     ///
-    /// Bodies that were inserted asleep have no contacts with each other, so touching wakes only one layer of them in a
-    /// step. A faster push would be stopped at each layer in turn, and all that is behind it would be crushed.
+    /// Weightless bodies that were inserted asleep have no contacts with each other, so touching wakes one layer of them
+    /// in a step. A faster push would be stopped at each layer in turn, and all that is behind it would be crushed.
     fn list_sleepers_ahead(&mut self, input: &ContinuousInput, sleeper: u32, push: Vec2) {
         let registry = input.registry;
         let struck = Pace { translation: push * MAX_SPEED_GAIN, ..Pace::default() };
-        input.resting.sleeping.overlapping(
-            &struck.swept(&registry.placed_at_rest(sleeper).bounds(0.0)),
-            |node, lane| {
-                let shape = node.item(lane);
-                if shape == sleeper || registry.may_collide(sleeper, shape) {
-                    grow(&mut self.to_wake).push(registry.shapes[shape].body);
-                }
-            },
-        );
+        let start = registry.placed_at_rest(sleeper);
+        let [low, high] = start.box_corners(0.0);
+        let reach = struck.swept(&Bounds { low, high }).grown(input.params.slop);
+        let bounds = registry.box_space.bounds(start.center, reach.low, reach.high);
+        input.resting.sleeping.overlapping(&bounds, |node, lane| {
+            let shape = node.item(lane);
+            let is_reached = || reach.overlaps(&registry.placed_at_rest(shape).box_seen_from(start.center));
+            if shape == sleeper || (registry.may_collide(sleeper, shape) && is_reached()) {
+                grow(&mut self.to_wake).push(registry.shapes[shape].body);
+            }
+        });
     }
 
     /// Responds to one round's hits, earliest first. A hit is left out if an earlier one has changed the travel of

@@ -22,7 +22,7 @@ impl SupportingContact {
     pub fn find(input: &ContinuousInput, shape: u32, placed: &Placed) -> Option<Self> {
         let ContinuousInput { registry, resting, params } = input;
         let mut deepest = None;
-        resting.fixed.overlapping(&placed.bounds(params.margin), |node, lane| {
+        resting.fixed.overlapping(&placed.bounds(&registry.box_space, params.margin), |node, lane| {
             let ground = node.item(lane);
             let Separation { distance, normal, .. } = separation(&registry.placed_at_rest(ground), placed);
             // Keys break ties, since the tree's order must not affect a result.

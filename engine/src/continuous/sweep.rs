@@ -1,7 +1,7 @@
 //! The motion of a shape through one step, like Box2D's `b2Sweep`.
 
 use crate::geometry::{Convex, Placed};
-use crate::math::{Bounds, Position, Rotation, Transform, Vec2, min};
+use crate::math::{Bounds, BoxSpace, Position, Rotation, Transform, Vec2, min};
 use crate::storage::{Bodies, Registry, ShapeRecord};
 
 /// How far an arc strays from its chord, as a share of its length, for each radian that it turns. The true figure is
@@ -106,8 +106,8 @@ impl<'a> ShapeSweep<'a> {
     }
 
     /// A box that holds the shape at all times.
-    pub fn bounds(&self) -> Bounds {
+    pub fn bounds(&self, space: &BoxSpace) -> Bounds {
         let bulge = self.rotation_bound() * min(ARC_BULGE_PER_RADIAN * self.angle_change.abs(), 1.0);
-        self.at(0.0).bounds(bulge).union(&self.at(1.0).bounds(bulge))
+        self.at(0.0).bounds(space, bulge).union(&self.at(1.0).bounds(space, bulge))
     }
 }

@@ -3,8 +3,8 @@
 use std::fmt;
 use std::num::NonZeroU32;
 
-/// A slot, and the generation of the record that is meant, since slots are reused. A world does not give out a
-/// generation twice within 2^32 insertions.
+/// A slot, and the generation of the record that is meant, since slots are reused. Two records of one slot share a
+/// generation once in 2^32.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct Handle {
     pub slot: u32,

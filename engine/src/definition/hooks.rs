@@ -7,7 +7,7 @@ use crate::math::{Position, Vec2};
 ///
 /// They are asked only about pairs in which a shape has [`hooks`](field@crate::Shape::hooks) set, on the thread that
 /// steps, in key order, at every step in which the pair is near and awake. If one panics, the step finishes with the
-/// default answers and the panic then resumes. They are `Send` because a rayon pool requires that of whatever it runs.
+/// default answers and the panic then resumes. They may use rayon, and step other worlds.
 pub trait Hooks: Send {
     /// Whether two shapes collide in this step. A refused pair reports no events, and does not stop a fast body.
     fn filter(&mut self, a: ShapeTag, b: ShapeTag) -> bool {

@@ -16,12 +16,17 @@ pub const SPARE_PAIRS: usize = 50_000;
 /// Neighbours that make a shape [crowded](crate::Warning::Crowded), in a step with too many pairs.
 ///
 /// A neighbour can collide with the shape, has a box that overlaps the shape's, and is at least a quarter of the
-/// shape's size. A neighbour that touches the shape counts as 4, and one that overlaps it deeply as 16.
+/// shape's size. A neighbour that overlaps the shape deeply counts as 16, one that touches it as 4, and any other as a
+/// sixteenth.
 pub const MAX_NEIGHBOURS: usize = 1024;
 
 /// A shape that overlaps this many sensors, each at least a quarter of its size, is [crowded](crate::Warning::Crowded)
-/// and has no sensor overlaps.
+/// and has no sensor overlaps. No fluid acts on it, and if it is a fluid it acts on nothing.
 pub const MAX_SENSORS: usize = 256;
+
+/// A character that overlaps this many kinematic shapes, each at most four times its size, is
+/// [crowded](field@crate::Movement::crowded) and passes through all such shapes.
+pub const MAX_CHARACTER_OVERLAPS: usize = 64;
 
 /// Dynamic bodies that the [exact solver](crate::Solver::Exact) solves together. A chain or a tree can have this many.
 /// Bodies that are more densely linked cost more, so a pile or a net can have about 500. Anything larger is left to the
@@ -45,6 +50,11 @@ pub const MAX_COORDINATE: f64 = 1e9;
 
 /// Size of a shape, and its offset or a joint's anchor from its body, in world units.
 pub const MAX_SIZE: f32 = 1e8;
+
+/// How far a shape that is touched may reach from its centre, in [contact margins](field@crate::Settings::contact_margin).
+/// That is 40 km by default. Past it, distances are rounded by millimetres, and there is a
+/// [warning](crate::Warning::ShapeTooLarge). The length of a face that lies along an axis does not count.
+pub const MAX_SIZE_IN_MARGINS: f32 = 2e6;
 
 /// The least size of a shape along its longest side, in world units.
 pub const MIN_SIZE: f32 = 1e-6;

@@ -4,7 +4,7 @@ use super::canvas::{Canvas, DrawnShape};
 use super::color::Color;
 use super::options::Coloring;
 use crate::definition::BodyKind;
-use crate::math::{Bounds, Position, Vec2, max, min};
+use crate::math::{Bounds, Position, max, min};
 use crate::state::State;
 use crate::storage::{BodySet, ContactFlags, ContactRecord, NONE, ProxyFlags, find_root};
 
@@ -19,13 +19,11 @@ const SLEEPER_FADE: f32 = 0.4;
 
 pub(super) struct Painter<'a> {
     state: &'a State,
+    /// The corners of the view in the world.
+    corners: [Position; 2],
+    /// The same in the box space.
     view: Bounds,
     canvas: &'a mut dyn Canvas,
-}
-
-/// The box around some points.
-fn bounds_of(points: &[Position]) -> Bounds {
-    points.iter().fold(Bounds::EMPTY, |all, &point| all.union(&Bounds::around(point, Vec2::ZERO, Vec2::ZERO)))
 }
 
 impl<'a> Painter<'a> {
@@ -33,8 +31,15 @@ impl<'a> Painter<'a> {
         // The view must stop short of the empty box's corners, or it would take in the unused lanes of a tree's nodes.
         let limit = Position::new(1e29, 1e29);
         let inside = |p: Position| Position::new(p.x.clamp(-limit.x, limit.x), p.y.clamp(-limit.y, limit.y));
-        let view = bounds_of(&view.map_or([Position::new(-limit.x, -limit.y), limit], |view| view.map(inside)));
-        Self { state, view, canvas }
+        let [a, b] = view.map_or([Position::new(-limit.x, -limit.y), limit], |view| view.map(inside));
+        let corners = a.sorted_with(b);
+        Self { state, corners, view: state.registry.box_space.bounds_between(corners[0], corners[1]), canvas }
+    }
+
+    /// Whether the box around two points meets the view.
+    fn is_in_view(&self, [a, b]: [Position; 2]) -> bool {
+        let ([low, high], [view_low, view_high]) = (a.sorted_with(b), self.corners);
+        low.x <= view_high.x && low.y <= view_high.y && view_low.x <= high.x && view_low.y <= high.y
     }
 
     fn awake_boxes(&self) -> impl Iterator<Item = (u32, Bounds)> {
@@ -116,29 +121,29 @@ impl<'a> Painter<'a> {
         for strip in first as i64..=last as i64 {
             let [from, to] = [low, high].map(|mut end| {
                 end[axis] = (strip as f64 + 0.5) * width;
-                Position::from(end)
+                self.state.registry.box_space.to_world(end.into(), false)
             });
             self.canvas.line(from, to, Color::STRIP);
         }
     }
 
     pub fn bounds(&mut self, shapes: &[(u32, Bounds)]) {
-        for &(_, Bounds { low, high }) in shapes {
-            let corners = [low, Vec2::new(high.x, low.y), high, Vec2::new(low.x, high.y), low];
-            self.path(&corners.map(Position::from), Color::BOUNDS);
+        for &(_, bounds) in shapes {
+            let [low, high] = self.state.registry.box_space.corners_in_world(bounds);
+            self.path(&[low, Position::new(high.x, low.y), high, Position::new(low.x, high.y), low], Color::BOUNDS);
         }
     }
 
     fn path(&mut self, points: &[Position], color: Color) {
         for pair in points.windows(2) {
-            if pair[0] != pair[1] && bounds_of(pair).overlaps(&self.view) {
+            if pair[0] != pair[1] && self.is_in_view([pair[0], pair[1]]) {
                 self.canvas.line(pair[0], pair[1], color);
             }
         }
     }
 
     fn dot(&mut self, at: Position, color: Color) {
-        if bounds_of(&[at]).overlaps(&self.view) {
+        if self.is_in_view([at, at]) {
             self.canvas.dot(at, color);
         }
     }

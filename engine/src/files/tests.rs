@@ -102,7 +102,7 @@ fn registry_with(keys: &[u64]) -> (Registry, Option<BodyId>) {
     let mut handles = HandleAllocator::default();
     let mut last = None;
     for &key in keys {
-        let slot = registry.bodies.insert(BodyRecord::new(key, BodyOptions::default()), handles.next_generation());
+        let slot = registry.bodies.insert(BodyRecord::new(key, BodyOptions::default()), handles.next_generation(key));
         registry.body_keys.insert(key, slot);
         last = Some(BodyId(registry.bodies.handle(slot)));
     }

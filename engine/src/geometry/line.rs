@@ -16,7 +16,7 @@ pub(crate) struct Line {
     pub from: Position,
     /// A unit vector, or zero if the length is.
     pub unit: [f64; 2],
-    pub length: f32,
+    pub length: f64,
 }
 
 impl Line {
@@ -25,7 +25,7 @@ impl Line {
         let (x, y) = (to.x - from.x, to.y - from.y);
         let length = (x * x + y * y).sqrt();
         let unit = if length as f32 > 0.0 { [x / length, y / length] } else { [0.0; 2] };
-        Self { from, unit, length: length as f32 }
+        Self { from, unit, length }
     }
 
     #[inline(always)]
@@ -42,7 +42,12 @@ impl Line {
     /// circle to work in single precision.
     #[inline(always)]
     pub(super) fn clear_distance(&self, center: Position, radius: f32) -> f64 {
-        let along = (center.x - self.from.x) * self.unit[0] + (center.y - self.from.y) * self.unit[1];
-        max(along - CLEAR_RADII * f64::from(radius), 0.0)
+        max(self.along(center) - CLEAR_RADII * f64::from(radius), 0.0)
+    }
+
+    /// How far along the endless line it is nearest to a point.
+    #[inline(always)]
+    pub(super) fn along(&self, point: Position) -> f64 {
+        (point.x - self.from.x) * self.unit[0] + (point.y - self.from.y) * self.unit[1]
     }
 }

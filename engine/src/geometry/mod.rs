@@ -17,6 +17,7 @@ mod separation;
 mod shape_cast;
 #[cfg(test)]
 mod tests;
+mod touch;
 
 pub(crate) use advancement::{Advancement, AdvancementResult, Progress, StepTime};
 pub(crate) use convex::{Convex, ConvexClass};
@@ -30,3 +31,4 @@ pub(crate) use placed::Placed;
 pub(crate) use ray::RayEntry;
 pub(crate) use separation::{Separation, separation};
 pub(crate) use shape_cast::shape_cast;
+pub(crate) use touch::first_touch;

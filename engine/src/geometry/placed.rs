@@ -7,7 +7,7 @@ use super::corner::rotated_bounds;
 use super::distance::point_distance;
 use super::line::Line;
 use super::ray::{RayEntry, cast_ray};
-use crate::math::{Bounds, Position, Rotation, Transform, Vec2};
+use crate::math::{Bounds, BoxSpace, Position, Rotation, Transform, Vec2, max};
 
 /// A convex shape, with the position and rotation of its core. Its methods take and give values in the world's frame.
 #[derive(Clone, Copy, Debug)]
@@ -46,11 +46,38 @@ impl<'a> Placed<'a> {
         }
     }
 
-    /// The shape's box, grown by `padding`.
-    pub fn bounds(&self, padding: f32) -> Bounds {
+    /// The low and the high corner of the shape's box, grown by `padding`, as offsets from its centre.
+    #[inline]
+    pub fn box_corners(&self, padding: f32) -> [Vec2; 2] {
         let (low, high) = rotated_bounds(&self.convex.corners, self.rotation);
         let grow = Vec2::new(self.convex.radius + padding, self.convex.radius + padding);
-        Bounds::around(self.center, low - grow, high + grow)
+        [low - grow, high + grow]
+    }
+
+    /// The shape's box, grown by `padding`.
+    pub fn bounds(&self, space: &BoxSpace, padding: f32) -> Bounds {
+        let [low, high] = self.box_corners(padding);
+        space.bounds(self.center, low, high)
+    }
+
+    /// Whether two shapes' boxes are within a distance of each other. Unlike a test of their [`bounds`](Self::bounds),
+    /// this depends on no cache, and so may decide a result.
+    pub fn is_box_within(&self, distance: f32, other: &Placed) -> bool {
+        let [low, high] = self.box_corners(distance);
+        Bounds { low, high }.overlaps(&other.box_seen_from(self.center))
+    }
+
+    /// The shape's box, as offsets from a place near it.
+    pub fn box_seen_from(&self, origin: Position) -> Bounds {
+        let [low, high] = self.box_corners(0.0).map(|corner| corner + (self.center - origin));
+        Bounds { low, high }
+    }
+
+    /// The size of the terms that are summed to find where the shape's surface lies along a unit vector. The rounding
+    /// error of a distance is in proportion to it. It is small for the face of a long shape that lies along an axis.
+    pub fn scale_along(&self, normal: Vec2) -> f32 {
+        let [low, high] = self.box_corners(0.0);
+        normal.x.abs() * max(-low.x, high.x) + normal.y.abs() * max(-low.y, high.y)
     }
 
     /// The signed distance of a point from the surface, and the outward normal at the closest point.
@@ -68,7 +95,7 @@ impl<'a> Placed<'a> {
             RayEntry::Inside => Some(RayEntry::Inside),
             RayEntry::At(distance, normal) => {
                 let distance = skipped + distance;
-                (distance as f32 <= line.length).then(|| RayEntry::At(distance, self.rotation.apply(normal)))
+                (distance as f32 <= line.length as f32).then(|| RayEntry::At(distance, self.rotation.apply(normal)))
             }
         }
     }

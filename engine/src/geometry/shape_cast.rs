@@ -22,7 +22,7 @@ const LAST_ADVANCE_SHARE: f32 = 1e-4;
 /// of the distance travelled, so a separation that has stopped falling never falls again.
 pub(crate) fn shape_cast(fixed: &Placed, moving: &Placed, line: &Line, target: f32) -> Option<(f32, Separation)> {
     let size = fixed.convex.max_extent() + moving.convex.core_extent + moving.convex.radius;
-    let start = LineDistance::new(line.clear_distance(fixed.center, size + target), line.length)?;
+    let start = LineDistance::new(line.clear_distance(fixed.center, size + target), line.length as f32)?;
     let measure = |at: LineDistance| separation(fixed, &Placed { center: line.at(at.travelled), ..*moving });
     let advancement = Advancement {
         translation: line.direction(),

@@ -124,7 +124,7 @@ fn a_ray_stops_on_the_surface_and_passes_through_nothing() {
                 hits += 1;
                 distance
             }
-            None => line.length.into(),
+            None => line.length,
         };
         assert!((0..=100).all(|i| depth_in(&placed, line.at(clear * f64::from(i) / 100.0)) > -1e-4), "case {case}");
     }
@@ -168,7 +168,7 @@ fn a_shape_cast_stops_at_the_first_touch() {
         let measured = |travelled: f32| {
             separation(&fixed, &Placed { center: line.at(travelled.into()), ..moving }).distance - target
         };
-        let clear = shape_cast(&fixed, &moving, &line, target).map_or(line.length, |(travelled, _)| {
+        let clear = shape_cast(&fixed, &moving, &line, target).map_or(line.length as f32, |(travelled, _)| {
             assert!(measured(travelled) < 1e-4, "case {case}");
             hits += usize::from(travelled > 0.0);
             travelled

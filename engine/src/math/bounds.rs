@@ -6,8 +6,8 @@ use super::position::Position;
 use super::scalar::{max, min};
 use super::vec2::Vec2;
 
-/// An axis-aligned box in the world. It is single precision and rounded outwards, so a box far from the origin
-/// can be too large but never too small.
+/// An axis-aligned box in a world's box space, which is the world itself unless shapes lie far out. It is single
+/// precision and rounded outwards, so it can be too large but never too small.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Bounds {

@@ -4,12 +4,16 @@
 //! bit, and hashes and files write -0 as 0. Kernels may therefore skip work whose result is zero.
 
 mod bounds;
+mod box_space;
+mod float_mode;
 mod position;
 mod rotation;
 mod scalar;
 mod vec2;
 
 pub(crate) use bounds::Bounds;
+pub(crate) use box_space::BoxSpace;
+pub(crate) use float_mode::has_default_float_mode;
 pub use position::{Pose, Position};
 pub(crate) use rotation::{Rotation, Transform};
 pub(crate) use scalar::{clamp, inverse, max, min, mix};

@@ -6,6 +6,7 @@ use std::ops::{Add, Sub};
 use bytemuck::{Pod, Zeroable};
 
 use super::rotation::Rotation;
+use super::scalar::{max, min};
 use super::vec2::{Vec2, conversions, write_pair};
 
 /// A place in the world, in world units and double precision, so that far places behave like near ones.
@@ -28,6 +29,11 @@ impl Position {
     #[inline(always)]
     pub const fn new(x: f64, y: f64) -> Self {
         Self { x, y }
+    }
+
+    /// The low and the high corner of the box around this position and another.
+    pub(crate) fn sorted_with(self, other: Self) -> [Self; 2] {
+        [Self::new(min(self.x, other.x), min(self.y, other.y)), Self::new(max(self.x, other.x), max(self.y, other.y))]
     }
 
     /// The nearest single-precision vector, for drawing.

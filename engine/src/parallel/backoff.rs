@@ -1,5 +1,7 @@
 //! How a worker waits.
 
+use std::time::{Duration, Instant};
+
 use super::sync::{Yielder, spin_loop};
 
 /// How many times a worker spins before it steals tasks from an active worker. They take several microseconds. A stolen
@@ -15,6 +17,7 @@ const SPINS_BEFORE_YIELDING: u32 = 4 * SPINS_BEFORE_STEALING;
 pub(super) struct Backoff {
     spins: u32,
     yielder: Yielder,
+    yielding_since: Option<Instant>,
 }
 
 impl Backoff {
@@ -27,6 +30,12 @@ impl Backoff {
         } else {
             self.yielder.snooze();
         }
+    }
+
+    /// Whether the worker has been yielding for this long. The time counts from the first call that finds it yielding.
+    #[inline]
+    pub fn has_yielded_for(&mut self, time: Duration) -> bool {
+        self.spins >= SPINS_BEFORE_YIELDING && self.yielding_since.get_or_insert_with(Instant::now).elapsed() >= time
     }
 
     /// Whether the last call of [`Backoff::wait`] was the one after which the worker should steal tasks.

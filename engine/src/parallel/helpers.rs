@@ -1,75 +1,67 @@
 //! Borrows a worker pool's helpers from the caller's rayon pool. Without the `parallel` feature there are none.
+//!
+//! Helpers are spawned, and never joined. `rayon::join` would have the leader wait for a helper that has lost its core,
+//! and run other people's jobs meanwhile.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use super::team::Team;
 use super::worker_pool::WorkerPool;
 
-/// Threads in the caller's rayon pool.
-#[cfg(feature = "parallel")]
-pub(crate) fn threads() -> usize {
-    rayon::current_num_threads()
-}
+/// A helper that has had no task for this long gives its thread back. Calling it again takes tens of microseconds.
+const MAX_IDLE: Duration = Duration::from_micros(250);
 
 /// Runs `lead` on the calling thread, with up to `workers - 1` helpers. The worker pool is left in `cached`, so
 /// that the next step need not allocate one.
-#[cfg(feature = "parallel")]
-pub(crate) fn with_team(cached: &mut Option<Arc<WorkerPool>>, workers: usize, lead: &mut (dyn FnMut(Team) + Send)) {
+pub(crate) fn with_team(cached: &mut Option<Arc<WorkerPool>>, workers: usize, lead: &mut dyn FnMut(Team)) {
     if workers < 2 {
         return lead(Team::SOLO);
     }
     cached.take_if(|pool| pool.workers() != workers);
-    let pool = &*cached.get_or_insert_with(|| Arc::new(WorkerPool::new(workers)));
+    let pool = &*cached.get_or_insert_with(|| Arc::new(WorkerPool::new(workers, start_helper, MAX_IDLE)));
     pool.open();
-    let mut lead = || {
-        let _close = CloseOnDrop(pool);
-        lead(Team::new(pool));
-    };
-    if rayon::current_thread_index().is_some() {
-        return join_helpers(pool, workers - 1, &mut lead);
-    }
-    // From outside the rayon pool, `rayon::join` would block until a thread is free, so the helpers are spawned.
-    for worker in 1..workers {
-        if pool.try_reserve(worker) {
-            let pool = Arc::clone(pool);
-            rayon::spawn(move || pool.help(worker));
-        }
-    }
-    lead();
-}
-
-/// Runs `lead` while offering the helpers `1..=worker` to rayon's other threads. A helper that no thread picks up
-/// runs on this thread after `lead`, finds the pool closed, and returns at once.
-#[cfg(feature = "parallel")]
-fn join_helpers(pool: &WorkerPool, worker: usize, lead: &mut (dyn FnMut() + Send)) {
-    if worker == 0 {
-        return lead();
-    }
-    let help = || {
-        if pool.try_reserve(worker) {
-            pool.help(worker);
-        }
-    };
-    rayon::join(|| join_helpers(pool, worker - 1, lead), help);
+    let _close = CloseOnDrop(pool);
+    lead(Team::new(pool));
 }
 
 /// Closes the pool, so that the helpers leave even when the leader unwinds.
-#[cfg(feature = "parallel")]
 struct CloseOnDrop<'a>(&'a WorkerPool);
 
-#[cfg(feature = "parallel")]
 impl Drop for CloseOnDrop<'_> {
     fn drop(&mut self) {
         self.0.close();
     }
 }
 
-#[cfg(not(feature = "parallel"))]
+#[cfg(feature = "parallel")]
+fn start_helper(pool: Arc<WorkerPool>, worker: usize) {
+    rayon::spawn(move || pool.help(worker));
+}
+
+/// Threads in the caller's rayon pool, or 1 if that is the global pool and its threads cannot start.
+#[cfg(feature = "parallel")]
 pub(crate) fn threads() -> usize {
-    1
+    // A process gets only one attempt at starting the global pool.
+    static HAS_GLOBAL_POOL: std::sync::LazyLock<bool> = std::sync::LazyLock::new(start_global_pool);
+    if rayon::current_thread_index().is_some() || *HAS_GLOBAL_POOL { rayon::current_num_threads() } else { 1 }
+}
+
+/// Starts the global pool as its first use would, but without the panic if that fails. Returns whether it runs.
+#[cfg(feature = "parallel")]
+fn start_global_pool() -> bool {
+    use std::error::Error;
+    // On WebAssembly, first use falls back to the calling thread, which a failed build would rule out.
+    let build = || rayon::ThreadPoolBuilder::new().build_global();
+    let threads_failed = !cfg!(target_family = "wasm") && build().is_err_and(|error| error.source().is_some());
+    // Only a panic tells a pool that the program has started from one that it has failed to start.
+    !threads_failed && std::panic::catch_unwind(rayon::current_num_threads).is_ok()
 }
 
 #[cfg(not(feature = "parallel"))]
-pub(crate) fn with_team(_: &mut Option<Arc<WorkerPool>>, _: usize, lead: &mut (dyn FnMut(Team) + Send)) {
-    lead(Team::SOLO);
+fn start_helper(_: Arc<WorkerPool>, _: usize) {}
+
+#[cfg(not(feature = "parallel"))]
+pub(crate) fn threads() -> usize {
+    1
 }

@@ -10,9 +10,11 @@
 //! `LOOM_MAX_PREEMPTIONS=3` searches deeper, and takes far longer.
 #![expect(unsafe_code, reason = "loom's cells, which check every access for a race")]
 
+use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::{Arc, Mutex};
+use std::time::Duration;
 
 use loom::cell::UnsafeCell;
 use loom::thread::{self, JoinHandle};
@@ -64,34 +66,34 @@ fn explore<T: Ord + Send + 'static>(preemptions: usize, model: impl Fn() -> T + 
     std::mem::take(&mut *results.lock().unwrap())
 }
 
-/// Opens the pool and starts a helper for each of these indices that is free, as `with_team` does.
-fn open_with_helpers(pool: &Arc<WorkerPool>, workers: &[usize]) -> Vec<JoinHandle<()>> {
-    pool.open();
-    let mut helpers = Vec::new();
-    for &worker in workers {
-        if pool.try_reserve(worker) {
-            let pool = Arc::clone(pool);
-            helpers.push(thread::spawn(move || pool.help(worker)));
-        }
-    }
-    helpers
+// Loom runs all the threads of a model on one thread of the system.
+std::thread_local! {
+    static HELPERS: RefCell<Vec<JoinHandle<()>>> = RefCell::default();
 }
 
-fn join(helpers: Vec<JoinHandle<()>>) {
-    for helper in helpers {
-        helper.join().unwrap();
+/// Starts a helper, unless its index is above `LAST`.
+fn start_helper<const LAST: usize>(pool: Arc<WorkerPool>, worker: usize) {
+    if worker <= LAST {
+        let helper = thread::spawn(move || pool.help(worker));
+        HELPERS.with_borrow_mut(|helpers| helpers.push(helper));
     }
 }
 
-/// Runs `lead` as one step of a new pool, in which only the given helpers ever come.
-fn step<T>(workers: usize, helpers: &[usize], lead: impl FnOnce(Team) -> T) -> T {
-    let pool = Arc::new(WorkerPool::new(workers));
-    let helpers = open_with_helpers(&pool, helpers);
-    let result = lead(Team::new(&pool));
-    // The ways in which helpers can leave multiply the schedules. The model of reopening explores them.
+/// Ends a step, waits for all helpers so far, and returns how many there were.
+fn close_and_join(pool: &WorkerPool) -> usize {
+    // The ways in which helpers can leave multiply the schedules. The models of reopening and idling explore them.
     loom::stop_exploring();
     pool.close();
-    join(helpers);
+    HELPERS.take().into_iter().map(|helper| helper.join().unwrap()).count()
+}
+
+/// Runs `lead` as one step of a new pool, in which only so many helpers ever come.
+fn step<T>(workers: usize, helpers: usize, lead: impl FnOnce(Team) -> T) -> T {
+    let start = [start_helper::<0>, start_helper::<1>, start_helper::<2>][helpers];
+    let pool = Arc::new(WorkerPool::new(workers, start, Duration::MAX));
+    pool.open();
+    let result = lead(Team::new(&pool));
+    close_and_join(&pool);
     result
 }
 
@@ -122,15 +124,26 @@ fn checked_loop<const INPUT: usize>(team: Team, tasks: usize, failing: &[usize])
     traces.iter().map(|trace| trace.get().worker).collect()
 }
 
+/// Runs a loop whose tasks each let another thread run, and returns who ran each task.
+fn yielding_loop<const TASKS: usize>(team: Team) -> [usize; TASKS] {
+    let runners = [(); TASKS].map(|()| Checked::default());
+    team.run(TASKS, |task, worker| {
+        assert_eq!(runners[task].get(), None);
+        runners[task].set(Some(worker));
+        thread::yield_now();
+    });
+    runners.map(|runner| runner.get().expect("a task did not run"))
+}
+
 #[test]
 fn every_task_runs_once_and_the_leader_sees_its_writes() {
-    let runners = explore(3, || step(2, &[1], |team| checked_loop::<1>(team, 2, &[])));
+    let runners = explore(3, || step(2, 1, |team| checked_loop::<1>(team, 2, &[])));
     assert!(runners.contains(&vec![LEADER, 1]));
 }
 
 #[test]
 fn workers_steal_from_the_back_of_each_other_s_queues() {
-    let runners = explore(2, || step(2, &[1], |team| checked_loop::<1>(team, 4, &[])));
+    let runners = explore(2, || step(2, 1, |team| checked_loop::<1>(team, 4, &[])));
     assert!(runners.contains(&vec![LEADER, LEADER, 1, LEADER]), "the leader never stole");
     assert!(runners.contains(&vec![LEADER, 1, 1, 1]), "the helper never stole");
 }
@@ -138,44 +151,35 @@ fn workers_steal_from_the_back_of_each_other_s_queues() {
 #[test]
 fn loops_that_run_back_to_back_keep_their_own_closures() {
     // Both loops put the same bits in the queues, so a claim that stalls in the first can succeed in the second.
-    let model = || step(2, &[1], |team| [checked_loop::<1>(team, 2, &[]), checked_loop::<2>(team, 2, &[])]);
+    let model = || step(2, 1, |team| [checked_loop::<1>(team, 2, &[]), checked_loop::<2>(team, 2, &[])]);
     assert!(explore(2, model).contains(&[vec![LEADER, 1], vec![LEADER, 1]]));
 }
 
 #[test]
 fn the_leader_runs_every_task_if_no_helper_comes() {
-    let runners = explore(2, || step(3, &[], |team| checked_loop::<1>(team, 5, &[])));
+    let runners = explore(2, || step(3, 0, |team| checked_loop::<1>(team, 5, &[])));
     assert_eq!(runners, BTreeSet::from([vec![LEADER; 5]]));
 }
 
 #[test]
 fn a_helper_can_steal_from_one_that_never_comes() {
-    let runners = explore(2, || step(3, &[1], |team| checked_loop::<1>(team, 3, &[])));
+    let runners = explore(2, || step(3, 1, |team| checked_loop::<1>(team, 3, &[])));
     assert!(runners.contains(&vec![LEADER, 1, 1]));
 }
 
 #[test]
 fn two_helpers_share_a_loop() {
     // Three threads have too many schedules for two preemptions, and one lets only one of the helpers in.
-    let runners = explore(1, || step(3, &[1, 2], |team| checked_loop::<1>(team, 3, &[])));
+    let runners = explore(1, || step(3, 2, |team| checked_loop::<1>(team, 3, &[])));
     assert!(runners.contains(&vec![LEADER, 1, LEADER]) && runners.contains(&vec![LEADER, LEADER, 2]));
 
     // Tasks that yield get all three threads involved with no preemption.
-    let lead = |team: Team| {
-        let runners: [Checked<Option<usize>>; 3] = Default::default();
-        team.run(3, |task, worker| {
-            assert_eq!(runners[task].get(), None);
-            runners[task].set(Some(worker));
-            thread::yield_now();
-        });
-        runners.map(|runner| runner.get().expect("a task did not run"))
-    };
-    assert!(explore(0, move || step(3, &[1, 2], lead)).contains(&[LEADER, 1, 2]));
+    assert!(explore(0, || step(3, 2, yielding_loop::<3>)).contains(&[LEADER, 1, 2]));
 }
 
 #[test]
 fn a_late_helper_joins_the_loop_that_is_running() {
-    let model = || step(2, &[1], |team| [checked_loop::<1>(team, 3, &[]), checked_loop::<2>(team, 2, &[])]);
+    let model = || step(2, 1, |team| [checked_loop::<1>(team, 3, &[]), checked_loop::<2>(team, 2, &[])]);
     let runners = explore(2, model);
     assert!(runners.contains(&[vec![LEADER; 3], vec![LEADER, 1]]));
     assert!(runners.contains(&[vec![LEADER; 3], vec![LEADER; 2]]), "the helper never came after the step");
@@ -184,16 +188,13 @@ fn a_late_helper_joins_the_loop_that_is_running() {
 #[test]
 fn a_pool_can_reopen_before_its_last_helper_has_left() {
     let results = explore(2, || {
-        let pool = Arc::new(WorkerPool::new(2));
-        let mut helpers = open_with_helpers(&pool, &[1]);
+        let pool = Arc::new(WorkerPool::new(2, start_helper::<1>, Duration::MAX));
+        pool.open();
         checked_loop::<1>(Team::new(&pool), 2, &[]);
         pool.close();
-        helpers.extend(open_with_helpers(&pool, &[1]));
+        pool.open();
         let runners = checked_loop::<2>(Team::new(&pool), 2, &[]);
-        loom::stop_exploring();
-        pool.close();
-        let helper_count = helpers.len();
-        join(helpers);
+        let helper_count = close_and_join(&pool);
         assert!(pool.try_reserve(1), "a helper kept its index");
         (helper_count, runners)
     });
@@ -202,9 +203,22 @@ fn a_pool_can_reopen_before_its_last_helper_has_left() {
 }
 
 #[test]
+fn an_idle_helper_leaves_and_the_next_loop_calls_another() {
+    let results = explore(2, || {
+        let pool = Arc::new(WorkerPool::new(2, start_helper::<1>, Duration::ZERO));
+        pool.open();
+        // This is a hook that waits for the helper's thread.
+        HELPERS.take().into_iter().for_each(|helper| helper.join().unwrap());
+        let runners = yielding_loop::<2>(Team::new(&pool));
+        (close_and_join(&pool), runners)
+    });
+    assert!(results.contains(&(1, [LEADER, 1])), "no helper came back");
+}
+
+#[test]
 fn a_panic_reaches_the_leader_after_every_task_has_finished() {
     for failing in [&[0][..], &[1], &[0, 1]] {
-        let model = || step(2, &[1], |team| [checked_loop::<1>(team, 2, failing), checked_loop::<2>(team, 2, &[])]);
+        let model = || step(2, 1, |team| [checked_loop::<1>(team, 2, failing), checked_loop::<2>(team, 2, &[])]);
         assert!(explore(2, model).contains(&[vec![LEADER, 1], vec![LEADER, 1]]));
     }
 }

@@ -4,6 +4,7 @@
 //! [`Team::SOLO`]: the worker pool panics if it is given one loop inside another.
 
 use std::ops::Range;
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::worker_pool::{LEADER, WorkerPool};
@@ -17,24 +18,23 @@ const SHORT_LOOP_GRAINS: usize = 32;
 
 /// Runs loops on a worker pool, or on the calling thread alone.
 #[derive(Clone, Copy)]
-pub(crate) struct Team<'a>(Option<&'a WorkerPool>);
+pub(crate) struct Team<'a>(Option<&'a Arc<WorkerPool>>);
 
 impl<'a> Team<'a> {
     /// The calling thread alone.
     pub const SOLO: Self = Self(None);
 
-    #[cfg_attr(not(feature = "parallel"), allow(dead_code, reason = "no pool is made without threads"))]
-    pub(super) fn new(pool: &'a WorkerPool) -> Self {
+    pub(super) fn new(pool: &'a Arc<WorkerPool>) -> Self {
         Self(Some(pool))
     }
 
     pub fn workers(self) -> usize {
-        self.0.map_or(1, WorkerPool::workers)
+        self.0.map_or(1, |pool| pool.workers())
     }
 
     /// How many loops were shared among threads since the last call, and how long they took.
     pub fn take_stats(self) -> (usize, Duration) {
-        self.0.map_or((0, Duration::ZERO), WorkerPool::take_stats)
+        self.0.map_or((0, Duration::ZERO), |pool| pool.take_stats())
     }
 
     /// Calls `work(task, worker)` exactly once for each task in `0..tasks`, and returns when all have finished.

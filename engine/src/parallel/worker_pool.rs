@@ -1,7 +1,8 @@
 //! The threads that share one step, and the queues through which they share a loop.
 //!
-//! A step has hundreds of short parallel loops, too short to wake threads for. So helpers join once a step, and spin
-//! between loops. The leader waits for tasks to finish, never for helpers to arrive: if none comes, it runs every task.
+//! A step has hundreds of short parallel loops, too short to wake threads for. So helpers spin between loops. One
+//! that stays idle, as in a serial stage or a hook, leaves, and the next loop calls for another. The leader waits for
+//! tasks to finish, never for helpers to arrive or leave: if none comes, it runs every task.
 //!
 //! Two release-acquire pairs order a loop:
 //!
@@ -13,8 +14,8 @@
 
 use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
-use std::sync::PoisonError;
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
+use std::sync::{Arc, PoisonError};
 use std::time::{Duration, Instant};
 
 use crossbeam_utils::CachePadded;
@@ -22,6 +23,7 @@ use crossbeam_utils::CachePadded;
 use super::backoff::Backoff;
 use super::sync::{AtomicBool, AtomicU32, AtomicU64, Mutex};
 use super::task_fn::{TaskFn, TaskFnPointer};
+use crate::math::has_default_float_mode;
 
 /// The leader's index among the workers.
 pub(super) const LEADER: usize = 0;
@@ -75,6 +77,9 @@ struct LeaderState {
     nanoseconds: AtomicU64,
 }
 
+/// Arranges for another thread to call [`WorkerPool::help`] with this worker index, and returns at once.
+pub(super) type StartHelper = fn(Arc<WorkerPool>, usize);
+
 /// What the leader and its helpers share. It owns no threads: a thread becomes a helper by calling `help`.
 pub(crate) struct WorkerPool {
     queues: Box<[CachePadded<Queue>]>,
@@ -89,12 +94,15 @@ pub(crate) struct WorkerPool {
     has_panics: AtomicBool,
     /// For each worker index, whether a helper has it. That helper may still be waiting for a thread.
     is_reserved: Box<[AtomicBool]>,
+    start_helper: StartHelper,
+    /// How long a helper waits for a task before it leaves.
+    max_idle: Duration,
 }
 
-#[cfg_attr(not(feature = "parallel"), allow(dead_code, reason = "no pool is made without threads"))]
+#[cfg_attr(not(feature = "parallel"), allow(dead_code, reason = "no helper comes without threads"))]
 impl WorkerPool {
     /// A closed pool for this many workers, of which one is the leader.
-    pub(super) fn new(workers: usize) -> Self {
+    pub(super) fn new(workers: usize, start_helper: StartHelper, max_idle: Duration) -> Self {
         Self {
             queues: (0..workers).map(|_| CachePadded::default()).collect(),
             tasks_finished: CachePadded::default(),
@@ -103,6 +111,8 @@ impl WorkerPool {
             panics: Mutex::new(Vec::new()),
             has_panics: AtomicBool::new(false),
             is_reserved: (0..workers).map(|_| AtomicBool::new(false)).collect(),
+            start_helper,
+            max_idle,
         }
     }
 
@@ -111,9 +121,17 @@ impl WorkerPool {
         self.queues.len()
     }
 
-    /// Starts a step: helpers that arrive from now on stay.
-    pub(super) fn open(&self) {
+    /// Starts a step, and calls for helpers.
+    pub(super) fn open(self: &Arc<Self>) {
         self.is_open.store(true, Release);
+        self.call_helpers();
+    }
+
+    /// Starts a helper for each worker index that has none.
+    fn call_helpers(self: &Arc<Self>) {
+        for worker in (1..self.workers()).filter(|&worker| self.try_reserve(worker)) {
+            (self.start_helper)(Arc::clone(self), worker);
+        }
     }
 
     /// Ends a step, and tells the helpers to leave. It does not wait for them.
@@ -126,13 +144,21 @@ impl WorkerPool {
         self.is_reserved[worker].compare_exchange(false, true, Acquire, Relaxed).is_ok()
     }
 
-    /// Works on the leader's loops until the pool is closed, and then gives up the reserved index `worker`.
+    /// Works on the leader's loops until the pool is closed or idle, and then gives up the reserved index `worker`.
     pub(super) fn help(&self, worker: usize) {
+        // A thread in another mode would compute other bits.
+        if self.is_open.load(Acquire) && has_default_float_mode() {
+            self.work_until_idle(worker);
+        }
+        self.is_reserved[worker].store(false, Release);
+    }
+
+    fn work_until_idle(&self, worker: usize) {
         sweep2d_profiling::thread!(worker);
         let queue = &self.queues[worker];
         let mut backoff = Backoff::default();
         queue.owner_is_active.store(true, Relaxed);
-        while self.is_open.load(Acquire) {
+        while self.is_open.load(Acquire) && !backoff.has_yielded_for(self.max_idle) {
             if queue.has_tasks() {
                 queue.owner_is_active.store(true, Relaxed);
                 self.drain(worker, worker);
@@ -147,14 +173,13 @@ impl WorkerPool {
             }
         }
         queue.owner_is_active.store(false, Relaxed);
-        self.is_reserved[worker].store(false, Release);
     }
 
     /// Calls `work` exactly once for each task, and returns when all have finished.
     ///
     /// If a task panics, the others still run, and then the first panic resumes on this thread. Starting a loop from a
     /// task of the same pool panics.
-    pub(super) fn run(&self, tasks: usize, work: TaskFn) {
+    pub(super) fn run(self: &Arc<Self>, tasks: usize, work: TaskFn) {
         let start = Instant::now();
         let leader = &*self.leader;
         assert!(u32::try_from(tasks).is_ok(), "too many tasks for one loop");
@@ -165,6 +190,9 @@ impl WorkerPool {
         // Other threads use `work` from here until `wait_for` returns, so this frame must not unwind in between.
         let guard = AbortOnUnwind;
         let any_inactive = self.post(tasks, &work);
+        if any_inactive {
+            self.call_helpers();
+        }
         self.drain(LEADER, LEADER);
         if any_inactive {
             self.steal_from_inactive_helpers();

@@ -1,8 +1,7 @@
 //! How far a query has to go to reach each of eight bounding boxes.
 
-use crate::geometry::Line;
-use crate::math::{Bounds, Position, Vec2};
-use crate::simd::Lanes;
+use crate::math::{Bounds, BoxSpace, Position, Vec2};
+use crate::simd::{Lanes, WIDTH, each};
 
 /// Shrinks a distance by more than its rounding error, so that no box is passed over wrongly.
 const ROUND_DOWN: f32 = 1.0 - 16.0 * f32::EPSILON;
@@ -34,11 +33,6 @@ impl BoxCast {
     }
 
     #[inline(always)]
-    pub fn ray(line: &Line) -> Self {
-        Self::new(Bounds::around(line.from, Vec2::ZERO, Vec2::ZERO), line.direction())
-    }
-
-    #[inline(always)]
     pub fn still(bounds: Bounds) -> Self {
         Self::new(bounds, Vec2::ZERO)
     }
@@ -59,13 +53,7 @@ impl BoxTest for BoxCast {
 }
 
 /// A circle that grows from a point, for finding the closest shape.
-pub(crate) struct GrowingCircle(Bounds);
-
-impl GrowingCircle {
-    pub fn new(center: Position) -> Self {
-        Self(Bounds::around(center, Vec2::ZERO, Vec2::ZERO))
-    }
-}
+pub(crate) struct GrowingCircle(pub Bounds);
 
 impl BoxTest for GrowingCircle {
     #[inline(always)]
@@ -75,4 +63,52 @@ impl BoxTest for GrowingCircle {
         let y = (low_y - L::splat(high.y)).max(L::splat(low.y) - high_y).max(L::zero());
         ((x * x + y * y).sqrt() * L::splat(ROUND_DOWN), L::splat(f32::MAX))
     }
+}
+
+/// A test that measures lengths of the world, for boxes in any [`BoxSpace`].
+pub(super) struct InBoxSpace<'a, T> {
+    /// Its coordinates are offsets from `origin`.
+    test: T,
+    origin: Position,
+    /// A space with gaps, whose boxes have to be turned into such offsets. Those of any other space are such already.
+    gapped: Option<&'a BoxSpace>,
+}
+
+impl<'a, T> InBoxSpace<'a, T> {
+    /// The test that `new_test` makes of the box from `center + low` to `center + high`.
+    #[inline(always)]
+    pub fn new(
+        space: &'a BoxSpace,
+        center: Position,
+        [low, high]: [Vec2; 2],
+        new_test: impl FnOnce(Bounds) -> T,
+    ) -> Self {
+        match space.origin_if_only_shifted() {
+            Some(origin) => Self { test: new_test(space.bounds(center, low, high)), origin, gapped: None },
+            None => Self {
+                test: new_test(Bounds::around(Position::ORIGIN, low, high)),
+                origin: center,
+                gapped: Some(space),
+            },
+        }
+    }
+}
+
+impl<T: BoxTest> BoxTest for InBoxSpace<'_, T> {
+    #[inline(always)]
+    fn range<L: Lanes>(&self, sides: [L; 4]) -> (L, L) {
+        let Some(space) = self.gapped else { return self.test.range(sides) };
+        let boxes = offsets_from(self.origin, space, bytemuck::cast(L::to_rows(sides)));
+        self.test.range(L::gather(|lane| boxes[lane].sides()))
+    }
+}
+
+/// Boxes as offsets from a place in the world, rounded outwards.
+#[inline(never)]
+fn offsets_from(origin: Position, space: &BoxSpace, boxes: [Bounds; WIDTH]) -> [Bounds; WIDTH] {
+    let offset = |point: Position| Position::new(point.x - origin.x, point.y - origin.y);
+    each(|lane| {
+        let [low, high] = space.corners_in_world(boxes[lane]).map(offset);
+        BoxSpace::default().bounds_between(low, high)
+    })
 }

@@ -1,11 +1,11 @@
 //! The exact tests, and the choice among their results.
 
-use super::box_test::{BoxCast, BoxTest, GrowingCircle};
+use super::box_test::{BoxCast, BoxTest, GrowingCircle, InBoxSpace};
 use super::filter::QueryFilter;
 use super::search::{Candidate, QueryView, STOP};
 use crate::definition::ShapeTag;
-use crate::geometry::{Line, Placed, RayEntry, shape_cast};
-use crate::math::{Position, Vec2, max};
+use crate::geometry::{Convex, Line, Placed, RayEntry, first_touch};
+use crate::math::{Bounds, BoxSpace, Position, Rotation, Transform, Vec2, clamp, min};
 
 /// A place on a shape that a query found.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -32,7 +32,7 @@ pub(crate) struct RawHit {
 /// Something that looks for shapes within a distance.
 pub(crate) trait Caster {
     /// The test that picks out bounding boxes, and the greatest distance of a hit.
-    fn box_test(&self) -> (impl BoxTest, f32);
+    fn box_test(&self, space: &BoxSpace) -> (impl BoxTest, f32);
 
     /// The exact test against one shape.
     fn hit(&self, shape: &Placed, skip_inside: bool) -> Option<RawHit>;
@@ -41,13 +41,16 @@ pub(crate) trait Caster {
 /// A ray.
 impl Caster for Line {
     #[inline(always)]
-    fn box_test(&self) -> (impl BoxTest, f32) {
-        (BoxCast::ray(self), self.length)
+    fn box_test(&self, space: &BoxSpace) -> (impl BoxTest, f32) {
+        (
+            InBoxSpace::new(space, self.from, [Vec2::ZERO; 2], |start| BoxCast::new(start, self.direction())),
+            self.length as f32,
+        )
     }
 
     #[inline]
     fn hit(&self, shape: &Placed, skip_inside: bool) -> Option<RawHit> {
-        match shape.ray(self)? {
+        match shape.first_touch_of_ray(self)? {
             RayEntry::Inside if skip_inside => None,
             RayEntry::Inside => {
                 Some(RawHit { distance: 0.0, point: self.from, normal: shape.distance_to(self.from).1 })
@@ -73,14 +76,44 @@ impl<'a> ShapeCast<'a> {
 }
 
 impl Caster for ShapeCast<'_> {
-    fn box_test(&self) -> (impl BoxTest, f32) {
-        (BoxCast::new(self.shape.bounds(0.0), self.path.direction()), self.path.length)
+    fn box_test(&self, space: &BoxSpace) -> (impl BoxTest, f32) {
+        let cast = |start| BoxCast::new(start, self.path.direction());
+        (InBoxSpace::new(space, self.shape.center, self.shape.box_corners(0.0), cast), self.path.length as f32)
     }
 
     fn hit(&self, shape: &Placed, skip_inside: bool) -> Option<RawHit> {
-        let (distance, contact) = shape_cast(shape, &self.shape, &self.path, 0.0)?;
+        let (distance, contact) = first_touch(shape, &self.shape, &self.path)?;
         let point = contact.point - contact.normal * contact.distance;
         (distance > 0.0 || !skip_inside).then_some(RawHit { distance, point, normal: contact.normal })
+    }
+}
+
+/// Looks for the shapes that touch an axis-aligned box.
+pub(crate) struct BoxOverlap {
+    pub low: Position,
+    pub high: Position,
+}
+
+impl Caster for BoxOverlap {
+    fn box_test(&self, space: &BoxSpace) -> (impl BoxTest, f32) {
+        (BoxCast::still(space.bounds_between(self.low, self.high)), 0.0)
+    }
+
+    /// The box can be far larger than the shape, so only its part around the shape is tested, which keeps the precision.
+    fn hit(&self, shape: &Placed, _: bool) -> Option<RawHit> {
+        let (low, high) = (self.low - shape.center, self.high - shape.center);
+        let hit = RawHit { distance: 0.0, point: shape.center, normal: Vec2::ZERO };
+        if (Bounds { low, high }).contains(&Bounds { low: Vec2::ZERO, high: Vec2::ZERO }) {
+            return Some(hit);
+        }
+        let [around_low, around_high] = shape.box_corners(shape.convex.min_extent + 0.01 * shape.convex.max_extent());
+        let clip = |corner: Vec2| {
+            Vec2::new(clamp(corner.x, around_low.x, around_high.x), clamp(corner.y, around_low.y, around_high.y))
+        };
+        let (low, high) = (clip(low), clip(high));
+        let part = Convex::rectangle(Transform::default(), (high - low) * 0.5, 0.0);
+        let part = Placed { convex: &part, center: shape.center + (low + high) * 0.5, rotation: Rotation::IDENTITY };
+        ShapeCast::still(part).hit(shape, false).map(|_| hit)
     }
 }
 
@@ -91,14 +124,15 @@ pub(crate) struct PointProximity {
 }
 
 impl Caster for PointProximity {
-    fn box_test(&self) -> (impl BoxTest, f32) {
-        (GrowingCircle::new(self.point), self.max_distance)
+    fn box_test(&self, space: &BoxSpace) -> (impl BoxTest, f32) {
+        (InBoxSpace::new(space, self.point, [Vec2::ZERO; 2], GrowingCircle), self.max_distance)
     }
 
     fn hit(&self, shape: &Placed, skip_inside: bool) -> Option<RawHit> {
         let (signed_distance, normal) = shape.distance_to(self.point);
-        let is_hit = signed_distance <= self.max_distance && (signed_distance > 0.0 || !skip_inside);
-        let distance = max(signed_distance, 0.0);
+        let is_inside = shape.is_touch(signed_distance, normal);
+        let is_hit = if is_inside { !skip_inside } else { shape.is_touch(signed_distance - self.max_distance, normal) };
+        let distance = if is_inside { 0.0 } else { min(signed_distance, self.max_distance) };
         is_hit.then(|| RawHit { distance, point: self.point - normal * distance, normal })
     }
 }
@@ -107,7 +141,7 @@ impl QueryView<'_> {
     /// Hands each hit and its shape's slot to `take`, which returns the distance beyond which no more are wanted.
     #[inline(always)]
     fn for_each_hit(&self, caster: &impl Caster, filter: &QueryFilter, mut take: impl FnMut(u32, RawHit) -> f32) {
-        let (box_test, mut limit) = caster.box_test();
+        let (box_test, mut limit) = caster.box_test(&self.registry.box_space);
         self.search(&box_test, limit, filter.sensors, |candidate: Candidate| {
             if filter.accepts(self.registry, candidate)
                 && let Some(hit) = caster.hit(&self.placed(candidate), filter.skip_inside)
@@ -149,7 +183,7 @@ impl QueryView<'_> {
 
     /// All hits, nearest first, and then in key order.
     pub fn all(&self, caster: &impl Caster, filter: &QueryFilter) -> Vec<QueryHit> {
-        let (_, limit) = caster.box_test();
+        let (_, limit) = caster.box_test(&self.registry.box_space);
         let mut hits = Vec::new();
         self.for_each_hit(caster, filter, |slot, hit| {
             hits.push(self.tagged(slot, hit));

@@ -44,7 +44,7 @@ impl AwakeIndex {
         for (old, row) in entries.into_iter().filter(|&(old, row)| old != proxies.bounds[row as usize]) {
             tree.remove(&old, row);
             if !proxies.header[row as usize].flags.intersects(NOT_AWAKE) {
-                tree.insert(proxies.bounds[row as usize], row);
+                tree.insert(proxies.bounds[row as usize], row, proxies.header[row as usize].shape_class);
             }
         }
         tree.rebuild_if_degraded();
@@ -62,7 +62,7 @@ impl AwakeIndex {
             return self.clear();
         }
         awake_rows(proxies, std::mem::replace(covered, proxies.len()))
-            .for_each(|row| tree.insert(proxies.bounds[row], row as u32));
+            .for_each(|row| tree.insert(proxies.bounds[row], row as u32, proxies.header[row].shape_class));
         tree.rebuild_if_degraded();
     }
 
@@ -88,7 +88,8 @@ fn awake_rows(proxies: &Proxies, first: usize) -> impl Iterator<Item = usize> {
 fn build(proxies: &Proxies) -> (Tree, usize) {
     sweep2d_profiling::zone!("index awake shapes");
     let mut entries = Vec::with_capacity(proxies.len());
-    entries.extend(awake_rows(proxies, 0).map(|row| TreeItem::new(proxies.bounds[row], row as u32)));
+    let item = |row: usize| TreeItem::new(proxies.bounds[row], row as u32, proxies.header[row].shape_class);
+    entries.extend(awake_rows(proxies, 0).map(item));
     let mut tree = Tree::default();
     tree.build(&mut entries);
     (tree, proxies.len())

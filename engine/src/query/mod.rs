@@ -9,10 +9,9 @@ mod index;
 mod ray;
 mod search;
 
-pub(crate) use box_test::BoxCast;
 pub use casts::QueryHit;
-pub(crate) use casts::{Caster, PointProximity, ShapeCast};
+pub(crate) use casts::{BoxOverlap, Caster, PointProximity, ShapeCast};
 pub use filter::QueryFilter;
 pub(crate) use index::AwakeIndex;
 pub use ray::Ray;
-pub(crate) use search::{Candidate, QueryView, STOP};
+pub(crate) use search::{Candidate, QueryView};

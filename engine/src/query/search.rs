@@ -1,15 +1,17 @@
 //! The one walk over trees and rows that every query takes.
 
+use std::ops::ControlFlow;
+
 use super::box_test::{BoxCast, BoxTest};
 use super::index::{AwakeIndex, NOT_AWAKE};
 use crate::broadphase::{RestingTrees, Tree};
 use crate::geometry::Placed;
 use crate::math::Bounds;
 use crate::simd::{Backend, Lanes, WIDTH, Wide, kernel, ones};
-use crate::storage::{Awake, BodySet, NONE, Registry, ShapeRecord};
+use crate::storage::{Awake, BodySet, Classes, NONE, Registry, ShapeRecord};
 
 /// A visitor returns this as the new limit to end a search.
-pub(crate) const STOP: f32 = -1.0;
+pub(super) const STOP: f32 = -1.0;
 
 /// All the shapes of a world, for reading.
 #[derive(Clone, Copy)]
@@ -63,13 +65,45 @@ impl<'a> QueryView<'a> {
         candidate.record.placed(pose.position, pose.rotation())
     }
 
-    /// Visits the shapes whose boxes overlap `bounds`, and maybe some others, in an order that must not affect a
-    /// result.
-    pub fn near(&self, bounds: Bounds, mut visit: impl FnMut(Candidate<'a>)) {
-        self.search(&BoxCast::still(bounds), 0.0, true, |candidate| {
+    /// A box that holds a shape.
+    pub fn bounds(&self, candidate: Candidate<'a>) -> Bounds {
+        let fat = self.awake.proxies.bounds.get(candidate.row as usize).copied();
+        fat.unwrap_or_else(|| self.placed(candidate).bounds(&self.registry.box_space, 0.0))
+    }
+
+    /// Visits the shapes of these classes whose boxes overlap `bounds`, and maybe some others, in an order that must not
+    /// affect a result.
+    pub fn near(&self, bounds: Bounds, classes: Classes, mut visit: impl FnMut(Candidate<'a>)) {
+        _ = self.try_near(bounds, classes, |candidate| {
             visit(candidate);
-            0.0
+            ControlFlow::Continue(())
         });
+    }
+
+    /// Does what [`Self::near`] does, until `visit` breaks.
+    pub fn try_near(
+        &self,
+        bounds: Bounds,
+        classes: Classes,
+        mut visit: impl FnMut(Candidate<'a>) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        let (RestingTrees { fixed, sleeping, sensors, .. }, proxies) = (self.resting, &self.awake.proxies);
+        for tree in [fixed, sleeping, sensors] {
+            tree.search(&bounds, classes, &mut |slot| visit(self.resting_shape(slot)))?;
+        }
+        let mut visit_row = |row: u32| {
+            let is_awake = !proxies.header[row as usize].flags.intersects(NOT_AWAKE);
+            if is_awake { visit(self.at_row(row)) } else { ControlFlow::Continue(()) }
+        };
+        let (tree, unindexed) = self.index.tree_for_query(proxies);
+        tree.iter().try_for_each(|tree| tree.search(&bounds, classes, &mut visit_row))?;
+        let mut flow = ControlFlow::Continue(());
+        let mut visit = |row: u32, _, limit: f32| {
+            flow = visit_row(row);
+            if flow.is_break() { STOP } else { limit }
+        };
+        kernel!(self.backend, L => scan::<L>(&proxies.bounds, unindexed, &BoxCast::still(bounds), 0.0, &mut visit));
+        flow
     }
 
     /// Visits the shapes whose boxes pass a test within the distance `limit`, and maybe some others, in an order that

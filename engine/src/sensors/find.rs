@@ -1,10 +1,8 @@
 //! Finds which shapes overlap which sensors.
 
-use crate::broadphase::crowd;
-use crate::definition::limits::MAX_SENSORS;
 use crate::geometry::{Line, Placed, separation, shape_cast};
 use crate::math::{Bounds, Rotation, Vec2};
-use crate::query::{BoxCast, Candidate, QueryView, STOP};
+use crate::query::{Candidate, QueryView};
 use crate::storage::{BodyFlags, NONE, ProxyFlags};
 
 /// The box around a bullet's path is grown by this share of the path's length, to cover rounding.
@@ -33,11 +31,8 @@ pub(super) fn resting_sensors<'a>(view: QueryView<'a>, bounds: &Bounds, mut visi
 }
 
 /// Adds to `pairs` the overlaps of the awake shapes and of those in `relinked`, each as the slots of a sensor and its
-/// visitor. Some are added twice.
-///
-/// Returns the sorted slots of the shapes that are among [`MAX_SENSORS`] or more sensors. Their overlaps are left out.
-pub(super) fn overlaps(view: QueryView, relinked: &[u32], pairs: &mut Vec<[u32; 2]>) -> Vec<u32> {
-    let mut crowded = Vec::new();
+/// visitor. Some are added twice. The shapes in the sorted list `crowded` have none.
+pub(super) fn overlaps(view: QueryView, relinked: &[u32], crowded: &[u32], pairs: &mut Vec<[u32; 2]>) {
     for (row, flags) in awake_rows(view) {
         let mut bounds = view.awake.proxies.bounds[row as usize];
         let is_bullet = is_bullet(view, row);
@@ -50,53 +45,41 @@ pub(super) fn overlaps(view: QueryView, relinked: &[u32], pairs: &mut Vec<[u32; 
         // look for awake sensors too, since their own search does not cover the bullet's path.
         let among_all_shapes = is_bullet || flags.contains(ProxyFlags::SENSOR);
         if among_all_shapes || !view.resting.sensors.is_empty() {
-            add_overlaps_of(view, view.at_row(row), bounds, among_all_shapes, pairs, &mut crowded);
+            add_overlaps_of(view, view.at_row(row), bounds, among_all_shapes, crowded, pairs);
         }
     }
     for shape in relinked.iter().filter_map(|&slot| view.at_slot(slot)).filter(|shape| shape.row == NONE) {
-        add_overlaps_of(view, shape, view.placed(shape).bounds(0.0), shape.record.def().sensor, pairs, &mut crowded);
+        add_overlaps_of(view, shape, view.bounds(shape), shape.record.def().sensor, crowded, pairs);
     }
-    if !crowded.is_empty() {
-        crowded.sort_unstable();
-        pairs.retain(|pair| pair.iter().all(|slot| crowded.binary_search(slot).is_err()));
-    }
-    crowded
 }
 
-/// Adds one shape's overlaps within a box to `pairs`, or else adds the shape to `crowded`. Without `among_all_shapes`,
-/// it looks only among the resting sensors.
+/// Adds one shape's overlaps within a box to `pairs`. Without `among_all_shapes`, it looks only among the resting sensors.
 #[inline]
 fn add_overlaps_of(
     view: QueryView,
     own: Candidate,
     bounds: Bounds,
     among_all_shapes: bool,
+    crowded: &[u32],
     pairs: &mut Vec<[u32; 2]>,
-    crowded: &mut Vec<u32>,
 ) {
+    if crowded.binary_search(&own.slot).is_ok() {
+        return;
+    }
     // The lower rank is the pair's sensor. Of two sensors, that is the one with the lower key.
     let rank = |shape: Candidate| (!shape.record.def().sensor, view.registry.bodies[shape.record.body].key);
-    let first_pair = pairs.len();
-    let mut large_sensors = 0;
-    let mut test = |other: Candidate| {
-        if large_sensors < MAX_SENSORS && may_sense(own, other) {
+    let test = |other: Candidate| {
+        if may_sense(own, other) && crowded.binary_search(&other.slot).is_err() {
             let (sensor, visitor) = if rank(own) < rank(other) { (own, other) } else { (other, own) };
             if is_overlap(view, sensor, visitor) {
                 pairs.push([sensor.slot, visitor.slot]);
-                let is_large = crowd::is_large_enough(other.record.convex(), own.record.convex());
-                large_sensors += usize::from(other.record.def().sensor && is_large);
             }
         }
-        if large_sensors < MAX_SENSORS { 0.0 } else { STOP }
     };
     if among_all_shapes {
-        view.search(&BoxCast::still(bounds), 0.0, true, test);
+        view.near(bounds, view.registry.classes.meeting(&own.record.def().filter), test);
     } else {
-        resting_sensors(view, &bounds, |sensor| _ = test(sensor));
-    }
-    if large_sensors == MAX_SENSORS {
-        pairs.truncate(first_pair);
-        crowded.push(own.slot);
+        resting_sensors(view, &bounds, test);
     }
 }
 
@@ -123,15 +106,20 @@ fn placed<'a>(view: QueryView<'a>, shape: Candidate<'a>) -> Placed<'a> {
     shape.record.placed(bodies.pose[row].position, bodies.rotation[row])
 }
 
+/// Whether two shapes overlap now.
+pub(super) fn is_inside(view: QueryView, sensor: Candidate, visitor: Candidate) -> bool {
+    separation(&placed(view, sensor), &placed(view, visitor)).distance < 0.0
+}
+
 /// Whether two shapes overlap, or one is a bullet that went into the other and out again in this step.
 fn is_overlap(view: QueryView, sensor: Candidate, visitor: Candidate) -> bool {
-    let (sensor_now, visitor_now) = (placed(view, sensor), placed(view, visitor));
-    if separation(&sensor_now, &visitor_now).distance < 0.0 {
+    if is_inside(view, sensor, visitor) {
         return true;
     }
     if !is_bullet(view, sensor.row) && !is_bullet(view, visitor.row) {
         return false;
     }
+    let (sensor_now, visitor_now) = (placed(view, sensor), placed(view, visitor));
     let relative_travel = travel(view, visitor.row) - travel(view, sensor.row);
     let path = Line::between(visitor_now.center - relative_travel, visitor_now.center);
     let visitor_before = Placed { center: path.from, ..visitor_now };

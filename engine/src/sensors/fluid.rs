@@ -6,7 +6,7 @@ use super::overlaps::Overlaps;
 use crate::definition::{Fluid, StepParams};
 use crate::geometry::intersection_moments;
 use crate::query::{Candidate, QueryView};
-use crate::storage::{Bodies, BodySet, NONE, ProxyFlags};
+use crate::storage::{Bodies, BodySet, ProxyFlags};
 
 /// An awake dynamic shape whose box overlaps a fluid's. Sorting these fixes the order in which a body's forces are summed.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -29,9 +29,9 @@ pub(crate) struct FluidPass {
 
 impl FluidPass {
     /// Works out what the fluids do to each awake body in the coming step.
-    pub fn find_immersed(&mut self, view: QueryView, params: &StepParams) {
+    pub fn find_immersed(&mut self, view: QueryView, overlaps: &Overlaps, params: &StepParams) {
         sweep2d_profiling::zone!("fluids");
-        self.find_pairs(view);
+        self.find_pairs(view, overlaps.crowded());
         let bodies = &view.awake.bodies;
         for pairs in self.pairs.chunk_by(|a, b| a.body_row == b.body_row) {
             let row = pairs[0].body_row as usize;
@@ -60,12 +60,17 @@ impl FluidPass {
         }
     }
 
-    fn find_pairs(&mut self, view: QueryView) {
+    fn find_pairs(&mut self, view: QueryView, crowded: &[u32]) {
+        let is_crowded = |shape: u32| crowded.binary_search(&shape).is_ok();
         let proxies = &view.awake.proxies;
         let can_float = |flags: ProxyFlags| flags.contains(ProxyFlags::DYNAMIC) && !flags.contains(ProxyFlags::SENSOR);
         self.pairs.clear();
         let mut add = |shape: Candidate, sensor: Candidate| {
-            if fluid_of(sensor).is_some() && find::may_sense(shape, sensor) {
+            if fluid_of(sensor).is_some()
+                && find::may_sense(shape, sensor)
+                && !is_crowded(shape.slot)
+                && !is_crowded(sensor.slot)
+            {
                 self.pairs.push(FluidPair {
                     body_row: proxies.header[shape.row as usize].body,
                     shape_number: shape.record.number,
@@ -77,12 +82,12 @@ impl FluidPass {
             }
         };
         // Each awake shape looks for resting fluids, and each awake fluid for awake shapes.
-        for (row, flags) in find::awake_rows(view) {
+        for (row, flags) in find::awake_rows(view).filter(|&(row, _)| !is_crowded(proxies.header[row as usize].shape)) {
             let bounds = &proxies.bounds[row as usize];
             if can_float(flags) {
                 find::resting_sensors(view, bounds, |sensor| add(view.at_row(row), sensor));
             } else if is_fluid(view, row, flags) {
-                view.near(*bounds, |shape| {
+                view.near(*bounds, view.registry.classes.meeting(&proxies.info[row as usize].filter()), |shape| {
                     if proxies.header.get(shape.row as usize).is_some_and(|header| can_float(header.flags)) {
                         add(shape, view.at_row(row));
                     }
@@ -93,9 +98,9 @@ impl FluidPass {
     }
 }
 
-/// The slots of the sleeping bodies that were or are in a fluid that was edited or is moving, in key order.
-pub(crate) fn sleepers_in_changed_fluids(view: QueryView, overlaps: &mut Overlaps) -> Vec<u32> {
-    let (registry, awake) = (view.registry, view.awake);
+/// The slots of the shapes that hold or held a fluid, and were edited or are moving.
+pub(crate) fn changed_fluids(view: QueryView, overlaps: &mut Overlaps) -> Vec<u32> {
+    let awake = view.awake;
     let mut changed = overlaps.take_edited_fluids();
     if overlaps.any_fluid() {
         for (row, _) in find::awake_rows(view).filter(|&(row, flags)| is_fluid(view, row, flags)) {
@@ -108,28 +113,23 @@ pub(crate) fn sleepers_in_changed_fluids(view: QueryView, overlaps: &mut Overlap
             }
         }
     }
+    changed
+}
 
-    let mut bodies = Vec::new();
-    for slot in changed {
-        let were_in_it = overlaps.partners(slot).filter_map(|other| view.at_slot(other));
-        bodies.extend(were_in_it.map(|other| other.record.body));
-        let Some(sensor) = view.at_slot(slot).filter(|&sensor| fluid_of(sensor).is_some()) else { continue };
-        let region = view.placed(sensor);
-        view.near(region.bounds(0.0), |other| {
-            let is_old = registry.bodies[other.record.body].created_epoch != registry.epoch;
-            if other.row == NONE
-                && is_old
-                && find::may_sense(sensor, other)
-                && intersection_moments(&view.placed(other), &region).area > 0.0
-            {
-                bodies.push(other.record.body);
-            }
-        });
-    }
-    bodies.retain(|&body| matches!(registry.bodies[body].set, BodySet::Asleep(_)));
-    bodies.sort_unstable_by_key(|&body| registry.bodies[body].key);
-    bodies.dedup();
-    bodies
+/// Adds to `bodies` the slots of the sleeping bodies that were or are in the fluid of the shape with this slot.
+pub(crate) fn list_sleepers_in(view: QueryView, overlaps: &Overlaps, fluid: u32, bodies: &mut Vec<u32>) {
+    let registry = view.registry;
+    let were_in_it = overlaps.partners(fluid).filter_map(|other| view.at_slot(other)).map(|other| other.record.body);
+    bodies.extend(were_in_it.filter(|&body| matches!(registry.bodies[body].set, BodySet::Asleep(_))));
+    let Some(sensor) = view.at_slot(fluid).filter(|&sensor| fluid_of(sensor).is_some()) else { return };
+    let region = view.placed(sensor);
+    view.resting.sleeping.overlapping(&view.bounds(sensor), |node, lane| {
+        let other = view.resting_shape(node.item(lane));
+        let is_old = registry.bodies[other.record.body].created_epoch != registry.epoch;
+        if is_old && find::may_sense(sensor, other) && intersection_moments(&view.placed(other), &region).area > 0.0 {
+            bodies.push(other.record.body);
+        }
+    });
 }
 
 /// Whether an awake proxy holds a fluid. Testing the flag first saves reading the record of any shape that is not a

@@ -4,9 +4,10 @@
 //! record. Overlaps between resting shapes stay on record, and cost nothing.
 
 mod buoyancy;
+mod crowds;
 mod find;
 mod fluid;
 mod overlaps;
 
-pub(crate) use fluid::{FluidPass, sleepers_in_changed_fluids};
+pub(crate) use fluid::{FluidPass, changed_fluids, list_sleepers_in};
 pub(crate) use overlaps::{Overlaps, SensorPass};

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use super::crowds::CrowdSearch;
 use super::find;
 use crate::query::QueryView;
 use crate::storage::{ProxyFlags, Registry, SharedShape, Table, fieldwise_clone, grow};
@@ -15,6 +16,10 @@ fieldwise_clone! {
         pairs: Table<Option<Arc<BTreeSet<[u32; 2]>>>>,
         /// The shapes that were linked or unlinked since the last pass.
         relinked: Vec<u32>,
+        /// Whether one of those is or was a sensor.
+        sensor_relinked: bool,
+        /// The sorted slots of the shapes that are among too many sensors. It is a cache.
+        crowded: Vec<u32>,
         /// The shapes that hold or held a fluid, and were edited.
         edited_fluids: Vec<u32>,
         /// False only if the world has no sensor. Like `any_fluid`, it only lets a step skip a pass, and does not
@@ -29,6 +34,7 @@ impl Overlaps {
     #[inline]
     pub fn note_relinked(&mut self, slot: u32, shared: &SharedShape) {
         self.any_sensor |= shared.def.sensor;
+        self.sensor_relinked |= shared.def.sensor;
         self.any_fluid |= shared.def.fluid.is_some();
         if self.any_sensor {
             grow(&mut self.relinked).push(slot);
@@ -41,6 +47,10 @@ impl Overlaps {
         if shared.def.fluid.is_some() {
             self.edited_fluids.push(slot);
         }
+    }
+
+    pub fn crowded(&self) -> &[u32] {
+        &self.crowded
     }
 
     pub fn any_fluid(&self) -> bool {
@@ -67,7 +77,8 @@ impl Overlaps {
 
     /// What a snapshot keeps: the pairs on record, and the edited fluids that can still wake something.
     pub fn saved(&self, registry: &Registry) -> (Vec<[u32; 2]>, Vec<u32>) {
-        let Self { pairs, edited_fluids, relinked: _, any_sensor: _, any_fluid: _ } = self;
+        let Self { pairs, edited_fluids, relinked: _, sensor_relinked: _, crowded: _, any_sensor: _, any_fluid: _ } =
+            self;
         let own =
             |slot: u32| pairs[slot].iter().flat_map(|all| all.iter().copied()).filter(move |pair| pair[0] == slot);
         let matters = |&slot: &u32| registry.shapes.is_live(slot) || self.pairs_of(slot).is_some();
@@ -118,19 +129,21 @@ pub(crate) struct SensorPass {
     before: Vec<[u32; 2]>,
     /// The same shapes' overlaps as they are found.
     now: Vec<[u32; 2]>,
+    crowds: CrowdSearch,
 }
 
 impl SensorPass {
+    /// Brings [`Overlaps::crowded`] up to date.
+    pub fn find_crowds(&mut self, view: QueryView, overlaps: &mut Overlaps) {
+        self.crowds.update(view, overlaps.sensor_relinked, &mut overlaps.relinked, &mut overlaps.crowded);
+    }
+
     /// Brings the record up to date. Calls `report` with the slots of each pair that began (true) or ended (false), in an
-    /// order that must not affect a result. Returns the shapes that are among too many sensors.
-    pub fn update(
-        &mut self,
-        view: QueryView,
-        overlaps: &mut Overlaps,
-        mut report: impl FnMut([u32; 2], bool),
-    ) -> Vec<u32> {
+    /// order that must not affect a result.
+    pub fn update(&mut self, view: QueryView, overlaps: &mut Overlaps, mut report: impl FnMut([u32; 2], bool)) {
         sweep2d_profiling::zone!("sensors");
-        let Self { before, now } = self;
+        self.find_crowds(view, overlaps);
+        let Self { before, now, .. } = self;
         overlaps.relinked.sort_unstable();
         overlaps.relinked.dedup();
         before.clear();
@@ -141,7 +154,7 @@ impl SensorPass {
             }
         }
         now.clear();
-        let crowded = find::overlaps(view, &overlaps.relinked, now);
+        find::overlaps(view, &overlaps.relinked, &overlaps.crowded, now);
         for list in [&mut *before, &mut *now] {
             list.sort_unstable();
             list.dedup();
@@ -155,9 +168,9 @@ impl SensorPass {
             }
         }
         overlaps.relinked.clear();
+        overlaps.sensor_relinked = false;
         overlaps.any_sensor = !view.resting.sensors.is_empty()
             || find::awake_rows(view).any(|(_, flags)| flags.contains(ProxyFlags::SENSOR));
         overlaps.any_fluid &= overlaps.any_sensor;
-        crowded
     }
 }

@@ -19,9 +19,9 @@ pub(crate) trait Arithmetic:
     fn splat(value: f32) -> Self;
     fn sqrt(self) -> Self;
     fn abs(self) -> Self;
-    /// `self` where it is greater than `other`, else `other`.
+    /// `self` where it is greater than `other`, else `other`, also if either is NaN.
     fn max(self, other: Self) -> Self;
-    /// `self` where it is less than `other`, else `other`.
+    /// `self` where it is less than `other`, else `other`, also if either is NaN.
     fn min(self, other: Self) -> Self;
     fn gt(self, other: Self) -> Self;
     fn ge(self, other: Self) -> Self;

@@ -12,6 +12,8 @@ mod avx512;
 pub(crate) mod dispatch;
 mod lanes;
 mod portable;
+#[cfg(test)]
+mod tests;
 mod twin;
 mod vector;
 

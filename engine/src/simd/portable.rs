@@ -25,16 +25,16 @@ impl Arithmetic for f32x8 {
         Self::abs(self)
     }
 
-    // `fast_max` and `fast_min` are each platform's own instructions. Those differ from a comparison and a select only
-    // for NaN and in the sign of a zero.
+    // `fast_max` and `fast_min` are each platform's own instructions. Only SSE's treat NaN as a comparison and a select
+    // do.
     #[inline(always)]
     fn max(self, other: Self) -> Self {
-        self.fast_max(other)
+        if cfg!(target_feature = "sse") { self.fast_max(other) } else { self.simd_gt(other).select(self, other) }
     }
 
     #[inline(always)]
     fn min(self, other: Self) -> Self {
-        self.fast_min(other)
+        if cfg!(target_feature = "sse") { self.fast_min(other) } else { self.simd_lt(other).select(self, other) }
     }
 
     #[inline(always)]

@@ -3,7 +3,7 @@
 use crate::definition::StepParams;
 use crate::definition::limits::MAX_COORDINATE;
 use crate::islands::{StepMotions, update_sleep_timers};
-use crate::math::{Pose, Position, Rotation, Vec2, clamp, max};
+use crate::math::{BoxSpace, Pose, Position, Rotation, Vec2, clamp, max};
 use crate::parallel::Team;
 use crate::simd::{Backend, WIDTH, each, kernel};
 use crate::storage::{Bodies, BodyFlags, Load, Proxies, ProxyFlags, ProxyHeader, Travel, Velocity, grow};
@@ -97,7 +97,14 @@ fn apply_travels(poses: &mut [Pose], rotations: &mut [Rotation], local_centers: 
 }
 
 /// Moves each awake body's proxies to its new pose, and keeps their previous boxes.
-pub(crate) fn advance_proxies(team: Team, backend: Backend, margin: f32, bodies: &Bodies, proxies: &mut Proxies) {
+pub(crate) fn advance_proxies(
+    team: Team,
+    backend: Backend,
+    space: &BoxSpace,
+    margin: f32,
+    bodies: &Bodies,
+    proxies: &mut Proxies,
+) {
     let count = proxies.len();
     let Proxies { placement, bounds, previous_bounds, header, corners, .. } = proxies;
     let written = (placement, bounds, previous_bounds);
@@ -105,7 +112,8 @@ pub(crate) fn advance_proxies(team: Team, backend: Backend, margin: f32, bodies:
         let header = &header[rows];
         kernel!(backend, L => for start in (0..header.len()).step_by(WIDTH) {
             let unusual = ProxyFlags::DEAD | ProxyFlags::STATIC | ProxyFlags::NEW;
-            if let Some(headers) = header[start..].first_chunk::<WIDTH>()
+            if space.is_world()
+                && let Some(headers) = header[start..].first_chunk::<WIDTH>()
                 && !headers.iter().fold(ProxyFlags::empty(), |all, header| all | header.flags).intersects(unusual)
                 && let Some(placements) = placement[start..].first_chunk_mut()
                 && let Some(fat) = bounds[start..].first_chunk_mut()
@@ -122,7 +130,7 @@ pub(crate) fn advance_proxies(team: Team, backend: Backend, margin: f32, bodies:
                 if !flags.contains(ProxyFlags::NEW) {
                     previous_bounds[row] = bounds[row];
                 }
-                Proxies::follow(&mut placement[row], &mut bounds[row], bodies, body as usize, corners, margin);
+                Proxies::follow(&mut placement[row], &mut bounds[row], bodies, body as usize, corners, space, margin);
             }
         });
     });

@@ -6,22 +6,32 @@ use triomphe::Arc;
 
 use crate::definition::{Result, Shape};
 use crate::geometry::Convex;
-use crate::math::Vec2;
+use crate::math::{Vec2, mix};
 use crate::storage::{ShapeRecord, SharedShape};
 
 /// Gives out the generations of new handles.
 ///
 /// It is not part of the state, so restoring a checkpoint does not rewind it. A handle that was made after the
-/// checkpoint therefore never comes to name something else.
+/// checkpoint therefore does not come to name something else.
+///
+/// A generation is a count of insertions plus a hash of the key. Worlds that are built alike agree on both, and so share
+/// their handles. A world that is read from a snapshot counts again, and there the hash keeps an old handle from
+/// matching a record with another key.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct HandleAllocator {
-    last_generation: u32,
+    insertions: u32,
 }
 
 impl HandleAllocator {
-    pub fn next_generation(&mut self) -> NonZeroU32 {
-        self.last_generation = self.last_generation.wrapping_add(1).max(1);
-        NonZeroU32::new(self.last_generation).unwrap_or(NonZeroU32::MIN)
+    /// The generation for a body or a joint with this key.
+    pub fn next_generation(&mut self, key: u64) -> NonZeroU32 {
+        self.insertions = self.insertions.wrapping_add(1);
+        NonZeroU32::new(self.insertions.wrapping_add(mix(0, key) as u32)).unwrap_or(NonZeroU32::MAX)
+    }
+
+    /// The generation for the shape with this number, on the body with this key.
+    pub fn next_shape_generation(&mut self, key: u64, number: u32) -> NonZeroU32 {
+        self.next_generation(mix(mix(0, key), number.into()))
     }
 }
 

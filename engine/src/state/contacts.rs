@@ -1,14 +1,15 @@
 //! The life of a contact outside the narrowphase: rebinding it to new proxies, its events, and its end.
 
 use super::data::State;
-use super::events::{Hit, ShapePair};
+use super::events::{Hit, ShapePair, Warning};
 use crate::broadphase::ExistingContacts;
 use crate::continuous::Strike;
 use crate::definition::StepParams;
+use crate::definition::limits::MAX_SIZE_IN_MARGINS;
 use crate::islands::{self, ConstraintKind, EventContact};
 use crate::narrowphase::{ContactSetup, NarrowphaseInput};
 use crate::storage::{
-    BodySet, ContactFlags, ContactHeader, ContactRecord, Manifold, Pair, ProxyFlags, UNCOLOURED, trim,
+    Awake, BodySet, ContactFlags, ContactHeader, ContactRecord, Manifold, Pair, ProxyFlags, UNCOLOURED, trim,
 };
 
 impl State {
@@ -68,8 +69,24 @@ impl State {
         }
     }
 
+    /// Warns of the shapes that are so large that their contacts' distances are rounded by about a slop or more.
+    pub fn warn_of_large_shapes(&mut self, params: &StepParams) {
+        let (limit, Awake { contacts, proxies, .. }) = (MAX_SIZE_IN_MARGINS * params.margin, &self.awake);
+        if 2.0 * self.registry.max_extent <= limit {
+            return;
+        }
+        for (header, manifold) in contacts.header.iter().zip(&contacts.manifold) {
+            for row in header.proxies.map(|row| row as usize) {
+                let record = &self.registry.shapes[proxies.header[row].shape];
+                if proxies.placement[row].placed(record.convex()).scale_along(manifold.normal) > limit {
+                    self.events.warnings.push(Warning::ShapeTooLarge(self.registry.body_tag(record.body)));
+                }
+            }
+        }
+    }
+
     /// Moves each contact that names a dead or new proxy to its shapes' present proxies, or ends it.
-    pub(super) fn rebind_contacts(&mut self, params: &StepParams, existing: &mut ExistingContacts) {
+    pub fn rebind_contacts(&mut self, params: &StepParams, existing: &mut ExistingContacts) {
         for row in (0..self.awake.contacts.len()).rev() {
             let header = self.awake.contacts.header[row];
             let [a, b] = header.proxies.map(|proxy| self.awake.proxies.header[proxy as usize].flags);

@@ -2,6 +2,7 @@
 
 use super::data::State;
 use super::events::Warning;
+use crate::broadphase::crowd::Among;
 use crate::broadphase::{ExistingContacts, crowd};
 use crate::storage::{BodyFlags, ProxyFlags};
 
@@ -15,12 +16,11 @@ impl State {
         crowd::budget(proxies.len().saturating_sub(proxies.stale + proxies.static_count))
     }
 
-    /// Flags the crowded proxies from row `first` on, and returns the slots of their shapes. With `fixed_only`, only
-    /// fixed shapes count as neighbours.
-    pub fn mark_crowds(&mut self, first: usize, fixed_only: bool) -> Vec<u32> {
+    /// Flags the crowded proxies from row `first` on, and returns the slots of their shapes.
+    pub fn mark_crowds(&mut self, first: usize, among: Among) -> Vec<u32> {
         let rows = first..self.awake.proxies.len();
         let no_contacts = ExistingContacts::default();
-        let crowded = crowd::find(self.broadphase_input(&no_contacts, 0), rows, fixed_only, self.settings.margin());
+        let crowded = crowd::find(self.broadphase_input(&no_contacts, 0), rows, among, self.settings.margin());
         let mut shapes = Vec::with_capacity(crowded.len());
         for (row, flags) in crowded {
             let proxy = &mut self.awake.proxies.header[row as usize];
@@ -41,6 +41,12 @@ impl State {
                 self.end_contact(row);
             }
         }
+    }
+
+    /// Warns of the shapes that are among too many sensors.
+    pub fn warn_of_sensor_crowds(&mut self) {
+        let bodies = self.overlaps.crowded().iter().map(|&shape| self.registry.shapes[shape].body);
+        self.events.warnings.extend(bodies.map(|body| Warning::Crowded(self.registry.body_tag(body))));
     }
 
     /// Warns of a crowded shape, and has the next step look for its pairs again.

@@ -3,6 +3,7 @@
 use super::allocators::ShapeCache;
 use super::events::Events;
 use super::grab::Grab;
+use super::mass::compute_mass;
 use super::per_body::PerBody;
 use crate::broadphase::{BroadphaseInput, ExistingContacts, RestingTrees};
 use crate::definition::{BodyId, Settings};
@@ -11,7 +12,7 @@ use crate::math::{Pose, Position, Vec2, mix};
 use crate::query::{AwakeIndex, QueryView};
 use crate::sensors::Overlaps;
 use crate::simd::Backend;
-use crate::storage::{Awake, BodySet, ContactRecord, Load, Registry, Velocity, fieldwise_clone};
+use crate::storage::{Awake, BodySet, ContactRecord, Load, MassData, Registry, Velocity, fieldwise_clone};
 
 fieldwise_clone! {
     /// What edits leave for the next step, which deals with it in key order. Things are named by slot.
@@ -25,6 +26,8 @@ fieldwise_clone! {
         pub shapes: Vec<u32>,
         /// Bodies that have woken, and are owed an event.
         pub woken_bodies: Vec<u32>,
+        /// Bodies whose mass has become stale. One may have been removed, or have had its mass computed since.
+        pub masses: Vec<u32>,
         /// The poses that kinematic bodies are to reach in the next step.
         pub targets: PerBody<Pose>,
     }
@@ -51,7 +54,18 @@ fieldwise_clone! {
         pub resting_hash: u64,
         /// How many bodies are asleep.
         pub asleep_count: usize,
+        /// False only if there is no loose sleeper with weight. It only saves work.
+        pub any_loose_sleepers: bool,
+        pub box_space_cost: BoxSpaceCost,
     }
+}
+
+/// What the present box space may have cost since the last attempt to fit a better one.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct BoxSpaceCost {
+    pub coarse_insertions: usize,
+    pub extra_pairs: usize,
+    pub failed_attempts: u32,
 }
 
 /// The part of a body that a step changes.
@@ -104,8 +118,15 @@ impl State {
         }
     }
 
+    /// A body's mass, with the edits since the last step.
+    #[inline]
+    pub fn mass(&self, body: u32) -> MassData {
+        let record = &self.registry.bodies[body];
+        if record.mass_is_stale { compute_mass(&self.registry, body) } else { record.mass }
+    }
+
     pub fn center_of_mass(&self, body: u32) -> Position {
-        self.motion(body).pose.to_world(self.registry.bodies[body].mass.center)
+        self.motion(body).pose.to_world(self.mass(body).center)
     }
 
     /// Where a shape is now.

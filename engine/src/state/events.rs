@@ -98,14 +98,25 @@ pub enum Warning {
     /// [`MAX_EXACT_BODIES`](crate::limits::MAX_EXACT_BODIES), so the fast solver had it in this step. Only the body with
     /// the lowest key is named.
     TooLargeForExact(BodyTag),
+    /// A shape of this body, such as a planet, is beyond [`MAX_SIZE_IN_MARGINS`](crate::limits::MAX_SIZE_IN_MARGINS), so
+    /// what touches it may hover, sink or shake. Build such ground from pieces.
+    ShapeTooLarge(BodyTag),
+    /// The thread that took the step flushes denormal numbers to zero, or does not round to the nearest. Its results
+    /// can differ from those of other machines. Audio libraries and code built with `-ffast-math` set such modes.
+    FloatMode,
 }
 
 impl Warning {
-    /// The body that it is about. Every kind of warning has one so far, but a later kind may be about the whole world.
+    /// The body that it is about. A warning about the whole world has none.
     pub fn body(&self) -> Option<BodyTag> {
-        let (Self::SpeedCapped(body) | Self::EdgeOfWorld(body) | Self::Crowded(body) | Self::TooLargeForExact(body)) =
-            *self;
-        Some(body)
+        match *self {
+            Self::SpeedCapped(body)
+            | Self::EdgeOfWorld(body)
+            | Self::Crowded(body)
+            | Self::TooLargeForExact(body)
+            | Self::ShapeTooLarge(body) => Some(body),
+            Self::FloatMode => None,
+        }
     }
 
     fn sort_key(&self) -> (u64, u8) {
@@ -114,6 +125,8 @@ impl Warning {
             Self::EdgeOfWorld(body) => (body.key, 1),
             Self::Crowded(body) => (body.key, 2),
             Self::TooLargeForExact(body) => (body.key, 3),
+            Self::ShapeTooLarge(body) => (body.key, 4),
+            Self::FloatMode => (0, 5),
         }
     }
 }
@@ -129,6 +142,12 @@ impl fmt::Display for Warning {
             Self::TooLargeForExact(tag) => {
                 write!(f, "{:?} is one of too many bodies for the exact solver, so the fast solver has them", tag.body)
             }
+            Self::ShapeTooLarge(tag) => {
+                write!(f, "{:?} has a shape so large that what touches it may hover or sink", tag.body)
+            }
+            Self::FloatMode => f.write_str(
+                "this thread flushes denormals or rounds unusually, so other machines may get other results",
+            ),
         }
     }
 }

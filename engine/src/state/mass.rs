@@ -13,6 +13,12 @@ const MIN_INERTIA_SHARE: f64 = 1e-8;
 /// The maximum inertia that shapes can add up to, so that it stays finite in single precision.
 const MAX_COMPUTED_INERTIA: f64 = 1e30;
 
+/// All that [`compute_mass`] reads of a shape.
+pub(crate) fn mass_inputs(shape: &ShapeRecord) -> impl PartialEq {
+    let def = shape.def();
+    (&def.geometry, shape.offset, shape.angle, def.density, def.enabled, def.sensor, def.restitution > 0.0)
+}
+
 pub(crate) fn compute_mass(registry: &Registry, body: u32) -> MassData {
     let options = &registry.bodies[body].options;
     let shapes = registry.shapes_of(body).map(|shape| &registry.shapes[shape]).filter(|shape| shape.def().enabled);

@@ -4,12 +4,14 @@
 //! is a method of [`State`] here.
 
 mod allocators;
+mod box_space;
 mod contacts;
 mod crowds;
 mod data;
 mod edit;
 mod events;
 mod grab;
+mod loose_sleepers;
 mod mass;
 mod per_body;
 mod sets;

@@ -7,10 +7,10 @@ use super::data::{BodyMotion, State};
 use crate::broadphase::Tree;
 use crate::definition::{BodyKind, Solver};
 use crate::islands::{self, ConstraintKind};
-use crate::math::{Bounds, Vec2, inverse};
+use crate::math::{Bounds, Vec2, inverse, max};
 use crate::storage::{
     BodyFlags, BodyRow, BodySet, JointForces, JointRow, NONE, Proxies, ProxyFlags, ProxyHeader, ProxyRow, Registry,
-    Response, ShapeInfo, UNCOLOURED, Velocity, grow,
+    Response, ShapeClass, ShapeInfo, UNCOLOURED, Velocity, grow,
 };
 
 /// Bodies.
@@ -110,11 +110,18 @@ impl State {
     pub(super) fn link_shape(&mut self, shape: u32) {
         let record = &self.registry.shapes[shape];
         self.overlaps.note_relinked(shape, record.shared());
+        let (extent, kind) = (record.convex().max_extent(), self.registry.bodies[record.body].options.kind);
+        let class = ShapeClass::new(record.def().filter, (kind == BodyKind::Kinematic).then_some(extent));
+        let class = self.registry.classes.add(class);
+        self.registry.max_extent = max(self.registry.max_extent, extent);
+
+        let record = &self.registry.shapes[shape];
         match self.registry.bodies[record.body].set {
             _ if !record.def().enabled => {}
             BodySet::Disabled => {}
             BodySet::Awake(body_row) => {
-                let row = new_proxy(&self.registry, shape, body_row, ProxyFlags::NEW);
+                let mut row = new_proxy(&self.registry, shape, body_row, ProxyFlags::NEW);
+                row.header.shape_class = class;
                 self.registry.shapes[shape].proxy = self.awake.proxies.add(row, record.convex());
                 self.awake.proxies.needs_rebind = true;
                 self.sync_proxy(shape);
@@ -123,7 +130,7 @@ impl State {
                 let bounds = self.resting_bounds(shape);
                 self.resting.any_bouncy |= set == BodySet::Fixed && record.def().restitution > 0.0;
                 self.resting.new_bounds = self.resting.new_bounds.union(&bounds);
-                self.tree_of(shape).insert(bounds, shape);
+                self.tree_of(shape).insert(bounds, shape, class);
                 self.registry.shapes[shape].tree_epoch = self.registry.epoch;
             }
         }
@@ -165,13 +172,14 @@ impl State {
             let Proxies { placement, bounds, header, corners, .. } = &mut self.awake.proxies;
             let row = record.proxy as usize;
             let (body_row, margin) = (header[row].body as usize, self.settings.margin());
-            Proxies::follow(&mut placement[row], &mut bounds[row], &self.awake.bodies, body_row, corners, margin);
+            let (bodies, space) = (&self.awake.bodies, &self.registry.box_space);
+            Proxies::follow(&mut placement[row], &mut bounds[row], bodies, body_row, corners, space, margin);
         }
     }
 
     /// The box that a fixed or sleeping shape has in its tree.
     pub fn resting_bounds(&self, shape: u32) -> Bounds {
-        self.registry.placed_at_rest(shape).bounds(Proxies::padding(self.settings.margin()))
+        self.registry.placed_at_rest(shape).bounds(&self.registry.box_space, Proxies::padding(self.settings.margin()))
     }
 
     fn tree_of(&mut self, shape: u32) -> &mut Tree {
@@ -280,6 +288,6 @@ fn new_proxy(registry: &Registry, shape: u32, body_row: u32, mut flags: ProxyFla
     flags.set(ProxyFlags::SURFACE, def.has_surface_effects());
     flags.set(ProxyFlags::SENSOR, def.sensor);
     flags.set(ProxyFlags::DYNAMIC, body.options.is_dynamic());
-    let header = ProxyHeader { body: body_row, shape, flags, class: record.convex().class };
+    let header = ProxyHeader { body: body_row, shape, flags, class: record.convex().class, shape_class: 0 };
     ProxyRow::new(header, ShapeInfo::new(body.key, record.number, def), record.convex(), record.local)
 }

@@ -9,7 +9,7 @@ use super::events::ShapePair;
 use crate::broadphase::ExistingContacts;
 use crate::definition::StepParams;
 use crate::query::AwakeIndex;
-use crate::sensors::sleepers_in_changed_fluids;
+use crate::sensors::{changed_fluids, list_sleepers_in};
 use crate::simd::{Backend, Simd};
 use crate::storage::{BodyRecord, BodySet, UNCOLOURED, trim};
 
@@ -20,11 +20,13 @@ impl State {
     /// Settles everything that is pending. Contacts that are moved to new proxies go in `existing`, for the broadphase
     /// to skip.
     pub fn settle(&mut self, params: &StepParams, existing: &mut ExistingContacts) {
+        self.settle_masses();
         self.aim_at_targets(params);
         self.apply_grabs(params);
         self.settle_shapes();
         self.settle_sensors();
-        self.settle_joints();
+        self.spread_wakes();
+        self.fit_box_space_after_steps();
         if self.awake.proxies.needs_rebind {
             self.rebind_contacts(params, existing);
         }
@@ -33,6 +35,15 @@ impl State {
         for tree in [&mut self.resting.fixed, &mut self.resting.sleeping, &mut self.resting.sensors] {
             tree.rebuild_if_degraded();
         }
+    }
+
+    fn settle_masses(&mut self) {
+        while let Some(body) = self.pending.masses.pop() {
+            if self.registry.bodies.is_live(body) {
+                self.refresh_mass(body);
+            }
+        }
+        trim(&mut self.pending.masses, Self::USUAL_PENDING);
     }
 
     /// Gives each kinematic body with a target the velocity that takes it there in this step. A body that has arrived
@@ -85,25 +96,46 @@ impl State {
         if !self.overlaps.any_sensor() {
             return;
         }
-        let index = AwakeIndex::default();
-        let (view, overlaps, _) = self.view_for_sensors(&index, Backend::choose(Simd::Portable));
-        for body in sleepers_in_changed_fluids(view, overlaps) {
-            self.wake(body);
+        let (index, backend) = (AwakeIndex::default(), Backend::choose(Simd::Portable));
+        let (view, overlaps, _) = self.view_for_sensors(&index, backend);
+        let mut sleepers = Vec::new();
+        // A body that has woken leaves the sleeping tree, so the next fluid does not have to test it.
+        for fluid in changed_fluids(view, overlaps) {
+            list_sleepers_in(self.view(&index, backend), &self.overlaps, fluid, &mut sleepers);
+            sleepers.drain(..).for_each(|body| self.wake(body));
         }
         let Self { registry, overlaps, events, .. } = self;
         overlaps.end_removed(registry, |shapes| events.sensor_ends.push(ShapePair::sensor_first(registry, shapes)));
     }
 
-    /// Wakes what the pending joints pull on, and puts those with an awake body in the constraint graph.
-    pub(super) fn settle_joints(&mut self) {
+    /// Spreads the pending wakes through joints and loose sleepers, and puts the pending joints that have an awake body
+    /// in the constraint graph. Returns whether any loose sleeper was woken by another body's wake.
+    pub(super) fn spread_wakes(&mut self) -> bool {
+        let (mut first_joint, mut first_body, mut any_loose) = (0, 0, false);
+        loop {
+            self.wake_through_joints(first_joint);
+            first_joint = self.pending.joints.len();
+            if !self.wake_loose_sleepers(first_body) {
+                break;
+            }
+            (first_body, any_loose) = (self.pending.woken_bodies.len(), true);
+        }
+        self.link_pending_joints();
+        any_loose
+    }
+
+    /// Wakes what the pending joints from index `next` on pull on.
+    fn wake_through_joints(&mut self, mut next: usize) {
         // Waking an island adds its joints to the list.
-        let mut next = 0;
         while let Some(&joint) = self.pending.joints.get(next) {
             next += 1;
             if self.registry.joints.is_live(joint) {
                 self.wake_through_joint(joint);
             }
         }
+    }
+
+    fn link_pending_joints(&mut self) {
         let mut joints = std::mem::take(&mut self.pending.joints);
         self.sort_unlinked_joints(&mut joints);
         joints.drain(..).for_each(|joint| self.link_joint(joint));

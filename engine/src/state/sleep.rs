@@ -35,6 +35,7 @@ impl State {
         for &body in bodies {
             self.wake(body);
         }
+        self.wake_loose_sleepers(0);
         self.events.woke.extend(self.pending.woken_bodies.drain(..).map(|body| self.registry.body_tag(body)));
     }
 
@@ -63,7 +64,7 @@ impl State {
         }
         let (placed, distance) = (self.placed(shape), WAKE_MARGINS * self.settings.margin());
         let mut to_wake = Vec::new();
-        self.resting.sleeping.overlapping(&placed.bounds(distance), |node, lane| {
+        self.resting.sleeping.overlapping(&placed.bounds(&self.registry.box_space, distance), |node, lane| {
             let other = &self.registry.shapes[node.item(lane)];
             if !self.is_new(other.body)
                 && record.def().filter.meets(&other.def().filter)
@@ -97,7 +98,8 @@ impl State {
     }
 
     /// Wakes the sleeping bodies that awake ones have come to touch, and points those contacts at the new proxies.
-    pub fn wake_touched(&mut self) {
+    /// Returns whether that has spread to loose sleepers.
+    pub fn wake_touched(&mut self) -> bool {
         let sleeping_side = |bodies: [u32; 2]| usize::from(bodies[1] == NONE);
         for index in 0..self.awake.contacts.len() {
             let header = self.awake.contacts.header[index];
@@ -106,7 +108,7 @@ impl State {
                 self.wake(self.registry.shapes[shape].body);
             }
         }
-        self.settle_joints();
+        let any_loose = self.spread_wakes();
         for index in 0..self.awake.contacts.len() {
             let mut header = self.awake.contacts.header[index];
             let side = sleeping_side(header.bodies);
@@ -118,6 +120,7 @@ impl State {
                 self.awake.contacts.header[index] = header;
             }
         }
+        any_loose
     }
 }
 
@@ -144,6 +147,8 @@ impl State {
         // the graph until the bodies wake.
         self.pending.joints.truncate(pending_joints);
         self.store_sleeping_contacts();
+        let slots = &self.awake.bodies.slot;
+        self.any_loose_sleepers |= resting.iter().any(|member| self.is_loose_sleeper(slots[member.row as usize]));
     }
 
     /// Moves each contact that no longer has an awake body to its sleeping island, or ends it if it belongs to no one

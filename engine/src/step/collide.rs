@@ -1,6 +1,7 @@
 //! The broadphase and narrowphase stages.
 
 use super::context::Step;
+use crate::broadphase::crowd::Among;
 use crate::broadphase::{BroadphaseInput, RestingPair};
 use crate::math::Bounds;
 use crate::narrowphase::NarrowphaseInput;
@@ -17,16 +18,29 @@ enum Against {
     FixedAndSleeping,
 }
 
+/// What a sweep found.
+struct Swept {
+    count: usize,
+    any_moved: bool,
+}
+
 /// The broadphase.
 impl Step<'_> {
-    /// Adds the pairs whose boxes have come to overlap. If there are too many, it takes out the crowded shapes and
-    /// starts again.
+    /// Adds the pairs whose boxes have come to overlap. If there are too many, it fits the boxes to far places or
+    /// takes out the crowded shapes, and starts again.
     pub fn find_pairs(&mut self) {
         let old_pairs = self.state.awake.pairs.len();
         let room = self.state.pair_budget().checked_sub(old_pairs + self.state.awake.contacts.len());
         if !room.is_some_and(|room| self.try_add_pairs(room)) {
             self.state.awake.pairs.truncate(old_pairs);
-            if self.mark_crowds(0, false) {
+            if self.state.fit_box_space_to_awake() {
+                self.clear_existing_contacts();
+                self.state.rebind_contacts(self.params, &mut self.scratch.existing_contacts);
+                self.scratch.existing_contacts.sort();
+                self.state.awake.pairs.clear();
+                return self.find_pairs();
+            }
+            if self.mark_crowds(0, Among::All) {
                 self.state.end_crowded_pairs();
             }
             self.try_add_pairs(usize::MAX);
@@ -44,6 +58,13 @@ impl Step<'_> {
 
     /// Adds the new pairs. Returns false, with only some of them added, if it finds more than `limit`.
     fn try_add_pairs(&mut self, limit: usize) -> bool {
+        let Swept { count, any_moved } = self.sweep(limit, |_| true);
+        let nothing_changed = !any_moved && self.state.resting.new_bounds == Bounds::EMPTY;
+        count <= limit && (nothing_changed || self.try_add_resting_pairs(0, Against::FixedAndSleeping, limit - count))
+    }
+
+    /// Adds the new pairs of awake proxies that pass a test, until it has found more than `limit`.
+    fn sweep(&mut self, limit: usize, keep: impl Fn(&Pair) -> bool) -> Swept {
         let Awake { proxies, bodies, pairs, .. } = &mut self.state.awake;
         let (registry, resting, existing_contacts) =
             (&self.state.registry, &self.state.resting, &self.scratch.existing_contacts);
@@ -52,11 +73,11 @@ impl Step<'_> {
         let any_moved = self.scratch.broadphase.sweep(self.team, self.backend, input, |found| {
             count += found.len();
             if count <= limit {
-                pairs.extend_from_slice(found);
+                pairs.reserve(found.len());
+                pairs.extend(found.iter().filter(|pair| keep(pair)));
             }
         });
-        let nothing_changed = !any_moved && resting.new_bounds == Bounds::EMPTY;
-        count <= limit && (nothing_changed || self.try_add_resting_pairs(0, Against::FixedAndSleeping, limit - count))
+        Swept { count, any_moved }
     }
 
     /// Pairs the proxies from row `first` on with resting shapes. Returns false, and adds none, if it finds more than
@@ -82,8 +103,8 @@ impl Step<'_> {
 
     /// Marks the crowded proxies from row `first` on, and lists their shapes for the end of the step. Returns whether
     /// there are any.
-    fn mark_crowds(&mut self, first: usize, fixed_only: bool) -> bool {
-        let shapes = self.state.mark_crowds(first, fixed_only);
+    fn mark_crowds(&mut self, first: usize, among: Among) -> bool {
+        let shapes = self.state.mark_crowds(first, among);
         if !shapes.is_empty() {
             self.scratch.optional().crowded.extend_from_slice(&shapes);
         }
@@ -140,19 +161,29 @@ impl Step<'_> {
     fn wake_and_collide(&mut self) {
         let first_contact = self.state.awake.contacts.len();
         let first_proxy = self.state.awake.proxies.len();
-        self.state.wake_touched();
+        let any_loose = self.state.wake_touched();
         self.state.finish_waking(self.params, &mut self.scratch.existing_contacts);
 
         let first_pair = self.state.awake.pairs.len();
         let room = self.state.pair_budget().checked_sub(self.state.awake.contacts.len() - first_contact);
-        if !room.is_some_and(|room| self.try_add_resting_pairs(first_proxy, Against::Fixed, room)) {
-            self.mark_crowds(first_proxy, true);
-            self.try_add_resting_pairs(first_proxy, Against::Fixed, usize::MAX);
+        if !room.is_some_and(|room| self.try_add_woken_pairs(first_proxy, any_loose, room)) {
+            self.state.awake.pairs.truncate(first_pair);
+            self.mark_crowds(first_proxy, if any_loose { Among::FixedAndAwake } else { Among::Fixed });
+            self.try_add_woken_pairs(first_proxy, any_loose, usize::MAX);
         }
         self.clear_existing_contacts();
         self.collide_from(first_contact, first_pair);
         // The woken proxies are still new, so the next broadphase will find their pairs again. Keeping the pairs would
         // list them twice.
         self.state.awake.pairs.truncate(first_pair);
+    }
+
+    /// Pairs the proxies from row `first` on with fixed shapes. An island brings the contacts among its own bodies, but
+    /// loose sleepers have none, so with `any_loose` the proxies are also paired with each other. Returns false if it
+    /// finds more than `limit` pairs.
+    fn try_add_woken_pairs(&mut self, first: usize, any_loose: bool, limit: usize) -> bool {
+        let is_woken = |pair: &Pair| pair.proxies.iter().all(|&row| row as usize >= first);
+        let count = if any_loose { self.sweep(limit, is_woken).count } else { 0 };
+        count <= limit && self.try_add_resting_pairs(first, Against::Fixed, limit - count)
     }
 }

@@ -14,6 +14,19 @@ use crate::solver::{Advanced, SolverStage};
 use crate::state::State;
 use crate::storage::{CompactionScratch, Velocity};
 
+/// What a step may use of the machine. None of it changes a result.
+#[derive(Clone, Copy)]
+pub(crate) struct Hardware {
+    pub backend: Backend,
+    pub max_threads: usize,
+}
+
+impl Default for Hardware {
+    fn default() -> Self {
+        Self { backend: Backend::default(), max_threads: usize::MAX }
+    }
+}
+
 /// A step in progress. Each stage is a method.
 pub(super) struct Step<'a> {
     pub state: &'a mut State,

@@ -1,6 +1,7 @@
 //! The last stage of a step: bodies move, sensors are updated, joints break and islands fall asleep.
 
 use super::context::Step;
+use crate::math::has_default_float_mode;
 use crate::query::AwakeIndex;
 use crate::solver::{advance_bodies, advance_proxies};
 use crate::state::{ShapePair, Warning};
@@ -10,12 +11,15 @@ impl Step<'_> {
     pub fn finish(&mut self) {
         let any_ready_to_sleep = self.move_bodies();
         self.snap_to_targets();
-        let awake = &mut self.state.awake;
-        advance_proxies(self.team, self.backend, self.params.margin, &awake.bodies, &mut awake.proxies);
+        let (awake, space) = (&mut self.state.awake, &self.state.registry.box_space);
+        advance_proxies(self.team, self.backend, space, self.params.margin, &awake.bodies, &mut awake.proxies);
         self.update_sensors();
         self.state.break_joints();
         self.sleep(any_ready_to_sleep);
         self.release_crowds();
+        if !has_default_float_mode() {
+            self.state.events.warnings.push(Warning::FloatMode);
+        }
         self.state.events.sort();
         self.state.steps += 1;
     }
@@ -57,12 +61,11 @@ impl Step<'_> {
         let index = AwakeIndex::default();
         let (view, overlaps, events) = self.state.view_for_sensors(&index, self.backend);
         let registry = view.registry;
-        let crowded = self.scratch.optional().sensor_pass.update(view, overlaps, |shapes, began| {
+        self.scratch.optional().sensor_pass.update(view, overlaps, |shapes, began| {
             let list = if began { &mut events.sensor_begins } else { &mut events.sensor_ends };
             list.push(ShapePair::sensor_first(registry, shapes));
         });
-        let warning = |&shape: &u32| Warning::Crowded(registry.body_tag(registry.shapes[shape].body));
-        events.warnings.extend(crowded.iter().map(warning));
+        self.state.warn_of_sensor_crowds();
     }
 
     fn sleep(&mut self, any_ready_to_sleep: bool) {

@@ -1,12 +1,11 @@
 //! A step that is longer than the world's own is taken in equal pieces, which count as one step.
 
-use super::context::Scratch;
+use super::context::{Hardware, Scratch};
 use super::pipeline::step;
 use super::stats::{Stats, Stopwatch};
 use crate::definition::limits::MAX_STEP_PIECES;
 use crate::definition::{Hooks, Result, Settings, check};
 use crate::math::{Pose, Position};
-use crate::simd::Backend;
 use crate::state::{Events, State};
 
 /// A step may be longer than a whole number of pieces by this share of a piece without needing another, since a
@@ -24,13 +23,13 @@ pub(crate) fn step_in_pieces(
     state: &mut State,
     scratch: &mut Scratch,
     dt: f64,
-    backend: Backend,
+    hardware: Hardware,
     hooks: &mut dyn Hooks,
     mut stopwatch: Stopwatch,
 ) -> Stats {
     let pieces = ((dt / state.settings.dt - LENGTH_TOLERANCE) as u32).saturating_add(1);
     if pieces == 1 {
-        return step(state, scratch, dt, backend, hooks, stopwatch);
+        return step(state, scratch, dt, hardware, hooks, stopwatch);
     }
     let loads: Vec<_> = state.loads().collect();
     let targets = state.pending.targets.clone();
@@ -50,7 +49,7 @@ pub(crate) fn step_in_pieces(
             true
         });
         state.pending.targets = waypoints;
-        stats = step(state, scratch, dt / f64::from(pieces), backend, hooks, stopwatch).with_times_of(&stats);
+        stats = step(state, scratch, dt / f64::from(pieces), hardware, hooks, stopwatch).with_times_of(&stats);
         stopwatch.lap();
         events.extend(&state.events);
     }

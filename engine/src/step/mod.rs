@@ -11,7 +11,7 @@ mod solve;
 mod stats;
 mod validate;
 
-pub(crate) use context::Scratch;
+pub(crate) use context::{Hardware, Scratch};
 pub(crate) use long_step::{check_step_length, step_in_pieces};
 pub use stats::Stats;
 pub(crate) use stats::Stopwatch;

@@ -2,11 +2,10 @@
 
 use sweep2d_profiling::{frame, plot, zone};
 
-use super::context::{Scratch, Step};
+use super::context::{Hardware, Scratch, Step};
 use super::stats::{Stats, Stopwatch};
 use crate::definition::{Hooks, StepParams};
 use crate::parallel::{threads, with_team};
-use crate::simd::Backend;
 use crate::state::State;
 use crate::storage::BodyFlags;
 
@@ -21,15 +20,16 @@ pub(super) fn step(
     state: &mut State,
     scratch: &mut Scratch,
     dt: f64,
-    backend: Backend,
+    Hardware { backend, max_threads }: Hardware,
     hooks: &mut dyn Hooks,
     mut stopwatch: Stopwatch,
 ) -> Stats {
     let params = &StepParams::new(&state.settings, dt);
     let work = state.awake.bodies.live_count() + state.awake.contacts.len() + state.awake.joints.len();
     let work = work + EXACT_WORK * scratch.plan.exact_constraints();
+    let wanted = max_threads.min(work / WORK_PER_THREAD);
     // Asking for the number of threads would start the pool, which a small world does not need.
-    let worker_count = if work < 2 * WORK_PER_THREAD { 1 } else { threads().min(work / WORK_PER_THREAD) };
+    let worker_count = if wanted < 2 { 1 } else { threads().min(wanted) };
     let mut stats = Stats::default();
     let mut workers = scratch.workers.take();
     with_team(&mut workers, worker_count, &mut |team| {

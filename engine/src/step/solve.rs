@@ -1,6 +1,6 @@
 //! The island, solver and continuous stages.
 
-use super::context::Step;
+use super::context::{OptionalScratch, Step};
 use super::short_step::SavedForces;
 use crate::continuous::{CLOSING_ROUNDS, ContinuousInput, flag_deep_overlaps};
 use crate::islands::keep_driven_awake;
@@ -55,15 +55,18 @@ impl Step<'_> {
             optional.fluid_pass.restore_bodies(&mut self.state.awake.bodies);
         }
         self.report_contacts();
+        self.state.warn_of_large_shapes(self.params);
     }
 
     fn add_fluid_loads(&mut self) {
         if self.state.overlaps.any_fluid() {
             let index = AwakeIndex::default();
-            let view = self.state.view(&index, self.backend);
-            let fluid_pass = &mut self.scratch.optional().fluid_pass;
-            fluid_pass.find_immersed(view, self.params);
+            let (view, overlaps, _) = self.state.view_for_sensors(&index, self.backend);
+            let OptionalScratch { fluid_pass, sensor_pass, .. } = self.scratch.optional();
+            sensor_pass.find_crowds(view, overlaps);
+            fluid_pass.find_immersed(view, overlaps, self.params);
             fluid_pass.immerse_bodies(&mut self.state.awake.bodies);
+            self.state.warn_of_sensor_crowds();
         }
     }
 

@@ -6,9 +6,9 @@ use super::containers::{fieldwise_clone, resize_scratch};
 use super::joints::Joints;
 use super::pairs::Pair;
 use super::proxies::{Proxies, ProxyFlags};
-use super::records::BodySet;
-use super::registry::Registry;
 use super::sentinels::NONE;
+use super::tables::records::BodySet;
+use super::tables::registry::Registry;
 use crate::geometry::{Convex, Corner};
 
 fieldwise_clone! {

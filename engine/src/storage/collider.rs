@@ -5,8 +5,8 @@
 
 use super::bodies::{Bodies, BodyFlags};
 use super::proxies::{Proxies, ProxyFlags};
-use super::records::ShapeRecord;
-use super::registry::Registry;
+use super::tables::records::ShapeRecord;
+use super::tables::registry::Registry;
 use crate::definition::Filter;
 
 /// What the rule asks of a shape.

@@ -4,9 +4,9 @@ use bytemuck::{Contiguous, Pod, Zeroable};
 
 use super::containers::columns;
 use super::joint_forces::JointForces;
-use super::records::JointRecord;
-use super::registry::Registry;
 use super::sentinels::NONE;
+use super::tables::records::JointRecord;
+use super::tables::registry::Registry;
 use crate::definition::{Joint, JointKind, Spring};
 use crate::math::{Vec2, clamp};
 use crate::simd::{Float4, Lanes, WIDTH, Wide};

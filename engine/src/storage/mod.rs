@@ -17,9 +17,8 @@ mod joints;
 mod manifold;
 mod pairs;
 mod proxies;
-mod records;
-mod registry;
 mod sentinels;
+mod tables;
 
 pub(crate) use awake::{Awake, CompactionScratch};
 pub(crate) use bodies::{Bodies, BodyFlags, BodyRow, Extent, Load, Response, Travel, Velocity};
@@ -38,8 +37,10 @@ pub(crate) use pairs::{CollisionKernel, Pair};
 pub(crate) use proxies::{
     CornerLanes, Outlines, PlacementLanes, Proxies, ProxyFlags, ProxyHeader, ProxyRow, ShapeInfo,
 };
-pub(crate) use records::{
-    BodyOptions, BodyRecord, BodySet, EASING_TIME, JointRecord, MassData, ShapeRecord, SharedShape, SleepingIsland,
-};
-pub(crate) use registry::Registry;
 pub(crate) use sentinels::{NONE, OVERFLOW, UNCOLOURED};
+pub(crate) use tables::classes::{Classes, ShapeClass};
+pub(crate) use tables::records::{
+    BodyContact, BodyOptions, BodyRecord, BodySet, EASING_TIME, JointRecord, MassData, ShapeRecord, SharedShape,
+    SleepingIsland,
+};
+pub(crate) use tables::registry::Registry;

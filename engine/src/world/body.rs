@@ -6,7 +6,7 @@ use crate::definition::limits::MAX_KEY;
 use crate::definition::{Body, BodyId, BodyKind, BodyTag, JointId, Result, ShapeId, Solver, check};
 use crate::math::{Pose, Position, Vec2};
 use crate::state::{BodyEdit, BodyMotion, Edit, State};
-use crate::storage::{BodyOptions, BodyRecord, BodySet};
+use crate::storage::{BodyOptions, BodyRecord, BodySet, Registry};
 
 impl World {
     /// Adds a body with its shapes.
@@ -162,8 +162,10 @@ impl<'a> BodyRef<'a> {
             let (velocity, dt) = (bodies.velocity[row], state.settings.dt as f32);
             (velocity.linear * steps * dt, velocity.angular * steps * dt)
         };
-        let pose = Pose::new(bodies.center_of_mass(row) + translation, bodies.pose[row].angle + f64::from(rotation));
-        Pose { position: pose.to_world(-bodies.local_center[row]), ..pose }
+        let (now, center) = (bodies.pose[row], state.mass(self.id.0.slot).center);
+        let moved_center = now.position + bodies.rotation[row].apply(center) + translation;
+        let pose = Pose::new(moved_center, now.angle + f64::from(rotation));
+        Pose { position: pose.to_world(-center), ..pose }
     }
 
     /// The position of its origin.
@@ -197,12 +199,12 @@ impl<'a> BodyRef<'a> {
 
     /// Its mass in kilograms, or 0 unless it is dynamic.
     pub fn mass(&self) -> f32 {
-        self.record().mass.mass
+        self.world.state().mass(self.id.0.slot).mass
     }
 
     /// Its inertia about its centre of mass, or 0 unless it is dynamic.
     pub fn inertia(&self) -> f32 {
-        self.record().mass.inertia
+        self.world.state().mass(self.id.0.slot).inertia
     }
 
     /// Its centre of mass in the world, which is its origin unless it is dynamic.
@@ -233,7 +235,7 @@ impl<'a> BodyRef<'a> {
     /// Its shapes, in order of insertion.
     pub fn shapes(&self) -> impl Iterator<Item = ShapeId> + use<'a> {
         let registry = &self.world.state().registry;
-        registry.shapes_of(self.id.0.slot).map(|shape| ShapeId(registry.shapes.handle(shape)))
+        ShapeIds { registry, next: registry.next_shape(self.id.0.slot, None) }
     }
 
     /// Its joints, in key order.
@@ -257,6 +259,27 @@ impl<'a> BodyRef<'a> {
             shapes: registry.shapes_of(self.id.0.slot).map(|shape| registry.shapes[shape].definition()).collect(),
             ..self.record().options.body()
         }
+    }
+}
+
+/// The handles of a body's shapes. It can skip to one without a walk through those before.
+struct ShapeIds<'a> {
+    registry: &'a Registry,
+    next: Option<u32>,
+}
+
+impl Iterator for ShapeIds<'_> {
+    type Item = ShapeId;
+
+    fn next(&mut self) -> Option<ShapeId> {
+        let shape = self.next?;
+        self.next = self.registry.next_shape(self.registry.shapes[shape].body, Some(shape));
+        Some(ShapeId(self.registry.shapes.handle(shape)))
+    }
+
+    fn nth(&mut self, count: usize) -> Option<ShapeId> {
+        self.next = self.registry.later_shape(self.next?, count);
+        self.next()
     }
 }
 

@@ -1,11 +1,10 @@
 //! Lists a body's contacts.
 
 use super::body::BodyRef;
-use super::core::BodyContact;
 use crate::definition::ShapeTag;
 use crate::math::{Position, Vec2};
 use crate::state::State;
-use crate::storage::{BodySet, ContactRecord, NONE};
+use crate::storage::ContactRecord;
 
 /// Where a shape of a body touches another shape, as the last step that simulated them found it.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -29,55 +28,11 @@ impl BodyRef<'_> {
     /// What it touches, awake or asleep, in the key order of the other shapes.
     pub fn contacts(&self) -> impl ExactSizeIterator<Item = Contact> + use<> {
         let (state, body) = (self.world.state(), self.id().0.slot);
-        let index = self.world.contacts_by_body.get_or_init(|| index_by_body(state));
-        let from_body = &index[index.partition_point(|entry| entry.body < body)..];
-        let rows = from_body.iter().take_while(|entry| entry.body == body).map(|entry| entry.row as usize);
-        let awake = rows.map(|row| state.awake.contacts.record(row, &state.awake.proxies));
-
-        let islands = sleeping_islands_near(state, body);
-        let asleep = islands.iter().flat_map(|&island| state.registry.sleeping_islands[island].contacts.iter());
-        let records = awake.chain(asleep.chain(&state.pending.contacts).copied());
-
+        let records = self.world.contact_index.contacts_of(state, body);
         let mut contacts: Vec<Contact> = records.filter_map(|record| seen_from(state, body, &record)).collect();
         contacts.sort_unstable_by_key(|contact| (contact.other.sort_key(), contact.shape.number));
         contacts.into_iter()
     }
-}
-
-fn index_by_body(State { awake, registry, .. }: &State) -> Box<[BodyContact]> {
-    let mut index = Vec::with_capacity(2 * awake.contacts.len());
-    for (row, header) in (0..).zip(&awake.contacts.header) {
-        let shapes = awake.proxies.shapes(header.proxies);
-        index.extend(shapes.map(|shape| BodyContact { body: registry.shapes[shape].body, row }));
-    }
-    index.sort_unstable();
-    index.into()
-}
-
-/// The sleeping islands that may hold contacts of a body: its own, or those near it if it is fixed.
-fn sleeping_islands_near(state: &State, body: u32) -> Vec<u32> {
-    let registry = &state.registry;
-    let mut islands = Vec::new();
-    let mut add_island_of = |body: u32| {
-        if let BodySet::Asleep(island) = registry.bodies[body].set
-            && island != NONE
-        {
-            islands.push(island);
-        }
-    };
-    add_island_of(body);
-    if registry.bodies[body].set == BodySet::Fixed {
-        for shape in registry.shapes_of(body) {
-            let bounds = state.resting_bounds(shape).grown(state.settings.margin());
-            state
-                .resting
-                .sleeping
-                .overlapping(&bounds, |node, lane| add_island_of(registry.shapes[node.item(lane)].body));
-        }
-    }
-    islands.sort_unstable();
-    islands.dedup();
-    islands
 }
 
 /// A contact as a body sees it. There is none if the body is not in it, its shapes do not touch, or an edit since the

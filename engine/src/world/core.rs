@@ -5,18 +5,17 @@
 
 use std::collections::VecDeque;
 use std::fmt;
-use std::sync::OnceLock;
 use std::time::Duration;
 
 use super::checkpoint::Checkpoint;
+use super::contact_index::ContactIndex;
 use super::hooks::CatchPanic;
 use crate::broadphase::Broadphase;
 use crate::definition::{Handle, Hooks, Result};
 use crate::files::Recorder;
 use crate::query::{AwakeIndex, QueryView};
-use crate::simd::Backend;
 use crate::state::{BodyEdit, Edit, HandleAllocator, State};
-use crate::step::{Scratch, Stats, Stopwatch, step_in_pieces};
+use crate::step::{Hardware, Scratch, Stats, Stopwatch, step_in_pieces};
 
 /// Bodies, their shapes and their joints, and the clock that moves them.
 ///
@@ -28,24 +27,15 @@ pub struct World {
     handles: HandleAllocator,
     scratch: Scratch,
     index: AwakeIndex,
-    /// The awake contacts sorted by body, with an entry for each of the two bodies. It is made when first asked for
-    /// after a step.
-    pub(super) contacts_by_body: OnceLock<Box<[BodyContact]>>,
+    pub(super) contact_index: ContactIndex,
     /// The hashes after the last few steps, the newest first.
     pub(super) hashes: VecDeque<u64>,
     /// How many hashes to keep.
     pub(super) hash_history: usize,
     pub(super) recorder: Option<Box<Recorder>>,
-    pub(super) backend: Backend,
+    pub(super) hardware: Hardware,
     pub(super) stats_clock: Option<fn() -> Duration>,
     pub(super) stats: Stats,
-}
-
-/// A body's slot, and the row of one of its contacts.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct BodyContact {
-    pub body: u32,
-    pub row: u32,
 }
 
 /// A clone starts with no caches and no recording.
@@ -54,7 +44,7 @@ impl Clone for World {
         Self {
             hashes: self.hashes.clone(),
             hash_history: self.hash_history,
-            backend: self.backend,
+            hardware: self.hardware,
             stats_clock: self.stats_clock,
             stats: self.stats,
             ..Self::from_state(self.state.clone(), self.handles)
@@ -88,7 +78,7 @@ impl World {
 
     #[inline]
     pub(crate) fn view(&self) -> QueryView<'_> {
-        self.state.view(&self.index, self.backend)
+        self.state.view(&self.index, self.hardware.backend)
     }
 
     pub(crate) fn broadphase(&self) -> &Broadphase {
@@ -121,6 +111,7 @@ impl World {
         }
         self.index.update_entries(&self.state.awake.proxies, moved);
         self.index.add_new_rows(&self.state.awake.proxies);
+        self.contact_index.add_woken(&self.state);
         result
     }
 
@@ -133,7 +124,7 @@ impl World {
                 &mut self.state,
                 &mut self.scratch,
                 dt,
-                self.backend,
+                self.hardware,
                 hooks,
                 Stopwatch::start(self.stats_clock),
             )
@@ -184,7 +175,7 @@ impl World {
     }
 
     fn clear_query_caches(&mut self) {
-        self.contacts_by_body.take();
+        self.contact_index.clear();
         self.index.clear();
     }
 }

@@ -10,7 +10,7 @@ impl World {
     /// # Errors
     /// With the first fault that it finds.
     pub fn validate(&self) -> Result<(), Fault> {
-        crate::step::validate(self.state(), self.backend)
+        crate::step::validate(self.state(), self.hardware.backend)
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod body;
 mod checkpoint;
+mod contact_index;
 mod contacts;
 mod core;
 mod debug;
@@ -11,7 +12,6 @@ mod joint;
 mod query;
 mod recording;
 mod replay;
-mod replay_difference;
 mod shape;
 mod snapshot;
 mod stepping;

@@ -4,10 +4,11 @@ use super::core::World;
 use crate::definition::limits::MAX_COORDINATE;
 use crate::definition::{Result, Shape, ShapeId, ShapeTag, check};
 use crate::geometry::{Convex, Line, Placed};
-use crate::math::{Pose, Position, Rotation, Transform, Vec2, min};
-use crate::query::{Caster, PointProximity, QueryFilter, QueryHit, QueryView, Ray, ShapeCast};
+use crate::math::{Pose, Position, Vec2, min};
+use crate::query::{BoxOverlap, Caster, PointProximity, QueryFilter, QueryHit, QueryView, Ray, ShapeCast};
 
 /// Queries see every edit at once, and can run on many threads together. Where shapes tie, the lowest key wins.
+/// A shape includes its outline, so an exact touch counts in every query.
 impl World {
     /// The first shape that a ray meets.
     ///
@@ -91,10 +92,8 @@ impl World {
     ) -> Result<Vec<ShapeTag>> {
         let (a, b) = (a.into(), b.into());
         check::position("a corner", a).and(check::position("a corner", b))?;
-        let (center, half) = (Position::new(0.5 * (a.x + b.x), 0.5 * (a.y + b.y)), (b - a) * 0.5);
-        let convex = Convex::rectangle(Transform::default(), Vec2::new(half.x.abs(), half.y.abs()), 0.0);
-        let placed = Placed { convex: &convex, center, rotation: Rotation::IDENTITY };
-        Ok(overlaps(self.view(), &ShapeCast::still(placed), filter))
+        let [low, high] = a.sorted_with(b);
+        Ok(overlaps(self.view(), &BoxOverlap { low, high }, filter))
     }
 
     /// The shapes that `shape` would touch on a body at `pose`, in key order. Only its outline, offset and angle count.

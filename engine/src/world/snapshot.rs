@@ -9,7 +9,7 @@ use crate::files::{self, DecodedSnapshot, Difference, FileError, SIMULATION_VERS
 /// [`Checkpoint`](crate::Checkpoint).
 ///
 /// The world that is read back continues bit for bit, on any platform with the same [`SIMULATION_VERSION`]. It has
-/// handles of its own, so find its bodies and joints by key.
+/// handles of its own, so find its bodies and joints by key. An old handle names the same thing there, or is refused.
 ///
 /// ```
 /// use sweep2d::{Body, Shape, Snapshot, World};

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::core::World;
-use crate::definition::{Hooks, Result, Settings};
+use crate::definition::{Hooks, Result, Settings, check};
 use crate::math::Vec2;
 use crate::simd::{Backend, Simd};
 use crate::state::{Edit, Events, Warning};
@@ -48,12 +48,28 @@ impl World {
 
     /// Chooses the SIMD instructions that steps use.
     pub fn set_simd(&mut self, simd: Simd) {
-        self.backend = Backend::choose(simd);
+        self.hardware.backend = Backend::choose(simd);
     }
 
     /// The SIMD instructions that steps use: `"avx512"`, `"avx2"` or `"portable"`.
     pub fn simd_name(&self) -> &'static str {
-        self.backend.name()
+        self.hardware.backend.name()
+    }
+
+    /// Caps the threads that a step uses, the calling thread among them. With 1 it never touches rayon, and
+    /// `usize::MAX` lifts the cap. Clones keep the cap, and snapshots do not.
+    ///
+    /// # Errors
+    /// If it is zero.
+    pub fn set_max_threads(&mut self, threads: usize) -> Result<()> {
+        check::range("max_threads", threads as f64, 1.0, f64::INFINITY)?;
+        self.hardware.max_threads = threads;
+        Ok(())
+    }
+
+    /// The cap of [`set_max_threads`](Self::set_max_threads), which at first is `usize::MAX`.
+    pub fn max_threads(&self) -> usize {
+        self.hardware.max_threads
     }
 
     /// Times stages with this clock, which may count from any moment. In a browser the standard library has no clock,

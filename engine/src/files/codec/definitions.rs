@@ -76,6 +76,8 @@ encodings! {
             1 => EdgeOfWorld(body),
             2 => Crowded(body),
             3 => TooLargeForExact(body),
+            4 => ShapeTooLarge(body),
+            5 => FloatMode,
         }
     }
 }

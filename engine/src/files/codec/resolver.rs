@@ -8,8 +8,7 @@ pub(crate) trait KeyResolver {
 
     /// The slot of the shape that has this number in the body with this slot.
     fn find_shape(&self, body: u32, number: u32) -> Option<u32> {
-        let registry = self.registry();
-        registry.shapes_of(body).find(|&shape| registry.shapes[shape].number == number)
+        self.registry().find_shape(body, number)
     }
 
     /// The slot of a placeholder for a body that was removed, or `None` if the value may not name such a body.

@@ -29,8 +29,14 @@ pub(crate) fn capture(state: &State) -> StateImage {
         resting: _,
         resting_hash: _,
         asleep_count: _,
+        any_loose_sleepers: _,
+        box_space_cost: _,
     } = state;
-    let Registry { bodies, joints, sleeping_islands, body_keys, joint_keys, shapes: _, epoch: _ } = registry;
+    #[rustfmt::skip]
+    let Registry {
+        bodies, joints, sleeping_islands, body_keys, joint_keys,
+        shapes: _, epoch: _, box_space: _, classes: _, max_extent: _,
+    } = registry;
     let Awake { bodies: awake_bodies, contacts: awake_contacts, proxies, joints: _, pairs: _ } = awake;
     let Pending {
         contacts: woken_contacts,
@@ -38,6 +44,7 @@ pub(crate) fn capture(state: &State) -> StateImage {
         shapes: pending_shapes,
         woken_bodies,
         targets: _, // Stored with each body.
+        masses: _,
     } = pending;
 
     let mut contacts: Vec<ContactImage> = awake_contacts
@@ -47,7 +54,8 @@ pub(crate) fn capture(state: &State) -> StateImage {
         .collect();
     let mut sleeping_island_keys = Vec::new();
     for slot in sleeping_islands.slots() {
-        let SleepingIsland { bodies: members, contacts: sleeping_contacts } = &sleeping_islands[slot];
+        let SleepingIsland { bodies: members, contacts: sleeping_contacts, contacts_by_body: _ } =
+            &sleeping_islands[slot];
         let lowest_key = members.iter().map(|&body| bodies[body].key).min();
         contacts.extend(sleeping_contacts.iter().map(|contact| contact_image(registry, contact, lowest_key)));
         // Slots come in rising order. This fills in the free ones, so that the list can be indexed by slot.
@@ -168,7 +176,9 @@ impl ImageBuilder<'_> {
             velocity: _,
             spin: _,
             mass: _,
+            mass_is_stale: _,
             first_shape: _,
+            shape_count: _,
             first_joint: _,
             joint_count: _,
         } = registry.bodies[slot];

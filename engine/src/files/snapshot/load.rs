@@ -259,7 +259,7 @@ impl KeyResolver for Loader {
     fn removed_body(&mut self, key: u64, user_data: u64) -> Option<u32> {
         let slot = self.removed_bodies.entry((key, user_data)).or_insert_with(|| {
             let record = BodyRecord::new(key, BodyOptions { user_data, ..BodyOptions::default() });
-            let slot = self.state.registry.bodies.insert(record, self.handles.next_generation());
+            let slot = self.state.registry.bodies.insert(record, self.handles.next_generation(key));
             self.state.registry.bodies.retire(slot);
             slot
         });
@@ -270,7 +270,8 @@ impl KeyResolver for Loader {
         let any_shape = self.state.shape_cache.record(&Shape::circle(1.0)).ok()?;
         let slot = self.removed_shapes.entry((body, number, user_data)).or_insert_with(|| {
             let record = ShapeRecord { body, number, user_data, ..any_shape };
-            let slot = self.state.registry.shapes.insert(record, self.handles.next_generation());
+            let generation = self.handles.next_shape_generation(self.state.registry.bodies[body].key, number);
+            let slot = self.state.registry.shapes.insert(record, generation);
             self.state.registry.shapes.retire(slot);
             slot
         });

@@ -1,13 +1,13 @@
 //! `World::move_character`: runs the controller among the nearby shapes, and turns its answer into edits.
 
 use super::controller::{Carry, move_and_slide};
-use super::gather::{ObstaclePoses, gather_obstacles, solid_shapes};
+use super::gather::{ObstaclePoses, gather_obstacles, is_crowded, solid_shapes};
 use super::prediction::ground_motion;
 use super::settings::{Character, CharacterParams, Movement};
 use crate::definition::{BodyId, BodyKind, Error, Result, check};
 use crate::math::{Pose, Vec2, clamp, inverse, max};
 use crate::query::QueryHit;
-use crate::storage::{Registry, ShapeRecord};
+use crate::storage::{MassData, Registry, ShapeRecord};
 use crate::world::World;
 
 /// The default push force divided by the character's mass, in metres a second squared. That force is about three times
@@ -57,7 +57,8 @@ impl World {
             return Ok(Movement::default());
         }
 
-        let ground = current_ground(self, slot, params);
+        let crowded = is_crowded(self, slot);
+        let ground = current_ground(self, slot, params, crowded);
         let carry = ground.map(|ground| Carry {
             platform: ground.target.body,
             translation: ground_motion(state, hit_shape(&state.registry, &ground), &ground),
@@ -74,7 +75,7 @@ impl World {
             + SPARE_RANGE_SKINS * params.skin
             + MOVING_BODY_RANGE * unit;
         let poses = ObstaclePoses::AfterStep { platform: carry.map(|carry| carry.platform) };
-        let obstacles = gather_obstacles(self, slot, params, range, poses);
+        let obstacles = gather_obstacles(self, slot, params, range, poses, crowded);
         let (movement, blockers) = move_and_slide(&obstacles, carry, desired);
 
         let mass = options.mass.unwrap_or_else(|| mass_of_shapes(&state.registry, slot));
@@ -91,7 +92,7 @@ impl World {
             // A force beyond the engine's limits is left out and is not an error, since the move has already been made.
             self.body_mut(ground.target.body)?.apply_force_at(params.up * -character.weight, ground.point).ok();
         }
-        Ok(movement)
+        Ok(Movement { crowded, ..movement })
     }
 }
 
@@ -100,9 +101,10 @@ fn hit_shape<'a>(registry: &'a Registry, hit: &QueryHit) -> &'a ShapeRecord {
 }
 
 /// What a character stands on before its move. That includes a platform that it is about to drop through.
-fn current_ground(world: &World, body: u32, params: CharacterParams) -> Option<QueryHit> {
+fn current_ground(world: &World, body: u32, params: CharacterParams, crowded: bool) -> Option<QueryHit> {
     let params = CharacterParams { drop_through: false, ..params };
-    gather_obstacles(world, body, params, GROUND_RANGE_SKINS * params.skin, ObstaclePoses::Now).ground(Vec2::ZERO)
+    gather_obstacles(world, body, params, GROUND_RANGE_SKINS * params.skin, ObstaclePoses::Now, crowded)
+        .ground(Vec2::ZERO)
 }
 
 /// The mass that a kinematic body's solid shapes would give it.
@@ -123,7 +125,8 @@ fn push_body(world: &mut World, hit: &QueryHit, velocity: Vec2, max_impulse: f32
     let motion = state.motion(slot);
     let arm = hit.point - state.center_of_mass(slot);
     let lever = if record.options.lock_rotation { 0.0 } else { arm.cross(hit.normal) };
-    let effective_mass = inverse(inverse(record.mass.mass) + lever * lever * inverse(record.mass.inertia));
+    let MassData { mass, inertia, .. } = state.mass(slot);
+    let effective_mass = inverse(inverse(mass) + lever * lever * inverse(inertia));
     let approach_speed = (motion.velocity + arm.perp() * motion.spin - velocity).dot(hit.normal);
     let impulse = clamp(effective_mass * approach_speed, 0.0, max_impulse);
     let pushed =

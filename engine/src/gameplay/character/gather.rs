@@ -1,14 +1,17 @@
 //! Collects the shapes near a character that can block it.
 
+use std::ops::ControlFlow;
+
 use super::obstacles::{Obstacle, Obstacles};
 use super::prediction::next_pose;
 use super::settings::CharacterParams;
-use crate::definition::BodyId;
+use crate::definition::limits::MAX_CHARACTER_OVERLAPS;
+use crate::definition::{BodyId, BodyKind};
 use crate::geometry::{Placed, separation};
 use crate::math::max;
 use crate::narrowphase::{SolidSide, SolidSides};
 use crate::state::State;
-use crate::storage::Registry;
+use crate::storage::{Registry, ShapeRecord};
 use crate::world::World;
 
 /// A character that overlaps a one-sided segment is blocked only if the cosine between their separation's normal and
@@ -38,13 +41,42 @@ pub(super) fn solid_shapes(registry: &Registry, body: u32) -> impl Iterator<Item
     registry.shapes_of(body).filter(|&shape| registry.shapes[shape].is_solid())
 }
 
-/// The obstacles within `range` of the shapes of a character's body.
+/// A kinematic shape of up to this extent may be another character's. A larger one is a platform or a door.
+fn max_peer_extent(character: &Placed) -> f32 {
+    4.0 * character.convex.max_extent()
+}
+
+/// A shape's extent, if its body is kinematic.
+fn kinematic_extent(registry: &Registry, shape: &ShapeRecord) -> Option<f32> {
+    (registry.bodies[shape.body].options.kind == BodyKind::Kinematic).then(|| shape.convex().max_extent())
+}
+
+/// Whether a shape of a character overlaps [`MAX_CHARACTER_OVERLAPS`] of other characters, as on a spawn point.
+pub(super) fn is_crowded(world: &World, body: u32) -> bool {
+    let (state, registry) = (world.state(), &world.state().registry);
+    solid_shapes(registry, body).any(|shape| {
+        let (character, filter) = (state.placed(shape), &registry.shapes[shape].def().filter);
+        let classes = registry.classes.matching(|class| class.filter.meets(filter) && class.kinematic_extent.is_some());
+        let mut count = 0;
+        let search = world.view().try_near(character.bounds(&registry.box_space, 0.0), classes, |other| {
+            let overlaps = registry.may_collide(shape, other.slot)
+                && kinematic_extent(registry, other.record).is_some_and(|extent| extent <= max_peer_extent(&character))
+                && separation(&character, &state.placed(other.slot)).distance < 0.0;
+            count += usize::from(overlaps);
+            if count < MAX_CHARACTER_OVERLAPS { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        });
+        search.is_break()
+    })
+}
+
+/// The obstacles within `range` of the shapes of a character's body. A `crowded` one has no other characters among them.
 pub(super) fn gather_obstacles(
     world: &World,
     body: u32,
     params: CharacterParams,
     range: f32,
     poses: ObstaclePoses,
+    crowded: bool,
 ) -> Obstacles<'_> {
     let state = world.state();
     let origin = state.motion(body).pose.position;
@@ -57,10 +89,16 @@ pub(super) fn gather_obstacles(
         origin_height = max(origin_height, character.convex.radius + (origin - lowest_corner).dot(params.up));
 
         let first = list.len();
-        let bounds = character.bounds(range);
-        world.view().near(bounds, |other| {
-            // The search goes by fat boxes, which must not affect a result, so the tight box is tested too.
-            if state.registry.may_collide(shape, other.slot) && bounds.overlaps(&state.placed(other.slot).bounds(0.0)) {
+        let (filter, max_peer_extent) = (&state.registry.shapes[shape].def().filter, max_peer_extent(&character));
+        let is_passed = |extent: Option<f32>| crowded && extent.is_some_and(|extent| extent <= max_peer_extent);
+        let classes =
+            state.registry.classes.matching(|class| class.filter.meets(filter) && !is_passed(class.kinematic_extent));
+        world.view().near(character.bounds(&state.registry.box_space, range), classes, |other| {
+            // The search goes by fat boxes, which must not affect a result, so the shapes' own are tested too.
+            if state.registry.may_collide(shape, other.slot)
+                && !is_passed(kinematic_extent(&state.registry, other.record))
+                && character.is_box_within(range, &state.placed(other.slot))
+            {
                 list.extend(as_obstacle(state, character, other.slot, &params, poses));
             }
         });

@@ -83,7 +83,7 @@ impl<'a> Obstacles<'a> {
         for obstacle in self.list.iter().filter(|obstacle| filter(obstacle)) {
             let Obstacle { character, shape, .. } = obstacle;
             let unit = [direction.x.into(), direction.y.into()];
-            let line = Line { from: character.center + at, unit, length: length + skin };
+            let line = Line { from: character.center + at, unit, length: (length + skin).into() };
             let Some((to_blocking, blocking)) = shape_cast(shape, character, &line, BLOCKING_SKINS * skin) else {
                 continue;
             };

@@ -15,7 +15,7 @@ pub(super) fn next_pose(state: &State, body: u32) -> Pose {
         _ => {
             let center = state.center_of_mass(body) + now.velocity * state.settings.dt as f32;
             let angle = now.pose.angle + f64::from(now.spin) * state.settings.dt;
-            Pose::new(Pose::new(center, angle).to_world(-record.mass.center), angle)
+            Pose::new(Pose::new(center, angle).to_world(-state.mass(body).center), angle)
         }
     }
 }

@@ -119,4 +119,7 @@ pub struct Movement {
     pub ceiling: Option<QueryHit>,
     /// Whether it overlaps something and has no room to get out, as between a lift and a roof.
     pub squeezed: bool,
+    /// Whether it passed through other characters, because it overlaps
+    /// [`MAX_CHARACTER_OVERLAPS`](crate::limits::MAX_CHARACTER_OVERLAPS) of them.
+    pub crowded: bool,
 }

@@ -1,6 +1,7 @@
 //! Corrects the contacts between dynamic shapes and shapes of infinite mass, at seams and in wedges.
 
 mod edge;
+mod lists;
 mod seams;
 mod wedge;
 

@@ -9,11 +9,13 @@
 //! is moved to that surface instead.
 
 use super::edge::{OverEdge, collide_with_edge, collide_with_edge_under_center};
-use super::wedge::{ease_out, is_deep};
-use crate::math::{Vec2, max, min};
+use super::lists::{ContactNode, GroundContact, GroundLists, LongListItem};
+use super::wedge::ease_out;
+use crate::broadphase::{Tree, TreeItem};
+use crate::math::{Position, Vec2, max, min};
 use crate::narrowphase::input::NarrowphaseInput;
 use crate::parallel::Team;
-use crate::storage::{ContactFlags, Contacts, NONE, grow, resize_scratch};
+use crate::storage::{ContactFlags, Contacts, NONE, grow};
 
 /// The fewest contacts that are worth a task.
 const GRAIN: usize = 64;
@@ -40,33 +42,6 @@ const WEDGED_COVERAGE: f32 = 0.5;
 
 /// The penetration of a wedged shape, as a share of its least extent. A resting contact is far shallower.
 const WEDGED_DEPTH_SHARE: f32 = 0.25;
-
-/// A node in the linked list of one dynamic shape's contacts with shapes of infinite mass.
-#[derive(Clone, Copy)]
-struct ContactNode {
-    contact: u32,
-    /// The node before this one, or [`NONE`].
-    previous: u32,
-}
-
-/// A contact between a dynamic shape and one of infinite mass, which is called the ground.
-struct GroundContact {
-    row: u32,
-    ground_proxy: u32,
-    /// Points out of the ground.
-    normal: Vec2,
-    separation: f32,
-}
-
-impl GroundContact {
-    #[inline(always)]
-    fn new(contacts: &Contacts, row: u32) -> Self {
-        let (header, manifold) = (&contacts.header[row as usize], &contacts.manifold[row as usize]);
-        let side = header.infinite_mass_side();
-        let normal = if side == 0 { manifold.normal } else { -manifold.normal };
-        Self { row, ground_proxy: header.proxies[side], normal, separation: manifold.min_separation() }
-    }
-}
 
 /// How much a contact looks like a ghost. Ranks compare field by field, and the lowest is the most like a true surface.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
@@ -102,9 +77,11 @@ struct GhostCandidate {
 /// Memory for removing ghost collisions.
 #[derive(Default)]
 pub(crate) struct Seams {
-    /// The last node of each proxy's list. It is all [`NONE`] between calls.
-    last_node: Vec<u32>,
-    nodes: Vec<ContactNode>,
+    lists: GroundLists,
+    /// What `covers` is built from.
+    cover_items: Vec<TreeItem>,
+    /// For each index into the long lists, a box around the points that the contact's ground could cover.
+    covers: Tree,
     /// What each task found.
     candidates: Vec<Vec<GhostCandidate>>,
 }
@@ -118,11 +95,16 @@ impl Seams {
         contacts: &mut Contacts,
         rows: impl Iterator<Item = u32>,
     ) {
-        self.link_ground_contacts(input, contacts, rows);
-        let nodes = &self.nodes;
-        let candidates = team.list(nodes.len(), GRAIN, &mut self.candidates, |range, candidates| {
-            for node in nodes[range].iter().filter(|node| node.previous != NONE) {
-                find_candidates(input, contacts, nodes, node, candidates);
+        self.lists.fill(input, contacts, rows);
+        self.index_covers(input, contacts);
+        let (lists, covers, short) = (&self.lists, &self.covers, self.lists.nodes.len());
+        let candidates = team.list(short + lists.long.len(), GRAIN, &mut self.candidates, |range, candidates| {
+            for index in range {
+                match lists.nodes.get(index) {
+                    Some(node) if node.previous == NONE => {}
+                    Some(node) => find_in_short_list(input, contacts, lists, node, candidates),
+                    None => find_in_long_list(input, contacts, lists, covers, lists.long[index - short], candidates),
+                }
             }
         });
         rank_candidates(candidates);
@@ -133,65 +115,76 @@ impl Seams {
 
     /// Eases shapes out of wedges. Call it after [`Self::smooth`], whose lists it uses.
     pub fn ease_out_of_wedges(&self, input: NarrowphaseInput, contacts: &mut Contacts) {
-        for node in self.nodes.iter().filter(|node| node.previous != NONE) {
-            let mut previous = if is_deep(input, contacts, node.contact) { node.previous } else { NONE };
-            while let Some(earlier) = self.nodes.get(previous as usize) {
-                previous = earlier.previous;
-                if is_deep(input, contacts, earlier.contact) {
-                    ease_out(contacts, [node.contact, earlier.contact]);
-                }
-            }
-        }
+        ease_out(input, contacts, &self.lists);
     }
 
-    /// Makes a list for each dynamic shape of its contacts with shapes of infinite mass.
-    fn link_ground_contacts(&mut self, input: NarrowphaseInput, contacts: &Contacts, rows: impl Iterator<Item = u32>) {
-        resize_scratch(&mut self.last_node, input.proxies.len(), NONE);
-        self.nodes.clear();
-        let dynamic_proxy = |contact: u32| {
-            let header = &contacts.header[contact as usize];
-            header.proxies[header.dynamic_side()] as usize
-        };
-        for contact in rows.filter(|&row| contacts.header[row as usize].flags.intersects(ContactFlags::INFINITE_MASS)) {
-            let previous = std::mem::replace(&mut self.last_node[dynamic_proxy(contact)], self.nodes.len() as u32);
-            grow(&mut self.nodes).push(ContactNode { contact, previous });
-        }
-        for node in &self.nodes {
-            self.last_node[dynamic_proxy(node.contact)] = NONE;
-        }
+    fn index_covers(&mut self, input: NarrowphaseInput, contacts: &Contacts) {
+        self.cover_items.clear();
+        self.cover_items.extend((0..).zip(&self.lists.long).map(|(index, item)| {
+            let cover = GroundContact::new(contacts, item.contact);
+            let bounds = input.proxies.bounds[cover.ground_proxy as usize].grown(cover_distance(input, &cover));
+            TreeItem::new(bounds, index, 0)
+        }));
+        self.covers.build(&mut self.cover_items);
     }
 }
 
 /// Tests a contact against each earlier one in its list, both ways round.
 #[inline]
-fn find_candidates(
+fn find_in_short_list(
     input: NarrowphaseInput,
     contacts: &Contacts,
-    nodes: &[ContactNode],
+    lists: &GroundLists,
     node: &ContactNode,
     candidates: &mut Vec<GhostCandidate>,
 ) {
     let later = &GroundContact::new(contacts, node.contact);
-    let mut previous = node.previous;
-    while let Some(node) = nodes.get(previous as usize) {
-        previous = node.previous;
-        let earlier = &GroundContact::new(contacts, node.contact);
-        let parallel = later.normal.cross(earlier.normal).abs() <= PARALLEL_SINE;
-        for (contact, cover) in [(later, earlier), (earlier, later)] {
-            // Parallel contacts of about equal depth are on one flat surface, and neither is a ghost.
-            if (!parallel || cover.separation < contact.separation - input.params.slop)
-                && let Some(coverage) = coverage(input, contacts, contact, cover)
-            {
-                // `rank_candidates` corrects this rank if the cover turns out to be covered too.
-                let cover_rank = Rank { coverage: Rank::UNCOVERED, separation: cover.separation };
-                grow(candidates).push(GhostCandidate {
-                    contact: contact.row,
-                    covered_by: cover.row,
-                    rank: Rank { coverage, separation: contact.separation },
-                    surface: SurfaceContact { rank: cover_rank, normal: cover.normal.into() },
-                });
-            }
+    for earlier in lists.before(node).map(|row| GroundContact::new(contacts, row)) {
+        add_if_covered(input, contacts, later, &earlier, candidates);
+        add_if_covered(input, contacts, &earlier, later, candidates);
+    }
+}
+
+/// Tests a contact against the others of its list whose ground is near its point.
+fn find_in_long_list(
+    input: NarrowphaseInput,
+    contacts: &Contacts,
+    lists: &GroundLists,
+    covers: &Tree,
+    item: LongListItem,
+    candidates: &mut Vec<GhostCandidate>,
+) {
+    let contact = &GroundContact::new(contacts, item.contact);
+    let point = input.registry.box_space.bounds(point_on_ground(input, contacts, contact), Vec2::ZERO, Vec2::ZERO);
+    covers.overlapping(&point, |node, lane| {
+        let other = lists.long[node.item(lane) as usize];
+        if other.dynamic_proxy == item.dynamic_proxy && other.contact != item.contact {
+            add_if_covered(input, contacts, contact, &GroundContact::new(contacts, other.contact), candidates);
         }
+    });
+}
+
+#[inline(always)]
+fn add_if_covered(
+    input: NarrowphaseInput,
+    contacts: &Contacts,
+    contact: &GroundContact,
+    cover: &GroundContact,
+    candidates: &mut Vec<GhostCandidate>,
+) {
+    // Parallel contacts of about equal depth are on one flat surface, and neither is a ghost.
+    let parallel = contact.normal.cross(cover.normal).abs() <= PARALLEL_SINE;
+    if (!parallel || cover.separation < contact.separation - input.params.slop)
+        && let Some(coverage) = coverage(input, contacts, contact, cover)
+    {
+        // `rank_candidates` corrects this rank if the cover turns out to be covered too.
+        let cover_rank = Rank { coverage: Rank::UNCOVERED, separation: cover.separation };
+        grow(candidates).push(GhostCandidate {
+            contact: contact.row,
+            covered_by: cover.row,
+            rank: Rank { coverage, separation: contact.separation },
+            surface: SurfaceContact { rank: cover_rank, normal: cover.normal.into() },
+        });
     }
 }
 
@@ -261,6 +254,16 @@ fn resolve_candidate(input: NarrowphaseInput, contacts: &mut Contacts, candidate
     }
 }
 
+fn point_on_ground(input: NarrowphaseInput, contacts: &Contacts, contact: &GroundContact) -> Position {
+    let row = contact.row as usize;
+    input.contact_point(&contacts.header[row], &contacts.manifold[row]) - contact.normal * (0.5 * contact.separation)
+}
+
+/// How far from a contact's ground a point can be and still lie on it.
+fn cover_distance(input: NarrowphaseInput, cover: &GroundContact) -> f32 {
+    FLUSH_SLOPS * input.params.slop - CRACK_SHARE * min(cover.separation, 0.0)
+}
+
 /// How squarely the shape of `cover` hides the part of the ground that `contact` touches, if it does. That is the
 /// greatest cosine between the contact's normal and a line from its point to a corner of the covering shape.
 fn coverage(
@@ -271,13 +274,11 @@ fn coverage(
 ) -> Option<f32> {
     let neighbour = input.placed(cover.ground_proxy);
     let flush = FLUSH_SLOPS * input.params.slop;
-    let midpoint =
-        input.contact_point(&contacts.header[contact.row as usize], &contacts.manifold[contact.row as usize]);
-    let point = midpoint - contact.normal * (0.5 * contact.separation);
+    let point = point_on_ground(input, contacts, contact);
 
     // The point must lie on the neighbour, and the neighbour must go on from there towards the dynamic shape.
     let (distance, _) = neighbour.distance_to(point);
-    if distance > flush - CRACK_SHARE * min(cover.separation, 0.0) {
+    if distance > cover_distance(input, cover) {
         return None;
     }
     if (neighbour.support(contact.normal) - point).dot(contact.normal) < MIN_COVER_SHARE * flush {

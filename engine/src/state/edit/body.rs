@@ -88,6 +88,7 @@ impl State {
 
     fn apply_impulse(&mut self, body: u32, linear: Vec2, angular: f32) -> Result<()> {
         check::vector("impulse", linear).and(check::number("angular impulse", angular))?;
+        self.refresh_mass(body);
         let (record, motion) = (&self.registry.bodies[body], self.motion(body));
         if record.options.is_dynamic() && record.options.enabled {
             let velocity = motion.velocity + linear * inverse(record.mass.mass);
@@ -111,15 +112,17 @@ impl State {
         }
         if matches!(self.registry.bodies[body].set, BodySet::Fixed | BodySet::Disabled) {
             self.relink_body(body, |record| record.pose = pose);
-            return Ok(());
+        } else {
+            self.wake_around_body(body);
         }
-        self.wake_around_body(body);
         if let Some(row) = self.body_row(body) {
             let bodies = &mut self.awake.bodies;
             bodies.set_pose(row, pose);
             bodies.travel[row] = Travel::default();
             self.each_shape(body, Self::sync_proxy);
         }
+        self.each_shape(body, Self::note_placed);
+        self.fit_box_space_after_edits();
         Ok(())
     }
 
@@ -175,7 +178,8 @@ impl State {
         // A change of the user data alone affects nothing else.
         if old != (BodyOptions { user_data: old.user_data, ..new }) {
             self.wake(body);
-            self.update_mass(body);
+            self.mark_mass_stale(body);
+            self.refresh_mass(body);
             // This takes away the spin of a body whose rotation is now locked.
             let motion = self.motion(body);
             self.set_velocity(body, motion.velocity, motion.spin);

@@ -27,12 +27,17 @@ impl State {
         shapes: Vec<ShapeRecord>,
         sleeping_island: Option<u32>,
     ) -> u32 {
-        let body = self.registry.add_body(record, handles.next_generation());
+        let key = record.key;
+        let body = self.registry.add_body(record, handles.next_generation(key));
         for shape in shapes {
-            self.registry.add_shape(ShapeRecord { body, ..shape }, handles.next_generation());
+            let generation = handles.next_shape_generation(key, shape.number);
+            self.registry.add_shape(ShapeRecord { body, ..shape }, generation);
         }
         self.registry.bodies[body].mass = compute_mass(&self.registry, body);
         self.link_body(body, sleeping_island);
+        self.any_loose_sleepers |= sleeping_island.is_some();
+        self.each_shape(body, Self::note_placed);
+        self.fit_box_space_after_edits();
         body
     }
 
@@ -43,7 +48,8 @@ impl State {
         for row in record.bodies.map(|body| self.body_row(body)).into_iter().flatten() {
             self.awake.bodies.flags[row] |= BodyFlags::JOINTED;
         }
-        self.registry.add_joint(record, handles.next_generation())
+        let generation = handles.next_generation(record.key);
+        self.registry.add_joint(record, generation)
     }
 
     pub(super) fn insert_body(&mut self, handles: &mut HandleAllocator, body: &Body) -> Result<Handle> {
@@ -88,8 +94,12 @@ impl State {
     pub(super) fn insert_shape(&mut self, handles: &mut HandleAllocator, body: u32, shape: &Shape) -> Result<Handle> {
         let record = ShapeRecord { body, ..self.new_shape(self.registry.next_shape_number(body), shape)? };
         check_count("shapes", self.registry.shapes.len() + 1)?;
-        let slot = self.registry.add_shape(record, handles.next_generation());
+        let generation = handles.next_shape_generation(self.registry.bodies[body].key, record.number);
+        let slot = self.registry.add_shape(record, generation);
         self.link_edited_shape(slot);
+        self.mark_mass_stale(body);
+        self.note_placed(slot);
+        self.fit_box_space_after_edits();
         Ok(self.registry.shapes.handle(slot))
     }
 

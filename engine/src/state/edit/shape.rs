@@ -2,7 +2,7 @@
 
 use crate::definition::{BodyKind, Result, Shape};
 use crate::state::data::State;
-use crate::state::mass::compute_mass;
+use crate::state::mass::{compute_mass, mass_inputs};
 use crate::storage::grow;
 
 impl State {
@@ -11,10 +11,14 @@ impl State {
         let old = &self.registry.shapes[shape];
         // A change of the user data alone affects nothing else.
         if (old.def(), old.offset, old.angle) != (new.def(), new.offset, new.angle) {
+            let mass_changed = mass_inputs(old) != mass_inputs(&new);
             self.unlink_edited_shape(shape);
             let record = &mut self.registry.shapes[shape];
             (record.shared, record.offset, record.angle, record.local) = (new.shared, new.offset, new.angle, new.local);
             self.link_edited_shape(shape);
+            if mass_changed {
+                self.mark_mass_stale(self.registry.shapes[shape].body);
+            }
         }
         self.registry.shapes[shape].user_data = new.user_data;
         Ok(())
@@ -23,7 +27,7 @@ impl State {
     pub(super) fn remove_shape(&mut self, shape: u32) {
         self.unlink_edited_shape(shape);
         self.registry.remove_shape(shape);
-        self.update_mass(self.registry.shapes[shape].body);
+        self.mark_mass_stale(self.registry.shapes[shape].body);
     }
 
     /// Unlinks a shape that is about to be changed or removed. This wakes its body and the bodies around it, unless the
@@ -39,16 +43,25 @@ impl State {
     /// Links a shape that is new or has changed, and has the next step wake what it affects.
     pub(super) fn link_edited_shape(&mut self, shape: u32) {
         self.link_shape(shape);
-        self.update_mass(self.registry.shapes[shape].body);
         grow(&mut self.pending.shapes).push(shape);
     }
 
-    /// Computes a body's mass again. Its origin stays where it is, and its centre of mass keeps its velocity.
-    pub(super) fn update_mass(&mut self, body: u32) {
-        if self.registry.bodies[body].options.kind == BodyKind::Static {
+    /// Has a body's mass computed again when it is next needed, so that editing all its shapes sums them only once.
+    pub(super) fn mark_mass_stale(&mut self, body: u32) {
+        let record = &self.registry.bodies[body];
+        if record.options.kind != BodyKind::Static && !record.mass_is_stale {
+            self.registry.bodies[body].mass_is_stale = true;
+            grow(&mut self.pending.masses).push(body);
+        }
+    }
+
+    /// Computes a body's mass if it is stale. Its origin stays where it is, and its centre of mass keeps its velocity.
+    pub(in crate::state) fn refresh_mass(&mut self, body: u32) {
+        if !self.registry.bodies[body].mass_is_stale {
             return;
         }
         self.registry.bodies[body].mass = compute_mass(&self.registry, body);
+        self.registry.bodies[body].mass_is_stale = false;
         if let Some(row) = self.body_row(body) {
             self.refresh_body_row(body, row);
             self.each_shape(body, Self::sync_proxy);

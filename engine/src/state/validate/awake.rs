@@ -85,7 +85,7 @@ fn proxies(state: &State) -> Checked {
         let rounding = 1e-5 * (margin + record.local.offset.length()) + 1e-13 * placed.center.to_vec2().length();
         ensure!(error <= rounding, "the proxy of shape {name:?} is {error} from it");
         // The two boxes are computed in different ways, so the check allows for rounding.
-        let tight = placed.bounds(0.9 * Proxies::padding(margin));
+        let tight = placed.bounds(&registry.box_space, 0.9 * Proxies::padding(margin));
         let rounding = 1e-6 * (tight.low.length() + tight.high.length());
         ensure!(proxies.bounds[row].grown(rounding).contains(&tight), "shape {name:?} has left its box");
     }

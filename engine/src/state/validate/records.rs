@@ -53,6 +53,8 @@ fn lists(State { registry, .. }: &State) -> Checked {
             ensure!(last.replace(record.number) < Some(record.number), "the shapes of body {key} are out of order");
             shapes += 1;
         }
+        let count = registry.bodies[body].shape_count as usize;
+        ensure!(registry.shapes_of(body).count() == count, "body {key} does not have {count} shapes");
         for joint in registry.joints_of(body) {
             let record = &registry.joints[joint];
             ensure!(
@@ -80,6 +82,8 @@ fn sets(state: &State) -> Checked {
     let registry = &state.registry;
     let mut hash = 0u64;
     let mut asleep = 0;
+    let mut stale = state.pending.masses.clone();
+    stale.sort_unstable();
     for body in registry.bodies.slots() {
         let (record, motion) = (&registry.bodies[body], state.motion(body));
         let (key, options) = (record.key, &record.options);
@@ -97,7 +101,8 @@ fn sets(state: &State) -> Checked {
         ensure!((at.x + at.y + motion.pose.angle).is_finite() && speed.is_finite(), "body {key} has {motion:?}");
         let allowed = options.allowed_velocity(motion.velocity, motion.spin);
         ensure!(allowed == (motion.velocity, motion.spin), "body {key} is static or locked, but has {motion:?}");
-        ensure!(record.mass == compute_mass(registry, body), "the mass of body {key} is not that of its shapes");
+        ensure!(state.mass(body) == compute_mass(registry, body), "the mass of body {key} is not that of its shapes");
+        ensure!(!record.mass_is_stale || stale.binary_search(&body).is_ok(), "the mass of body {key} will stay stale");
         hash = hash.wrapping_add(state.body_hash(body));
         asleep += usize::from(state.is_asleep(body));
     }

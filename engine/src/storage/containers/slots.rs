@@ -78,6 +78,11 @@ impl<T: Clone + Default> Slots<T> {
         self.entries[slot].next == LIVE
     }
 
+    /// Whether a number, which may be out of range, is the slot of a live record.
+    pub fn holds(&self, slot: u32) -> bool {
+        (slot as usize) < self.entries.len() && self.is_live(slot)
+    }
+
     /// The slot of a handle, if its record is live.
     #[inline]
     pub fn find(&self, handle: Handle) -> Option<u32> {

@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 
 use crate::geometry::{Convex, Corner, Placed, rotated_bounds};
-use crate::math::{Bounds, Position, Rotation, Transform, Vec2};
+use crate::math::{Bounds, BoxSpace, Position, Rotation, Transform, Vec2};
 use crate::simd::{Float4, Lanes, Vector, WIDTH, each};
 use crate::storage::frames::BodyFrames;
 
@@ -99,7 +99,7 @@ impl Placement {
 
     /// The shape's box, grown by `padding`.
     #[inline(always)]
-    pub fn bounds(&self, pool: &[Corner], padding: f32) -> Bounds {
+    pub fn bounds(&self, pool: &[Corner], space: &BoxSpace, padding: f32) -> Bounds {
         let (start, count) = self.corners();
         // The unit square is first in the pool, and the box of a scaled square has a closed form.
         let (low, high) = if start == 0 {
@@ -110,7 +110,7 @@ impl Placement {
             rotated_bounds(&pool[start..start + count], self.rotation)
         };
         let grow = Vec2::new(self.radius + padding, self.radius + padding);
-        Bounds::around(Position::from(self.center_high), low - grow, high + grow)
+        space.bounds(self.center(), low - grow, high + grow)
     }
 
     #[inline(always)]

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::placement::Placement;
 use crate::definition::{Filter, Shape};
 use crate::geometry::{Convex, ConvexClass, Corner};
-use crate::math::{Bounds, Transform, min};
+use crate::math::{Bounds, BoxSpace, Transform, min};
 use crate::simd::{Lanes, WIDTH};
 use crate::storage::bodies::Bodies;
 use crate::storage::containers::{columns, grow};
@@ -72,6 +72,8 @@ pub(crate) struct ProxyHeader {
     pub shape: u32,
     pub flags: ProxyFlags,
     pub class: ConvexClass,
+    /// The number of an awake shape's class in the registry's table of classes.
+    pub shape_class: u8,
 }
 
 /// What a new pair or contact needs to know of a shape, copied here so that the record need not be read.
@@ -212,15 +214,16 @@ impl Proxies {
         bodies: &Bodies,
         body: usize,
         corners: &[Corner],
+        space: &BoxSpace,
         margin: f32,
     ) {
         placement.follow(bodies.pose[body].position, bodies.rotation[body], bodies.local_center[body]);
-        let tight = placement.bounds(corners, Self::padding(margin));
+        let tight = placement.bounds(corners, space, Self::padding(margin));
         let new_fat = tight.grown(min(FAT_SHARE * min(tight.size().x, tight.size().y), MAX_FAT_MARGINS * margin));
         *fat = std::hint::select_unpredictable(fat.contains(&tight), *fat, new_fat);
     }
 
-    /// [`Self::follow`] for eight proxies, with the same results.
+    /// [`Self::follow`] for eight proxies, with the same results, if boxes are kept in the coordinates of the world.
     #[inline(always)]
     pub fn follow_batch<L: Lanes>(
         placements: &mut [Placement; WIDTH],

@@ -3,11 +3,13 @@
 use std::iter::successors;
 use std::num::NonZeroU32;
 
-use super::containers::{Keys, Slots, fieldwise_clone};
+use super::classes::ClassTable;
 use super::records::{BodyRecord, JointRecord, ListLinks, ShapeRecord, SleepingIsland};
-use super::sentinels::NONE;
 use crate::definition::{BodyId, BodyTag, Error, JointId, Result, ShapeId, ShapeTag};
 use crate::geometry::Placed;
+use crate::math::BoxSpace;
+use crate::storage::containers::{Keys, Slots, fieldwise_clone};
+use crate::storage::sentinels::NONE;
 
 fieldwise_clone! {
     /// The records of everything in a world.
@@ -22,6 +24,10 @@ fieldwise_clone! {
         /// Counts the passes of the broadphase. A record that is stamped with the present value is new since the last
         /// pass.
         pub epoch: u32,
+        pub box_space: BoxSpace,
+        pub classes: ClassTable,
+        /// No shape has ever had a greater extent. It only lets a step skip a check.
+        pub max_extent: f32,
     }
 }
 
@@ -50,6 +56,16 @@ impl Registry {
     /// The slot of the joint with this key.
     pub fn find_joint(&self, key: u64) -> Option<u32> {
         self.joint_keys.find(key, |slot| self.joints[slot].key)
+    }
+
+    /// The slot of the shape that has this number on a body.
+    pub fn find_shape(&self, body: u32, number: u32) -> Option<u32> {
+        let first = self.next_shape(body, None)?;
+        let is_it = |&shape: &u32| (self.shapes[shape].body, self.shapes[shape].number) == (body, number);
+        // Shapes that were inserted together mostly have slots in a row, which saves a walk through a long list.
+        let guesses = [first, self.shapes[first].links.previous]
+            .map(|end| end.wrapping_add(number.wrapping_sub(self.shapes[end].number)));
+        guesses.into_iter().filter(|&slot| self.shapes.holds(slot)).chain(self.shapes_of(body)).find(is_it)
     }
 
     /// The slots of all bodies.
@@ -112,6 +128,18 @@ impl Registry {
             None => Some(first).filter(|&first| first != NONE),
             Some(shape) => Some(self.shapes[shape].links.next).filter(|&next| next != first),
         }
+    }
+
+    /// The shape that comes `count` places after `shape` on its body.
+    pub fn later_shape(&self, shape: u32, count: usize) -> Option<u32> {
+        let (record, body) = (&self.shapes[shape], self.body_of(shape));
+        let numbers = self.shapes[body.first_shape].number..self.next_shape_number(record.body);
+        // Unless a shape was removed from the middle, places and numbers go up together.
+        if count > 1 && numbers.len() == body.shape_count as usize {
+            let number = (record.number..numbers.end).nth(count)?;
+            return self.find_shape(record.body, number);
+        }
+        successors(Some(shape), |&shape| self.next_shape(record.body, Some(shape))).nth(count)
     }
 
     /// The joint that follows `joint` on a body, or with `None` the first. Their order depends on the world's history,
@@ -185,6 +213,7 @@ impl Registry {
     pub fn add_shape(&mut self, record: ShapeRecord, generation: NonZeroU32) -> u32 {
         let body = record.body;
         let shape = self.shapes.insert(record, generation);
+        self.bodies[body].shape_count += 1;
         let first = self.bodies[body].first_shape;
         if first == NONE {
             self.bodies[body].first_shape = shape;
@@ -195,6 +224,7 @@ impl Registry {
 
     pub fn remove_shape(&mut self, shape: u32) {
         let body = self.shapes[shape].body;
+        self.bodies[body].shape_count -= 1;
         let next = list_remove(self, |registry, slot| &mut registry.shapes[slot].links, shape);
         if self.bodies[body].first_shape == shape {
             self.bodies[body].first_shape = next;

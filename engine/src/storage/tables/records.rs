@@ -1,14 +1,14 @@
 //! What is kept of every body, shape and joint, awake or not.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
-use super::bodies::Extent;
-use super::contacts::ContactRecord;
-use super::joint_forces::JointForces;
-use super::sentinels::{NONE, UNCOLOURED};
 use crate::definition::{Body, BodyKind, Geometry, Joint, Shape, Solver};
 use crate::geometry::{Convex, Placed};
 use crate::math::{Pose, Position, Rotation, Transform, Vec2, inverse};
+use crate::storage::bodies::Extent;
+use crate::storage::contacts::ContactRecord;
+use crate::storage::joint_forces::JointForces;
+use crate::storage::sentinels::{NONE, UNCOLOURED};
 
 /// Which set a body is in, as Box2D has solver sets. The set decides where the body's pose, velocity and shapes are
 /// kept.
@@ -108,7 +108,9 @@ pub(crate) struct ListLinks {
 pub(crate) struct BodyRecord {
     pub key: u64,
     pub options: BodyOptions,
+    /// While `mass_is_stale`, this is the mass from before the edits to the body's shapes, as is that in its row.
     pub mass: MassData,
+    pub mass_is_stale: bool,
     pub set: BodySet,
     /// While the body is awake this is stale, as are `velocity` and `spin`. Its row has the current values.
     pub pose: Pose,
@@ -116,6 +118,8 @@ pub(crate) struct BodyRecord {
     pub spin: f32,
     /// The first in a circular list of the body's shapes, which is in the order of their numbers; or [`NONE`].
     pub first_shape: u32,
+    /// The length of that list.
+    pub shape_count: u32,
     /// The first in a circular list of the body's joints, or [`NONE`].
     pub first_joint: u32,
     /// The length of that list.
@@ -261,4 +265,13 @@ impl JointRecord {
 pub(crate) struct SleepingIsland {
     pub bodies: Arc<[u32]>,
     pub contacts: Arc<[ContactRecord]>,
+    /// A cache of `contacts` sorted by body, which is made when first asked for.
+    pub contacts_by_body: OnceLock<Arc<[BodyContact]>>,
+}
+
+/// A body's slot, and the place of one of its contacts in some list.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct BodyContact {
+    pub body: u32,
+    pub index: u32,
 }

@@ -5,11 +5,11 @@ use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::checkpoint::Checkpoint;
-use super::core::World;
-use super::snapshot::Snapshot;
 use crate::files::{FileError, RECORDING, RecordedHooks, RecordedStep, Recording, RecordingEntry, SIMULATION_VERSION};
 use crate::step::check_step_length;
+use crate::world::checkpoint::Checkpoint;
+use crate::world::core::World;
+use crate::world::snapshot::Snapshot;
 
 /// A replay keeps keyframes to seek from: one at the start, and up to this many more, evenly spaced.
 const KEYFRAME_INTERVALS: u64 = 32;

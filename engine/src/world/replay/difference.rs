@@ -1,6 +1,6 @@
 //! Finds where two recordings first differ.
 
-use super::replay::Replay;
+use super::player::Replay;
 use crate::files::{Difference, FileError, Subject};
 
 impl Replay {

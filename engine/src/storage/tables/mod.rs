@@ -1,0 +1,5 @@
+//! What is kept of every body, shape and joint, by slot.
+
+pub(super) mod classes;
+pub(super) mod records;
+pub(super) mod registry;
