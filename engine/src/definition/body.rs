@@ -10,6 +10,7 @@ use crate::math::{Position, Vec2};
 
 /// What moves a body.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum BodyKind {
     /// Nothing: it stays where it is put.
@@ -25,6 +26,7 @@ pub enum BodyKind {
 ///
 /// Lengths are in world units, masses in kilograms, times in seconds and angles in radians.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(default = "Body::dynamic"))]
 #[non_exhaustive]
 pub struct Body {
     /// What moves it.

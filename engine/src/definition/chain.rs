@@ -18,6 +18,7 @@ use crate::math::Vec2;
 /// # Ok::<(), sweep2d::Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Chain {
     /// Its points in the body's frame, in world units. One that repeats the one before is ignored.

@@ -30,6 +30,7 @@ handles!(BodyId "body", ShapeId "shape", JointId "joint");
 
 /// Names a body in an event or a warning. It stays readable after the body is gone.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct BodyTag {
     /// The body.
@@ -42,6 +43,7 @@ pub struct BodyTag {
 
 /// Names a shape in an event or a query's answer. It stays readable after the shape is gone.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct ShapeTag {
     /// The shape.

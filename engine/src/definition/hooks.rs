@@ -27,6 +27,7 @@ impl Hooks for () {}
 /// A contact as [`Hooks::edit`] sees it. Changes to `enabled`, `friction`, `restitution` and `surface_speed` take
 /// effect, unless they are out of range. Other changes are ignored.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct ContactEdit {
     /// The shape that comes first in key order.

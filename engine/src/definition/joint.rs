@@ -11,6 +11,7 @@ use crate::math::{Pose, Position, Vec2};
 ///
 /// The fields of a variant will never change. A later release adds variants, or fields to [`Joint`].
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum JointKind {
     /// Pins the anchors together. Limits, motor and spring act on b's angle minus a's, counted through full turns.
@@ -80,6 +81,7 @@ impl JointKind {
 
 /// Drives a joint's angle or travel at a speed.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Motor {
     /// Radians or units a second. At 0 the motor is a brake.
@@ -97,6 +99,7 @@ impl Motor {
 
 /// Pulls a joint's angle or travel to a target. Its stiffness follows from the masses that it moves.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Spring {
     /// Its frequency without damping. At 0 it does nothing.
@@ -121,6 +124,7 @@ impl Spring {
 
 /// The definition of a joint, for [`World::insert_joint`](crate::World::insert_joint).
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Joint {
     /// What it allows.

@@ -8,6 +8,7 @@ use crate::math::{Vec2, max, min};
 
 /// How the coefficients of two shapes are combined into that of their contact.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Mixing {
     /// The square root of their product.
@@ -41,6 +42,7 @@ impl Mixing {
 /// ten times as much for each contact and joint. It takes up to [`MAX_EXACT_BODIES`](crate::limits::MAX_EXACT_BODIES)
 /// that touch or are joined.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Solver {
     /// The exact solver for the mechanisms that the fast one cannot hold, such as cranes, welded beams and loaded
@@ -57,6 +59,7 @@ pub enum Solver {
 ///
 /// Settings in metres are multiplied by [`length_unit`](field@Self::length_unit), so a game in pixels sets that alone.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(default))]
 #[non_exhaustive]
 pub struct Settings {
     /// World units in a metre; 1 by default.

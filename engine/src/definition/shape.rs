@@ -11,6 +11,7 @@ use crate::math::{Rotation, Transform, Vec2};
 ///
 /// Each variant keeps its fields for good. A later release adds variants, or fields to [`Shape`].
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Geometry {
     /// A disc about the origin.
@@ -52,6 +53,7 @@ pub enum Geometry {
 /// Decides which shapes meet. Two shapes meet when each one's category has a bit in the other's mask, unless they share
 /// a group.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(default))]
 #[non_exhaustive]
 pub struct Filter {
     /// What this shape is, as bits.
@@ -88,6 +90,7 @@ impl Filter {
 
 /// What fills a sensor, to float and slow the dynamic bodies in it.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Fluid {
     /// Mass per square unit. Bodies of lower density float.
@@ -112,6 +115,7 @@ impl Fluid {
 
 /// The definition of a shape: its outline, its place on its body, its material and what it reports.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Shape {
     /// Its outline.

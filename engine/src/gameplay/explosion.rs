@@ -8,6 +8,7 @@ use crate::world::World;
 
 /// A blast, for [`World::explode`].
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Explosion {
     /// Where it goes off.

@@ -9,6 +9,7 @@ use bytemuck::{Pod, Zeroable};
 ///
 /// It converts to and from arrays, tuples and `mint` vectors.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[repr(C)]
 pub struct Vec2 {
     /// The first component.

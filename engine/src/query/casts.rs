@@ -9,6 +9,7 @@ use crate::math::{Bounds, BoxSpace, Position, Rotation, Transform, Vec2, clamp, 
 
 /// A place on a shape that a query found.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct QueryHit {
     /// The shape and its body.

@@ -9,6 +9,7 @@ use crate::storage::{Registry, fieldwise_clone};
 /// Two shapes that began or ceased to touch. In a sensor's events `a` is the sensor. In all others it is the shape that
 /// comes first in key order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct ShapePair {
     /// The first shape.
@@ -37,6 +38,7 @@ impl ShapePair {
 
 /// Two shapes that met at [`hit_speed`](field@crate::Settings::hit_speed) or more.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Hit {
     /// The shape that comes first in key order.
@@ -62,6 +64,7 @@ impl Hit {
 
 /// A joint whose breaking force or torque was exceeded, and which has been removed.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct BrokenJoint {
     /// The handle that it had.
@@ -82,6 +85,7 @@ pub struct BrokenJoint {
 
 /// Something that a step could not simulate as asked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Warning {
     /// A body was slowed to [`max_speed`](field@crate::Settings::max_speed) or
@@ -161,6 +165,7 @@ macro_rules! events {
             /// Every begin gets exactly one end that names the same pair, whatever happens to its shapes. A pair can end
             /// and begin again in one step, so read the ends first.
             #[derive(Debug, Default, PartialEq)]
+            #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(default))]
             pub struct Events {
                 $(pub(crate) $list: Vec<$kind>,)*
                 pub(crate) warnings: Vec<Warning>,

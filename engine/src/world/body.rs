@@ -80,6 +80,7 @@ impl World {
 
 /// Where a body is and how it moves, as [`World::poses`] and [`World::moved`] list it.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct BodyState {
     /// The body.

@@ -8,6 +8,7 @@ use crate::storage::ContactRecord;
 
 /// Where a shape of a body touches another shape, as the last step that simulated them found it.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Contact {
     /// The body's own shape.

@@ -20,6 +20,7 @@ const MAX_SKIN: f32 = 10.0;
 ///
 /// Its lengths are in metres, and are multiplied by the world's [`length_unit`](field@crate::Settings::length_unit).
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Character {
     /// Which way is up. With none, as in a game seen from above, there is no ground and everything is a wall.
@@ -105,6 +106,7 @@ pub(super) struct CharacterParams {
 
 /// The result of moving a character. Each [`QueryHit`]'s distance is the gap left between the character and that shape.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Movement {
     /// How far it goes in the next step, in world units.
