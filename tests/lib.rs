@@ -7,6 +7,7 @@ mod character;
 mod clock;
 mod creation_order;
 mod crowds;
+mod cutting;
 mod determinism;
 mod dragging;
 mod drawing;

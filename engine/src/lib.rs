@@ -54,6 +54,8 @@ pub use draw::{Canvas, Color, Coloring, DrawOptions, DrawnShape};
 #[doc(hidden)]
 pub use files::replace_file;
 pub use files::{Difference, FileError, SIMULATION_VERSION, Subject};
+#[cfg(feature = "regions")]
+pub use gameplay::{Carved, Cutter, Region};
 pub use gameplay::{Character, Clock, Explosion, Frame, Movement, Smoothing};
 pub use math::{Pose, Position, Vec2};
 pub use query::{QueryFilter, QueryHit, Ray};

@@ -57,6 +57,9 @@ impl Timeline {
                 | Verb::Target { name, .. }
                 | Verb::Walk { name, .. }
                 | Verb::Drop { name }
+                | Verb::Carve { name, .. }
+                | Verb::Slice { name, .. }
+                | Verb::Shatter { name, .. }
                 | Verb::Shape { name, .. } => {
                     let found = resolver.resolve_action(*index, name, verb);
                     *subject = Some(found.map_err(|problem| Error::at(format!("actions[{index}].name"), problem))?);
@@ -87,6 +90,8 @@ struct DeclaredBody {
     joints: Vec<usize>,
     /// How many shapes it is written with.
     shape_count: usize,
+    /// Whether an action has carved, sliced or shattered it.
+    is_cut: bool,
 }
 
 struct DeclaredJoint {
@@ -119,7 +124,12 @@ impl<'a> Resolver<'a> {
             let path = KeyPath { action, list: "bodies", index };
             self.register(path, Subject::Body(self.bodies.len()), body.name.as_deref(), body.key)?;
             let declaration = Declaration { path, removed_by: None };
-            self.bodies.push(DeclaredBody { declaration, joints: Vec::new(), shape_count: body.shapes.len() });
+            self.bodies.push(DeclaredBody {
+                declaration,
+                joints: Vec::new(),
+                shape_count: body.shapes.len(),
+                is_cut: false,
+            });
         }
         for (index, joint) in joints.iter().enumerate() {
             let path = KeyPath { action, list: "joints", index };
@@ -202,6 +212,15 @@ impl<'a> Resolver<'a> {
                 if *index as usize >= self.bodies[body].shape_count =>
             {
                 return Err(misused(name, "has no shape at that index, which counts from 0"));
+            }
+            (Verb::Shape { index: Some(_), .. }, Subject::Body(body)) if self.bodies[body].is_cut => {
+                return Err(misused(
+                    name,
+                    "has been cut, so its shapes no longer have the indices that they were written at",
+                ));
+            }
+            (Verb::Carve { .. } | Verb::Slice { .. } | Verb::Shatter { .. }, Subject::Body(body)) => {
+                self.bodies[body].is_cut = true;
             }
             (Verb::Set { change, .. }, Subject::Joint(index)) => {
                 if (Change { motor_speed: None, limits: None, spring: None, ..*change }) != Change::default() {

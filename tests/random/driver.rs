@@ -12,7 +12,7 @@ use sweep2d::{
 
 use super::event_tracker::EventTracker;
 use super::rng::Rng;
-use super::{bodies, joints, queries, round_trips, shapes};
+use super::{bodies, cuts, joints, queries, round_trips, shapes};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Size {
@@ -169,7 +169,8 @@ impl Driver {
             0..24 => ("step", 10, Self::step),
             24 => ("round trip", 5, Self::round_trip),
             25..38 => ("insert or remove", 1, |driver, _| driver.insert_or_remove()),
-            38..63 => ("body", bodies::VARIANTS, Self::edit_body),
+            38..42 => ("cut", cuts::VARIANTS, Self::cut),
+            42..63 => ("body", bodies::VARIANTS, Self::edit_body),
             63..74 => ("shape", shapes::VARIANTS, Self::edit_shape),
             74..85 => ("joint", joints::VARIANTS, Self::edit_joint),
             85..96 => ("query", queries::VARIANTS, Self::query),

@@ -11,6 +11,8 @@ pub struct EventTracker {
     contacts: HashSet<[ShapeId; 2]>,
     overlaps: HashSet<[ShapeId; 2]>,
     pub asleep: HashSet<BodyId>,
+    /// The shapes of bodies that were cut. Their contacts can live on in the shapes that replaced them.
+    pub cut: HashSet<ShapeId>,
 }
 
 impl EventTracker {
@@ -23,7 +25,8 @@ impl EventTracker {
         ] {
             ends.iter().for_each(|end| assert!(open.remove(&shapes(end)), "an end with no begin: {end:?}"));
             begins.iter().for_each(|begin| assert!(open.insert(shapes(begin)), "a second begin: {begin:?}"));
-            let orphan = open.iter().flatten().find(|&&shape| world.shape(shape).is_err());
+            let orphan =
+                open.iter().flatten().find(|&&shape| world.shape(shape).is_err() && !self.cut.contains(&shape));
             assert_eq!(orphan, None, "a shape is gone, and has had no end");
         }
         events.woke().iter().for_each(|tag| assert!(self.asleep.remove(&tag.body), "{tag:?} woke, but was awake"));

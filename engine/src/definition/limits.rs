@@ -39,6 +39,12 @@ pub const MAX_VERTICES: usize = 64;
 /// Points of a concave outline.
 pub const MAX_OUTLINE: usize = 4096;
 
+/// Pixels of a bitmap, or samples of a height function, that a region is traced from.
+pub const MAX_SAMPLES: usize = 1 << 28;
+
+/// Pieces that a body is [shattered](crate::World::shatter) into at once.
+pub const MAX_SHARDS: u32 = 1024;
+
 /// Substeps in a step.
 pub const MAX_SUBSTEPS: u32 = 256;
 
@@ -64,6 +70,10 @@ pub const MAX_MAGNITUDE: f32 = 1e15;
 
 /// The highest key that a caller can give. Automatic keys lie above it.
 pub const MAX_KEY: u64 = (1 << 63) - 1;
+
+/// The lowest key of a piece that a cut has made. Such keys are scattered from here to [`MAX_KEY`], and skip those in
+/// use. Keep your own below it, and none can be taken by a piece.
+pub const MIN_PIECE_KEY: u64 = 1 << 62;
 
 /// The minimum and the maximum mass of a body.
 pub(crate) const MIN_MASS: f64 = 1e-12;

@@ -2,9 +2,12 @@
 
 mod character;
 mod clock;
+mod cutting;
 mod explosion;
 mod grab;
 
 pub use character::{Character, Movement};
 pub use clock::{Clock, Frame, Smoothing};
+#[cfg(feature = "regions")]
+pub use cutting::{Carved, Cutter, Region};
 pub use explosion::Explosion;

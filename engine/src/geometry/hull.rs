@@ -9,14 +9,14 @@ use crate::math::{Vec2, max};
 const COLLINEAR_SHARE: f64 = 1e-6;
 
 /// Twice the area of a triangle, positive when it runs counter-clockwise.
-pub(super) fn orientation(a: Vec2, b: Vec2, c: Vec2) -> f64 {
+pub(crate) fn orientation(a: Vec2, b: Vec2, c: Vec2) -> f64 {
     let from_a = |p: Vec2| (f64::from(p.x) - f64::from(a.x), f64::from(p.y) - f64::from(a.y));
     let (u, v) = (from_a(b), from_a(c));
     u.0 * v.1 - u.1 * v.0
 }
 
 /// The corners of the convex hull of finite points, counter-clockwise, by Andrew's monotone chain.
-pub(super) fn hull(points: &[Vec2]) -> Result<Vec<Vec2>> {
+pub(crate) fn exact_hull(points: &[Vec2]) -> Result<Vec<Vec2>> {
     // Adding zero turns -0 into 0, so that equal points sort together.
     let mut sorted: Vec<Vec2> = points.iter().map(|&p| p + Vec2::ZERO).collect();
     sorted.sort_unstable_by(|a, b| a.x.total_cmp(&b.x).then(a.y.total_cmp(&b.y)));
@@ -37,7 +37,12 @@ pub(super) fn hull(points: &[Vec2]) -> Result<Vec<Vec2>> {
         corners.pop();
         sorted.reverse();
     }
+    Ok(corners)
+}
 
+/// The corners of a polygon shape: those of the [`exact_hull`] that are not in line with their neighbours.
+pub(crate) fn hull(points: &[Vec2]) -> Result<Vec<Vec2>> {
+    let corners = exact_hull(points)?;
     let size = corners.iter().fold(0.0, |size, &p| max(size, (p - corners[0]).length()));
     let mut kept: Vec<Vec2> = Vec::with_capacity(corners.len());
     for (index, &corner) in corners.iter().enumerate() {

@@ -24,6 +24,7 @@ pub(crate) use convex::{Convex, ConvexClass};
 pub(crate) use corner::Corner;
 pub(crate) use corner::rotated_bounds;
 pub(crate) use distance::MIN_NORMALIZABLE;
+pub(crate) use hull::{exact_hull, hull, orientation};
 pub(crate) use intersection::intersection_moments;
 pub(crate) use line::Line;
 pub(crate) use mass::{MassMoments, Moments};

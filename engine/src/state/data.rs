@@ -4,6 +4,7 @@ use super::allocators::ShapeCache;
 use super::events::Events;
 use super::grab::Grab;
 use super::mass::compute_mass;
+use super::moved_contacts::MovedContacts;
 use super::per_body::PerBody;
 use crate::broadphase::{BroadphaseInput, ExistingContacts, RestingTrees};
 use crate::definition::{BodyId, Settings};
@@ -49,6 +50,7 @@ fieldwise_clone! {
         /// Whether `events` may have been gathered over the pieces of a long step, so that they can repeat. Only the
         /// validator reads this.
         pub events_may_repeat: bool,
+        pub moved_contacts: MovedContacts,
         pub shape_cache: ShapeCache,
         /// The sum of the hashes of the bodies that are not awake.
         pub resting_hash: u64,

@@ -24,6 +24,10 @@ impl ShapePair {
         [(self.a, self.b), (self.b, self.a)].into_iter().find(|(own, _)| own.body == body).map(|(_, other)| other)
     }
 
+    pub(crate) fn sort_key(&self) -> [(u64, u32); 2] {
+        [self.a.sort_key(), self.b.sort_key()]
+    }
+
     /// A sensor and its visitor, by slot.
     pub(crate) fn sensor_first(registry: &Registry, [sensor, visitor]: [u32; 2]) -> Self {
         Self { a: registry.tag(sensor), b: registry.tag(visitor) }
@@ -201,16 +205,16 @@ macro_rules! events {
 
 events! {
     /// Shapes that began to touch, one of which has [`events`](field@crate::Shape::events) set.
-    contact_begins: ShapePair, by |pair| (pair.a.sort_key(), pair.b.sort_key());
+    contact_begins: ShapePair, by |pair| pair.sort_key();
     /// Shapes that ceased to touch. Either may be gone.
-    contact_ends: ShapePair, by |pair| (pair.a.sort_key(), pair.b.sort_key());
+    contact_ends: ShapePair, by |pair| pair.sort_key();
     /// Shapes that met at [`hit_speed`](field@crate::Settings::hit_speed) or more, one of which has
     /// [`events`](field@crate::Shape::events) set.
     hits: Hit, by |hit| (hit.a.sort_key(), hit.b.sort_key());
     /// Sensors, each with a shape that began to overlap it.
-    sensor_begins: ShapePair, by |pair| (pair.a.sort_key(), pair.b.sort_key());
+    sensor_begins: ShapePair, by |pair| pair.sort_key();
     /// Sensors, each with a shape that ceased to overlap it. Either may be gone.
-    sensor_ends: ShapePair, by |pair| (pair.a.sort_key(), pair.b.sort_key());
+    sensor_ends: ShapePair, by |pair| pair.sort_key();
     /// Bodies that fell asleep.
     slept: BodyTag, by |body| body.key;
     /// Bodies that woke.

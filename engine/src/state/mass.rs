@@ -46,17 +46,17 @@ pub(crate) fn compute_mass(registry: &Registry, body: u32) -> MassData {
 }
 
 /// How the mass of some shapes is spread.
-struct Distribution {
-    mass: f64,
-    center: Vec2,
+pub(crate) struct Distribution {
+    pub mass: f64,
+    pub center: Vec2,
     /// The square of the radius of gyration about `center`.
-    inertia_per_mass: f64,
+    pub inertia_per_mass: f64,
 }
 
 impl Distribution {
     /// If the shapes have no mass, each counts as having a density of 1. If they have no area either, the mass is 1 and
     /// there is no inertia.
-    fn of<'a>(shapes: impl Iterator<Item = &'a ShapeRecord> + Clone) -> Self {
+    pub fn of<'a>(shapes: impl Iterator<Item = &'a ShapeRecord> + Clone) -> Self {
         // Moments are taken about the first shape, which is near the others even if the body's origin is not.
         let base = shapes.clone().next().map_or(Vec2::ZERO, |shape| shape.local.offset);
         let sum_with = |density_of: fn(&ShapeRecord) -> f32| {

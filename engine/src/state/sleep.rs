@@ -9,7 +9,7 @@ use crate::storage::{
 
 /// An edit to a shape wakes the sleeping bodies within this many contact margins of it, which includes every body that
 /// can have a contact with it.
-const WAKE_MARGINS: f32 = 2.0;
+pub(crate) const WAKE_MARGINS: f32 = 2.0;
 
 /// Waking.
 impl State {

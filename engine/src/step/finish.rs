@@ -20,6 +20,7 @@ impl Step<'_> {
         if !has_default_float_mode() {
             self.state.events.warnings.push(Warning::FloatMode);
         }
+        self.state.moved_contacts.rename_ends(&mut self.state.events.contact_ends);
         self.state.events.sort();
         self.state.steps += 1;
     }

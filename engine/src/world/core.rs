@@ -111,6 +111,9 @@ impl World {
         }
         self.index.update_entries(&self.state.awake.proxies, moved);
         self.index.add_new_rows(&self.state.awake.proxies);
+        if matches!(edit, Edit::Recut(..)) {
+            self.contact_index.clear();
+        }
         self.contact_index.add_woken(&self.state);
         result
     }

@@ -1,5 +1,6 @@
 //! The built-in scenes: by name through [`find`] and [`ALL`], or as functions that take their sizes.
 
+mod breaking;
 mod features;
 mod general;
 mod machines;
@@ -7,6 +8,7 @@ mod stress;
 mod suite;
 mod workloads;
 
+pub use breaking::{craters, shards};
 pub use features::{bullets, buoyancy, car, character, editing, explosion, joints, sensors, terrain};
 pub use general::{busy, churn, jointed_pile, mixed_sizes, slanted};
 pub use machines::{castle, crane, gearbox, tracks, walker};
@@ -91,6 +93,8 @@ pub const ALL: &[Builtin] = &[
     entry(Group::Feature, "explosion", explosion, "a blast scatters two piles and spares a third"),
     entry(Group::Feature, "buoyancy", buoyancy, "rafts float as deep as they are dense, and a stone sinks"),
     entry(Group::Feature, "editing", editing, "bodies, shapes and a joint are changed as they run"),
+    entry(Group::Feature, "craters", craters, "craters open in a hill with a cave, and bring down an overhang"),
+    entry(Group::Feature, "shards", shards, "a hanging sign and a ring are sliced, and a pane shatters"),
     entry(Group::Machine, "crane", crane, "a welded crane drags two tonnes on a chain through a pile"),
     entry(Group::Machine, "tracks", tracks, "a vehicle crosses logs and a ramp on a loop of 40 links"),
     entry(Group::Machine, "walker", walker, "one crank walks 300 kg on six of Jansen's legs"),

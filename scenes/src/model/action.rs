@@ -1,5 +1,6 @@
 //! An action: its type, its keys in a scene file, and the conversion of its options to the engine's.
 
+use sweep2d::limits::MAX_SHARDS;
 use sweep2d::{self as engine, QueryFilter};
 
 use super::body::{Body, BodyKind};
@@ -171,6 +172,35 @@ pub enum Verb {
         /// Whether to mirror it across the body's y axis.
         mirror: bool,
     },
+    /// Takes an area out of a body.
+    Carve {
+        /// The body.
+        name: String,
+        /// Only its outline, offset and angle count.
+        shape: Box<Shape>,
+        /// Where it is put in the world.
+        position: Point,
+        /// Whether the parts that it cuts off a static or kinematic body become dynamic bodies.
+        detach: bool,
+    },
+    /// Cuts a body along a line.
+    Slice {
+        /// The body.
+        name: String,
+        /// Where the cut starts in the world.
+        from: Point,
+        /// Where it ends.
+        to: Point,
+    },
+    /// Breaks a body into pieces.
+    Shatter {
+        /// The body.
+        name: String,
+        /// The place in the world near which the pieces are smallest.
+        point: Point,
+        /// How many there are.
+        pieces: u32,
+    },
 }
 
 /// Which shapes a query sees.
@@ -324,6 +354,9 @@ tagged_keys!(Verb, tag = "do", description = "action",
         scale: nullable(positive) => default None,
         mirror: boolean => default false,
     },
+    "carve" => Carve { name: string, shape: boxed_shape, position: point, detach: boolean => default false },
+    "slice" => Slice { name: string, from: point, to: point },
+    "shatter" => Shatter { name: string, point: point, pieces: integer(1..=MAX_SHARDS) },
 );
 
 optional_keys!(Change {

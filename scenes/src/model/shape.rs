@@ -1,6 +1,6 @@
 //! A shape: its type, its keys in a scene file, and its conversion to and from the engine's definition.
 
-use sweep2d::{self as engine, Chain, Vec2};
+use sweep2d::{self as engine, Chain, Region, Vec2};
 
 use super::convert::{Point, from_vec2, narrow, to_vec2, unsupported_kind, widen};
 use crate::error::Problem;
@@ -61,6 +61,11 @@ pub enum Geometry {
     Concave {
         /// In order around the outline.
         points: Vec<Point>,
+    },
+    /// A solid with holes and islands. It is cut into convex pieces.
+    Region {
+        /// Closed loops. A place is solid if it is inside an odd number of them.
+        outlines: Vec<Vec<Point>>,
     },
 }
 
@@ -180,6 +185,7 @@ tagged_keys!(Geometry, tag = "kind", description = "shape kind",
     "segment" => Segment { points: two_points, one_sided: boolean => default false },
     "chain" => Chain { points: list(point), closed: boolean => default false, one_sided: boolean => default false },
     "concave" => Concave { points: list(point) },
+    "region" => Region { outlines: list(list(point)) },
 );
 
 optional_keys!(Fluid { density: not_negative, drag: not_negative, flow: point });
@@ -219,7 +225,7 @@ impl Json for Fluid {
 // To and from the engine.
 
 impl Shape {
-    /// One engine shape, or the several pieces that a chain or a concave outline is made of.
+    /// One engine shape, or the several pieces that a chain, a concave outline or a region is made of.
     pub(crate) fn to_engine(&self) -> engine::Result<Vec<engine::Shape>> {
         let mut pieces = self.geometry.to_engine()?;
         for piece in &mut pieces {
@@ -289,6 +295,8 @@ impl Geometry {
                 chain.one_sided(one_sided).segments()?
             }
             Self::Concave { ref points } => engine::Shape::concave(vertices(points))?,
+            Self::Region { ref outlines } if outlines.is_empty() => return Err(engine::Error::NoArea),
+            Self::Region { ref outlines } => Region::new(outlines.iter().map(|points| vertices(points))).shapes()?,
         })
     }
 

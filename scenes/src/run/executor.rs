@@ -2,6 +2,7 @@
 
 use sweep2d::{self as engine, BodyId, JointId, World};
 
+use super::cut::Cuts;
 use super::handles::Handles;
 use super::query::{self, QueryReport};
 use super::schedule::{Command, Schedule, ScheduledCommand, locate_body_error};
@@ -15,13 +16,15 @@ pub(super) struct Executor {
     pub world: World,
     pub bodies: Handles<BodyId>,
     pub joints: Handles<JointId>,
+    pub cuts: Cuts,
 }
 
 impl Executor {
     /// Makes the world with the bodies and joints that the scene starts with.
     pub fn new(scene: &Scene, timeline: &Timeline) -> Result<Self, Error> {
         let world = World::with_settings(scene.world.to_engine()).map_err(|error| Error::at("world", error))?;
-        let mut executor = Self { world, bodies: Handles::default(), joints: Handles::default() };
+        let mut executor =
+            Self { world, bodies: Handles::default(), joints: Handles::default(), cuts: Cuts::default() };
         for (index, body) in scene.bodies.iter().enumerate() {
             let path = KeyPath { action: None, list: "bodies", index };
             let inserted = body.to_engine().and_then(|definition| executor.world.insert(definition));
@@ -54,7 +57,13 @@ impl Executor {
     }
 
     /// A query adds its result to `reports`.
-    pub fn execute(&mut self, command: Command, reports: &mut Vec<QueryReport>) -> engine::Result<()> {
+    pub fn execute(&mut self, mut command: Command, reports: &mut Vec<QueryReport>) -> engine::Result<()> {
+        if command.bodies_mut().iter().any(|&body| self.is_carved_away(body)) {
+            if matches!(command, Command::AddJoint(..)) {
+                self.joints.push(None);
+            }
+            return Ok(());
+        }
         match command {
             Command::AddBody(body) => self.bodies.push(Some(self.world.insert(*body)?)),
             Command::AddJoint(joint, bodies) => self.add_joint(&joint, bodies)?,
@@ -80,9 +89,16 @@ impl Executor {
             Command::Gravity(gravity) => self.world.set_gravity(gravity)?,
             Command::Explode(explosion) => drop(self.world.explode(explosion)?),
             Command::BodyAction(body, action) => action.apply(&mut self.world, self.bodies.id(body))?,
+            Command::Cut(body, cut) => self.cuts.apply(&mut self.world, (self.bodies.id(body), body), *cut)?,
             Command::Query(verb) => reports.push(query::execute(&self.world, &verb)?),
         }
         Ok(())
+    }
+
+    /// A scene cannot know whether anything will be left of a body that it carves, so an action on one that is gone is
+    /// skipped and is not an error.
+    fn is_carved_away(&self, body: usize) -> bool {
+        self.cuts.carved.contains(&body) && self.bodies.ids[body].is_none_or(|id| self.world.body(id).is_err())
     }
 
     /// The joint's handle, if it is still in the world. A scene cannot know whether a joint will have broken, so an

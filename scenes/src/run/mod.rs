@@ -2,6 +2,7 @@
 
 mod body_action;
 mod capture;
+mod cut;
 mod executor;
 mod handles;
 mod names;
@@ -127,9 +128,10 @@ impl Run {
         Ok(())
     }
 
-    /// The bodies now in the world with their names, in order of creation.
+    /// The bodies now in the world with their names, in order of creation. The pieces that cuts have made have no names,
+    /// and come last in key order.
     pub fn bodies(&self) -> impl Iterator<Item = (Option<&str>, BodyRef<'_>)> {
-        let Executor { world, bodies, .. } = &self.executor;
+        let Executor { world, bodies, cuts, .. } = &self.executor;
         // Going through all that were ever made is fastest, until most of them have been removed.
         let mut all = 0..bodies.ids.len();
         let mut living = Vec::new();
@@ -138,7 +140,8 @@ impl Run {
             living.extend(world.bodies().filter_map(|body| bodies.index_of(body.id())));
             living.sort_unstable();
         }
-        all.chain(living).filter_map(|index| Some((self.body_names.get(index), world.body(bodies.ids[index]?).ok()?)))
+        let named = |index| Some((self.body_names.get(index), world.body(bodies.ids[index]?).ok()?));
+        all.chain(living).filter_map(named).chain(cuts.pieces(world).map(|piece| (None, piece)))
     }
 
     /// The body of this name, if it is now in the world.
@@ -162,7 +165,7 @@ impl Run {
 
     /// Where a body is written in the scene, as a path of keys such as `bodies[2]` or `actions[5].bodies[0]`.
     ///
-    /// A body has none if it was inserted through [`Run::world_mut`], or came with a saved world that does not
+    /// A body has none if a cut made it, or it was inserted through [`Run::world_mut`], or came with a saved world that does not
     /// [match the scene](Run::matches_scene).
     pub fn body_path(&self, id: BodyId) -> Option<String> {
         Some(self.body_paths.get(self.executor.bodies.index_of(id)?)?.to_string())

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use sweep2d::World;
 
 use super::Run;
+use super::cut::{Cut, Cuts};
 use super::executor::Executor;
 use super::handles::Handles;
 use super::names::Names;
@@ -43,7 +44,7 @@ impl Roster {
 impl Run {
     /// The bodies and joints made so far. The two numbers say how many of the first of each to leave out.
     pub fn roster(&self, [bodies, joints]: [usize; 2]) -> Roster {
-        let Executor { world, bodies: all_bodies, joints: all_joints } = &self.executor;
+        let Executor { world, bodies: all_bodies, joints: all_joints, .. } = &self.executor;
         Roster {
             bodies: members(&self.body_names, all_bodies, bodies, |id| Some(world.body(id).ok()?.key())),
             joints: members(&self.joint_names, all_joints, joints, |id| Some(world.joint(id).ok()?.key())),
@@ -61,10 +62,12 @@ impl Run {
         // Skip the commands that ran before the world was saved, and count what they made.
         let mut bodies_made = executor.bodies.ids.len();
         let mut joints_made = executor.joints.ids.len();
+        let mut carved = Vec::new();
         while let Some(past) = schedule.pop_before(world.step_count()) {
             match past.command {
                 Command::AddBody(_) => bodies_made += 1,
                 Command::AddJoint(..) => joints_made += 1,
+                Command::Cut(body, cut) if matches!(*cut, Cut::Carve(_)) => carved.push(body),
                 _ => {}
             }
         }
@@ -75,23 +78,18 @@ impl Run {
         // The remaining commands use the scene's indices. Change them to the indices of the resumed run.
         let bodies = Reindexed::new(&roster.bodies, body_names.into_vec(), bodies_made, |key| world.find_body(key));
         let joints = Reindexed::new(&roster.joints, joint_names.into_vec(), joints_made, |key| world.find_joint(key));
+        let mut cuts = Cuts::default();
+        cuts.carved.extend(carved.into_iter().map(|body| bodies.new_indices[body]));
+        cuts.find_pieces(&world, &bodies.handles);
         for entry in schedule.iter_mut() {
-            let body_indices = match &mut entry.command {
-                Command::AddJoint(_, joined) => &mut joined[..],
-                Command::Remove(Subject::Body(body))
-                | Command::Set(Subject::Body(body), _)
-                | Command::Impulse(body, ..)
-                | Command::BodyAction(body, _) => std::slice::from_mut(body),
-                Command::Remove(Subject::Joint(joint)) | Command::Set(Subject::Joint(joint), _) => {
-                    *joint = joints.new_indices[*joint];
-                    continue;
-                }
-                Command::AddBody(_) | Command::Gravity(_) | Command::Explode(_) | Command::Query(_) => continue,
-            };
-            for body in body_indices {
+            if let Command::Remove(Subject::Joint(joint)) | Command::Set(Subject::Joint(joint), _) = &mut entry.command
+            {
+                *joint = joints.new_indices[*joint];
+            }
+            for body in entry.command.bodies_mut() {
                 *body = bodies.new_indices[*body];
                 // An index past the end is a body that is yet to be made. `None` is one that the saved world lacks.
-                if bodies.handles.ids.get(*body) == Some(&None) {
+                if bodies.handles.ids.get(*body) == Some(&None) && !cuts.carved.contains(body) {
                     let name = bodies.names[*body].as_deref().unwrap_or_default().into();
                     return Err(Error::at(entry.path, Problem::NotSaved(name)));
                 }
@@ -102,7 +100,7 @@ impl Run {
             body_paths.replace_first(bodies_made, bodies.handles.ids.len());
         }
 
-        let executor = Executor { world, bodies: bodies.handles, joints: joints.handles };
+        let executor = Executor { world, bodies: bodies.handles, joints: joints.handles, cuts };
         executor.dry_run(scene, &schedule)?;
         Ok(Self {
             executor,

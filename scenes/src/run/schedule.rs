@@ -4,9 +4,10 @@
 use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 
-use sweep2d::{self as engine, Explosion, Position, Vec2, World};
+use sweep2d::{self as engine, Cutter, Explosion, Position, Vec2, World};
 
 use super::body_action::BodyAction;
+use super::cut::Cut;
 use crate::model::convert::{narrow, to_position, to_vec2};
 use crate::timeline::{KeyPath, Subject, Timeline};
 use crate::{Body, BodyKind, Change, Error, Joint, Scene, Verb};
@@ -22,7 +23,28 @@ pub(super) enum Command {
     Gravity(Vec2),
     Explode(Explosion),
     BodyAction(usize, Box<BodyAction>),
+    Cut(usize, Box<Cut>),
     Query(Box<Verb>),
+}
+
+impl Command {
+    /// The indices of the bodies that it acts on.
+    pub fn bodies_mut(&mut self) -> &mut [usize] {
+        match self {
+            Self::AddJoint(_, joined) => joined,
+            Self::Remove(Subject::Body(body))
+            | Self::Set(Subject::Body(body), _)
+            | Self::Impulse(body, ..)
+            | Self::BodyAction(body, _)
+            | Self::Cut(body, _) => std::slice::from_mut(body),
+            Self::Remove(Subject::Joint(_))
+            | Self::Set(Subject::Joint(_), _)
+            | Self::AddBody(_)
+            | Self::Gravity(_)
+            | Self::Explode(_)
+            | Self::Query(_) => &mut [],
+        }
+    }
 }
 
 #[derive(Clone)]
@@ -124,7 +146,8 @@ pub(super) fn compile(scene: &Scene, timeline: &Timeline) -> Result<Schedule, Er
             }
         } else {
             let path = KeyPath { action: None, list: "actions", index: action };
-            push(path, compile_verb(verb, subject, until, &mut pieces));
+            let command = compile_verb(verb, subject, until, &mut pieces);
+            push(path, command.map_err(|error| Error::at(format!("{path}.shape"), error))?);
         }
     }
     end_interrupted_actions(&mut schedule);
@@ -133,10 +156,11 @@ pub(super) fn compile(scene: &Scene, timeline: &Timeline) -> Result<Schedule, Er
     Ok(Schedule(schedule.into_iter().map(|entry| (entry.sort_key(), entry)).collect()))
 }
 
-/// The one command for any verb but `Add`.
-fn compile_verb(verb: &Verb, subject: Option<Subject>, until: u64, pieces: &mut Pieces) -> Command {
+/// The one command for any verb but `Add`. Only a bad `shape` fails here.
+fn compile_verb(verb: &Verb, subject: Option<Subject>, until: u64, pieces: &mut Pieces) -> engine::Result<Command> {
     let on_body = |body: usize, action: BodyAction| Command::BodyAction(body, Box::new(action));
-    match (verb, subject) {
+    let cut = |body: usize, cut: Cut| Command::Cut(body, Box::new(cut));
+    Ok(match (verb, subject) {
         (Verb::Remove { .. }, Some(subject)) => Command::Remove(subject),
         (Verb::Set { change, .. }, Some(subject)) => Command::Set(subject, Box::new(*change)),
         (&Verb::Impulse { impulse, point, .. }, Some(Subject::Body(body))) => {
@@ -162,12 +186,21 @@ fn compile_verb(verb: &Verb, subject: Option<Subject>, until: u64, pieces: &mut 
             let pieces = index.map_or(0..usize::MAX, |index| pieces.range(body, index as usize));
             on_body(body, BodyAction::Shape { pieces, enabled, scale: scale.map(narrow), mirror })
         }
+        (&Verb::Carve { ref shape, position, detach, .. }, Some(Subject::Body(body))) => {
+            cut(body, Cut::Carve(Cutter::from_shapes(shape.to_engine()?, to_position(position)).detach(detach)))
+        }
+        (&Verb::Slice { from, to, .. }, Some(Subject::Body(body))) => {
+            cut(body, Cut::Slice([from, to].map(to_position)))
+        }
+        (&Verb::Shatter { point, pieces, .. }, Some(Subject::Body(body))) => {
+            cut(body, Cut::Shatter(to_position(point), pieces))
+        }
         (
             Verb::Ray { .. } | Verb::Cast { .. } | Verb::Point { .. } | Verb::Overlap { .. } | Verb::Closest { .. },
             _,
         ) => Command::Query(Box::new(verb.clone())),
         _ => unreachable!("the timeline gives each named action a subject that it applies to"),
-    }
+    })
 }
 
 /// Ends a force, a target or a walk early when its body is removed. A target or a walk also ends when its body is

@@ -61,6 +61,8 @@ encodings! {
             7 => ReplaceJoint(old, new),
             8 => RemoveJoint(joint),
             9 => Settings(settings),
+            20 => Recut(old, new),
+            21 => MoveJoint(old, new),
         }
         BodyEdit {
             0 => Pose(pose),

@@ -24,6 +24,7 @@ pub(crate) fn capture(state: &State) -> StateImage {
         pending,
         events,
         grabs: _, // Stored with each body.
+        moved_contacts,
         events_may_repeat: _,
         shape_cache: _,
         resting: _,
@@ -63,6 +64,7 @@ pub(crate) fn capture(state: &State) -> StateImage {
         sleeping_island_keys.push(lowest_key.unwrap_or(0));
     }
     contacts.sort_unstable_by_key(ContactImage::sort_key);
+    contacts.iter_mut().for_each(|contact| contact.begins = moved_contacts.begins(contact.sort_key()).collect());
 
     let builder = ImageBuilder {
         state,
@@ -98,6 +100,7 @@ fn contact_image(registry: &Registry, contact: &ContactRecord, island: Option<u6
         moving: flags.contains(ContactFlags::MOVING),
         colour: stored_colour(colour),
         manifold: contact.manifold(),
+        begins: Vec::new(),
     }
 }
 

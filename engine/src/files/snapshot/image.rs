@@ -5,7 +5,7 @@
 use crate::definition::{Joint, Settings, Shape, ShapeTag};
 use crate::files::codec::encodings;
 use crate::math::{Pose, Vec2};
-use crate::state::{BodyMotion, Events, Grab};
+use crate::state::{BodyMotion, Events, Grab, ShapePair};
 use crate::storage::{AxialForces, BodyOptions, ContactFlags, ContactForces, JointForces, Manifold, Travel};
 
 /// Each field is one section of a snapshot.
@@ -101,6 +101,8 @@ pub(crate) struct ContactImage {
     pub moving: bool,
     pub colour: Option<u8>,
     pub manifold: Manifold,
+    /// The pairs that its begins named, if a cut has since moved it to another shape.
+    pub begins: Vec<ShapePair>,
 }
 
 impl ContactImage {
@@ -146,7 +148,8 @@ encodings! {
         JointForces { off_axis, axial, reaction_force, reaction_torque, mean_force }
         derived { peak_force = 0.0, peak_torque = 0.0 },
         AxialForces { spring, motor, lower_limit, upper_limit },
-        ContactImage { shapes, island, flags, colour, manifold } added { "contact.moving" => moving = false },
+        ContactImage { shapes, island, flags, colour, manifold }
+        added { "contact.moving" => moving = false, "contact.begins" => begins = Vec::new() },
         // Friction and restitution are mixed again when the contact is given a row.
         Manifold { normal, tangent_lever, normal_lever, lever_shift, total_impulse, separation, forces }
         derived { friction = 0.0, restitution = 0.0 },

@@ -205,7 +205,9 @@ impl Loader {
     pub fn load_contacts(&mut self, contacts: Vec<ContactImage>) -> Result<()> {
         require(contacts.is_sorted_by(|a, b| a.sort_key() < b.sort_key()), "the contacts are out of order")?;
         let mut island_contacts: BTreeMap<u32, Vec<ContactRecord>> = BTreeMap::new();
-        for ContactImage { shapes, island, flags, moving, colour, manifold } in contacts {
+        for image in contacts {
+            image.begins.iter().for_each(|&begin| self.state.moved_contacts.insert(image.sort_key(), begin));
+            let ContactImage { shapes, island, flags, moving, colour, manifold, begins: _ } = image;
             require(flags >> STORED_FLAGS.len() == 0, "a contact has an unknown flag")?;
             let set_flags = STORED_FLAGS.into_iter().enumerate().filter(|(bit, _)| flags >> bit & 1 == 1);
             let mut flags: ContactFlags = set_flags.map(|(_, flag)| flag).collect();

@@ -22,6 +22,8 @@ impl State {
             Edit::ReplaceJoint(id, joint) => self.replace_joint(registry.joint_slot(*id)?, joint)?,
             Edit::RemoveJoint(id) => self.remove_joint(registry.joint_slot(*id)?),
             Edit::Settings(settings) => self.set_settings(settings)?,
+            Edit::Recut(old, new) => self.recut(handles, old, new)?,
+            Edit::MoveJoint(id, joint) => self.move_joint(registry.joint_slot(*id)?, joint)?,
         }
         Ok(None)
     }

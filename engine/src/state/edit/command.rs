@@ -17,6 +17,10 @@ pub(crate) enum Edit {
     ReplaceJoint(JointId, Joint),
     RemoveJoint(JointId),
     Settings(Settings),
+    /// Replaces some solid shapes of one body by others, which take over their contacts.
+    Recut(Vec<ShapeId>, Vec<Shape>),
+    /// Gives a joint a definition with other bodies.
+    MoveJoint(JointId, Joint),
 }
 
 /// A change to a body that is in the world.

@@ -45,11 +45,15 @@ impl State {
     ///
     /// The caller must then list the joint as pending, or [link](Self::link_joint) it.
     pub fn add_joint(&mut self, handles: &mut HandleAllocator, record: JointRecord) -> u32 {
-        for row in record.bodies.map(|body| self.body_row(body)).into_iter().flatten() {
-            self.awake.bodies.flags[row] |= BodyFlags::JOINTED;
-        }
+        self.flag_as_jointed(record.bodies);
         let generation = handles.next_generation(record.key);
         self.registry.add_joint(record, generation)
+    }
+
+    pub(super) fn flag_as_jointed(&mut self, bodies: [u32; 2]) {
+        for row in bodies.map(|body| self.body_row(body)).into_iter().flatten() {
+            self.awake.bodies.flags[row] |= BodyFlags::JOINTED;
+        }
     }
 
     pub(super) fn insert_body(&mut self, handles: &mut HandleAllocator, body: &Body) -> Result<Handle> {

@@ -5,7 +5,7 @@ use std::mem::discriminant;
 use crate::definition::{Error, Joint, JointId, Result};
 use crate::state::data::State;
 use crate::state::events::BrokenJoint;
-use crate::storage::{JointFlags, JointForces, JointRow, NONE};
+use crate::storage::{JointFlags, JointForces, JointRecord, JointRow, NONE};
 
 impl State {
     pub(super) fn replace_joint(&mut self, joint: u32, new: &Joint) -> Result<()> {
@@ -63,7 +63,27 @@ impl State {
         }
     }
 
+    /// Does what removing a joint and inserting another would, but keeps its handle and its key.
+    pub(super) fn move_joint(&mut self, joint: u32, new: &Joint) -> Result<()> {
+        let bodies = [self.registry.body_slot(new.a)?, self.registry.body_slot(new.b)?];
+        new.check()?;
+        let record = &self.registry.joints[joint];
+        let def = Joint { key: record.def().key, ..new.with_rest_values(bodies.map(|body| self.motion(body).pose))? };
+        let record = JointRecord { created_epoch: self.registry.epoch, ..JointRecord::new(record.key, def) };
+        self.release_joint_bodies(joint);
+        self.flag_as_jointed(bodies);
+        self.registry.replace_joint(joint, record);
+        self.add_joint_row(joint);
+        Ok(())
+    }
+
     pub(super) fn remove_joint(&mut self, joint: u32) {
+        self.release_joint_bodies(joint);
+        self.registry.remove_joint(joint);
+    }
+
+    /// Undoes all that a joint does to its bodies, and lists it as pending.
+    fn release_joint_bodies(&mut self, joint: u32) {
         self.wake_joint_bodies(joint);
         self.unlink_joint(joint);
         let record = &self.registry.joints[joint];
@@ -73,7 +93,6 @@ impl State {
             record.bodies.into_iter().for_each(|body| self.mark_for_split(body));
             self.refilter_joint_bodies(joint);
         }
-        self.registry.remove_joint(joint);
     }
 
     /// Removes the joints that bore more than their breaking force or torque in this step, each with an event.

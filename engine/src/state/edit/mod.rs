@@ -5,6 +5,7 @@ mod body;
 mod command;
 mod insert;
 mod joint;
+mod recut;
 mod shape;
 
 pub(crate) use command::{BodyEdit, Edit};

@@ -43,10 +43,16 @@ fn pairing(state: &State) -> Checked {
     let (registry, awake, events) = (&state.registry, &state.awake, &state.events);
     let islands = &registry.sleeping_islands;
     let stored = islands.slots().flat_map(|island| islands[island].contacts.iter()).chain(&state.pending.contacts);
-    let owing: HashSet<_> = (awake.contacts.records(&awake.proxies).chain(stored.copied()))
-        .filter(|contact| contact.flags.contains(ContactFlags::BEGIN_REPORTED))
-        .map(|contact| handles(&ShapePair::of(registry, contact.shapes)))
-        .collect();
+    let (mut owing, mut moved) = (HashSet::new(), 0);
+    for contact in awake.contacts.records(&awake.proxies).chain(stored.copied()) {
+        if contact.flags.contains(ContactFlags::BEGIN_REPORTED) {
+            let pair = ShapePair::of(registry, contact.shapes);
+            let begins = || state.moved_contacts.begins(pair.sort_key());
+            moved += begins().count();
+            owing.extend(begins().chain(begins().next().is_none().then_some(pair)).map(|pair| handles(&pair)));
+        }
+    }
+    ensure!(moved == state.moved_contacts.len(), "a contact that a cut moved is gone, and has not ended");
 
     // Begins minus ends, for each pair.
     let mut balances = HashMap::new();

@@ -233,24 +233,39 @@ impl Registry {
     }
 
     pub fn add_joint(&mut self, record: JointRecord, generation: NonZeroU32) -> u32 {
-        let JointRecord { key, bodies, .. } = record;
+        let key = record.key;
         let joint = self.joints.insert(record, generation);
         self.joint_keys.insert(key, joint);
-        for body in bodies {
+        self.add_to_joint_lists(joint);
+        joint
+    }
+
+    /// Puts a record with the same key, and maybe other bodies, in a joint's slot.
+    pub fn replace_joint(&mut self, joint: u32, record: JointRecord) {
+        self.remove_from_joint_lists(joint);
+        self.joints[joint] = record;
+        self.add_to_joint_lists(joint);
+    }
+
+    pub fn remove_joint(&mut self, joint: u32) {
+        self.remove_from_joint_lists(joint);
+        self.joints.retire(joint);
+        self.joint_keys.remove(self.joints[joint].key, joint, |slot| self.joints[slot].key);
+    }
+
+    fn add_to_joint_lists(&mut self, joint: u32) {
+        for body in self.joints[joint].bodies {
             self.bodies[body].joint_count += 1;
             let first = std::mem::replace(&mut self.bodies[body].first_joint, joint);
             list_insert(self, |registry, slot| registry.joint_links(slot, body), first, joint);
         }
-        joint
     }
 
-    pub fn remove_joint(&mut self, joint: u32) {
+    fn remove_from_joint_lists(&mut self, joint: u32) {
         for body in self.joints[joint].bodies {
             self.bodies[body].joint_count -= 1;
             self.bodies[body].first_joint = list_remove(self, |registry, slot| registry.joint_links(slot, body), joint);
         }
-        self.joints.retire(joint);
-        self.joint_keys.remove(self.joints[joint].key, joint, |slot| self.joints[slot].key);
     }
 
     fn joint_links(&mut self, joint: u32, body: u32) -> &mut ListLinks {
