@@ -224,3 +224,26 @@ fn an_action_that_does_not_suit_its_subject_is_refused_before_the_first_step() {
         assert!(error.path.starts_with("actions[0]") && error.to_string().contains(cause), "{error}");
     }
 }
+
+#[test]
+fn craters_drop_a_crate_and_an_overhang_and_wake_nothing_on_the_left() {
+    let mut run = Run::new(&builtin::craters()).unwrap();
+    run.run_to(89).unwrap();
+    for _ in 89..420 {
+        run.step().unwrap();
+        assert!(run.bodies().filter(|(_, body)| body.position().x < -8.0).all(|(_, body)| body.is_asleep()));
+    }
+    assert!(run.body("crate").unwrap().position().y < -1.0);
+    let (_, overhang) = run.bodies().last().unwrap();
+    assert!(overhang.mass() > 2.0 && overhang.position().y < 4.0, "{overhang:?}");
+}
+
+#[test]
+fn the_shards_scene_ends_with_all_its_mass_in_44_pieces() {
+    let mut run = Run::new(&builtin::shards()).unwrap();
+    let mass = |run: &Run| run.bodies().map(|(_, body)| body.mass()).sum::<f32>();
+    let before = mass(&run);
+    run.run_to(300).unwrap();
+    assert_eq!(run.bodies().filter(|(_, body)| body.mass() > 0.0).count(), 2 + 2 + 40);
+    assert!((mass(&run) - before).abs() < 1e-4 * before);
+}

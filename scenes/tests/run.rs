@@ -215,3 +215,50 @@ fn a_body_has_its_place_in_the_file_unless_it_was_saved_from_another_scene() {
     assert!(!foreign.matches_scene());
     assert_eq!(last_paths(foreign), ["", paths[3], paths[4]]);
 }
+
+const CUTS: &str = r#"{
+    "bodies": [
+        {"name": "plank", "shapes": [{"kind": "box", "size": [4, 1]}]},
+        {"name": "crumb", "position": [9, 0], "shapes": [{"kind": "circle", "radius": 0.2}]}
+    ],
+    "actions": [
+        {"after": 0, "do": "slice", "name": "plank", "from": [1, -5], "to": [1, 5]},
+        {"after": 1, "do": "carve", "name": "crumb", "shape": {"kind": "circle", "radius": 1}, "position": [9, 0]},
+        {"after": 3, "do": "impulse", "name": "crumb", "impulse": [1, 0]},
+        {"after": 3, "do": "add", "bodies": [{"name": "late"}], "joints": [{"kind": "weld", "a": "late", "b": "crumb"}]},
+        {"after": 4, "do": "shatter", "name": "plank", "point": [-2, 0], "pieces": 3}
+    ]
+}"#;
+
+#[test]
+fn pieces_are_listed_last_and_a_body_that_was_carved_away_is_skipped_also_after_resuming() {
+    let scene = Scene::read(CUTS).unwrap();
+    let mut run = Run::new(&scene).unwrap();
+    run.run_to(2).unwrap();
+    assert_eq!((run.body("plank").unwrap().mass(), run.body("crumb").is_none()), (3.0, true));
+    let mut resumed = Run::resume(&scene, run.world().snapshot().into_world(), &run.roster([0, 0])).unwrap();
+    let lists = [&mut run, &mut resumed].map(|run| {
+        run.run_to(6).unwrap();
+        run.bodies().map(|(name, body)| (name.map(String::from), body.key(), body.pose())).collect::<Vec<_>>()
+    });
+    assert_eq!(lists[0], lists[1]);
+    let names: Vec<_> = lists[0].iter().map(|(name, ..)| name.as_deref()).collect();
+    assert_eq!(names, [Some("plank"), Some("late"), None, None, None]);
+}
+
+#[test]
+fn a_bad_cut_is_refused_with_its_place() {
+    for (old, new, place) in [
+        (r#""pieces": 3"#, r#""pieces": 0"#, "actions[4].pieces"),
+        (r#""to": [1, 5]"#, r#""to": [1, -5]"#, "actions[0]"),
+        (r#""kind": "circle", "radius": 1}"#, r#""kind": "region", "outlines": []}"#, "actions[1].shape"),
+        (
+            r#""impulse", "name": "crumb", "impulse": [1, 0]"#,
+            r#""shape", "name": "plank", "index": 0"#,
+            "actions[2].name",
+        ),
+    ] {
+        let error = Scene::read(CUTS.replace(old, new)).and_then(|scene| Run::new(&scene).map(drop)).unwrap_err();
+        assert!(error.to_string().contains(place), "{error}");
+    }
+}

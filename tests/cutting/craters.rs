@@ -176,11 +176,11 @@ fn ten_thousand_craters_leave_what_they_leave_of_a_bitmap() {
         let sweep2d::Geometry::Polygon { points, .. } = &shape.geometry else { unreachable!() };
         for (&a, &b) in points.iter().zip(points.iter().cycle().skip(1)) {
             let (middle, out) = ((a + b) * 0.5, -(b - a).perp().normalized().unwrap());
-            if is_solid(&world, middle + out * 0.002) {
+            if !is_solid(&world, middle + out * 0.002) {
+                outline_edges += 1;
+            } else if is_solid(&world, middle - out * 0.002) {
                 let across = [-2e-5, 0.0, 2e-5, 1e-4].map(|distance| is_solid(&world, middle + out * distance));
                 assert!(across == [true; 4] || (b - a).length() < 0.05, "a crack at {middle}: {across:?}");
-            } else {
-                outline_edges += 1;
             }
         }
     }

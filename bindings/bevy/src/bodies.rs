@@ -19,8 +19,10 @@ use crate::{
 };
 
 /// Entities whose bodies or shapes, or those of their descendants, may be out of date.
+///
+/// The second field is an entity whose next change is the plugin's own, and so is already in the physics world.
 #[derive(Resource, Default)]
-pub(crate) struct DirtyEntities(pub Vec<Entity>);
+pub(crate) struct DirtyEntities(pub Vec<Entity>, Option<Entity>);
 
 type Watched =
     (RigidBody, Collider, PhysicsMaterial, CollisionFilter, Sensor, CollisionEvents, CollisionHooks, ChildOf, Disabled);
@@ -34,8 +36,12 @@ pub(crate) fn mark_on_remove(event: On<Remove, Watched>, mut dirty: ResMut<Dirty
 }
 
 impl DirtyEntities {
+    pub fn ignore_next(&mut self, entity: Entity) {
+        self.1 = Some(entity);
+    }
+
     fn mark(&mut self, entity: Entity) {
-        if self.0.last() != Some(&entity) {
+        if self.1.take_if(|ignored| *ignored == entity).is_none() && self.0.last() != Some(&entity) {
             self.0.push(entity);
         }
     }

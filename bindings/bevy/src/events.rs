@@ -32,6 +32,9 @@ pub enum Problem {
     /// A joint names an entity that does not exist.
     #[error("entity {0} does not exist")]
     NoSuchEntity(Entity),
+    /// A [`Cut`](crate::Cut) names an entity that has no body.
+    #[error("the entity has no body")]
+    NoBody,
 }
 
 /// A component's value was refused, and physics goes on without it. This is also logged as a warning.

@@ -20,6 +20,7 @@
 mod bodies;
 mod components;
 mod controls;
+mod cuts;
 mod events;
 mod hooks;
 mod joints;
@@ -36,6 +37,7 @@ pub use components::{
     CharacterController, Collider, CollisionEvents, CollisionFilter, CollisionHooks, Force, Grabbed, PhysicsMaterial,
     RigidBody, Sensor, Velocity,
 };
+pub use cuts::{Cut, WasCut};
 pub use events::{
     BadComponent, CollisionEnded, CollisionStarted, Impact, JointBroken, Problem, SensorEntered, SensorExited,
 };
@@ -130,6 +132,7 @@ impl Plugin for PhysicsPlugin {
             shapes::read_shapes,
             joints::read_joints,
             bodies::read_velocities,
+            cuts::apply_cuts,
             controls::apply_forces,
             controls::read_grabs,
             controls::move_characters,
@@ -144,6 +147,8 @@ impl Plugin for PhysicsPlugin {
             .add_message::<SensorEntered>()
             .add_message::<SensorExited>()
             .add_message::<JointBroken>()
+            .add_message::<Cut>()
+            .add_message::<WasCut>()
             .add_observer(bodies::mark_on_insert)
             .add_observer(bodies::mark_on_remove)
             .add_observer(bodies::remove_body)

@@ -4,10 +4,11 @@ use bevy_ecs::entity::{EntityHashMap, EntityHashSet};
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::{StaticSystemParam, SystemParam};
 use bevy_time::{Fixed, Time};
-use sweep2d::{BodyId, BodyMut, BodyRef, JointId, JointRef, ShapeId, Smoothing};
+use sweep2d::{BodyId, BodyMut, BodyRef, JointId, JointRef, Smoothing};
 
 use crate::hooks::EngineHooks;
 use crate::joints::RestPose;
+use crate::shapes::Attachment;
 use crate::{Joint, PhysicsHooks, RigidBody};
 
 /// The engine's world. An entity's body is in it from the first step in which it has a [`RigidBody`] and is not
@@ -19,8 +20,8 @@ pub struct Physics {
     pub(crate) world: sweep2d::World,
     /// Each body, with the component as it was last read, to detect changes.
     pub(crate) bodies: EntityHashMap<(BodyId, RigidBody)>,
-    /// Each collider's shapes, with the body that they are on.
-    pub(crate) shapes: EntityHashMap<(BodyId, Vec<ShapeId>)>,
+    /// Each collider's shapes.
+    pub(crate) shapes: EntityHashMap<Attachment>,
     /// Each joint, with the component as it was last read.
     pub(crate) joints: EntityHashMap<(JointId, Joint)>,
     /// Each joint whose entity is disabled, with the rest pose that it had if it was in the world.

@@ -92,7 +92,7 @@ impl PhysicsQuery<'_> {
 
     /// The colliders that are in a sensor.
     pub fn sensor_overlaps(&self, sensor: Entity) -> Vec<Entity> {
-        let shapes = self.physics.shapes.get(&sensor).into_iter().flat_map(|(_, shapes)| shapes);
+        let shapes = self.physics.shapes.get(&sensor).into_iter().flat_map(|attachment| &attachment.shapes);
         colliders(shapes.flat_map(|&shape| self.physics.world.sensor_overlaps(shape).unwrap_or_default()).collect())
     }
 }

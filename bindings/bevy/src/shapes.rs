@@ -3,7 +3,7 @@
 use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
 use bevy_transform::components::Transform;
-use sweep2d::{BodyId, Geometry, Pose, Shape, Vec2};
+use sweep2d::{BodyId, Geometry, Pose, Shape, ShapeId, Vec2};
 
 use crate::bodies::DirtyEntities;
 use crate::events::Reporter;
@@ -21,6 +21,16 @@ type ColliderComponents<'a> = (
     Has<CollisionEvents>,
     Has<CollisionHooks>,
 );
+
+/// A collider's shapes in the physics world.
+#[derive(Debug)]
+pub(crate) struct Attachment {
+    pub body: BodyId,
+    /// In the order of the collider's own.
+    pub shapes: Vec<ShapeId>,
+    /// From the collider's space to the body's.
+    pub to_body: Transform2d,
+}
 
 pub(crate) fn remove_shapes(event: On<Remove, Collider>, mut physics: ResMut<Physics>) {
     detach(&mut physics, event.entity);
@@ -71,7 +81,7 @@ pub(crate) fn read_shapes(
                 .iter()
                 .map(|shape| to_body_space(with_overrides(shape), &to_body))
                 .collect::<Result<_, _>>()?;
-            Ok(attach(&mut physics, entity, body, shapes)?)
+            Ok(attach(&mut physics, entity, (body, to_body), shapes)?)
         });
         if let Err(problem) = result {
             reporter.report(entity, "Collider", problem);
@@ -84,19 +94,26 @@ pub(crate) fn read_shapes(
 }
 
 fn detach(physics: &mut Physics, entity: Entity) {
-    for shape in physics.shapes.remove(&entity).into_iter().flat_map(|(_, shapes)| shapes) {
+    for shape in physics.shapes.remove(&entity).into_iter().flat_map(|attachment| attachment.shapes) {
         // Removal fails only if the shape was already removed with its body.
         physics.world.remove_shape(shape).ok();
     }
 }
 
 /// Replaces shapes in place where it can, so that their contacts persist. If a shape is refused, the old one stays.
-fn attach(physics: &mut Physics, entity: Entity, body: BodyId, shapes: Vec<Shape>) -> sweep2d::Result<()> {
-    if physics.shapes.get(&entity).is_some_and(|(owner, _)| *owner != body) {
+fn attach(
+    physics: &mut Physics,
+    entity: Entity,
+    (body, to_body): (BodyId, Transform2d),
+    shapes: Vec<Shape>,
+) -> sweep2d::Result<()> {
+    if physics.shapes.get(&entity).is_some_and(|attachment| attachment.body != body) {
         detach(physics, entity);
     }
     let world = &mut physics.world;
-    let (_, ids) = physics.shapes.entry(entity).or_insert((body, Vec::new()));
+    let attachment = physics.shapes.entry(entity).or_insert(Attachment { body, shapes: Vec::new(), to_body });
+    attachment.to_body = to_body;
+    let ids = &mut attachment.shapes;
     for surplus in ids.drain(shapes.len().min(ids.len())..) {
         world.remove_shape(surplus)?;
     }
@@ -124,6 +141,23 @@ fn to_body_space(mut shape: Shape, to_body: &Transform2d) -> Result<Shape, Probl
     shape.one_way = shape.one_way.map(|side| Pose::new([0.0, 0.0], to_body.angle).to_world(side).to_vec2());
     shape.angle += to_body.angle as f32;
     Ok(shape)
+}
+
+/// Undoes [`to_body_space`], and gives densities by the square metre again. `area_unit` is the square pixels in one.
+pub(crate) fn to_collider_space(mut shape: Shape, to_body: &Transform2d, area_unit: f32) -> Shape {
+    shape.angle -= to_body.angle as f32;
+    shape.one_way = shape.one_way.map(|side| Pose::new([0.0, 0.0], to_body.angle).to_local(side));
+    shape.offset = Pose::new(to_body.origin.to_array(), to_body.angle).to_local(shape.offset);
+    if !to_body.has_uniform_scale() {
+        // A shape that was stretched can be stretched back, and so can its pieces.
+        shape = stretched_along_x(shape.clone(), (to_body.scale.y / to_body.scale.x).abs()).unwrap_or(shape);
+    }
+    shape = shape.scaled(to_body.scale.y.recip()).user_data(0);
+    shape.density *= area_unit;
+    if let Some(fluid) = &mut shape.fluid {
+        fluid.density *= area_unit;
+    }
+    if to_body.handedness() < 0.0 { shape.mirrored() } else { shape }
 }
 
 /// Fails for a shape that is round or turned, since no shape of the engine's could hold the result.

@@ -36,7 +36,7 @@ impl PlanarPose {
     }
 
     #[inline]
-    fn at(pose: Pose) -> Self {
+    pub fn at(pose: Pose) -> Self {
         let half = sweep2d::Vec2::from_angle(0.5 * pose.angle);
         Self {
             position: Vec2::new(pose.position.x as f32, pose.position.y as f32),

@@ -1,6 +1,8 @@
 //! The plugin in a real `App` with no window.
 
 mod bodies;
+#[cfg(feature = "regions")]
+mod cuts;
 mod disabled;
 mod features;
 mod hierarchy;
