@@ -239,11 +239,11 @@ fn craters_drop_a_crate_and_an_overhang_and_wake_nothing_on_the_left() {
 }
 
 #[test]
-fn the_shards_scene_ends_with_all_its_mass_in_44_pieces() {
+fn the_shards_scene_ends_with_all_its_mass_in_45_pieces() {
     let mut run = Run::new(&builtin::shards()).unwrap();
     let mass = |run: &Run| run.bodies().map(|(_, body)| body.mass()).sum::<f32>();
     let before = mass(&run);
     run.run_to(300).unwrap();
-    assert_eq!(run.bodies().filter(|(_, body)| body.mass() > 0.0).count(), 2 + 2 + 40);
+    assert_eq!(run.bodies().filter(|(_, body)| body.mass() > 0.0).count(), 3 + 2 + 40);
     assert!((mass(&run) - before).abs() < 1e-4 * before);
 }

@@ -208,3 +208,22 @@ fn the_order_of_cuts_and_of_creation_changes_neither_keys_nor_results() {
     };
     assert_same_state(&build([0, 1, 2]), &build([2, 0, 1]), 0);
 }
+
+#[test]
+fn a_block_that_is_full_of_holes_slides_as_a_whole_one_does_and_stops_at_a_thin_wall() {
+    for seed in 0..seed_count(5) {
+        let (mut world, rng) = (World::new(), &mut Rng::with_seed(seed));
+        world.insert(Body::fixed().at([0.0, -1.5]).shape(Shape::rectangle(200.0, 1.0).friction(0.0))).unwrap();
+        world.insert(Body::fixed().shape(Shape::segment([70.0, -1.0], [70.0, 9.0]))).unwrap();
+        let block = world.insert(Body::dynamic().shape(Shape::rectangle(4.0, 2.0))).unwrap();
+        for _ in 0..12 {
+            let hole = Cutter::new(Shape::circle(0.15), [uniform(rng, -1.8, 1.8), uniform(rng, -0.8, 0.8)]);
+            world.carve(block, hole).unwrap().pieces.into_iter().for_each(|piece| world.remove(piece).unwrap());
+        }
+        world.body_mut(block).unwrap().set_velocity([60.0, 0.0]).unwrap();
+        run(&mut world, 60);
+        assert_near("the distance", world.body(block).unwrap().position().x, 60.0, 0.01);
+        run(&mut world, 30);
+        assert!(world.body(block).unwrap().position().x < 68.02, "seed {seed}");
+    }
+}

@@ -17,6 +17,10 @@ pub struct Input {
     pub steer: f32,
     /// Whether the space bar or the up arrow was pressed.
     pub action: bool,
+    /// From -1 for `s` to 1 for `w`, for a moment after each press.
+    pub raise: f32,
+    /// Whether `g` was pressed.
+    pub hook: bool,
 }
 
 /// A game whose shapes hold their colours, as `0xRRGGBB`, in their user data.
@@ -63,10 +67,19 @@ fn play<G: Game>(game: &mut G) -> Result<(), Box<dyn Error>> {
     while !game.is_over() && read_keys(&mut input)? {
         let elapsed = last.elapsed();
         last += elapsed;
-        clock.try_advance(game, elapsed, |game| game.step(input).map(|()| input.action = false))?;
+        clock.try_advance(game, elapsed, |game| {
+            game.step(input)?;
+            input = Input { steer: input.steer, raise: faded(input.raise), ..Input::default() };
+            Ok::<(), sweep2d::Error>(())
+        })?;
         draw(game)?;
     }
     Ok(())
+}
+
+/// Takes a press towards zero, which it reaches in a sixth of a second.
+fn faded(value: f32) -> f32 {
+    value - value.clamp(-0.1, 0.1)
 }
 
 /// Waits a frame for keys, and returns whether to go on. Terminals do not report releases, so steering lasts until
@@ -81,6 +94,9 @@ fn read_keys(input: &mut Input) -> io::Result<bool> {
             KeyCode::Right => input.steer = 1.0,
             KeyCode::Down => input.steer = 0.0,
             KeyCode::Up | KeyCode::Char(' ') => input.action = true,
+            KeyCode::Char('w') => input.raise = 1.0,
+            KeyCode::Char('s') => input.raise = -1.0,
+            KeyCode::Char('g') => input.hook = true,
             KeyCode::Esc | KeyCode::Char('q') => return Ok(false),
             KeyCode::Char('c') if key.modifiers.contains(KeyModifiers::CONTROL) => return Ok(false),
             _ => {}

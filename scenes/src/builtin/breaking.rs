@@ -38,7 +38,7 @@ pub fn craters() -> Scene {
     ])
 }
 
-/// A sign that hangs by two hinges is sliced between them, a rolling ring is cut in two, and a pane shatters.
+/// A wedge is sliced out of a sign that hangs by two hinges, a rolling ring is cut in two, and a pane shatters.
 pub fn shards() -> Scene {
     let ground = fixed(0.0, -0.5, [rectangle(30.0, 1.0)]).named("ground");
     let sign = body(-8.0, 5.0, [rectangle(4.0, 1.5)]).named("sign");
@@ -46,7 +46,8 @@ pub fn shards() -> Scene {
     let pane = body(7.0, 3.0, [rectangle(4.0, 6.0).friction(0.4)]).named("pane");
     let hinges = [-1.8, 1.8].map(|x| hinge("ground", "sign", [x - 8.0, 6.1], [x, 0.6]));
     scene(300, [ground, sign, ring.velocity([1.5, 0.0]).spin(-1.0), pane]).joints(hinges.into()).actions(vec![
-        act(30, Verb::Slice { name: "sign".into(), from: [-8.6, 3.0], to: [-7.2, 7.0] }),
+        act(30, Verb::Slice { name: "sign".into(), from: [-9.4, 3.0], to: [-8.4, 7.0] }),
+        act(30, Verb::Slice { name: "sign".into(), from: [-6.6, 3.0], to: [-7.6, 7.0] }),
         act(60, Verb::Slice { name: "ring".into(), from: [-4.0, 0.2], to: [1.0, 3.0] }),
         act(90, Verb::Shatter { name: "pane".into(), point: [5.0, 3.5], pieces: 40 }),
         act(90, Verb::Explode { center: [4.8, 3.5], radius: 1.0, strength: 6.0, falloff: 2.0, mask: u64::MAX }),

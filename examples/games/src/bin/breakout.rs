@@ -98,7 +98,7 @@ impl Game for Breakout {
     fn autopilot(&self) -> Result<Input> {
         // The autopilot keeps changing its aim, so that the ball finds every brick.
         let aim = (self.world.step_count() / 200 % 7) as f32 * 0.4 - 1.2;
-        Ok(Input { steer: (3.0 * (self.ball_offset()?.x - aim)).clamp(-1.0, 1.0), action: true })
+        Ok(Input { steer: (3.0 * (self.ball_offset()?.x - aim)).clamp(-1.0, 1.0), action: true, ..Input::default() })
     }
 
     fn status(&self) -> String {
@@ -133,7 +133,7 @@ fn the_autopilot_breaks_every_brick() -> Result<()> {
 fn a_player_who_hides_in_a_corner_loses() -> Result<()> {
     let mut game = Breakout::new()?;
     while !game.is_over() && game.world.step_count() < 10_000 {
-        game.step(Input { steer: -1.0, action: true })?;
+        game.step(Input { steer: -1.0, action: true, ..Input::default() })?;
     }
     assert_eq!(game.lives, 0);
     Ok(())

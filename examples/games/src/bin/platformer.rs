@@ -111,7 +111,7 @@ impl Game for Platformer {
     fn autopilot(&self) -> Result<Input> {
         let ahead = self.position()? + Vec2::new(0.5, 0.0);
         let probe = Ray::new(ahead, ahead + Vec2::new(0.0, -2.0)).filter(QueryFilter::new().exclude(self.player));
-        Ok(Input { steer: 1.0, action: self.movement.wall.is_some() || !self.world.cast_ray_any(probe)? })
+        Ok(Input { steer: 1.0, action: self.movement.wall.is_some() || !self.world.cast_ray_any(probe)?, ..Input::default() })
     }
 
     fn status(&self) -> String {
@@ -145,7 +145,7 @@ fn the_autopilot_reaches_the_goal_without_a_fall() -> Result<()> {
 fn a_player_who_never_jumps_falls_into_the_pit() -> Result<()> {
     let mut game = Platformer::new()?;
     for _ in 0..600 {
-        game.step(Input { steer: 1.0, action: false })?;
+        game.step(Input { steer: 1.0, ..Input::default() })?;
     }
     assert!(!game.won && game.falls > 0, "{} at {}", game.status(), game.position()?);
     Ok(())

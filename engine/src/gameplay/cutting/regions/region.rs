@@ -84,7 +84,7 @@ impl Region {
         Ok(Self { outlines: vec![outline] })
     }
 
-    /// Convex polygons that together fill it, with the default material. Bodies slide over their seams smoothly.
+    /// Convex polygons that together fill it, with the default material.
     ///
     /// There are about as many as the outlines have points. With no outlines there are none.
     ///
