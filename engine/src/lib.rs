@@ -47,14 +47,14 @@ mod storage;
 mod world;
 
 pub use definition::{
-    Body, BodyId, BodyKind, BodyTag, Chain, ContactEdit, Error, Filter, Fluid, Geometry, Hooks, Joint, JointId,
-    JointKind, Mixing, Motor, Result, Settings, Shape, ShapeId, ShapeTag, Solver, Spring, limits,
+    Body, BodyId, BodyKind, BodyTag, Chain, ContactEdit, Error, Filter, Fluid, Geometry, GravityField, Hooks, Joint,
+    JointId, JointKind, Mixing, Motor, Result, Settings, Shape, ShapeId, ShapeTag, Solver, Spring, limits,
 };
 pub use draw::{Canvas, Color, Coloring, DrawOptions, DrawnShape};
 #[doc(hidden)]
 pub use files::replace_file;
 pub use files::{Difference, FileError, SIMULATION_VERSION, Subject};
-pub use gameplay::{Character, Clock, Explosion, Frame, Movement, Smoothing};
+pub use gameplay::{Character, Clock, Explosion, Frame, Movement, Rope, RopeParts, Smoothing};
 pub use math::{Pose, Position, Vec2};
 pub use query::{QueryFilter, QueryHit, Ray};
 pub use simd::Simd;

@@ -64,7 +64,12 @@ pub fn axle(a: impl Into<String>, b: impl Into<String>, anchors: [Point; 2], spe
 
 /// A spring of this frequency and damping ratio, at rest at 0.
 pub fn spring(hertz: f64, damping: f64) -> Spring {
-    Spring { hertz, damping, target: 0.0 }
+    Spring { hertz, damping, target: 0.0, stiffness: 0.0, viscosity: 0.0 }
+}
+
+/// A spring of this stiffness and viscosity, at rest at 0.
+pub fn spring_from_stiffness(stiffness: f64, viscosity: f64) -> Spring {
+    Spring { stiffness, viscosity, ..spring(0.0, 0.0) }
 }
 
 /// A motor of this speed, in radians or metres a second, and this greatest torque or force.

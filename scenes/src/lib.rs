@@ -20,7 +20,7 @@ pub use error::{Error, Problem};
 pub use framing::Framing;
 pub use json::text::{MAX_FILE_BYTES, MAX_NESTING, MAX_OBJECTS};
 pub use model::{
-    Action, Body, BodyKind, Change, Character, Fitting, Fluid, Geometry, Joint, JointKind, Mixing, Motor, Point, Scene,
-    Settings, Shape, Sight, Solver, Spring, Verb,
+    Action, Body, BodyKind, Change, Character, Fitting, Fluid, Geometry, GravityField, Joint, JointKind, Mixing, Motor,
+    Point, Scene, Settings, Shape, Sight, Solver, Spring, Verb,
 };
 pub use run::{Member, Query, QueryReport, Roster, Run};

@@ -2,7 +2,7 @@
 
 use std::f64::consts::PI;
 
-use sweep2d::{Body, Shape, Vec2};
+use sweep2d::{Body, Settings, Shape, Solver, Vec2, World};
 
 pub fn rect(width: f32, height: f32) -> Shape {
     Shape::rectangle(width, height)
@@ -54,4 +54,9 @@ pub fn elastic(shape: Shape) -> Shape {
 pub fn random(seed: u32) -> impl FnMut(f32) -> f32 {
     let mut source = sweep2d_scenes::build::Random::new(seed);
     move |size| source.uniform(-f64::from(size), f64::from(size)) as f32
+}
+
+/// A world with this gravity for the fast solver, and one for the exact solver.
+pub fn on_both_solvers(gravity: [f32; 2]) -> [World; 2] {
+    [Solver::Fast, Solver::Exact].map(|solver| World::with_settings(Settings::default().gravity(gravity).solver(solver)).unwrap())
 }

@@ -9,7 +9,7 @@ use super::rng::Rng;
 use super::shapes::random_shape;
 
 /// How many calls [`Driver::edit_body`] chooses from.
-pub const VARIANTS: usize = 29;
+pub const VARIANTS: usize = 31;
 
 fn random_body(rng: &mut Rng) -> Body {
     let pose = rng.pose();
@@ -28,6 +28,8 @@ fn random_body(rng: &mut Rng) -> Body {
         2 => body.velocity(rng.vector(100.0)).bullet(rng.one_in(2)),
         3 => body.lock_rotation(true).can_sleep(rng.one_in(2)),
         4 => body.mass(rng.number(0.1, 10.0)).center_of_mass(rng.vector(0.3)),
+        5 => body.gravity(rng.vector(10.0)),
+        6 => body.lock_x(rng.one_in(2)).lock_y(rng.one_in(2)),
         _ => body,
     }
 }
@@ -89,6 +91,8 @@ impl Driver {
                 Ok(())
             }
             26 | 27 => body.set_solver(rng.maybe(2, random_solver)),
+            28 => body.set_gravity(rng.maybe(2, |rng| rng.vector(10.0))),
+            29 => body.set_lock_x(rng.one_in(3)).and(body.set_lock_y(rng.one_in(3))),
             _ => self.world.move_character(id, &Character::new([0.0, 1.0]), rng.vector(0.3)).map(drop),
         }
     }

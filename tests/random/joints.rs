@@ -2,16 +2,16 @@
 
 use std::hash::Hash;
 
-use sweep2d::{BodyId, Joint, JointId, JointKind, Motor, Result, Spring};
+use sweep2d::{BodyId, Joint, JointId, JointKind, Motor, Result, Rope, Spring};
 
 use super::driver::{Driver, bits};
 use super::rng::Rng;
 
 /// How many calls [`Driver::edit_joint`] chooses from.
-pub const VARIANTS: usize = 13;
+pub const VARIANTS: usize = 16;
 
 fn random_joint(rng: &mut Rng, a: BodyId, b: BodyId) -> Joint {
-    let mut joint = match rng.below(9) {
+    let mut joint = match rng.below(10) {
         0 => Joint::revolute(a, b),
         1 => Joint::prismatic(a, b, rng.vector(1.0)),
         2 => Joint::wheel(a, b, rng.vector(1.0)),
@@ -20,6 +20,7 @@ fn random_joint(rng: &mut Rng, a: BodyId, b: BodyId) -> Joint {
         5 => Joint::weld(a, b),
         6 => Joint::drive(a, b, rng.number(0.0, 50.0), rng.number(0.0, 50.0)),
         7 => Joint::gear(a, b, rng.pick(&[-2.0, 0.5, 1.0])),
+        8 => Joint::rack(a, b, rng.vector(1.0), rng.pick(&[-0.5, 1.0])),
         _ => Joint::pulley(a, b, rng.position(), rng.position(), rng.number(0.5, 2.0)),
     };
     (joint.anchor_a, joint.anchor_b) = (rng.vector(0.5), rng.vector(0.5));
@@ -39,6 +40,9 @@ fn random_motor(rng: &mut Rng) -> Motor {
 }
 
 fn random_spring(rng: &mut Rng) -> Spring {
+    if rng.one_in(2) {
+        return Spring::from_stiffness(rng.pick(&[0.0, 50.0, 1e6]), rng.number(0.0, 20.0));
+    }
     Spring::new(rng.number(0.0, 10.0), rng.number(0.0, 2.0))
 }
 
@@ -72,6 +76,10 @@ impl Driver {
             8 if rng.one_in(2) => joint.set_motor(rng.maybe(2, random_motor)),
             8 => joint.set_motor_speed(rng.pick(&[0.0, 1.0])),
             9 => joint.set_drive(rng.vector(2.0), rng.pick(&[0.0, 1.0])),
+            10 => joint.set_length(rng.number(-0.1, 5.0)),
+            11 if rng.one_in(2) => joint.set_break_force(rng.maybe(2, |rng| rng.number(0.0, 200.0))),
+            11 => joint.set_break_torque(rng.maybe(2, |rng| rng.number(0.0, 200.0))),
+            12 => self.world.insert_rope(Rope::new(old.a, old.b).links(rng.pick(&[1, 3]))).map(drop),
             _ => self.world.remove_joint(id),
         }
     }

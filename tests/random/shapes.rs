@@ -1,6 +1,6 @@
 //! Random shape definitions, and a call of every shape setter. A new shape field goes in both.
 
-use sweep2d::{BodyId, Filter, Fluid, Geometry, Result, Shape, ShapeId};
+use sweep2d::{BodyId, Filter, Fluid, Geometry, GravityField, Result, Shape, ShapeId};
 
 use super::driver::Driver;
 use super::rng::Rng;
@@ -20,7 +20,17 @@ pub fn random_shape(rng: &mut Rng) -> Shape {
         7 => shape.surface_speed(rng.pick(&[0.0, 1.0])).rolling_resistance(rng.number(0.0, 0.3)),
         8 => shape.density(rng.pick(&[0.0, 0.1, 20.0])),
         9 if shape.sensor => shape.fluid(Fluid::new(rng.number(0.0, 3.0)).flow(rng.vector(1.0))),
+        10 if rng.one_in(2) => shape.scaled(4.0).fluid(Fluid::new(1.0).flow(rng.vector(9.0)).form_drag(rng.number(0.0, 2.0))),
+        11 if rng.one_in(2) => shape.scaled(6.0).gravity(random_field(rng)),
         _ => shape,
+    }
+}
+
+fn random_field(rng: &mut Rng) -> GravityField {
+    if rng.one_in(2) {
+        GravityField::uniform(rng.vector(15.0))
+    } else {
+        GravityField::radial(rng.number(-5.0, 20.0), rng.pick(&[0.0, 1.5, 2.0]))
     }
 }
 

@@ -154,10 +154,13 @@ fn insert(
         .angular_damping(component.angular_damping)
         .gravity_scale(component.gravity_scale)
         .lock_rotation(component.lock_rotation)
+        .lock_x(component.lock_x)
+        .lock_y(component.lock_y)
         .bullet(component.bullet)
         .can_sleep(component.can_sleep)
         .asleep(component.asleep);
     body.key = component.key;
+    body.gravity = component.gravity.map(|gravity| gravity.to_array().into());
     body.mass = component.mass;
     body.solver = component.solver;
     let id = physics.world.insert(body)?;
@@ -190,8 +193,11 @@ fn set_options(body: &mut BodyMut, component: RigidBody) -> sweep2d::Result<()> 
     body.set_kind(component.kind)
         .and(body.set_linear_damping(component.linear_damping))
         .and(body.set_angular_damping(component.angular_damping))
+        .and(body.set_gravity(component.gravity.map(|gravity| gravity.to_array().into())))
         .and(body.set_gravity_scale(component.gravity_scale))
         .and(body.set_lock_rotation(component.lock_rotation))
+        .and(body.set_lock_x(component.lock_x))
+        .and(body.set_lock_y(component.lock_y))
         .and(body.set_bullet(component.bullet))
         .and(body.set_can_sleep(component.can_sleep))
         .and(body.set_mass(component.mass))

@@ -27,10 +27,16 @@ pub struct RigidBody {
     pub linear_damping: f32,
     /// The rate at which its spin decays, per second.
     pub angular_damping: f32,
+    /// Its own gravity, in pixels a second squared, instead of the world's.
+    pub gravity: Option<Vec2>,
     /// What gravity is multiplied by for this body.
     pub gravity_scale: f32,
     /// Whether it is kept from turning.
     pub lock_rotation: bool,
+    /// Whether its centre of mass keeps its x in the world.
+    pub lock_x: bool,
+    /// Whether its centre of mass keeps its y in the world.
+    pub lock_y: bool,
     /// Whether it also stops at moving bodies, however fast it goes.
     pub bullet: bool,
     /// Whether it may fall asleep.
@@ -63,8 +69,11 @@ impl RigidBody {
         key: None,
         linear_damping: 0.0,
         angular_damping: 0.0,
+        gravity: None,
         gravity_scale: 1.0,
         lock_rotation: false,
+        lock_x: false,
+        lock_y: false,
         bullet: false,
         can_sleep: true,
         asleep: false,
@@ -80,8 +89,11 @@ impl RigidBody {
         key(key: u64) = Some(key);
         linear_damping(rate: f32) = rate;
         angular_damping(rate: f32) = rate;
+        gravity(gravity: Vec2) = Some(gravity);
         gravity_scale(scale: f32) = scale;
         lock_rotation(on: bool) = on;
+        lock_x(on: bool) = on;
+        lock_y(on: bool) = on;
         bullet(on: bool) = on;
         can_sleep(on: bool) = on;
         asleep(on: bool) = on;

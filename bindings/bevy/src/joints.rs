@@ -37,6 +37,8 @@ pub struct Joint {
     /// The angle that it keeps, if its kind keeps one. By default, its value when the joint is made.
     pub angle: Option<f64>,
     /// The length that it keeps, if its kind keeps one. By default, its value when the joint is made.
+    ///
+    /// Giving one to a rope makes it a rod, since a rope's length is its high limit.
     pub length: Option<f32>,
     /// The lowest and highest angle or travel.
     pub limits: Option<[f32; 2]>,
@@ -83,6 +85,11 @@ impl Joint {
     /// A weld.
     pub fn weld(a: Entity, b: Entity) -> Self {
         Self::new(JointKind::Weld, a, b)
+    }
+
+    /// A rack b that moves along an axis in the world by `ratio` pixels for each radian that its pinion a turns.
+    pub fn rack(a: Entity, b: Entity, axis: Vec2, ratio: f32) -> Self {
+        Self::new(JointKind::Rack { axis: axis.to_array().into(), ratio }, a, b)
     }
 
     /// Sets [`anchors`](field@Self::anchors).

@@ -25,6 +25,7 @@ mod hooks;
 mod joints;
 mod physics;
 mod query;
+mod ropes;
 mod shapes;
 mod transform2d;
 mod transforms;
@@ -43,6 +44,7 @@ pub use hooks::{ColliderPair, PhysicsHooks};
 pub use joints::Joint;
 pub use physics::Physics;
 pub use query::{EntityHit, PhysicsQuery};
+pub use ropes::Rope;
 pub use sweep2d;
 use sweep2d::Settings;
 
@@ -130,6 +132,7 @@ impl Plugin for PhysicsPlugin {
             shapes::read_shapes,
             joints::read_joints,
             bodies::read_velocities,
+            ropes::read_ropes,
             controls::apply_forces,
             controls::read_grabs,
             controls::move_characters,
@@ -149,6 +152,7 @@ impl Plugin for PhysicsPlugin {
             .add_observer(bodies::remove_body)
             .add_observer(shapes::remove_shapes)
             .add_observer(joints::remove_joint)
+            .add_observer(ropes::remove_rope)
             .add_observer(controls::release)
             .configure_sets(FixedPostUpdate, (Read, Step, Write).chain())
             .add_systems(FixedFirst, transforms::restore_true_poses)

@@ -4,10 +4,11 @@ use bevy_ecs::entity::{EntityHashMap, EntityHashSet};
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::{StaticSystemParam, SystemParam};
 use bevy_time::{Fixed, Time};
-use sweep2d::{BodyId, BodyMut, BodyRef, JointId, JointRef, ShapeId, Smoothing};
+use sweep2d::{BodyId, BodyMut, BodyRef, JointId, JointRef, RopeParts, ShapeId, Smoothing};
 
 use crate::hooks::EngineHooks;
 use crate::joints::RestPose;
+use crate::ropes::MadeRope;
 use crate::{Joint, PhysicsHooks, RigidBody};
 
 /// The engine's world. An entity's body is in it from the first step in which it has a [`RigidBody`] and is not
@@ -25,6 +26,8 @@ pub struct Physics {
     pub(crate) joints: EntityHashMap<(JointId, Joint)>,
     /// Each joint whose entity is disabled, with the rest pose that it had if it was in the world.
     pub(crate) disabled_joints: EntityHashMap<Option<RestPose>>,
+    /// Each rope that is in the world.
+    pub(crate) ropes: EntityHashMap<MadeRope>,
     /// Whether bodies have been added or removed since the joints were last read.
     pub(crate) bodies_changed: bool,
     /// Enabled bodies with another body among their ancestors.
@@ -42,6 +45,7 @@ impl Physics {
             shapes: EntityHashMap::default(),
             joints: EntityHashMap::default(),
             disabled_joints: EntityHashMap::default(),
+            ropes: EntityHashMap::default(),
             bodies_changed: false,
             nested_bodies: EntityHashSet::default(),
             any_moved: false,
@@ -72,6 +76,11 @@ impl Physics {
     /// An entity's joint, for its angle and forces.
     pub fn joint(&self, entity: Entity) -> Option<JointRef<'_>> {
         self.world.joint(self.joints.get(&entity)?.0).ok()
+    }
+
+    /// An entity's rope, for the world's `rope_points` and `rope_length`.
+    pub fn rope(&self, entity: Entity) -> Option<&RopeParts> {
+        self.ropes.get(&entity).map(|rope| &rope.parts)
     }
 
     pub(crate) fn body_id(&self, entity: Entity) -> Option<BodyId> {

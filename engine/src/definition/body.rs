@@ -48,10 +48,16 @@ pub struct Body {
     pub linear_damping: f32,
     /// The rate at which its spin decays, per second.
     pub angular_damping: f32,
-    /// What gravity is multiplied by for this body.
+    /// Its own gravity, instead of the world's. [Fields](crate::GravityField) add to either.
+    pub gravity: Option<Vec2>,
+    /// What gravity is multiplied by for this body, whatever its source.
     pub gravity_scale: f32,
     /// Whether a dynamic body is kept from turning.
     pub lock_rotation: bool,
+    /// Whether a dynamic body's centre of mass keeps its x in the world. A teleport still moves it.
+    pub lock_x: bool,
+    /// Whether a dynamic body's centre of mass keeps its y in the world.
+    pub lock_y: bool,
     /// Whether continuous collision stops it at every moving body, and not only at those that it would sink far into,
     /// and whether thin sensors detect it however fast it goes.
     pub bullet: bool,
@@ -90,8 +96,11 @@ impl Body {
             spin: 0.0,
             linear_damping: 0.0,
             angular_damping: 0.0,
+            gravity: None,
             gravity_scale: 1.0,
             lock_rotation: false,
+            lock_x: false,
+            lock_y: false,
             bullet: false,
             can_sleep: true,
             asleep: false,
@@ -148,8 +157,11 @@ impl Body {
         spin(spin: f32) = spin;
         linear_damping(rate: f32) = rate;
         angular_damping(rate: f32) = rate;
+        gravity(gravity: impl Into<Vec2>) = Some(gravity.into());
         gravity_scale(scale: f32) = scale;
         lock_rotation(on: bool) = on;
+        lock_x(on: bool) = on;
+        lock_y(on: bool) = on;
         bullet(on: bool) = on;
         can_sleep(on: bool) = on;
         asleep(on: bool) = on;
@@ -169,6 +181,7 @@ impl Body {
         check::number("spin", self.spin)?;
         check::amount("linear_damping", self.linear_damping)?;
         check::amount("angular_damping", self.angular_damping)?;
+        self.gravity.map_or(Ok(()), |gravity| check::offset("gravity", gravity))?;
         check::range("gravity_scale", self.gravity_scale, -1e6, 1e6)?;
         self.mass.map_or(Ok(()), |mass| check::range("mass", mass, MIN_MASS as f32, MAX_MASS as f32))?;
         self.inertia.map_or(Ok(()), |inertia| check::range("inertia", inertia, MIN_INERTIA as f32, 1e24))?;

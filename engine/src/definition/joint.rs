@@ -59,6 +59,17 @@ pub enum JointKind {
         /// What the length of rope on b's side is multiplied by.
         ratio: f32,
     },
+    /// Moves anchor b along an axis as a turns: a rack b on a pinion a. The pinion needs an axle of its own, and the
+    /// rack a slide. A spring, which acts on the rack's travel, softens the teeth.
+    ///
+    /// Its [`angle`](field@Joint::angle) is the one that a has when anchor b is level with the world's origin along the
+    /// axis.
+    Rack {
+        /// The direction of travel, in the world's frame.
+        axis: Vec2,
+        /// How far b moves for each radian that a turns: the pinion's radius, with a sign.
+        ratio: f32,
+    },
 }
 
 impl JointKind {
@@ -97,7 +108,11 @@ impl Motor {
     }
 }
 
-/// Pulls a joint's angle or travel to a target. Its stiffness follows from the masses that it moves.
+/// Pulls a joint's angle or travel to a target.
+///
+/// It is given either by `hertz` and `damping`, or by `stiffness` and `viscosity`, and the other pair must be zero. In
+/// hertz, its stiffness follows from the masses of the joint's own two bodies, and mostly from the lighter. So give a
+/// stiffness to a spring that is to bear a known load.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
@@ -109,12 +124,43 @@ pub struct Spring {
     /// Where it rests, in radians or units. If the spring takes the place of a rigid `length` or `angle`, the target is
     /// measured from that value.
     pub target: f32,
+    /// Its force for each unit of stretch, or its torque for each radian.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub stiffness: f32,
+    /// Its force for each unit a second, or its torque for each radian a second.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub viscosity: f32,
 }
 
 impl Spring {
     /// A spring with this frequency and damping ratio, resting at 0.
     pub fn new(hertz: f32, damping: f32) -> Self {
-        Self { hertz, damping, target: 0.0 }
+        Self { hertz, damping, target: 0.0, stiffness: 0.0, viscosity: 0.0 }
+    }
+
+    /// A spring with this [`stiffness`](field@Self::stiffness) and [`viscosity`](field@Self::viscosity), resting at 0.
+    /// In metres those are in N/m and N s/m, or in N m/rad and N m s/rad.
+    pub fn from_stiffness(stiffness: f32, viscosity: f32) -> Self {
+        Self { stiffness, viscosity, ..Self::new(0.0, 0.0) }
+    }
+
+    /// Whether it is given by its stiffness and viscosity.
+    pub(crate) fn is_absolute(&self) -> bool {
+        self.stiffness != 0.0 || self.viscosity != 0.0
+    }
+
+    fn check(&self) -> Result<()> {
+        check::range("spring hertz", self.hertz, 0.0, 1e6)?;
+        check::range("spring damping", self.damping, 0.0, 1e6)?;
+        check::range("spring target", self.target, -1e9, 1e9)?;
+        check::amount("spring stiffness", self.stiffness).and(check::amount("spring viscosity", self.viscosity))?;
+        if self.is_absolute() && (self.hertz != 0.0 || self.damping != 0.0) {
+            return Err(Error::NotApplicable {
+                what: "hertz or damping",
+                to: "a spring with a stiffness or viscosity",
+            });
+        }
+        Ok(())
     }
 
     setters! {
@@ -143,9 +189,11 @@ pub struct Joint {
     pub user_data: u64,
     /// Whether the two bodies still collide with each other.
     pub collide: bool,
-    /// The angle in radians that a weld, prismatic, motor or gear joint keeps. By default, what it is on insertion.
+    /// The angle in radians that a weld, prismatic, motor, gear or rack joint keeps. By default, what it is on insertion.
     pub angle: Option<f64>,
     /// The length that a distance joint or pulley keeps. By default, what it is on insertion.
+    ///
+    /// Giving one to a [`rope`](Self::rope) makes it a rod, since a rope's length is its high limit.
     pub length: Option<f32>,
     /// The lowest and highest angle or travel.
     pub limits: Option<[f32; 2]>,
@@ -202,6 +250,10 @@ impl Joint {
     }
 
     /// A [rope](JointKind::Distance) of this length, which can go slack.
+    ///
+    /// The length is its high limit. Setting [`length`](Self::length()) as well makes it a rigid rod. To reel it, call
+    /// [`JointMut::set_length`](crate::JointMut::set_length), which keeps a rope a rope. It passes through everything:
+    /// [`Rope`](crate::Rope) is one that wraps round corners.
     pub fn rope(a: BodyId, b: BodyId, length: f32) -> Self {
         Self::distance(a, b).limits(0.0, length)
     }
@@ -232,6 +284,11 @@ impl Joint {
     /// A pair of [gears](JointKind::Gear).
     pub fn gear(a: BodyId, b: BodyId, ratio: f32) -> Self {
         Self::new(JointKind::Gear { ratio }, a, b)
+    }
+
+    /// A [rack](JointKind::Rack) b on a pinion a.
+    pub fn rack(a: BodyId, b: BodyId, axis: impl Into<Vec2>, ratio: f32) -> Self {
+        Self::new(JointKind::Rack { axis: axis.into(), ratio }, a, b)
     }
 
     /// A [pulley](JointKind::Pulley).
@@ -277,6 +334,11 @@ impl Joint {
         let (angle, length) = match self.kind {
             JointKind::Prismatic { .. } | JointKind::Weld | JointKind::Motor { .. } => (Some(b.angle - a.angle), None),
             JointKind::Gear { ratio } => (Some(b.angle + f64::from(ratio) * a.angle), None),
+            JointKind::Rack { axis, ratio } => {
+                let axis = axis.normalized().unwrap_or(Vec2::X);
+                let travel = f64::from(axis.x) * to.x + f64::from(axis.y) * to.y;
+                (Some(a.angle - travel / f64::from(ratio)), None)
+            }
             JointKind::Distance if is_rope_or_winch => (None, None),
             JointKind::Distance => (None, Some((to - from).length())),
             JointKind::Pulley { ground_a, ground_b, ratio } => {
@@ -318,11 +380,7 @@ impl Joint {
         if let Some(motor) = self.motor {
             check::range("motor speed", motor.speed, -1e9, 1e9).and(check::strength("motor max", motor.max))?;
         }
-        if let Some(spring) = self.spring {
-            check::range("spring hertz", spring.hertz, 0.0, 1e6)?;
-            check::range("spring damping", spring.damping, 0.0, 1e6)?;
-            check::range("spring target", spring.target, -1e9, 1e9)?;
-        }
+        self.spring.as_ref().map_or(Ok(()), Spring::check)?;
         self.break_force.map_or(Ok(()), |force| check::strength("break_force", force))?;
         self.break_torque.map_or(Ok(()), |torque| check::strength("break_torque", torque))
     }
@@ -357,6 +415,11 @@ impl Joint {
                 check::position("ground_a", ground_a).and(check::position("ground_b", ground_b))?;
                 check::range("ratio", ratio, 1e-4, 1e4)?;
                 ("a pulley", &["length"])
+            }
+            JointKind::Rack { axis, ratio } => {
+                check::direction("axis", axis)?;
+                check::range("the size of ratio", ratio.abs(), 1e-4, 1e4)?;
+                ("a rack joint", &["spring", "angle"])
             }
         };
         let given = [

@@ -24,4 +24,4 @@ pub use joint::{Joint, JointKind, Motor, Spring};
 pub(crate) use setters::setters;
 pub(crate) use settings::StepParams;
 pub use settings::{Mixing, Settings, Solver};
-pub use shape::{Filter, Fluid, Geometry, Shape};
+pub use shape::{Filter, Fluid, Geometry, GravityField, Shape};

@@ -99,17 +99,64 @@ pub struct Fluid {
     pub drag: f32,
     /// The velocity of the fluid, in units a second.
     pub flow: Vec2,
+    /// The coefficient C of the pressure on faces. A wet face that meets the flow at a speed v along its normal is
+    /// pushed along that normal by density times C v^2 / 2 for each unit of its length. A flat plate has about 2.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub form_drag: f32,
 }
 
 impl Fluid {
-    /// A still fluid of this density, with a drag of 1.
+    /// A still fluid of this density, with a drag of 1 and no form drag.
     pub fn new(density: f32) -> Self {
-        Self { density, drag: 1.0, flow: Vec2::ZERO }
+        Self { density, drag: 1.0, flow: Vec2::ZERO, form_drag: 0.0 }
     }
 
     setters! {
         drag(rate: f32) = rate;
         flow(velocity: impl Into<Vec2>) = velocity.into();
+        form_drag(coefficient: f32) = coefficient;
+    }
+}
+
+/// The gravity that a sensor adds for the dynamic bodies that it senses, while their centres of mass are inside it.
+///
+/// Each variant keeps its fields for good.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub enum GravityField {
+    /// The same throughout the sensor.
+    Uniform {
+        /// In units a second squared, in the world's frame.
+        acceleration: Vec2,
+    },
+    /// An acceleration of `pull / r^power` towards the sensor's centre, at a distance r from it.
+    Radial {
+        /// The acceleration at a distance of one unit. A negative pull repels.
+        pull: f32,
+        /// From -8 to 8. It is 2 for Newton's law, and 0 for a pull that does not fade.
+        power: f32,
+    },
+}
+
+impl GravityField {
+    /// A [uniform](Self::Uniform) field.
+    pub fn uniform(acceleration: impl Into<Vec2>) -> Self {
+        Self::Uniform { acceleration: acceleration.into() }
+    }
+
+    /// A [radial](Self::Radial) field.
+    pub fn radial(pull: f32, power: f32) -> Self {
+        Self::Radial { pull, power }
+    }
+
+    fn check(self) -> Result<()> {
+        match self {
+            Self::Uniform { acceleration } => check::offset("gravity acceleration", acceleration),
+            Self::Radial { pull, power } => {
+                check::number("gravity pull", pull).and(check::range("gravity power", power, -8.0, 8.0))
+            }
+        }
     }
 }
 
@@ -142,6 +189,8 @@ pub struct Shape {
     pub sensor: bool,
     /// What fills it. Only a sensor can hold a fluid.
     pub fluid: Option<Fluid>,
+    /// The gravity that it adds. Only a sensor can hold a field.
+    pub gravity: Option<GravityField>,
     /// Whether its contacts report begins, ends and hits.
     pub events: bool,
     /// Whether its contacts are passed to the [`Hooks`](crate::Hooks) of a step.
@@ -174,6 +223,7 @@ impl Shape {
             one_way: None,
             sensor: false,
             fluid: None,
+            gravity: None,
             events: false,
             hooks: false,
             enabled: true,
@@ -239,6 +289,17 @@ impl Shape {
         Self { fluid: Some(fluid), sensor: true, density: 0.0, ..self }
     }
 
+    /// Makes it a weightless sensor that holds this field.
+    #[must_use]
+    pub fn gravity(self, field: GravityField) -> Self {
+        Self { gravity: Some(field), sensor: true, density: 0.0, ..self }
+    }
+
+    /// Whether it holds a fluid or a field, and so acts on the bodies in it.
+    pub(crate) fn is_medium(&self) -> bool {
+        self.fluid.is_some() || self.gravity.is_some()
+    }
+
     /// The outline's frame in the body's frame.
     pub(crate) fn transform(&self) -> Transform {
         Transform { offset: self.offset, rotation: Rotation::new(self.angle.into()) }
@@ -259,12 +320,17 @@ impl Shape {
         check::range("rolling_resistance", self.rolling_resistance, 0.0, 1e6)?;
         check::range("surface_speed", self.surface_speed, -Self::MAX_SURFACE_SPEED, Self::MAX_SURFACE_SPEED)?;
         self.one_way.map(|direction| check::direction("one_way", direction)).transpose()?;
+        if self.gravity.is_some() && !self.sensor {
+            return Err(Error::NotApplicable { what: "a gravity field", to: "a shape that is not a sensor" });
+        }
+        self.gravity.map_or(Ok(()), GravityField::check)?;
         let Some(fluid) = self.fluid else { return Ok(()) };
         if !self.sensor {
             return Err(Error::NotApplicable { what: "a fluid", to: "a shape that is not a sensor" });
         }
         check::amount("fluid density", fluid.density)?;
         check::range("fluid drag", fluid.drag, 0.0, 1e6)?;
+        check::range("fluid form_drag", fluid.form_drag, 0.0, 1e6)?;
         check::offset("fluid flow", fluid.flow)
     }
 }

@@ -4,7 +4,9 @@ mod character;
 mod clock;
 mod explosion;
 mod grab;
+mod rope;
 
 pub use character::{Character, Movement};
 pub use clock::{Clock, Frame, Smoothing};
 pub use explosion::Explosion;
+pub use rope::{Rope, RopeParts};

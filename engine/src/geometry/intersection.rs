@@ -50,7 +50,7 @@ pub(crate) fn intersection_moments(shape: &Placed, region: &Placed) -> Moments {
 }
 
 /// The surface as a convex polygon about the shape's centre, in the world's axes.
-fn outline(convex: &Convex, rotation: Rotation) -> Vec<Vec2> {
+pub(crate) fn outline(convex: &Convex, rotation: Rotation) -> Vec<Vec2> {
     let count = convex.corners.len();
     if convex.radius == 0.0 {
         return (0..count).map(|index| rotation.apply(convex.point(index))).collect();

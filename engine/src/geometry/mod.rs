@@ -24,7 +24,7 @@ pub(crate) use convex::{Convex, ConvexClass};
 pub(crate) use corner::Corner;
 pub(crate) use corner::rotated_bounds;
 pub(crate) use distance::MIN_NORMALIZABLE;
-pub(crate) use intersection::intersection_moments;
+pub(crate) use intersection::{intersection_moments, outline};
 pub(crate) use line::Line;
 pub(crate) use mass::{MassMoments, Moments};
 pub(crate) use placed::Placed;

@@ -4,7 +4,8 @@
 //! joints' frequency. Under the weight of a mass M it sags by (M / m) g / w^2. The *load ratio* is the sum of M / m
 //! over joints in series, and likewise with inertias for joints that hold an angle.
 //!
-//! Poses play no part, and every sum is taken in key order, so the estimate is the same whenever it is made.
+//! Poses play no part, but for the gravity of a field, and every sum is taken in key order. So the estimate is the same
+//! whenever it is made.
 
 use crate::definition::{Joint, JointKind, Solver};
 use crate::math::{Vec2, max, min};
@@ -37,10 +38,12 @@ pub(super) struct MechanismBody {
     inverse_inertia: f64,
     inertia: f64,
     center: Vec2,
+    /// The strength of its gravity.
+    gravity: f64,
 }
 
 impl MechanismBody {
-    pub fn new(row: u32, slot: u32, registry: &Registry) -> Self {
+    pub fn new(row: u32, slot: u32, registry: &Registry, gravity: f32) -> Self {
         let record = &registry.bodies[slot];
         Self {
             row,
@@ -51,6 +54,7 @@ impl MechanismBody {
             inverse_inertia: record.inverse_inertia().into(),
             inertia: record.mass.inertia.into(),
             center: record.mass.center,
+            gravity: gravity.into(),
         }
     }
 }
@@ -99,7 +103,7 @@ pub(super) struct LoadRatio {
 
 impl LoadRatio {
     /// The greatest of the ratios for stretching, bending and slipping of gears.
-    pub fn of(&mut self, mechanism: &Mechanism, registry: &Registry, gravity: f64) -> f64 {
+    pub fn of(&mut self, mechanism: &Mechanism, registry: &Registry) -> f64 {
         let Mechanism { bodies, joints } = mechanism;
         let by_mass = |a: &&MechanismBody, b: &&MechanismBody| a.mass.total_cmp(&b.mass).then(b.key.cmp(&a.key));
         let Some((heaviest, load)) = (0..).zip(bodies).max_by(|a, b| by_mass(&a.1, &b.1)) else { return 0.0 };
@@ -124,7 +128,7 @@ impl LoadRatio {
         let is_grounded = self.edges.last().is_some_and(|edge| edge.from == GROUND);
         let stretching = self.stretching(bodies, registry, heaviest);
         let support = if is_grounded { GROUND } else { self.middle(bodies) };
-        let bending = self.bending(bodies, registry, support, gravity);
+        let bending = self.bending(bodies, registry, support);
         max(max(stretching, bending), self.slipping(bodies, registry))
     }
 
@@ -181,7 +185,7 @@ impl LoadRatio {
     }
 
     /// A joint that holds its angle bears the inertia of all that lies beyond it.
-    fn bending(&mut self, bodies: &[MechanismBody], registry: &Registry, root: u32, gravity: f64) -> f64 {
+    fn bending(&mut self, bodies: &[MechanismBody], registry: &Registry, root: u32) -> f64 {
         self.grow_tree(bodies.len(), root);
         let anchor = |edge: HalfEdge, side: usize| anchors(registry.joints[edge.slot].def())[side];
         for &body in self.order[1..].iter().rev() {
@@ -215,6 +219,7 @@ impl LoadRatio {
             let joint = registry.joints[edge.slot].def();
             // A motor that is too weak for its load, or whose base swings freely, is only friction.
             let is_base_held = parent.is_none_or(|parent| parent.is_held);
+            let gravity = bodies[body as usize].gravity;
             let motor_holds = is_base_held && joint.motor.is_some_and(|motor| f64::from(motor.max) > gravity * first);
             let holds = locks_angle(joint) || (may_hold_angle(joint) && motor_holds);
             let sides = [(edge.from, edge.side), (edge.to, 1 - edge.side)]
@@ -266,6 +271,7 @@ fn anchors(joint: &Joint) -> [Vec2; 2] {
 fn holds_place(joint: &Joint) -> bool {
     match joint.kind {
         JointKind::Distance => joint.spring.is_none() || joint.limits.is_some(),
+        JointKind::Rack { .. } => joint.spring.is_none(),
         JointKind::Motor { .. } | JointKind::Gear { .. } => false,
         _ => true,
     }

@@ -33,12 +33,15 @@ pub(crate) struct StepMotions<'a> {
 }
 
 /// Returns whether any body has now rested for long enough to sleep.
+///
+/// `own_gravity` gives the gravity of each body that does not simply have the world's.
 #[inline(always)]
 pub(crate) fn update_sleep_timers(
     timers: &mut [f32],
     motions: StepMotions,
     extents: &[Extent],
     loads: &[Load],
+    own_gravity: impl Fn(usize) -> Option<Vec2>,
     flags: &[BodyFlags],
     params: &StepParams,
 ) -> bool {
@@ -47,7 +50,8 @@ pub(crate) fn update_sleep_timers(
     let (first_part_end, last_part_start) = (PART_SHARE * sleep_time, (1.0 - PART_SHARE) * sleep_time);
     let sleep_travel = SLEEP_TRAVEL_FACTOR * dt * sleep_speed;
     let negligible_change = sleep_speed * dt / NEGLIGIBLE_SECONDS;
-    let world_gravity = params.gravity.length() / (STANDARD_GRAVITY * params.settings.length_unit);
+    let standard_gravity = STANDARD_GRAVITY * params.settings.length_unit;
+    let world_gravity = params.gravity.length() / standard_gravity;
 
     // With all columns cut to one length, the loop needs no bounds checks.
     let count = timers.len();
@@ -62,7 +66,10 @@ pub(crate) fn update_sleep_timers(
             & is_below(travel.linear, travel.angular, radius, sleep_travel);
         let may_sleep = flags[row] & (BodyFlags::DYNAMIC | BodyFlags::NEVER_SLEEPS) == BodyFlags::DYNAMIC;
 
-        let gravity = world_gravity * loads[row].gravity_scale.abs();
+        let gravity = match own_gravity(row) {
+            Some(own) => own.length() / standard_gravity,
+            None => world_gravity * loads[row].gravity_scale.abs(),
+        };
         let negligible = negligible_change * if gravity > 0.0 { min(gravity, 1.0) } else { 1.0 };
         let (linear_change, angular_change) = (end.linear - start.linear, end.angular - start.angular);
         let accelerates = !is_below(linear_change, angular_change, radius, negligible);

@@ -15,6 +15,7 @@
 //! left to the solver, as the force -E (v' - v) at each substep's new velocity v'. That force vanishes in steady motion.
 //! It gives the body a mass of m + h E for a substep of h, which contacts and joints push against like any other.
 
+use super::form_drag::FormDrag;
 use crate::definition::{Fluid, StepParams};
 use crate::geometry::{MassMoments, Moments, Placed, intersection_moments};
 use crate::math::{Position, Vec2, max, min};
@@ -116,10 +117,10 @@ impl Immersion {
         self.roll_stiffness += stiffness * (lever * lever + width * width / 12.0);
     }
 
-    /// There is no effect if the body displaces nothing.
-    pub fn effect(&self, bodies: &Bodies, row: usize, params: &StepParams) -> Option<Immersed> {
+    /// There is no effect if the body displaces nothing and has no form drag.
+    pub fn effect(&self, form: &FormDrag, bodies: &Bodies, row: usize, params: &StepParams) -> Option<Immersed> {
         let Self { displaced, drag, .. } = self;
-        if displaced.mass() <= 0.0 {
+        if displaced.mass() <= 0.0 && form.exposure <= 0.0 {
             return None;
         }
         let (dt, load, response) = (f64::from(params.dt), bodies.load[row], bodies.response[row]);
@@ -137,18 +138,24 @@ impl Immersion {
         let product = linear_resistance * spin_resistance;
         let is_coupled = response.inverse_inertia > 0.0 && product > 0.0;
         let factor = 1.0 + if is_coupled { min(dot(coupling, coupling) / product, 1.0).sqrt() } else { 0.0 };
-        let linear = Excess::new(factor * linear_resistance, response.inverse_mass, params);
-        let angular = Excess::new(factor * spin_resistance, response.inverse_inertia, params);
-
         let undragged = [0, 1].map(|axis| widen(load.force)[axis] - displaced.mass() * gravity[axis]);
+
+        // Form drag has no slope at rest. Its slope at the terminal speed keeps a light body from shooting past that speed.
+        let weight = widen(params.gravity * load.gravity_scale).map(|g| g / f64::from(response.inverse_mass));
+        let driving = [undragged[0] + weight[0], undragged[1] + weight[1]];
+        let form_resistance = max(form.linear_resistance, (dot(driving, driving).sqrt() * form.exposure).sqrt());
+        let linear = Excess::new(factor * linear_resistance + form_resistance, response.inverse_mass, params);
+        let angular = Excess::new(factor * spin_resistance + form.spin_resistance, response.inverse_inertia, params);
+
         let force = [0, 1].map(|axis| {
             let resisted = (drag.mass() - linear.resistance) * velocity[axis]
                 + heave_resistance * dot(velocity, down) * down[axis]
                 + coupling[axis] * spin;
-            undragged[axis] + self.flow_force[axis] - resisted
+            undragged[axis] + self.flow_force[axis] - resisted + form.force[axis]
         });
         let resisted = dot(coupling, velocity) + (spin_resistance - angular.resistance) * spin;
-        let torque = f64::from(load.torque) - cross(displaced.first_moment(), gravity) + self.flow_torque - resisted;
+        let torque = f64::from(load.torque) - cross(displaced.first_moment(), gravity) + self.flow_torque - resisted
+            + form.torque;
 
         let immersed_load =
             Load { force: narrow(force), torque: torque as f32, gravity_scale: load.gravity_scale * linear.own_share };

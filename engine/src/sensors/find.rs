@@ -100,7 +100,7 @@ fn travel(view: QueryView, row: u32) -> Vec2 {
 
 /// Where a shape is, from its body's pose and not from its proxy. That gives the same bits awake as at rest, so falling
 /// asleep changes no overlap.
-fn placed<'a>(view: QueryView<'a>, shape: Candidate<'a>) -> Placed<'a> {
+pub(super) fn placed<'a>(view: QueryView<'a>, shape: Candidate<'a>) -> Placed<'a> {
     let Some(header) = view.awake.proxies.header.get(shape.row as usize) else { return view.placed(shape) };
     let (bodies, row) = (&view.awake.bodies, header.body as usize);
     shape.record.placed(bodies.pose[row].position, bodies.rotation[row])

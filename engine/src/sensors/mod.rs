@@ -1,4 +1,4 @@
-//! Sensors, and the fluids that fill some of them.
+//! Sensors, and the fluids and gravity fields that fill some of them. Either is a *medium*.
 //!
 //! After the bodies have moved, the overlaps of every awake or edited shape are found again and compared with those on
 //! record. Overlaps between resting shapes stay on record, and cost nothing.
@@ -7,7 +7,12 @@ mod buoyancy;
 mod crowds;
 mod find;
 mod fluid;
+mod form_drag;
+mod gravity;
+mod media;
 mod overlaps;
 
-pub(crate) use fluid::{FluidPass, changed_fluids, list_sleepers_in};
+pub(crate) use fluid::FluidPass;
+pub(crate) use gravity::{GravityPass, gravity_on};
+pub(crate) use media::{changed_media, list_sleepers_in};
 pub(crate) use overlaps::{Overlaps, SensorPass};

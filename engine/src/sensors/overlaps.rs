@@ -20,12 +20,13 @@ fieldwise_clone! {
         sensor_relinked: bool,
         /// The sorted slots of the shapes that are among too many sensors. It is a cache.
         crowded: Vec<u32>,
-        /// The shapes that hold or held a fluid, and were edited.
+        /// The shapes that hold or held a fluid or a field, and were edited.
         edited_fluids: Vec<u32>,
-        /// False only if the world has no sensor. Like `any_fluid`, it only lets a step skip a pass, and does not
+        /// False only if the world has no sensor. Like the next two, it only lets a step skip a pass, and does not
         /// affect a result.
         any_sensor: bool,
         any_fluid: bool,
+        any_field: bool,
     }
 }
 
@@ -36,6 +37,7 @@ impl Overlaps {
         self.any_sensor |= shared.def.sensor;
         self.sensor_relinked |= shared.def.sensor;
         self.any_fluid |= shared.def.fluid.is_some();
+        self.any_field |= shared.def.gravity.is_some();
         if self.any_sensor {
             grow(&mut self.relinked).push(slot);
         }
@@ -44,7 +46,7 @@ impl Overlaps {
     /// Notes that an edit changes a shape.
     #[inline]
     pub fn note_edited(&mut self, slot: u32, shared: &SharedShape) {
-        if shared.def.fluid.is_some() {
+        if shared.def.is_medium() {
             self.edited_fluids.push(slot);
         }
     }
@@ -55,6 +57,10 @@ impl Overlaps {
 
     pub fn any_fluid(&self) -> bool {
         self.any_fluid
+    }
+
+    pub fn any_field(&self) -> bool {
+        self.any_field
     }
 
     pub(super) fn take_edited_fluids(&mut self) -> Vec<u32> {
@@ -77,8 +83,16 @@ impl Overlaps {
 
     /// What a snapshot keeps: the pairs on record, and the edited fluids that can still wake something.
     pub fn saved(&self, registry: &Registry) -> (Vec<[u32; 2]>, Vec<u32>) {
-        let Self { pairs, edited_fluids, relinked: _, sensor_relinked: _, crowded: _, any_sensor: _, any_fluid: _ } =
-            self;
+        let Self {
+            pairs,
+            edited_fluids,
+            relinked: _,
+            sensor_relinked: _,
+            crowded: _,
+            any_sensor: _,
+            any_fluid: _,
+            any_field: _,
+        } = self;
         let own =
             |slot: u32| pairs[slot].iter().flat_map(|all| all.iter().copied()).filter(move |pair| pair[0] == slot);
         let matters = |&slot: &u32| registry.shapes.is_live(slot) || self.pairs_of(slot).is_some();
@@ -172,5 +186,6 @@ impl SensorPass {
         overlaps.any_sensor = !view.resting.sensors.is_empty()
             || find::awake_rows(view).any(|(_, flags)| flags.contains(ProxyFlags::SENSOR));
         overlaps.any_fluid &= overlaps.any_sensor;
+        overlaps.any_field &= overlaps.any_sensor;
     }
 }

@@ -24,13 +24,15 @@ pub(crate) struct Advanced {
 
 /// Applies each body's travel to its pose, updates its sleep timer, and clears the forces on it.
 ///
-/// `start_velocities` has each body's velocity from before the solver ran.
+/// `start_velocities` has each body's velocity from before the solver ran. `own_gravity` has, by row, the gravity of
+/// each body that does not simply have the world's.
 pub(crate) fn advance_bodies<'a>(
     team: Team,
     backend: Backend,
     params: &StepParams,
     bodies: &mut Bodies,
     start_velocities: &[Velocity],
+    own_gravity: &[Option<Vec2>],
     outputs: &'a mut Vec<Advanced>,
 ) -> &'a [Advanced] {
     let count = bodies.len();
@@ -46,7 +48,12 @@ pub(crate) fn advance_bodies<'a>(
         let any_exceeded = kernel!(backend, _L => {
             let any_exceeded = apply_travels(pose, rotation, local_center, travel);
             let motions = StepMotions { start_velocities, velocities: velocity, travels: travel };
-            found.any_ready_to_sleep = update_sleep_timers(sleep_timer, motions, extent, load, flags, params);
+            found.any_ready_to_sleep = if own_gravity.is_empty() {
+                update_sleep_timers(sleep_timer, motions, extent, load, |_| None, flags, params)
+            } else {
+                let own = |index: usize| own_gravity.get(rows.start + index).copied().flatten();
+                update_sleep_timers(sleep_timer, motions, extent, load, own, flags, params)
+            };
             load.iter_mut().for_each(Load::clear);
             any_exceeded
         });

@@ -16,6 +16,7 @@ use std::sync::atomic::{AtomicBool, AtomicU32};
 #[cfg(debug_assertions)]
 use super::access::Batch;
 use super::access::{Binder, BindingContext, BoundBatches, JointedBodies, SharedBodies, SweptBodies, WorldColumns};
+use super::axis_locks;
 use super::bodies::{BODY_GRAIN, BodyLayout, SolverBodies, integrate_positions, integrate_velocities, save_warm_start};
 use super::caps::Caps;
 use super::constants::{BIASED, Constants, Pass, RELAX, SPRINGS, WARM_START};
@@ -72,6 +73,7 @@ pub(super) unsafe fn solve_group(
             extras: workspace.joint_extras.get_mut(..group.joints.count()).map(UnsafeColumn::new),
         },
         has_springs_pass: false,
+        has_locks: false,
     };
     solver.load_members();
     solver.count_overflow_contacts();
@@ -104,6 +106,8 @@ struct GroupSolver<'a> {
     contacts: ContactColumns<'a>,
     joints: JointColumns<'a>,
     has_springs_pass: bool,
+    /// Whether a member is locked along an axis.
+    has_locks: bool,
 }
 
 impl GroupSolver<'_> {
@@ -116,6 +120,14 @@ impl GroupSolver<'_> {
             let members = unsafe { world.members(&rows[range]) };
             kernel!(backend, L => members::load::<L>(bodies, &members, rows_onward, world, constants.params));
         });
+        self.has_locks = world.any_locks && axis_locks::mark(&mut self.bodies, rows, world.flags);
+    }
+
+    #[inline(always)]
+    fn solve_locks(&mut self) {
+        if self.has_locks {
+            axis_locks::solve(self.team, &mut self.bodies, self.layout.members);
+        }
     }
 
     /// Adds the contacts that have no colour to their bodies' counts of constraints.
@@ -233,8 +245,8 @@ impl GroupSolver<'_> {
     /// Sweeps the bouncy contacts until nothing bounces, and at most `rounds` times.
     fn bounce(&mut self, rounds: u32, time: ArcTime) {
         let Self { team, backend, constants, group, .. } = *self;
-        let bodies = SweptBodies::new(&mut self.bodies, group, backend);
         for round in 0..rounds {
+            let bodies = SweptBodies::new(&mut self.bodies, group, backend);
             let any_bounced = AtomicBool::new(false);
             by_colour(team, &group.contacts, |range| {
                 // SAFETY: own batches.
@@ -245,6 +257,7 @@ impl GroupSolver<'_> {
                     any_bounced.store(true, Relaxed);
                 }
             });
+            self.solve_locks();
             if !any_bounced.into_inner() {
                 break;
             }
@@ -264,9 +277,11 @@ impl GroupSolver<'_> {
                 joint::sweep::<L, PASS>(batches, coordinates, extras, constants);
             });
         });
+        self.solve_locks();
         if PASS == SPRINGS {
             return;
         }
+        let bodies = SweptBodies::new(&mut self.bodies, group, backend);
         by_colour(team, &group.contacts, |range| {
             twin_kernel!(backend, L => {
                 // SAFETY: own batches.
@@ -276,6 +291,7 @@ impl GroupSolver<'_> {
                 contact::sweep::<L, PASS>(batches, extras, constants, time);
             });
         });
+        self.solve_locks();
     }
 
     fn store_constraints(&mut self) {

@@ -15,6 +15,7 @@
 
 mod access;
 mod advance;
+mod axis_locks;
 mod bodies;
 mod caps;
 mod constants;

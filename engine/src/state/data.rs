@@ -54,7 +54,7 @@ fieldwise_clone! {
         pub resting_hash: u64,
         /// How many bodies are asleep.
         pub asleep_count: usize,
-        /// False only if there is no loose sleeper with weight. It only saves work.
+        /// False only if there is no loose sleeper with weight, leaving fields aside. It only saves work.
         pub any_loose_sleepers: bool,
         pub box_space_cost: BoxSpaceCost,
     }

@@ -45,7 +45,7 @@ impl Grab {
     /// ```text
     /// F / m + w p (p . F)
     /// ```
-    pub(super) fn load(&self, bodies: &Bodies, row: usize, params: &StepParams) -> (Vec2, f32) {
+    pub(super) fn load(&self, bodies: &Bodies, row: usize, gravity: Vec2, params: &StepParams) -> (Vec2, f32) {
         let dt = params.settings.dt as f32;
         let Response { inverse_mass, inverse_inertia, .. } = bodies.response[row];
         let Velocity { linear: velocity, angular: spin } = bodies.velocity[row];
@@ -64,7 +64,7 @@ impl Grab {
         let spin = spin + spin_braking * dt;
         let arm = Rotation::new((spin * dt).into()).apply(arm);
         let free_velocity = velocity + arm.perp() * spin;
-        let needed = (wanted_velocity - free_velocity) / dt - params.gravity * bodies.load[row].gravity_scale;
+        let needed = (wanted_velocity - free_velocity) / dt - gravity;
 
         // A strong pull swings the arm into line within one step. Acting as if the body had more inertia keeps the arm
         // from swinging past.

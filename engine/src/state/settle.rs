@@ -9,7 +9,7 @@ use super::events::ShapePair;
 use crate::broadphase::ExistingContacts;
 use crate::definition::StepParams;
 use crate::query::AwakeIndex;
-use crate::sensors::{changed_fluids, list_sleepers_in};
+use crate::sensors::{changed_media, gravity_on, list_sleepers_in};
 use crate::simd::{Backend, Simd};
 use crate::storage::{BodyRecord, BodySet, UNCOLOURED, trim};
 
@@ -68,7 +68,10 @@ impl State {
             let grab = self.grabs.entries()[index];
             self.wake(grab.body);
             if let Some(row) = self.body_row(grab.body) {
-                let (force, torque) = grab.value.load(&self.awake.bodies, row, params);
+                let (index, center) = (AwakeIndex::default(), self.awake.bodies.center_of_mass(row));
+                let view = self.view(&index, Backend::choose(Simd::Portable));
+                let gravity = gravity_on(view, &self.overlaps, grab.body, center, &self.settings);
+                let (force, torque) = grab.value.load(&self.awake.bodies, row, gravity, params);
                 self.awake.bodies.load[row].add(force, torque);
             }
         }
@@ -90,7 +93,7 @@ impl State {
         trim(&mut self.pending.shapes, Self::USUAL_PENDING);
     }
 
-    /// Wakes the bodies in fluids that have changed, and ends the overlaps of removed shapes while their records can
+    /// Wakes the bodies in fluids and fields that have changed, and ends the overlaps of removed shapes while their records can
     /// still be read.
     fn settle_sensors(&mut self) {
         if !self.overlaps.any_sensor() {
@@ -99,9 +102,9 @@ impl State {
         let (index, backend) = (AwakeIndex::default(), Backend::choose(Simd::Portable));
         let (view, overlaps, _) = self.view_for_sensors(&index, backend);
         let mut sleepers = Vec::new();
-        // A body that has woken leaves the sleeping tree, so the next fluid does not have to test it.
-        for fluid in changed_fluids(view, overlaps) {
-            list_sleepers_in(self.view(&index, backend), &self.overlaps, fluid, &mut sleepers);
+        // A body that has woken leaves the sleeping tree, so the next sensor does not have to test it.
+        for sensor in changed_media(view, overlaps) {
+            list_sleepers_in(self.view(&index, backend), &self.overlaps, sensor, &mut sleepers);
             sleepers.drain(..).for_each(|body| self.wake(body));
         }
         let Self { registry, overlaps, events, .. } = self;

@@ -148,7 +148,8 @@ impl State {
         self.pending.joints.truncate(pending_joints);
         self.store_sleeping_contacts();
         let slots = &self.awake.bodies.slot;
-        self.any_loose_sleepers |= resting.iter().any(|member| self.is_loose_sleeper(slots[member.row as usize]));
+        let mut bodies = resting.iter().map(|member| slots[member.row as usize]);
+        self.any_loose_sleepers |= bodies.any(|body| self.is_loose_sleeper(body) && self.has_weight_anywhere(body));
     }
 
     /// Moves each contact that no longer has an awake body to its sleeping island, or ends it if it belongs to no one

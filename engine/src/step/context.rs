@@ -6,9 +6,10 @@ use crate::broadphase::{Broadphase, ExistingContacts};
 use crate::continuous::Continuous;
 use crate::definition::{Hooks, StepParams};
 use crate::islands::{ContactScan, Plan, SleepPass, SolverChoice};
+use crate::math::Vec2;
 use crate::narrowphase::{ContactFilter, Narrowphase, Seams};
 use crate::parallel::{Team, WorkerPool};
-use crate::sensors::{FluidPass, SensorPass};
+use crate::sensors::{FluidPass, GravityPass, SensorPass};
 use crate::simd::Backend;
 use crate::solver::{Advanced, SolverStage};
 use crate::state::State;
@@ -66,7 +67,15 @@ pub(super) struct OptionalScratch {
     pub crowded: Vec<u32>,
     pub contact_filter: ContactFilter,
     pub fluid_pass: FluidPass,
+    pub gravity_pass: GravityPass,
     pub sensor_pass: SensorPass,
+}
+
+impl OptionalScratch {
+    /// See [`GravityPass::own_gravity`].
+    pub fn own_gravity(optional: &Option<Box<Self>>) -> &[Option<Vec2>] {
+        optional.as_ref().map_or(&[], |optional| optional.gravity_pass.own_gravity())
+    }
 }
 
 impl Scratch {

@@ -1,6 +1,6 @@
 //! Which bodies the exact solver has, and for how long it has had them.
 
-use super::context::Step;
+use super::context::{OptionalScratch, Step};
 use crate::math::min;
 use crate::state::Warning;
 use crate::storage::{BodyFlags, EASING_TIME};
@@ -9,7 +9,13 @@ impl Step<'_> {
     pub(super) fn choose_solvers(&mut self) {
         let state = &mut *self.state;
         if state.awake.bodies.any_has(BodyFlags::NEEDS_CHOICE) {
-            self.scratch.solver_choice.get_or_insert_default().update(&mut state.awake, &state.registry, self.params);
+            let own_gravity = OptionalScratch::own_gravity(&self.scratch.optional);
+            self.scratch.solver_choice.get_or_insert_default().update(
+                &mut state.awake,
+                &state.registry,
+                own_gravity,
+                self.params,
+            );
         }
     }
 

@@ -1,6 +1,6 @@
 //! The last stage of a step: bodies move, sensors are updated, joints break and islands fall asleep.
 
-use super::context::Step;
+use super::context::{OptionalScratch, Step};
 use crate::math::has_default_float_mode;
 use crate::query::AwakeIndex;
 use crate::solver::{advance_bodies, advance_proxies};
@@ -32,12 +32,20 @@ impl Step<'_> {
         // A body that was woken after the solver ran began the step at rest.
         let start_velocities = &mut self.scratch.start_velocities;
         start_velocities.resize(bodies.len(), Velocity::default());
+        // Continuous collision knows nothing of locks.
+        bodies.enforce_locks();
+        let own_gravity = OptionalScratch::own_gravity(&self.scratch.optional);
         let mut any_ready_to_sleep = false;
-        for found in advance_bodies(self.team, self.backend, self.params, bodies, start_velocities, outputs) {
+        for found in
+            advance_bodies(self.team, self.backend, self.params, bodies, start_velocities, own_gravity, outputs)
+        {
             let tag = |&row: &u32| state.registry.body_tag(bodies.slot[row as usize]);
             state.events.warnings.extend(found.capped.iter().map(tag).map(Warning::SpeedCapped));
             state.events.warnings.extend(found.at_world_edge.iter().map(tag).map(Warning::EdgeOfWorld));
             any_ready_to_sleep |= found.any_ready_to_sleep;
+        }
+        if let Some(optional) = &mut self.scratch.optional {
+            optional.gravity_pass.restore_bodies(bodies, &state.registry);
         }
         any_ready_to_sleep
     }

@@ -6,13 +6,14 @@ use crate::continuous::{CLOSING_ROUNDS, ContinuousInput, flag_deep_overlaps};
 use crate::islands::keep_driven_awake;
 use crate::narrowphase::NarrowphaseInput;
 use crate::query::AwakeIndex;
-use crate::storage::{Awake, Velocity, resize_scratch};
+use crate::storage::{Awake, BodyFlags, Velocity, resize_scratch};
 
 impl Step<'_> {
     pub fn build_islands(&mut self) {
         self.scratch.contact_scan.run(self.team, &self.state.awake);
         self.add_new_contacts();
         self.handle_external_contacts();
+        self.add_gravity_loads();
         self.choose_solvers();
         self.scratch.plan.update(self.team, &mut self.state.awake, &self.state.registry);
         self.note_exact_bodies();
@@ -58,13 +59,27 @@ impl Step<'_> {
         self.state.warn_of_large_shapes(self.params);
     }
 
+    fn add_gravity_loads(&mut self) {
+        let any_field = self.state.overlaps.any_field();
+        if any_field || self.state.awake.bodies.any_has(BodyFlags::OWN_GRAVITY | BodyFlags::IN_FIELD) {
+            let OptionalScratch { gravity_pass, sensor_pass, .. } = self.scratch.optional();
+            if any_field {
+                let index = AwakeIndex::default();
+                let (view, overlaps, _) = self.state.view_for_sensors(&index, self.backend);
+                sensor_pass.find_crowds(view, overlaps);
+                gravity_pass.sum_fields(view, overlaps, self.params);
+            }
+            gravity_pass.load_bodies(&mut self.state.awake.bodies, &self.state.registry, self.params);
+        }
+    }
+
     fn add_fluid_loads(&mut self) {
         if self.state.overlaps.any_fluid() {
             let index = AwakeIndex::default();
             let (view, overlaps, _) = self.state.view_for_sensors(&index, self.backend);
-            let OptionalScratch { fluid_pass, sensor_pass, .. } = self.scratch.optional();
+            let OptionalScratch { fluid_pass, gravity_pass, sensor_pass, .. } = self.scratch.optional();
             sensor_pass.find_crowds(view, overlaps);
-            fluid_pass.find_immersed(view, overlaps, self.params);
+            fluid_pass.find_immersed(view, overlaps, gravity_pass.own_gravity(), self.params);
             fluid_pass.immerse_bodies(&mut self.state.awake.bodies);
             self.state.warn_of_sensor_crowds();
         }

@@ -31,6 +31,21 @@ bitflags::bitflags! {
         const WANTS_EXACT = 1 << 9;
         /// The exact solver had the body in its last step, so its record's `exact_time` is above zero.
         const EXACT = 1 << 10;
+        /// The body has a gravity of its own.
+        const OWN_GRAVITY = 1 << 11;
+        /// The body was in a gravity field in its last step.
+        const IN_FIELD = 1 << 12;
+        const LOCK_X = 1 << 13;
+        const LOCK_Y = 1 << 14;
+        const LOCKS = Self::LOCK_X.bits() | Self::LOCK_Y.bits();
+    }
+}
+
+impl BodyFlags {
+    /// A vector without its parts along the locked axes.
+    #[inline(always)]
+    pub fn unlocked(self, Vec2 { x, y }: Vec2) -> Vec2 {
+        Vec2::new(if self.contains(Self::LOCK_X) { 0.0 } else { x }, if self.contains(Self::LOCK_Y) { 0.0 } else { y })
     }
 }
 
@@ -155,6 +170,15 @@ impl Bodies {
     /// Whether any body has any of these flags. The loop has no branch, so that it becomes vector code.
     pub fn any_has(&self, flags: BodyFlags) -> bool {
         self.flags.iter().fold(BodyFlags::empty(), |all, &own| all | own).intersects(flags)
+    }
+
+    /// Takes away any velocity and travel along locked axes.
+    pub fn enforce_locks(&mut self) {
+        if self.any_has(BodyFlags::LOCKS) {
+            for ((flags, velocity), travel) in self.flags.iter().zip(&mut self.velocity).zip(&mut self.travel) {
+                (velocity.linear, travel.linear) = (flags.unlocked(velocity.linear), flags.unlocked(travel.linear));
+            }
+        }
     }
 
     pub fn set_wants_exact(&mut self, row: usize, wants_exact: bool) {

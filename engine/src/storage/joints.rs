@@ -30,6 +30,7 @@ pub(crate) enum JointKernel {
     Distance,
     Pulley,
     Gear,
+    Rack,
 }
 
 /// The kernels that share their solving code.
@@ -55,6 +56,7 @@ impl JointKernel {
             JointKind::Distance => Self::Distance,
             JointKind::Pulley { .. } => Self::Pulley,
             JointKind::Gear { .. } => Self::Gear,
+            JointKind::Rack { .. } => Self::Rack,
         }
     }
 
@@ -63,7 +65,7 @@ impl JointKernel {
         match self {
             Self::Point => JointFamily::Point,
             Self::Motor => JointFamily::Motor,
-            Self::Slider | Self::Distance | Self::Pulley | Self::Gear => JointFamily::Axial,
+            Self::Slider | Self::Distance | Self::Pulley | Self::Gear | Self::Rack => JointFamily::Axial,
         }
     }
 }
@@ -82,6 +84,8 @@ bitflags::bitflags! {
         /// Body A is not dynamic.
         const INFINITE_MASS_A = 1 << 5;
         const INFINITE_MASS_B = 1 << 6;
+        /// The spring is given by its stiffness and viscosity, which take the places of its frequency and damping ratio.
+        const ABSOLUTE_SPRING = 1 << 7;
         /// A point constraint with none of these is a plain hinge, and the solver skips its main coordinate.
         const USES_MAIN_COORDINATE = Self::SPRING.bits() | Self::MOTOR.bits() | Self::LIMITS.bits() | Self::BREAKS.bits();
     }
@@ -153,7 +157,7 @@ struct CoordinateParameters {
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
 #[repr(C)]
 struct SpringParameters {
-    /// Zero if there is no spring, and [`LOCK`] if the coordinate is rigid.
+    /// Zero if there is no spring, and [`LOCK`] if the coordinate is rigid. See also [`JointFlags::ABSOLUTE_SPRING`].
     hertz: f32,
     damping_ratio: f32,
     target: f32,
@@ -164,6 +168,9 @@ impl SpringParameters {
     /// A spring whose target counts from `rest`. With no spring, the coordinate is free.
     fn or_free(spring: Option<Spring>, rest: f32) -> Self {
         match spring {
+            Some(spring @ Spring { stiffness, viscosity, target, .. }) if spring.is_absolute() => {
+                Self { hertz: stiffness, damping_ratio: viscosity, target: rest + target, max_force: UNBOUNDED }
+            }
             Some(Spring { hertz, damping, target, .. }) => {
                 Self { hertz, damping_ratio: damping, target: rest + target, max_force: UNBOUNDED }
             }
@@ -173,7 +180,8 @@ impl SpringParameters {
 
     /// Like [`Self::or_free`], but with no spring the coordinate is locked at `rest`.
     fn or_lock(spring: Option<Spring>, rest: f32) -> Self {
-        Self { hertz: spring.map_or(LOCK, |spring| spring.hertz), ..Self::or_free(spring, rest) }
+        let free = Self::or_free(spring, rest);
+        if spring.is_some() { free } else { Self { hertz: LOCK, ..free } }
     }
 }
 
@@ -218,7 +226,8 @@ impl<L: Lanes> CoordinateParameterLanes<L> {
     }
 }
 
-/// Four numbers whose meaning depends on the joint's kernel: [`SliderParameters`], [`MotorJointParameters`] or a ratio.
+/// Four numbers whose meaning depends on the joint's kernel: [`SliderParameters`], [`MotorJointParameters`], or a ratio
+/// and a rack's axis.
 /// `T` is `f32` for one joint, or a register for eight.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct KernelParameters<T = f32>([T; 4]);
@@ -259,6 +268,11 @@ impl KernelParameters {
     fn of_ratio(ratio: f32) -> Self {
         Self([ratio, 0.0, 0.0, 0.0])
     }
+
+    fn of_rack(axis: Vec2, ratio: f32) -> Self {
+        let axis = axis.normalized().unwrap_or(Vec2::X);
+        Self([ratio, axis.x, axis.y, 0.0])
+    }
 }
 
 impl<T: Copy> KernelParameters<T> {
@@ -274,7 +288,14 @@ impl<T: Copy> KernelParameters<T> {
         MotorJointParameters { velocity_x, velocity_y, spin, max_force }
     }
 
-    /// The ratio of a gear or a pulley.
+    /// A rack's unit axis, in the world's frame.
+    #[inline(always)]
+    pub fn rack_axis(&self) -> [T; 2] {
+        let [_, x, y, _] = self.0;
+        [x, y]
+    }
+
+    /// The ratio of a gear, a rack or a pulley.
     #[inline(always)]
     pub fn ratio(&self) -> T {
         let [ratio, ..] = self.0;
@@ -317,6 +338,13 @@ impl JointParameters {
         }
     }
 
+    /// How far a rack is ahead of its pinion, given the x and y of anchor B and the angle of A.
+    #[inline(always)]
+    pub fn rack_error(&self, [x, y]: [f64; 2], angle_a: f64) -> f64 {
+        let [axis_x, axis_y] = self.kernel.rack_axis().map(f64::from);
+        axis_x * x + axis_y * y - f64::from(self.kernel.ratio()) * (angle_a - self.reference_angle)
+    }
+
     fn of(joint: &Joint) -> Self {
         let bounded = |force: f32| clamp(force, 0.0, UNBOUNDED);
         let (motor_speed, max_motor_force) = joint.motor.map_or((0.0, 0.0), |motor| (motor.speed, bounded(motor.max)));
@@ -355,6 +383,10 @@ impl JointParameters {
                 kernel = KernelParameters::of_ratio(ratio);
                 coordinate.spring = SpringParameters::or_lock(joint.spring, 0.0);
             }
+            JointKind::Rack { axis, ratio } => {
+                kernel = KernelParameters::of_rack(axis, ratio);
+                coordinate.spring = SpringParameters::or_lock(joint.spring, 0.0);
+            }
             JointKind::Pulley { ratio, .. } => {
                 kernel = KernelParameters::of_ratio(ratio);
                 coordinate.upper_limit = joint.length.unwrap_or(0.0);
@@ -374,7 +406,9 @@ impl JointRow {
         let infinite_mass = record.bodies.map(|body| !registry.bodies[body].options.is_dynamic());
         let has_moving_kinematic = (0..2).any(|side| infinite_mass[side] && bodies[side] != NONE);
         let mut flags = JointFlags::empty();
-        flags.set(JointFlags::SPRING, parameters.coordinate.spring.hertz != 0.0);
+        let is_absolute = joint.spring.is_some_and(|spring| spring.is_absolute());
+        flags.set(JointFlags::SPRING, is_absolute || parameters.coordinate.spring.hertz != 0.0);
+        flags.set(JointFlags::ABSOLUTE_SPRING, is_absolute);
         flags.set(JointFlags::MOTOR, parameters.coordinate.max_motor_force > 0.0);
         flags.set(JointFlags::LIMITS, parameters.coordinate.upper_limit < UNBOUNDED);
         flags.set(JointFlags::BREAKS, joint.break_force.or(joint.break_torque).is_some());

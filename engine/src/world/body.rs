@@ -431,8 +431,11 @@ impl BodyMut<'_> {
         set_user_data(user_data: u64);
         set_linear_damping(linear_damping: f32);
         set_angular_damping(angular_damping: f32);
+        set_gravity(gravity: Option<Vec2>);
         set_gravity_scale(gravity_scale: f32);
         set_lock_rotation(lock_rotation: bool);
+        set_lock_x(lock_x: bool);
+        set_lock_y(lock_y: bool);
         set_bullet(bullet: bool);
         set_can_sleep(can_sleep: bool);
         set_enabled(enabled: bool);

@@ -2,8 +2,9 @@
 
 use super::core::World;
 use super::debug::debug_by_id;
-use crate::definition::{BodyId, Error, Joint, JointId, JointKind, Motor, Result, Spring};
-use crate::math::{Position, Vec2};
+use crate::definition::limits::MAX_SIZE;
+use crate::definition::{BodyId, Error, Joint, JointId, JointKind, Motor, Result, Spring, check};
+use crate::math::{Position, Vec2, min};
 use crate::state::Edit;
 use crate::storage::{JointForces, JointRecord};
 
@@ -118,6 +119,9 @@ impl JointRef<'_> {
     /// How far anchor b is from anchor a, in world units: along the axis if the joint has one.
     pub fn travel(&self) -> f32 {
         let [a, b] = self.anchors();
+        if let JointKind::Rack { axis, .. } = self.record().def().kind {
+            return axis.normalized().unwrap_or_default().dot(b - a);
+        }
         match self.record().def().kind.axis() {
             Some(axis) => {
                 let rotation = self.world.state().motion(self.record().bodies[0]).pose.rotation();
@@ -175,6 +179,9 @@ impl JointMut<'_> {
 
     /// Changes its motor's speed, in radians or units a second.
     ///
+    /// It does not make a motor, since it cannot know how strong that should be. [`set_motor`](Self::set_motor) works
+    /// whether or not the joint has one.
+    ///
     /// # Errors
     /// If it has no motor, or the speed is not finite or is out of range.
     pub fn set_motor_speed(&mut self, speed: f32) -> Result<()> {
@@ -204,5 +211,40 @@ impl JointMut<'_> {
     /// If [`World::insert_joint`] would refuse the joint with this.
     pub fn set_spring(&mut self, spring: Option<Spring>) -> Result<()> {
         self.replace(Joint { spring, ..self.get().definition() })
+    }
+
+    /// Changes the length of a rod, a spring, a pulley or a rope, in world units.
+    ///
+    /// A rope stays a rope, which can go slack. This changes the high limit of any distance joint that has limits and
+    /// no [`length`](field@Joint::length), and lowers its low limit if that is in the way.
+    ///
+    /// # Errors
+    /// If it is a kind of joint with no length, or a winch with no limits, or the length is not finite or is out of range.
+    pub fn set_length(&mut self, length: f32) -> Result<()> {
+        check::range("length", length, 0.0, MAX_SIZE)?;
+        let joint = self.get().definition();
+        match (joint.kind, joint.length, joint.limits) {
+            (JointKind::Distance, None, Some([low, _])) => self.set_limits(Some([min(low, length), length])),
+            (JointKind::Distance, None, None) => {
+                Err(Error::NotApplicable { what: "a length", to: "a winch with no limits" })
+            }
+            _ => self.replace(joint.length(length)),
+        }
+    }
+
+    /// Changes the force beyond which it breaks.
+    ///
+    /// # Errors
+    /// If the force is negative or not finite.
+    pub fn set_break_force(&mut self, break_force: Option<f32>) -> Result<()> {
+        self.replace(Joint { break_force, ..self.get().definition() })
+    }
+
+    /// Changes the torque beyond which it breaks.
+    ///
+    /// # Errors
+    /// If the torque is negative or not finite.
+    pub fn set_break_torque(&mut self, break_torque: Option<f32>) -> Result<()> {
+        self.replace(Joint { break_torque, ..self.get().definition() })
     }
 }

@@ -1,6 +1,7 @@
 //! The built-in scenes: by name through [`find`] and [`ALL`], or as functions that take their sizes.
 
 mod features;
+mod forces;
 mod general;
 mod machines;
 mod stress;
@@ -8,6 +9,7 @@ mod suite;
 mod workloads;
 
 pub use features::{bullets, buoyancy, car, character, editing, explosion, joints, sensors, terrain};
+pub use forces::{boat, grapple, planet, rack, springs, wind};
 pub use general::{busy, churn, jointed_pile, mixed_sizes, slanted};
 pub use machines::{castle, crane, gearbox, tracks, walker};
 pub use stress::{arch, ball_chain, bridge, card_house, cradle, dominoes, mass_ratio, overlap};
@@ -91,6 +93,12 @@ pub const ALL: &[Builtin] = &[
     entry(Group::Feature, "explosion", explosion, "a blast scatters two piles and spares a third"),
     entry(Group::Feature, "buoyancy", buoyancy, "rafts float as deep as they are dense, and a stone sinks"),
     entry(Group::Feature, "editing", editing, "bodies, shapes and a joint are changed as they run"),
+    entry(Group::Feature, "planet", planet, "crates fall asleep all round a planet, under two moons"),
+    entry(Group::Feature, "springs", springs, "like springs sag in proportion to their loads"),
+    entry(Group::Feature, "wind", wind, "wind turns a vane, arrows fly point first and a plank glides"),
+    entry(Group::Feature, "boat", boat, "a hollow boat floats with its cargo, and a swamped one sinks"),
+    entry(Group::Feature, "rack", rack, "a pinion lifts a gate, and a ram that is locked to its line shoves crates"),
+    entry(Group::Feature, "grapple", grapple, "a weight swings on a rope that wraps round a ledge and unwraps"),
     entry(Group::Machine, "crane", crane, "a welded crane drags two tonnes on a chain through a pile"),
     entry(Group::Machine, "tracks", tracks, "a vehicle crosses logs and a ramp on a loop of 40 links"),
     entry(Group::Machine, "walker", walker, "one crank walks 300 kg on six of Jansen's legs"),

@@ -48,10 +48,16 @@ pub struct Body {
     pub linear_damping: f64,
     /// The rate at which spin decays, per second.
     pub angular_damping: f64,
-    /// Multiplies the world's gravity.
+    /// Its own gravity, in metres a second squared, instead of the world's.
+    pub gravity: Option<Point>,
+    /// Multiplies its gravity, whatever the source.
     pub gravity_scale: f64,
     /// Whether it never turns.
     pub lock_rotation: bool,
+    /// Whether its centre of mass keeps its x in the world.
+    pub lock_x: bool,
+    /// Whether its centre of mass keeps its y in the world.
+    pub lock_y: bool,
     /// Whether it is swept against moving bodies as well as static ones.
     pub bullet: bool,
     /// Whether it starts asleep.
@@ -88,8 +94,11 @@ impl Default for Body {
             spin: 0.0,
             linear_damping: 0.0,
             angular_damping: 0.0,
+            gravity: None,
             gravity_scale: 1.0,
             lock_rotation: false,
+            lock_x: false,
+            lock_y: false,
             bullet: false,
             asleep: false,
             can_sleep: true,
@@ -117,8 +126,11 @@ optional_keys!(Body {
     spin: number,
     linear_damping: not_negative,
     angular_damping: not_negative,
+    gravity: nullable(point),
     gravity_scale: number,
     lock_rotation: boolean,
+    lock_x: boolean,
+    lock_y: boolean,
     bullet: boolean,
     asleep: boolean,
     can_sleep: boolean,
@@ -156,8 +168,11 @@ impl Body {
         body.spin = narrow(self.spin);
         body.linear_damping = narrow(self.linear_damping);
         body.angular_damping = narrow(self.angular_damping);
+        body.gravity = self.gravity.map(to_vec2);
         body.gravity_scale = narrow(self.gravity_scale);
         body.lock_rotation = self.lock_rotation;
+        body.lock_x = self.lock_x;
+        body.lock_y = self.lock_y;
         body.bullet = self.bullet;
         body.asleep = self.asleep;
         body.can_sleep = self.can_sleep;
@@ -187,8 +202,11 @@ impl Body {
             spin: widen(body.spin),
             linear_damping: widen(body.linear_damping),
             angular_damping: widen(body.angular_damping),
+            gravity: body.gravity.map(from_vec2),
             gravity_scale: widen(body.gravity_scale),
             lock_rotation: body.lock_rotation,
+            lock_x: body.lock_x,
+            lock_y: body.lock_y,
             bullet: body.bullet,
             asleep: body.asleep,
             can_sleep: body.can_sleep,

@@ -24,7 +24,7 @@ pub struct Motor {
     pub max: f64,
 }
 
-/// Pulls a joint towards a target.
+/// Pulls a joint towards a target. It has either `hertz` and `damping`, or `stiffness` and `viscosity`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Spring {
@@ -34,6 +34,10 @@ pub struct Spring {
     pub damping: f64,
     /// The angle or travel at rest.
     pub target: f64,
+    /// In newtons a metre, or newton metres a radian.
+    pub stiffness: f64,
+    /// In newton seconds a metre, or newton metre seconds a radian.
+    pub viscosity: f64,
 }
 
 /// What a joint lets its bodies do.
@@ -125,6 +129,18 @@ pub enum JointKind {
         ratio: f64,
         /// The greatest total of the two sides' lengths, in metres. `None` takes its value when the joint is made.
         length: Option<f64>,
+    },
+    /// Moves anchor b along an axis as a turns.
+    Rack {
+        /// In the world's frame.
+        axis: Point,
+        /// How far b moves for each radian that a turns, in metres.
+        ratio: f64,
+        /// a's angle when anchor b is level with the world's origin along the axis. `None` takes the value that fits
+        /// when the joint is made.
+        angle: Option<f64>,
+        /// Makes the teeth soft.
+        spring: Option<Spring>,
     },
 }
 
@@ -246,6 +262,12 @@ tagged_keys!(JointKind, tag = "kind", description = "joint kind",
         ratio: positive => default 1.0,
         length: nullable(not_negative) => default None,
     },
+    "rack" => Rack {
+        axis: direction,
+        ratio: number,
+        angle: nullable(number) => default None,
+        spring: nullable(Spring::read) => default None,
+    },
 );
 
 impl Joint {
@@ -289,20 +311,30 @@ impl Json for Motor {
 impl Spring {
     pub(super) fn read(node: Node) -> ReadResult<Self> {
         let object = node.object()?;
-        object.allow(&[&["hertz", "damping", "target"]])?;
-        Ok(Self {
-            hertz: not_negative(object.require("hertz")?)?,
-            damping: not_negative(object.require("damping")?)?,
-            target: object.get("target").map_or(Ok(0.0), number)?,
-        })
+        object.allow(&[&["hertz", "damping", "stiffness", "viscosity", "target"]])?;
+        let target = object.get("target").map_or(Ok(0.0), number)?;
+        let mut spring = Self { hertz: 0.0, damping: 0.0, target, stiffness: 0.0, viscosity: 0.0 };
+        if object.get("stiffness").is_some() || object.get("viscosity").is_some() {
+            object.allow(&[&["stiffness", "viscosity", "target"]])?;
+            spring.stiffness = object.get("stiffness").map_or(Ok(0.0), not_negative)?;
+            spring.viscosity = object.get("viscosity").map_or(Ok(0.0), not_negative)?;
+        } else {
+            spring.hertz = not_negative(object.require("hertz")?)?;
+            spring.damping = not_negative(object.require("damping")?)?;
+        }
+        Ok(spring)
     }
 }
 
 impl Json for Spring {
     fn write(&self, out: &mut String) {
         write_object(out, |writer| {
-            writer.put("hertz", &self.hertz);
-            writer.put("damping", &self.damping);
+            if [self.stiffness, self.viscosity] == [0.0; 2] || [self.hertz, self.damping] != [0.0; 2] {
+                writer.put("hertz", &self.hertz);
+                writer.put("damping", &self.damping);
+            }
+            writer.put_unless_default("stiffness", &self.stiffness, &0.0);
+            writer.put_unless_default("viscosity", &self.viscosity, &0.0);
             writer.put_unless_default("target", &self.target, &0.0);
         });
     }
@@ -389,6 +421,9 @@ impl JointKind {
                 };
                 (kind, KindOptions { length, ..none })
             }
+            Self::Rack { axis, ratio, angle, spring } => {
+                (Kind::Rack { axis: to_vec2(axis), ratio: narrow(ratio) }, KindOptions { angle, spring, ..none })
+            }
         };
         let mut joint = engine::Joint::new(kind, a, b);
         joint.angle = options.angle;
@@ -427,6 +462,7 @@ impl JointKind {
                 ratio: widen(ratio),
                 length,
             },
+            Kind::Rack { axis, ratio } => Self::Rack { axis: from_vec2(axis), ratio: widen(ratio), angle, spring },
             other => return Err(unsupported_kind(other)),
         })
     }
@@ -444,10 +480,18 @@ impl Motor {
 
 impl Spring {
     pub(crate) fn to_engine(self) -> engine::Spring {
-        engine::Spring::new(narrow(self.hertz), narrow(self.damping)).target(narrow(self.target))
+        let mut spring = engine::Spring::from_stiffness(narrow(self.stiffness), narrow(self.viscosity));
+        (spring.hertz, spring.damping) = (narrow(self.hertz), narrow(self.damping));
+        spring.target(narrow(self.target))
     }
 
     fn from_engine(spring: engine::Spring) -> Self {
-        Self { hertz: widen(spring.hertz), damping: widen(spring.damping), target: widen(spring.target) }
+        Self {
+            hertz: widen(spring.hertz),
+            damping: widen(spring.damping),
+            target: widen(spring.target),
+            stiffness: widen(spring.stiffness),
+            viscosity: widen(spring.viscosity),
+        }
     }
 }

@@ -17,5 +17,5 @@ pub use convert::Point;
 pub use joint::{Joint, JointKind, Motor, Spring};
 pub use scene::Scene;
 pub use settings::Settings;
-pub use shape::{Fluid, Geometry, Shape};
+pub use shape::{Fluid, Geometry, GravityField, Shape};
 pub use sweep2d::{Mixing, Solver};

@@ -74,12 +74,32 @@ pub struct Fluid {
     pub drag: f64,
     /// In metres a second.
     pub flow: Point,
+    /// The coefficient of the pressure on faces that meet the flow.
+    pub form_drag: f64,
 }
 
 impl Default for Fluid {
     fn default() -> Self {
-        Self { density: 1.0, drag: 1.0, flow: [0.0; 2] }
+        Self { density: 1.0, drag: 1.0, flow: [0.0; 2], form_drag: 0.0 }
     }
+}
+
+/// The gravity that a sensor adds for the bodies in it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum GravityField {
+    /// The same throughout the sensor.
+    Uniform {
+        /// In metres a second squared, in the world's frame.
+        acceleration: Point,
+    },
+    /// `pull / r^power` towards the sensor's centre.
+    Radial {
+        /// The acceleration at a distance of one metre.
+        pull: f64,
+        /// It is 2 for Newton's law.
+        power: f64,
+    },
 }
 
 /// A part of a body: an outline, a material and a collision filter.
@@ -116,6 +136,8 @@ pub struct Shape {
     pub rolling_resistance: f64,
     /// What fills it. Only a sensor can hold a fluid.
     pub fluid: Option<Fluid>,
+    /// The gravity that it adds. Only a sensor can hold a field.
+    pub gravity: Option<GravityField>,
     /// Whether its contacts are passed to the hooks of a step.
     pub hooks: bool,
     /// Whether it is simulated.
@@ -143,6 +165,7 @@ impl Shape {
             one_way: None,
             rolling_resistance: 0.0,
             fluid: None,
+            gravity: None,
             hooks: false,
             enabled: true,
             user_data: 0,
@@ -167,6 +190,7 @@ optional_keys!(Shape {
     one_way: nullable(direction),
     rolling_resistance: not_negative,
     fluid: nullable(record),
+    gravity: nullable(GravityField::read),
     hooks: boolean,
     enabled: boolean,
     user_data: unsigned,
@@ -182,7 +206,7 @@ tagged_keys!(Geometry, tag = "kind", description = "shape kind",
     "concave" => Concave { points: list(point) },
 );
 
-optional_keys!(Fluid { density: not_negative, drag: not_negative, flow: point });
+optional_keys!(Fluid { density: not_negative, drag: not_negative, flow: point, form_drag: not_negative });
 
 impl Shape {
     pub(super) fn read(node: Node) -> ReadResult<Self> {
@@ -216,6 +240,30 @@ impl Json for Fluid {
     }
 }
 
+impl GravityField {
+    fn read(node: Node) -> ReadResult<Self> {
+        let object = node.object()?;
+        object.allow(&[&["acceleration", "pull", "power"]])?;
+        if let Some(acceleration) = object.get("acceleration") {
+            object.allow(&[&["acceleration"]])?;
+            return Ok(Self::Uniform { acceleration: point(acceleration)? });
+        }
+        Ok(Self::Radial { pull: number(object.require("pull")?)?, power: object.get("power").map_or(Ok(2.0), number)? })
+    }
+}
+
+impl Json for GravityField {
+    fn write(&self, out: &mut String) {
+        write_object(out, |writer| match self {
+            Self::Uniform { acceleration } => writer.put("acceleration", acceleration),
+            Self::Radial { pull, power } => {
+                writer.put("pull", pull);
+                writer.put("power", power);
+            }
+        });
+    }
+}
+
 // To and from the engine.
 
 impl Shape {
@@ -235,6 +283,7 @@ impl Shape {
             piece.one_way = self.one_way.map(to_vec2);
             piece.rolling_resistance = narrow(self.rolling_resistance);
             piece.fluid = self.fluid.map(Fluid::to_engine);
+            piece.gravity = self.gravity.map(GravityField::to_engine);
             piece.hooks = self.hooks;
             piece.enabled = self.enabled;
             piece.user_data = self.user_data;
@@ -259,6 +308,7 @@ impl Shape {
             one_way: shape.one_way.map(from_vec2),
             rolling_resistance: widen(shape.rolling_resistance),
             fluid: shape.fluid.map(Fluid::from_engine),
+            gravity: shape.gravity.map(GravityField::from_engine).transpose()?,
             hooks: shape.hooks,
             enabled: shape.enabled,
             user_data: shape.user_data,
@@ -312,10 +362,35 @@ impl Geometry {
 
 impl Fluid {
     fn to_engine(self) -> engine::Fluid {
-        engine::Fluid::new(narrow(self.density)).drag(narrow(self.drag)).flow(to_vec2(self.flow))
+        engine::Fluid::new(narrow(self.density))
+            .drag(narrow(self.drag))
+            .flow(to_vec2(self.flow))
+            .form_drag(narrow(self.form_drag))
     }
 
     fn from_engine(fluid: engine::Fluid) -> Self {
-        Self { density: widen(fluid.density), drag: widen(fluid.drag), flow: from_vec2(fluid.flow) }
+        Self {
+            density: widen(fluid.density),
+            drag: widen(fluid.drag),
+            flow: from_vec2(fluid.flow),
+            form_drag: widen(fluid.form_drag),
+        }
+    }
+}
+
+impl GravityField {
+    fn to_engine(self) -> engine::GravityField {
+        match self {
+            Self::Uniform { acceleration } => engine::GravityField::uniform(to_vec2(acceleration)),
+            Self::Radial { pull, power } => engine::GravityField::radial(narrow(pull), narrow(power)),
+        }
+    }
+
+    fn from_engine(field: engine::GravityField) -> Result<Self, Problem> {
+        Ok(match field {
+            engine::GravityField::Uniform { acceleration } => Self::Uniform { acceleration: from_vec2(acceleration) },
+            engine::GravityField::Radial { pull, power } => Self::Radial { pull: widen(pull), power: widen(power) },
+            other => return Err(unsupported_kind(other)),
+        })
     }
 }

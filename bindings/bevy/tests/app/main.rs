@@ -3,6 +3,7 @@
 mod bodies;
 mod disabled;
 mod features;
+mod forces;
 mod hierarchy;
 mod hooks;
 

@@ -27,7 +27,12 @@ body_encodings! {
         kind, user_data, linear_damping, angular_damping, gravity_scale, lock_rotation, bullet, can_sleep, enabled,
         frozen, mass, inertia, center_of_mass,
     }
-    added { "body.solver" => solver = None, }
+    added {
+        "body.solver" => solver = None,
+        "body.gravity" => gravity = None,
+        "body.lock_x" => lock_x = false,
+        "body.lock_y" => lock_y = false,
+    }
 
     only_in_body { key, position, angle, velocity, spin, asleep, shapes, }
     added {}

@@ -4,7 +4,8 @@ use std::num::NonZeroU32;
 
 use super::macros::encodings;
 use crate::definition::{
-    Filter, Fluid, Geometry, Handle, Joint, JointId, JointKind, Mixing, Motor, Settings, Shape, Solver, Spring,
+    Filter, Fluid, Geometry, GravityField, Handle, Joint, JointId, JointKind, Mixing, Motor, Settings, Shape, Solver,
+    Spring,
 };
 use crate::math::{Pose, Position, Vec2};
 use crate::state::{BrokenJoint, Events, Grab, Hit, ShapePair, Warning};
@@ -24,13 +25,15 @@ encodings! {
         }
         added { "settings.solver" => solver = Solver::Auto },
         Filter { category, mask, group },
-        Fluid { density, drag, flow },
+        Fluid { density, drag, flow } added { "fluid.form_drag" => form_drag = 0.0 },
         Shape {
             geometry, offset, angle, density, friction, restitution, rolling_resistance, surface_speed, filter, one_way,
             sensor, fluid, events, hooks, enabled, user_data,
-        },
+        }
+        added { "shape.gravity" => gravity = None },
         Motor { speed, max },
-        Spring { hertz, damping, target },
+        Spring { hertz, damping, target }
+        added { "spring.stiffness" => stiffness = 0.0, "spring.viscosity" => viscosity = 0.0 },
         Joint {
             kind, a, b, anchor_a, anchor_b, key, user_data, collide, angle, length, limits, motor, spring, break_force,
             break_torque,
@@ -70,6 +73,11 @@ encodings! {
             5 => Motor { velocity, spin, max_force, max_torque },
             6 => Gear { ratio },
             7 => Pulley { ground_a, ground_b, ratio },
+            8 => Rack { axis, ratio },
+        }
+        GravityField {
+            0 => Uniform { acceleration },
+            1 => Radial { pull, power },
         }
         Warning {
             0 => SpeedCapped(body),

@@ -27,7 +27,9 @@ pub(crate) struct WorldColumns<'a> {
     pub contact_headers: &'a [ContactHeader],
     pub joint_headers: &'a [JointHeader],
     pub joint_parameters: &'a [JointParameters],
-    flags: &'a [BodyFlags],
+    pub flags: &'a [BodyFlags],
+    /// Whether any body has a locked axis.
+    pub any_locks: bool,
     velocity: UnsafeColumn<'a, Velocity>,
     travel: UnsafeColumn<'a, Travel>,
     manifolds: UnsafeColumn<'a, Manifold>,
@@ -38,6 +40,7 @@ impl<'a> WorldColumns<'a> {
     pub fn new(awake: &'a mut Awake, plan: &'a Plan, registry: &'a Registry) -> Self {
         let Awake { bodies, contacts, joints, .. } = awake;
         Self {
+            any_locks: bodies.any_has(BodyFlags::LOCKS),
             plan,
             registry,
             pose: &bodies.pose,

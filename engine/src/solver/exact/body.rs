@@ -21,6 +21,8 @@ pub(super) struct Body {
     pub travel: Triple,
     /// 0 for a dynamic body that cannot turn, and otherwise 1.
     pub turns: f64,
+    /// Likewise for x and for y, which are 0 if they are locked.
+    pub slides: Vector,
     /// The inverse mass for x and for y, and the inverse inertia.
     pub inverse_mass: Triple,
     /// Its own inertia, or 1 if it cannot turn.
@@ -40,7 +42,14 @@ pub(super) struct Body {
 impl Body {
     /// Stands for all fixed bodies. It stays at the system's origin.
     pub fn ground() -> Self {
-        Self { rotation: Vector::X, turns: 1.0, inertia: 1.0, closing_share: CLOSING_SHARE, ..Self::default() }
+        Self {
+            rotation: Vector::X,
+            turns: 1.0,
+            slides: Vector::new(1.0, 1.0),
+            inertia: 1.0,
+            closing_share: CLOSING_SHARE,
+            ..Self::default()
+        }
     }
 
     /// An awake body, and its velocity.
@@ -54,12 +63,14 @@ impl Body {
         let (response, velocity) = (bodies.response[row], bodies.velocity[row]);
         let start = solver_body(velocity, response, bodies.load[row], Caps::of_velocity(params), params);
         let [inverse_mass, inverse_inertia] = [response.inverse_mass, response.inverse_inertia].map(f64::from);
+        let slides = Vector::from(bodies.flags[row].unlocked(Vec2::new(1.0, 1.0)));
         let body = Self {
+            slides,
             center: Vector::between(origin, bodies.center_of_mass(row)),
             turns: if inverse_mass > 0.0 && inverse_inertia == 0.0 { 0.0 } else { 1.0 },
             inverse_mass: Triple([inverse_mass, inverse_mass, inverse_inertia]),
             inertia: if inverse_inertia > 0.0 { 1.0 / inverse_inertia } else { 1.0 },
-            velocity_increment: start.velocity_increment.into(),
+            velocity_increment: Triple::from(start.velocity_increment).times(Triple::new(slides, 1.0)),
             damping_factor: start.damping_factor.into(),
             closing_share: closing_share(registry.bodies[bodies.slot[row]].exact_time, params.h),
             began_too_fast: Caps::of_velocity(params).apply(velocity.into()).exceeded,

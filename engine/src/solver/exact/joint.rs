@@ -65,6 +65,8 @@ pub(super) struct JointTerm {
     /// The value of the joint's coordinate at which the row's is zero.
     origin: f64,
     pub position: f64,
+    /// The direction in which the row pushes body B, even along an axis that B has locked.
+    direction: Vector,
     /// What bounces added to the row's impulse in this substep.
     pub bounce_impulse: f64,
 }
@@ -92,6 +94,8 @@ pub(super) struct Joint {
     /// Its rows, which are also its terms.
     pub rows: Range<usize>,
     can_break: bool,
+    /// Whether its spring is given by its stiffness, and so needs no mass.
+    is_absolute: bool,
     /// The greatest impulse and angular impulse of any substep so far.
     peaks: [f64; 2],
 }
@@ -119,13 +123,20 @@ impl Joints {
         self.any_motor_joint = false;
     }
 
-    /// Adds a joint and its rows. Until [`Self::finish_loading`], its spring is that of a unit mass.
+    /// Adds a joint and its rows. Until [`Self::finish_loading`], a spring in hertz is that of a unit mass.
     pub fn add(&mut self, source: JointSource, geometry: JointGeometry, rows: &mut Vec<Row>, scales: &Scales) {
         let JointSource { link, flags, parameters, forces } = source;
         let (first, main, h) = (rows.len(), parameters.coordinate(), scales.h);
         let mut add = |part: Part, role: Role, origin: f32, force: f32| {
-            let mut term =
-                JointTerm { role, part, is_angular: false, origin: origin.into(), position: 0.0, bounce_impulse: 0.0 };
+            let mut term = JointTerm {
+                role,
+                part,
+                is_angular: false,
+                origin: origin.into(),
+                position: 0.0,
+                direction: Vector::ZERO,
+                bounce_impulse: 0.0,
+            };
             term.is_angular = geometry.is_angular(term.coordinate());
             rows.push(Row::new(
                 link,
@@ -137,15 +148,21 @@ impl Joints {
         };
         let motor =
             |speed: f32, max_force: f32| Role::Motor { speed: speed.into(), max_impulse: f64::from(max_force) * h };
+        let is_absolute = flags.contains(JointFlags::ABSOLUTE_SPRING);
         let spring = |speed: f32, max_force: f32| {
             let omega = TAU * f64::from(main.hertz);
-            let (stiffness, damping) = (omega * omega, 2.0 * f64::from(main.damping_ratio) * omega);
+            let (stiffness, damping) = if is_absolute {
+                (main.hertz.into(), main.damping_ratio.into())
+            } else {
+                (omega * omega, 2.0 * f64::from(main.damping_ratio) * omega)
+            };
             Role::Spring { stiffness, damping, speed: speed.into(), max_impulse: f64::from(max_force) * h }
         };
 
         let mut off_axis = |index: usize, role: Role| add(Part::OffAxis(index), role, 0.0, forces.off_axis[index]);
-        let mut main_role =
-            (main.hertz != 0.0).then(|| if main.hertz < 0.0 { Role::Lock } else { spring(0.0, UNBOUNDED) });
+        let mut main_role = flags
+            .contains(JointFlags::SPRING)
+            .then(|| if main.hertz < 0.0 { Role::Lock } else { spring(0.0, UNBOUNDED) });
         match geometry.kernel {
             JointKernel::Point => (0..2).for_each(|index| off_axis(index, Role::Lock)),
             JointKernel::Motor => {
@@ -174,7 +191,7 @@ impl Joints {
                 }
             }
             JointKernel::Distance => add(Part::OffAxis(0), Role::Brace, 0.0, 0.0),
-            JointKernel::Pulley | JointKernel::Gear => {}
+            JointKernel::Pulley | JointKernel::Gear | JointKernel::Rack => {}
         }
         if let Some(role) = main_role {
             add(Part::Spring, role, main.spring_target, forces.axial.spring);
@@ -189,7 +206,14 @@ impl Joints {
             add(Part::UpperLimit, Role::Limit, main.upper_limit, forces.axial.upper_limit);
         }
         let can_break = flags.contains(JointFlags::BREAKS);
-        self.list.push(Joint { bodies: link.bodies, geometry, rows: first..rows.len(), can_break, peaks: [0.0; 2] });
+        self.list.push(Joint {
+            bodies: link.bodies,
+            geometry,
+            rows: first..rows.len(),
+            can_break,
+            is_absolute,
+            peaks: [0.0; 2],
+        });
     }
 
     /// The sum of the motors' greatest impulses, with torques taken as forces at the system's radius.
@@ -209,6 +233,7 @@ impl Joints {
                 let limit = scales.max_motor_impulse(terms[index].length(scales));
                 let (earlier, own) = terms.split_at_mut(index);
                 match &mut own[0].role {
+                    Role::Spring { .. } if joint.is_absolute => {}
                     Role::Spring { stiffness, damping, .. } => {
                         let locks = rows.iter().zip(earlier).filter(|(_, term)| matches!(term.role, Role::Lock));
                         let inverse_masses = both(bodies, joint.bodies).map(|body| body.inverse_mass);
@@ -230,6 +255,7 @@ impl Joints {
             for (term, row) in self.terms[joint.rows.clone()].iter_mut().zip(&mut rows[joint.rows.clone()]) {
                 let coordinate = &coordinates[term.coordinate()];
                 term.position = term.sign() * (coordinate.position - term.origin);
+                term.direction = coordinate.jacobian.0[1].linear() * term.sign();
                 row.set_jacobian(coordinate.jacobian.scaled(term.sign()), bodies);
             }
         }
@@ -337,7 +363,7 @@ impl Joints {
             if term.is_angular {
                 angular += term.sign() * impulse_of(term, row);
             } else if !matches!(term.role, Role::Brace) {
-                linear = linear + row.jacobian.0[1].linear() * impulse_of(term, row);
+                linear = linear + term.direction * impulse_of(term, row);
             }
         }
         Triple::new(linear, angular)

@@ -3,7 +3,7 @@
 use super::algebra::{Jacobian, Triple, Vector};
 use super::body::Body;
 use super::span::{Attachment, Coordinate, Motion, Span};
-use crate::math::{Pose, Position};
+use crate::math::{Pose, Position, Vec2};
 use crate::storage::{Awake, JointKernel, NONE, Registry};
 
 /// Indices into a joint's coordinates. The first two are its off-axis ones.
@@ -14,11 +14,12 @@ pub(super) struct JointGeometry {
     pub kernel: JointKernel,
     pub span: Span,
     initial_arms: [Vector; 2],
-    /// The joint's angle when the step began.
+    /// The joint's angle when the step began. For a rack, its error then.
     initial_angle: f64,
-    /// A gear's or a pulley's ratio, and -1 for other joints.
+    /// A gear's, a rack's or a pulley's ratio, and -1 for other joints.
     ratio: f64,
     /// A slider's axis when the step began and now, or a pulley's two ground anchors from the system's origin.
+    /// For a rack, its axis.
     vectors: [Vector; 2],
 }
 
@@ -45,17 +46,27 @@ impl JointGeometry {
                 vectors[0] = rotation_a.apply([slider.axis_x, slider.axis_y].into()).into();
             }
             JointKernel::Gear => ratio = parameters.kernel.ratio().into(),
+            JointKernel::Rack => {
+                ratio = parameters.kernel.ratio().into();
+                vectors[0] = Vec2::from(parameters.kernel.rack_axis()).into();
+            }
             JointKernel::Pulley => {
                 ratio = parameters.kernel.ratio().into();
                 let ground_anchors = registry.joints[header.slot].def().kind.ground_anchors();
                 vectors = ground_anchors.unwrap_or_default().map(|anchor| Vector::between(origin, anchor));
             }
         }
+        let initial_angle = if header.kernel == JointKernel::Rack {
+            let anchor = pose_b.to_world(parameters.anchors[1]);
+            parameters.rack_error([anchor.x, anchor.y], pose_a.angle)
+        } else {
+            pose_b.angle + ratio * pose_a.angle - parameters.reference_angle
+        };
         Self {
             kernel: header.kernel,
             span: Span::default(),
             initial_arms: [arm_a, arm_b],
-            initial_angle: pose_b.angle + ratio * pose_a.angle - parameters.reference_angle,
+            initial_angle,
             ratio,
             vectors,
         }
@@ -66,7 +77,7 @@ impl JointGeometry {
         match self.kernel {
             JointKernel::Point | JointKernel::Motor | JointKernel::Gear => coordinate == MAIN,
             JointKernel::Slider => coordinate == 1,
-            JointKernel::Distance | JointKernel::Pulley => false,
+            JointKernel::Distance | JointKernel::Pulley | JointKernel::Rack => false,
         }
     }
 
@@ -109,6 +120,13 @@ impl JointGeometry {
                 [unused, unused, Coordinate { position: a.position + self.ratio * b.position, jacobian }]
             }
             JointKernel::Gear => [unused, unused, angle],
+            JointKernel::Rack => {
+                let (axis, arm) = (self.vectors[0], span.arms[1]);
+                let moved = bodies[1].travel.linear() + (arm - self.initial_arms[1]);
+                let position = self.initial_angle + (axis.dot(moved) - self.ratio * bodies[0].travel.angular());
+                let jacobian = Jacobian([Triple::new(Vector::ZERO, -self.ratio), Triple::new(axis, arm.cross(axis))]);
+                [unused, unused, Coordinate { position, jacobian }]
+            }
         }
     }
 
@@ -137,6 +155,7 @@ impl JointGeometry {
                 [0.0, 0.0, a + self.ratio * b]
             }
             JointKernel::Gear => [0.0; 3],
+            JointKernel::Rack => [0.0, 0.0, self.vectors[0].dot(motion.centripetal([Vector::ZERO, span.arms[1]]))],
         }
     }
 

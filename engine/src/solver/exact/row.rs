@@ -94,12 +94,11 @@ impl Row {
         Self { bodies: link.bodies, block: link.block, is_rigid, impulse, tolerance, ..Self::default() }
     }
 
-    /// A body that cannot turn gets no lever.
+    /// A body that cannot turn gets no lever, and a locked axis no push.
     #[inline(always)]
-    pub fn set_jacobian(&mut self, mut jacobian: Jacobian, [a, b]: [&Body; 2]) {
-        jacobian.0[0].0[2] *= a.turns;
-        jacobian.0[1].0[2] *= b.turns;
-        self.jacobian = jacobian;
+    pub fn set_jacobian(&mut self, Jacobian([on_a, on_b]): Jacobian, [a, b]: [&Body; 2]) {
+        self.jacobian =
+            Jacobian([on_a.times(Triple::new(a.slides, a.turns)), on_b.times(Triple::new(b.slides, b.turns))]);
     }
 
     /// A row that cannot move its bodies gets no mass, and so no weight.

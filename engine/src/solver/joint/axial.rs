@@ -179,6 +179,19 @@ fn solve_off_axis<L: Lanes, const PASS: Pass>(
     ReducedMain { jacobian: main, coupling }
 }
 
+/// The inverse mass of the main coordinate while the joint's rigid off-axis rows hold.
+#[inline(always)]
+pub(super) fn main_inverse_mass<L: Lanes>(batch: &JointBatch, coordinate: &MainCoordinate, extras: &JointExtras) -> L {
+    let Jacobians { main, off_axis } = Jacobians::<L>::of(batch, coordinate, extras);
+    let Some(OffAxisJacobians { across, angle }) = off_axis else { return main.inverse_mass(batch) };
+    let all_lanes = L::splat(1.0).gt(L::zero());
+    let is_angle_locked = extras.parameters::<L>().slider().max_motor_torque.lt(L::zero());
+    let (angle, _) = angle.eliminate(&across, batch, all_lanes);
+    let (reduced, _) = main.eliminate(&across, batch, all_lanes);
+    let (reduced, _) = reduced.eliminate(&angle, batch, is_angle_locked);
+    remaining_inverse_mass(&reduced, &main, batch)
+}
+
 /// The inverse mass of a row after elimination, kept above the rounding error of the subtraction.
 #[inline(always)]
 fn remaining_inverse_mass<L: Lanes>(reduced: &Jacobian<L>, original: &Jacobian<L>, batch: &JointBatch) -> L {

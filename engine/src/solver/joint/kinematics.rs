@@ -9,10 +9,11 @@
 //! distance  x = |d|                        J = [-u, -rA x u, u, rB x u]           u = d / |d|
 //! pulley    x = |sA| + k |sB|              J = [uA, rA x uA, k uB, k rB x uB]     u = s / |s|
 //! gear      x = angle B + k angle A        J = [0, k, 0, 1]
+//! rack      x = anchor B . u - k angle A   J = [0, -k, u, rB x u]                 u is the axis, fixed in the world
 //! ```
 //!
 //! k is the joint's ratio, and s is the rope from a ground anchor to a body's anchor. A slider's first direction in
-//! [`JointExtras`] is u, and a pulley's two are sA and sB.
+//! [`JointExtras`] is u, and a pulley's two are sA and sB. A rack's second is how far anchor B has moved in this step.
 //!
 //! Every match on the kernel here is exhaustive, so that the compiler points out what a new kernel needs.
 
@@ -35,9 +36,12 @@ const MIN_DISTANCE: f32 = 1e-12;
 pub(super) fn angle_ratio(kernel: JointKernel, parameters: &KernelParameters) -> f64 {
     match kernel {
         JointKernel::Gear => f64::from(parameters.ratio()),
-        JointKernel::Point | JointKernel::Motor | JointKernel::Slider | JointKernel::Distance | JointKernel::Pulley => {
-            -1.0
-        }
+        JointKernel::Point
+        | JointKernel::Motor
+        | JointKernel::Slider
+        | JointKernel::Distance
+        | JointKernel::Pulley
+        | JointKernel::Rack => -1.0,
     }
 }
 
@@ -46,7 +50,7 @@ pub(super) fn angle_ratio(kernel: JointKernel, parameters: &KernelParameters) ->
 pub(super) fn main_impulse_is_angular(kernel: JointKernel) -> bool {
     match kernel {
         JointKernel::Point | JointKernel::Motor | JointKernel::Gear => true,
-        JointKernel::Slider | JointKernel::Distance | JointKernel::Pulley => false,
+        JointKernel::Slider | JointKernel::Distance | JointKernel::Pulley | JointKernel::Rack => false,
     }
 }
 
@@ -69,7 +73,9 @@ pub(super) fn initial_directions<L: Lanes>(
             let ground = |side: usize| [each(|lane| grounds[lane][side].x), each(|lane| grounds[lane][side].y)];
             [a.offset_from(&ground(0)), b.offset_from(&ground(1))]
         }
-        JointKernel::Point | JointKernel::Motor | JointKernel::Distance | JointKernel::Gear => [Vector::zero(); 2],
+        JointKernel::Point | JointKernel::Motor | JointKernel::Distance | JointKernel::Gear | JointKernel::Rack => {
+            [Vector::zero(); 2]
+        }
     }
 }
 
@@ -80,7 +86,7 @@ pub(super) fn update_directions<L: Lanes>(extras: &mut JointExtras, batch: &Join
         JointKernel::Slider => {
             extras.directions[0] = moves.rotation_a.apply(Vector::load(&extras.directions[0])).wide();
         }
-        JointKernel::Pulley => {
+        JointKernel::Pulley | JointKernel::Rack => {
             let arms = Anchors::<L>::of(from_ref(batch)).arms;
             for (side, travel) in moves.travels.iter().enumerate() {
                 let center = Vector::load(&extras.initial_centers[side]) + travel.linear;
@@ -114,9 +120,16 @@ pub(super) fn curvature<L: Lanes>(
             a + extras.parameters::<L>().ratio() * b
         }
         JointKernel::Gear => L::zero(),
+        JointKernel::Rack => rack_axis::<L>(extras).dot(Arc::of_anchor(anchors.arms[1], velocities[1], h).bend),
         JointKernel::Point | JointKernel::Motor => unreachable!("these kernels are not axial"),
     };
     Vector::new(main, L::zero())
+}
+
+#[inline(always)]
+fn rack_axis<L: Lanes>(extras: &JointExtras) -> Vector<L> {
+    let [x, y] = extras.parameters::<L>().rack_axis();
+    Vector::new(x, y)
 }
 
 /// The rows of eight joints.
@@ -167,6 +180,13 @@ impl<L: Lanes> Jacobians<L> {
             JointKernel::Gear => {
                 let ratio = extras.parameters::<L>().ratio();
                 Jacobian::angular(ratio, initial_angle + (arm_angles[1] + ratio * arm_angles[0]))
+            }
+            JointKernel::Rack => {
+                let (axis, ratio) = (rack_axis::<L>(extras), extras.parameters::<L>().ratio());
+                let moved = axis.dot(Vector::load(&extras.directions[1])) - ratio * arm_angles[0];
+                let mut row = Jacobian::linear([Vector::zero(), axis], arms, initial_angle + moved);
+                row.sides[0].angular = -ratio;
+                row
             }
             JointKernel::Point | JointKernel::Motor => unreachable!("these kernels are not axial"),
         };

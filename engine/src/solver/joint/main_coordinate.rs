@@ -12,7 +12,7 @@
 use bytemuck::{Pod, Zeroable};
 
 use super::batch::WideSoftness;
-use super::spring::SpringLaw;
+use super::spring::{SpringLaw, SpringRates};
 use super::stability::Crowding;
 use crate::simd::{Lanes, Pack, Wide};
 use crate::solver::constants::{Constants, Pass, RELAX, SPRINGS};
@@ -27,7 +27,7 @@ pub(crate) struct MainCoordinate {
     spring_error: Wide,
     /// The coordinate's velocity when the last substep ended.
     pub(super) last_velocity: Wide,
-    /// The angle between the bodies when the step began, less the joint's reference angle.
+    /// The angle between the bodies when the step began, less the joint's reference angle. For a rack, its error then.
     pub(super) initial_angle: Wide,
     pub(super) spring_impulse: Wide,
     pub(super) motor_impulse: Wide,
@@ -79,7 +79,7 @@ impl MainCoordinate {
             motor_impulse: (forces.motor * seconds).wide(),
             lower_limit_impulse: (forces.lower_limit * seconds).wide(),
             upper_limit_impulse: (forces.upper_limit * seconds).wide(),
-            spring: SpringLaw::new(parameters.hertz, parameters.damping_ratio, lock, crowding, h),
+            spring: SpringLaw::new(SpringRates::of(&parameters), lock, crowding, h),
             spring_target: parameters.spring_target.wide(),
             max_spring_impulse: (parameters.max_spring_force * seconds).wide(),
             motor_mass_scale: crowding.greatest_mass_scale().wide(),
@@ -148,6 +148,11 @@ impl MainCoordinate {
             if PASS == RELAX {
                 let is_lock = P::read(coordinates, |main| &main.spring.is_lock);
                 softness.mass_scale = is_lock.select(softness.mass_scale * rigid.mass_scale, softness.mass_scale);
+            }
+            let mut mass = mass;
+            if flags.contains(JointFlags::ABSOLUTE_SPRING) {
+                let own = P::read(coordinates, |main| &main.spring.mass);
+                mass = own.gt(P::zero()).select(own, mass);
             }
             let mut new = softness.solve(old, mass, velocity, error).clamp(-max, max);
             if PASS == SPRINGS {

@@ -12,10 +12,10 @@
 //! with the point impulse -K^-1 b that undoes this. A spring, motor or limit then feels the true inertia about the
 //! anchor, which for a small weight on a long arm is hundreds of times the weight's own.
 
-use std::slice::from_mut;
+use std::slice::{from_mut, from_ref};
 
 use super::anchors::{Anchors, update_anchors};
-use super::batch::{JointConstraints, JointExtras, WideSoftness};
+use super::batch::{JointBatch, JointConstraints, JointExtras, WideSoftness};
 use super::curvature::Arc;
 use super::main_coordinate::{CoordinateState, MainCoordinate};
 use super::release::{Recoil, compliance_factor, share_of_correction};
@@ -42,6 +42,26 @@ fn levers<P: Pack>(anchors: &Anchors<P>, [inverse_inertia_a, inverse_inertia_b]:
     let fade = (inverse_inertia_a + inverse_inertia_b) * offset.dot(offset);
     let scale = (on_a + on_b + fade * P::splat(1.0 / (MAX_SHARED_GAP * MAX_SHARED_GAP))).inverse();
     [a + offset * (on_a * scale), b - offset * (on_b * scale)]
+}
+
+/// [`PointConstraint::held_inverse_inertia`] when the step begins.
+#[inline(always)]
+pub(super) fn held_inverse_inertia<L: Lanes>(batch: &JointBatch) -> L {
+    let ResponseLanes { inverse_mass, inverse_inertia } = ResponseLanes::<L>::of(from_ref(batch));
+    let [a, b] = Anchors::<L>::of(from_ref(batch)).arms;
+    let reduced_mass = (inverse_mass[0] + inverse_mass[1]).inverse();
+    let (i, j) = (inverse_inertia[0] * reduced_mass, inverse_inertia[1] * reduced_mass);
+    let determinant = L::splat(1.0) + (i * a.dot(a) + j * b.dot(b)) + (i * a.cross(b)) * (j * a.cross(b));
+    (inverse_inertia[0] + inverse_inertia[1] + inverse_inertia[0] * (j * (a - b).dot(a - b))) / determinant
+}
+
+/// A bound on the inverse mass of each of a motor joint's three rows. They share one spring, and a row that is solved
+/// with less than its own mass still converges to that spring's force.
+#[inline(always)]
+pub(super) fn greatest_inverse_mass<L: Lanes>(batch: &JointBatch) -> L {
+    let ResponseLanes { inverse_mass, inverse_inertia: [i, j] } = ResponseLanes::<L>::of(from_ref(batch));
+    let [a, b] = Anchors::<L>::of(from_ref(batch)).arms;
+    (inverse_mass[0] + inverse_mass[1] + i * a.dot(a) + j * b.dot(b)).max(i + j)
 }
 
 /// Some point constraints while they are solved.
@@ -269,7 +289,9 @@ pub(super) fn solve_motor<L: Lanes, const PASS: Pass>(
     let target_velocity = Vector::new(velocity_x, velocity_y);
     let velocity = point.anchor_velocity() - target_velocity;
     let error = error - Vector::load(&extras.last_anchor_velocity) * coordinates[0].spring.look_back.get();
-    let unclamped = old * mass_scale - point.impulse_for(velocity * mass_scale + error * bias_rate);
+    let (excess, spring_mass) = (velocity * mass_scale + error * bias_rate, coordinates[0].spring.mass.get::<L>());
+    let unclamped =
+        old * mass_scale - Vector::select(spring_mass.gt(L::zero()), excess * spring_mass, point.impulse_for(excess));
     let length = unclamped.length();
     let max_impulse = max_force * L::splat(constants.h);
     let mut new = unclamped * length.gt(max_impulse).select(max_impulse * length.inverse(), L::splat(1.0));

@@ -9,14 +9,16 @@ use super::geometric_stiffness::needs_damping;
 use super::kinematics::{Jacobians, angle_ratio, curvature, initial_directions};
 use super::main_coordinate::MainCoordinate;
 use super::release::{least_compliance, max_release};
+use super::spring::{SpringLaw, SpringRates};
 use super::stability::Crowding;
+use super::{axial, point};
 use crate::parallel::pick;
 use crate::simd::{Lanes, Vector, Wide, each};
 use crate::solver::access::{Binder, BoundJoints, ConstraintRows, NewBatch, WorldColumns};
 use crate::solver::constants::Constants;
 use crate::solver::softness::Softness;
 use crate::storage::{
-    CoordinateParameterLanes, JointFamily, JointForceLanes, JointForces, JointKernel, KernelParameters,
+    CoordinateParameterLanes, JointFamily, JointFlags, JointForceLanes, JointForces, JointKernel, KernelParameters,
 };
 
 /// The work that only some joints need.
@@ -81,6 +83,10 @@ pub(crate) fn prepare<L: Lanes>(
 
         if batch.has_main_coordinate() {
             let angle = L::load(&each(|lane| {
+                if kernel == JointKernel::Rack {
+                    let [x, y] = &anchors[1].position;
+                    return parameters[lane].rack_error([x[lane], y[lane]], anchors[0].body_angle[lane]) as f32;
+                }
                 let turned_a = angle_ratio(kernel, &parameters[lane].kernel) * anchors[0].body_angle[lane];
                 (anchors[1].body_angle[lane] + turned_a - parameters[lane].reference_angle) as f32
             }));
@@ -99,9 +105,6 @@ pub(crate) fn prepare<L: Lanes>(
                 crowding,
                 constants.h,
             );
-            let has_springs_pass = coordinate.spring.goes_ahead.get::<L>().any();
-            batch.constraints_mut().has_springs_pass = has_springs_pass.into();
-            needs.springs_pass |= has_springs_pass;
             if kernel != JointKernel::Point {
                 let parameters = KernelParameters::<L>::gather(parameters);
                 let [first, second] = initial_directions(world.registry, &headers, &parameters, &anchors);
@@ -113,6 +116,21 @@ pub(crate) fn prepare<L: Lanes>(
                     last_anchor_velocity: [Wide::default(); 2],
                 };
             }
+            if flags.contains(JointFlags::ABSOLUTE_SPRING) {
+                let is_absolute = each(|lane| f32::from(headers[lane].flags.contains(JointFlags::ABSOLUTE_SPRING)));
+                let inverse_mass = match kernel.family() {
+                    JointFamily::Point => point::held_inverse_inertia::<L>(&batch),
+                    JointFamily::Motor => point::greatest_inverse_mass::<L>(&batch),
+                    JointFamily::Axial => axial::main_inverse_mass::<L>(&batch, coordinate, &extras[index]),
+                };
+                let (parameters, is_absolute) =
+                    (CoordinateParameterLanes::gather(parameters), L::load(&is_absolute).gt(L::zero()));
+                let rates = SpringRates::of(&parameters).with_absolute(is_absolute, inverse_mass, constants.h);
+                coordinate.spring = SpringLaw::new(rates, lock, crowding, constants.h);
+            }
+            let has_springs_pass = coordinate.spring.goes_ahead.get::<L>().any();
+            batch.constraints_mut().has_springs_pass = has_springs_pass.into();
+            needs.springs_pass |= has_springs_pass;
         }
         record_velocities::<L>(&mut batch, coordinates.get_mut(index), extras.get_mut(index), constants.h);
         let needs_damping = needs_damping(&batch, reaction_force.length(), constants);

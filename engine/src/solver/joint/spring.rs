@@ -13,6 +13,10 @@
 //! That rule has no damping to spare, and a sweep does not quite converge. Among n rows, what it leaves unsolved acts
 //! as a negative resistance of up to (n - 1)^2 k^3 / 16. So the share q = ((n - 1) k / 2)^2 of a spring is integrated by
 //! implicit Euler, which adds the resistance q k. For a chain of 8 Hz springs, q is 0.0005.
+//!
+//! An *absolute* spring has a stiffness K and a viscosity c. With m its coordinate's effective mass when the step begins,
+//! it is the spring of w^2 = K / m and 2 z w = c / m. It is solved with that same m throughout the step, so its force
+//! stays right however the true effective mass changes.
 
 use std::f32::consts::TAU;
 
@@ -23,6 +27,7 @@ use super::stability::Crowding;
 use crate::simd::{Lanes, Wide};
 use crate::solver::constants::{Pass, RELAX};
 use crate::solver::softness::Softness;
+use crate::storage::CoordinateParameterLanes;
 
 /// The highest frequency of a spring, as a share of the substep rate. Unlike a lock, a spring also pulls while relaxing,
 /// and so has a lower bound.
@@ -31,6 +36,42 @@ const MAX_SPRING_RATE: f32 = 0.25;
 /// A spring that is solved after a rigid joint moves their body before that joint can resist, and so lags. The lag acts
 /// as a negative resistance of up to this many times k^2. A spring with less damping is solved once ahead of all joints.
 const LAG_RESISTANCE: f32 = 4.5;
+
+/// The greatest resistance that a viscosity gives. It is as good as rigid, and keeps the sums finite.
+const MAX_VISCOUS_RESISTANCE: f32 = 1e7;
+
+/// Eight springs, for each unit of the mass that they move.
+#[derive(Clone, Copy)]
+pub(super) struct SpringRates<L> {
+    /// Negative for a lock.
+    hertz: L,
+    damping_ratio: L,
+    /// c h / m of an absolute spring.
+    viscous_resistance: L,
+    /// m of an absolute spring, and zero for any other.
+    mass: L,
+}
+
+impl<L: Lanes> SpringRates<L> {
+    /// Takes every spring to be in hertz.
+    #[inline(always)]
+    pub fn of(parameters: &CoordinateParameterLanes<L>) -> Self {
+        let (hertz, damping_ratio) = (parameters.hertz, parameters.damping_ratio);
+        Self { hertz, damping_ratio, viscous_resistance: L::zero(), mass: L::zero() }
+    }
+
+    /// Converts the lanes of a mask, whose two numbers are a stiffness and a viscosity.
+    #[inline(always)]
+    pub fn with_absolute(self, mask: L, inverse_mass: L, h: f32) -> Self {
+        let (stiffness, viscosity) = (self.hertz & mask, self.damping_ratio & mask);
+        Self {
+            hertz: mask.select((stiffness * inverse_mass).sqrt() * L::splat(1.0 / TAU), self.hertz),
+            damping_ratio: self.damping_ratio.and_not(mask),
+            viscous_resistance: (viscosity * L::splat(h) * inverse_mass).min(L::splat(MAX_VISCOUS_RESISTANCE)) & mask,
+            mass: inverse_mass.inverse() & mask,
+        }
+    }
+}
 
 /// The springs or locks of eight joints.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -44,14 +85,15 @@ pub(super) struct SpringLaw {
     pub goes_ahead: Wide,
     /// A mask of the locks.
     pub is_lock: Wide,
+    /// The mass with which an absolute spring is solved, and zero for any other.
+    pub mass: Wide,
 }
 
 impl SpringLaw {
     /// A lane whose `hertz` is negative is a lock. It has the two given softnesses, in the biased and the relaxing pass.
     #[inline(always)]
     pub fn new<L: Lanes>(
-        hertz: L,
-        damping_ratio: L,
+        SpringRates { hertz, damping_ratio, viscous_resistance, mass }: SpringRates<L>,
         [lock, relaxing_lock]: [Softness<L>; 2],
         crowding: Crowding<L>,
         h: f32,
@@ -66,7 +108,7 @@ impl SpringLaw {
         let excess = (crowding.others * stiffness + (stiffness - one).max(L::zero())) * L::splat(0.5);
         let implicit_share = (excess * excess).min(one);
         let newmark_share = (one - implicit_share) * L::splat(0.25);
-        let damping = L::splat(2.0) * damping_ratio * phase + implicit_share * stiffness;
+        let damping = L::splat(2.0) * damping_ratio * phase + viscous_resistance + implicit_share * stiffness;
         let resistance = (damping + newmark_share * stiffness).min(max_resistance);
 
         let mass_scale = resistance / (one + resistance);
@@ -83,6 +125,7 @@ impl SpringLaw {
             }),
             look_back: (newmark_share * L::splat(h)).and_not(is_lock).wide(),
             is_lock: is_lock.wide(),
+            mass: mass.wide(),
             goes_ahead: lags.and_not(is_lock).wide(),
         }
     }

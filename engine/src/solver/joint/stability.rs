@@ -67,11 +67,13 @@ impl<L: Lanes> Crowding<L> {
                 L::load(&each(|lane| f32::from(headers[lane].flags.intersection(on_angle).bits())))
             }
             JointKernel::Point | JointKernel::Distance => zero,
-            JointKernel::Motor | JointKernel::Slider | JointKernel::Gear | JointKernel::Pulley => one,
+            JointKernel::Motor | JointKernel::Slider | JointKernel::Gear | JointKernel::Pulley | JointKernel::Rack => {
+                one
+            }
         };
         let has_angle = has_angle.gt(zero);
         let others = match batch.kernel() {
-            JointKernel::Gear | JointKernel::Pulley => on_a.max(on_b),
+            JointKernel::Gear | JointKernel::Pulley | JointKernel::Rack => on_a.max(on_b),
             JointKernel::Point | JointKernel::Motor | JointKernel::Slider | JointKernel::Distance => {
                 (on_a * largest_share(batch, 0, has_angle)).max(on_b * largest_share(batch, 1, has_angle))
             }

@@ -36,7 +36,9 @@ impl State {
             bodies.into_iter().for_each(|body| self.wake(body));
         }
         (0..self.awake.bodies.len() as u32).for_each(|row| self.awake.bodies.reset_sleep_timer(row));
-        let inputs_of_choice = |settings: &Settings| (settings.solver, settings.effective_gravity().length());
+        let inputs_of_choice = |settings: &Settings| {
+            (settings.solver, settings.effective_gravity().length(), settings.dt, settings.substeps)
+        };
         if inputs_of_choice(settings) != inputs_of_choice(&self.settings) {
             self.awake.bodies.ask_for_choice(0..self.awake.bodies.len() as u32);
         }

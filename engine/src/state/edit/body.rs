@@ -180,7 +180,7 @@ impl State {
             self.wake(body);
             self.mark_mass_stale(body);
             self.refresh_mass(body);
-            // This takes away the spin of a body whose rotation is now locked.
+            // This takes away the velocity and spin that are now locked.
             let motion = self.motion(body);
             self.set_velocity(body, motion.velocity, motion.spin);
         }

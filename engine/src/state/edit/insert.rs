@@ -35,7 +35,7 @@ impl State {
         }
         self.registry.bodies[body].mass = compute_mass(&self.registry, body);
         self.link_body(body, sleeping_island);
-        self.any_loose_sleepers |= sleeping_island.is_some();
+        self.any_loose_sleepers |= sleeping_island.is_some() && self.has_weight_anywhere(body);
         self.each_shape(body, Self::note_placed);
         self.fit_box_space_after_edits();
         body

@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use crate::definition::{Body, BodyKind, Geometry, Joint, Shape, Solver};
 use crate::geometry::{Convex, Placed};
 use crate::math::{Pose, Position, Rotation, Transform, Vec2, inverse};
-use crate::storage::bodies::Extent;
+use crate::storage::bodies::{BodyFlags, Extent};
 use crate::storage::contacts::ContactRecord;
 use crate::storage::joint_forces::JointForces;
 use crate::storage::sentinels::{NONE, UNCOLOURED};
@@ -52,8 +52,11 @@ body_options! {
     user_data: u64,
     linear_damping: f32,
     angular_damping: f32,
+    gravity: Option<Vec2>,
     gravity_scale: f32,
     lock_rotation: bool,
+    lock_x: bool,
+    lock_y: bool,
     bullet: bool,
     can_sleep: bool,
     enabled: bool,
@@ -65,13 +68,19 @@ body_options! {
 }
 
 impl BodyOptions {
-    /// The part of a velocity and a spin that the body can have: a static body has neither, and a locked one no spin.
+    /// The part of a velocity and a spin that the body can have: a static body has neither, and a lock takes its part.
     pub fn allowed_velocity(&self, velocity: Vec2, spin: f32) -> (Vec2, f32) {
         match self.kind {
             BodyKind::Static => (Vec2::ZERO, 0.0),
-            BodyKind::Dynamic if self.lock_rotation => (velocity, 0.0),
-            _ => (velocity, spin),
+            BodyKind::Dynamic => (self.locks().unlocked(velocity), if self.lock_rotation { 0.0 } else { spin }),
+            BodyKind::Kinematic => (velocity, spin),
         }
+    }
+
+    /// The flags of the axes that are locked if the body is dynamic.
+    pub fn locks(&self) -> BodyFlags {
+        let flag = |is_set, flag| if is_set { flag } else { BodyFlags::empty() };
+        flag(self.lock_x, BodyFlags::LOCK_X) | flag(self.lock_y, BodyFlags::LOCK_Y)
     }
 
     /// Whether contacts and joints move the body. A frozen body counts as static.

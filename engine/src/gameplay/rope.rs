@@ -1,0 +1,266 @@
+//! Ropes that wrap round corners: chains of capsules on the exact solver.
+//!
+//! Reeling changes the length of every link, and never their number. So a rope keeps its handles for life, and all its
+//! state is in the world.
+
+use crate::definition::limits::{MAX_BODIES, MAX_MASS, MAX_SIZE, MIN_MASS, MIN_SIZE};
+use crate::definition::{Body, BodyId, Error, Filter, Joint, JointId, Result, Shape, Solver, check, setters};
+use crate::math::{Position, Vec2, clamp, max};
+use crate::world::World;
+
+/// The most links that a rope has by default, and the most that it can be given.
+const DEFAULT_LINKS: u32 = 32;
+const MAX_LINKS: u32 = 256;
+
+/// In metres.
+const DEFAULT_RADIUS: f32 = 0.04;
+
+/// By default a rope weighs this share of its heavier end: too little to drag it about, and enough not to whip.
+const DEFAULT_MASS_SHARE: f32 = 0.05;
+
+/// The definition of a rope that collides, and so wraps round corners and unwraps, for [`World::insert_rope`].
+///
+/// It starts straight and taut between its anchors. It passes through body b, its holder. It collides with body a, but
+/// for its first link, so put anchor a on that body's surface, as a grappling hook is.
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub struct Rope {
+    /// The body that it is hooked to.
+    pub a: BodyId,
+    /// The body that holds it.
+    pub b: BodyId,
+    /// Where it holds a, in a's frame.
+    pub anchor_a: Vec2,
+    /// Where it holds b, in b's frame.
+    pub anchor_b: Vec2,
+    /// How many links it has, up to 256. By default 32, or fewer if they would be shorter than they are thick.
+    pub links: Option<u32>,
+    /// Half its thickness. By default 4 cm.
+    pub radius: Option<f32>,
+    /// Its whole mass, at any length. By default a twentieth of its heavier end's, or 1 if neither is dynamic.
+    pub mass: Option<f32>,
+    /// Its coefficient of friction; 0 by default, so that it runs freely over corners.
+    pub friction: f32,
+    /// Which shapes it meets. By default all but those of the group `i32::MIN`, which is its own. The filter must keep
+    /// its links from meeting each other.
+    pub filter: Filter,
+    /// The first of its keys. With n links it takes n keys of bodies from here on, and 2 n keys of joints.
+    pub key: Option<u64>,
+    /// The user data of its bodies, shapes and joints.
+    pub user_data: u64,
+}
+
+impl Rope {
+    /// A rope between the origins of two bodies.
+    pub fn new(a: BodyId, b: BodyId) -> Self {
+        Self {
+            a,
+            b,
+            anchor_a: Vec2::ZERO,
+            anchor_b: Vec2::ZERO,
+            links: None,
+            radius: None,
+            mass: None,
+            friction: 0.0,
+            filter: Filter::default().group(i32::MIN),
+            key: None,
+            user_data: 0,
+        }
+    }
+
+    /// Sets both anchors, each in its own body's frame.
+    #[must_use]
+    pub fn anchors(self, a: impl Into<Vec2>, b: impl Into<Vec2>) -> Self {
+        Self { anchor_a: a.into(), anchor_b: b.into(), ..self }
+    }
+
+    setters! {
+        links(count: u32) = Some(count);
+        radius(radius: f32) = Some(radius);
+        mass(mass: f32) = Some(mass);
+        friction(coefficient: f32) = coefficient;
+        filter(filter: Filter) = filter;
+        key(key: u64) = Some(key);
+        user_data(data: u64) = data;
+    }
+}
+
+/// The handles of a rope's bodies and joints. They never change, so this holds through rollbacks as any handle does.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct RopeParts {
+    links: Vec<BodyId>,
+    hinges: Vec<JointId>,
+}
+
+impl RopeParts {
+    /// Its links, from a to b.
+    pub fn links(&self) -> &[BodyId] {
+        &self.links
+    }
+
+    /// Its hinges, from the one on a to the one on b. Any of them gives the rope's tension, or can be made to break.
+    pub fn hinges(&self) -> &[JointId] {
+        &self.hinges
+    }
+}
+
+impl World {
+    /// Adds a rope's links and joints.
+    ///
+    /// # Errors
+    /// If a body is not in the world or both are one, a number is not finite or is out of range, the links would be
+    /// shorter than their radius or would meet each other, or a key is in use or reserved.
+    pub fn insert_rope(&mut self, rope: Rope) -> Result<RopeParts> {
+        let links = self.links_of(&rope)?;
+        let (count, half) = (links.len(), self.link_length(&rope, links.len())? * 0.5);
+        let links = links.into_iter().map(|link| self.insert(link)).collect::<Result<Vec<_>>>()?;
+        let join = |world: &mut Self, index: usize, joint: Joint| {
+            let key = rope.key.map(|key| key + index as u64);
+            world.insert_joint(Joint { key, user_data: rope.user_data, ..joint })
+        };
+        let mut hinges = Vec::with_capacity(count + 1);
+        for index in 0..=count {
+            let (a, anchor_a) = if index == 0 { (rope.a, rope.anchor_a) } else { (links[index - 1], Vec2::X * half) };
+            let (b, anchor_b) = links.get(index).map_or((rope.b, rope.anchor_b), |&link| (link, Vec2::X * -half));
+            hinges.push(join(self, index, Joint::revolute(a, b).anchors(anchor_a, anchor_b))?);
+        }
+        // Unless the filter already does so, a joint that is always slack keeps each link from colliding with the holder.
+        let meets_rope = |shape| self.shape(shape).is_ok_and(|shape| shape.definition().filter.meets(&rope.filter));
+        if self.body(rope.b)?.shapes().any(meets_rope) {
+            for (index, &link) in (count + 1..).zip(&links[..count - 1]) {
+                join(self, index, Joint::rope(link, rope.b, MAX_SIZE))?;
+            }
+        }
+        Ok(RopeParts { links, hinges })
+    }
+
+    /// Removes what is left of a rope, and says whether anything was.
+    pub fn remove_rope(&mut self, rope: &RopeParts) -> bool {
+        rope.links.iter().filter(|&&link| self.remove(link).is_ok()).count() > 0
+    }
+
+    /// A rope's length when it is taut, in world units.
+    ///
+    /// # Errors
+    /// If it has been removed or has broken.
+    pub fn rope_length(&self, rope: &RopeParts) -> Result<f32> {
+        let mut hinges = rope.hinges.iter().map(|&hinge| self.joint(hinge));
+        let half = hinges.next().transpose()?.map_or(0.0, |first| first.definition().anchor_b.length());
+        hinges.try_for_each(|hinge| hinge.map(drop))?;
+        Ok(2.0 * half * rope.links.len() as f32)
+    }
+
+    /// Reels a rope in or out. Change the length by the winch's speed times `dt` before each step.
+    ///
+    /// It stops at the shortest that it can be, where each link is as long as its radius. Returns the new length.
+    ///
+    /// # Errors
+    /// If it has been removed or has broken, or the length is not finite or is too great.
+    pub fn set_rope_length(&mut self, rope: &RopeParts, length: f32) -> Result<f32> {
+        check::range("length", length, -MAX_SIZE, MAX_SIZE)?;
+        if length == self.rope_length(rope)? {
+            return Ok(length);
+        }
+        let mut capsules = Vec::with_capacity(rope.links.len());
+        let mut half = 0.5 * length / rope.links.len() as f32;
+        for &link in &rope.links {
+            let changed = Error::NotApplicable { what: "reeling", to: "a rope whose link has lost its shape" };
+            let shape = self.body(link)?.shapes().next().ok_or(changed)?;
+            let radius = self.state().placed(shape.0.slot).convex.radius;
+            half = max(half, 0.5 * radius);
+            capsules.push((shape, check::range("radius", radius, MIN_SIZE, MAX_SIZE).map(|()| radius)?));
+        }
+        for (shape, radius) in capsules {
+            self.shape_mut(shape)?.set_geometry(link_shape(half, radius).geometry)?;
+        }
+        for (index, &hinge) in rope.hinges.iter().enumerate() {
+            let mut joint = self.joint(hinge)?.definition();
+            if index > 0 {
+                joint.anchor_a = Vec2::X * half;
+            }
+            if index < rope.links.len() {
+                joint.anchor_b = Vec2::X * -half;
+            }
+            self.joint_mut(hinge)?.replace(joint)?;
+        }
+        self.rope_length(rope)
+    }
+
+    /// The points that a rope runs through from a to b, for drawing.
+    ///
+    /// # Errors
+    /// If it has been removed or has broken.
+    pub fn rope_points(&self, rope: &RopeParts) -> Result<Vec<Position>> {
+        let point = |(index, &hinge)| Ok(self.joint(hinge)?.anchors()[usize::from(index > 0)]);
+        (0..).zip(&rope.hinges).map(point).collect()
+    }
+
+    fn ends_of(&self, rope: &Rope) -> Result<[Position; 2]> {
+        Ok([self.body(rope.a)?.pose().to_world(rope.anchor_a), self.body(rope.b)?.pose().to_world(rope.anchor_b)])
+    }
+
+    fn link_length(&self, rope: &Rope, count: usize) -> Result<f32> {
+        self.ends_of(rope).map(|[from, to]| (to - from).length() / count as f32)
+    }
+
+    /// The definitions of a rope's links. It checks all that could refuse them or their joints.
+    fn links_of(&self, rope: &Rope) -> Result<Vec<Body>> {
+        Joint::revolute(rope.a, rope.b).anchors(rope.anchor_a, rope.anchor_b).check()?;
+        let [from, to] = self.ends_of(rope)?;
+        check::position("anchor_a", from).and(check::position("anchor_b", to))?;
+        let (span, radius) = (to - from, rope.radius.unwrap_or(DEFAULT_RADIUS * self.settings().length_unit));
+        check::range("radius", radius, MIN_SIZE, MAX_SIZE)?;
+        let count = rope.links.unwrap_or(clamp((span.length() / (2.0 * radius)) as u32, 1, DEFAULT_LINKS));
+        check::range("links", count, 1, MAX_LINKS)?;
+        check::range("the distance between the anchors", span.length(), radius * count as f32, MAX_SIZE)?;
+        if rope.filter.meets(&rope.filter) {
+            return Err(Error::NotApplicable { what: "a filter that meets itself", to: "a rope" });
+        }
+        self.check_room_for_rope(rope.key, count)?;
+
+        let load = max(self.body(rope.a)?.mass(), self.body(rope.b)?.mass());
+        let least_mass = (2.0 * MIN_MASS) as f32 * count as f32;
+        let mass = rope.mass.unwrap_or(if load > 0.0 { max(DEFAULT_MASS_SHARE * load, least_mass) } else { 1.0 });
+        check::range("mass", mass, least_mass, MAX_MASS as f32)?;
+        let shape = link_shape(0.5 * self.link_length(rope, count as usize)?, radius);
+        let shape = shape.friction(rope.friction).filter(rope.filter).user_data(rope.user_data);
+        shape.check()?;
+        let link = Body::dynamic()
+            .angle(libm::atan2(span.y.into(), span.x.into()))
+            .mass(mass / count as f32)
+            .solver(Solver::Exact)
+            .user_data(rope.user_data)
+            .shape(shape);
+        // The links start with the velocities of a straight line between the anchors, so the holder feels no jerk.
+        let velocities = [self.body(rope.a)?.velocity_at(from), self.body(rope.b)?.velocity_at(to)];
+        let relative = velocities[1] - velocities[0];
+        let links = (0..count).map(|index| {
+            let share = (index as f32 + 0.5) / count as f32;
+            let link = Body { key: rope.key.map(|key| key + u64::from(index)), ..link.clone() }
+                .at(from + span * share)
+                .velocity(velocities[0] + relative * share)
+                .spin(span.cross(relative) / span.dot(span));
+            link.check().map(|()| link)
+        });
+        links.collect()
+    }
+
+    fn check_room_for_rope(&self, first_key: Option<u64>, links: u32) -> Result<()> {
+        if self.body_count() + links as usize > MAX_BODIES {
+            return Err(Error::TooMany { what: "bodies", limit: MAX_BODIES });
+        }
+        let Some(first) = first_key else { return Ok(()) };
+        let links = u64::from(links);
+        check::key(Some(first.saturating_add(2 * links - 1)))?;
+        let of_body = (first..first + links).find(|&key| self.find_body(key).is_some());
+        let taken = of_body.or_else(|| (first..first + 2 * links).find(|&key| self.find_joint(key).is_some()));
+        taken.map_or(Ok(()), |key| Err(Error::DuplicateKey(key)))
+    }
+}
+
+/// A link along its x axis. Its caps are centred on its hinges, so the rope is smooth however it bends.
+fn link_shape(half_length: f32, radius: f32) -> Shape {
+    Shape::capsule(Vec2::X * -half_length, Vec2::X * half_length, radius)
+}

@@ -1,0 +1,152 @@
+//! The gravity of bodies that have their own, or are in fields.
+//!
+//! Such a body's weight becomes part of its load for the step, so the solvers need to know nothing of it.
+//!
+//! A field's acceleration a is held through a step's n substeps of length h, which gives
+//!
+//! ```text
+//! v' = v + a dt        x' = x + v dt + a dt (dt + h) / 2
+//! ```
+//!
+//! That is a drift for (dt - h) / 2, a kick of a dt, and a drift for the rest of the step. So the field is sampled where
+//! the first drift ends. The step is then symplectic, and an orbit keeps its energy and its angular momentum. Sampled
+//! at x, an orbit would spiral out.
+
+use super::find;
+use super::media::{MediumPair, find_pairs};
+use super::overlaps::Overlaps;
+use crate::definition::limits::MAX_SIZE;
+use crate::definition::{GravityField, Settings, StepParams};
+use crate::math::{Position, Vec2, clamp, inverse, max};
+use crate::query::{Candidate, QueryView};
+use crate::storage::{Bodies, BodyFlags, ProxyFlags, Registry};
+
+/// Memory for the gravity pass.
+#[derive(Default)]
+pub(crate) struct GravityPass {
+    pairs: Vec<MediumPair>,
+    /// By row. It is empty between steps. From [`Self::sum_fields`] to [`Self::load_bodies`] it has only the fields' part.
+    gravity: Vec<Option<Vec2>>,
+}
+
+impl GravityPass {
+    /// By row: the gravity in this step, with its scale, of each body that does not simply have the world's. Rows beyond
+    /// its end have none.
+    pub fn own_gravity(&self) -> &[Option<Vec2>] {
+        &self.gravity
+    }
+
+    /// Adds up the fields on each awake body, in key order.
+    pub fn sum_fields(&mut self, view: QueryView, overlaps: &Overlaps, params: &StepParams) {
+        sweep2d_profiling::zone!("fields");
+        let is_dynamic = |flags: ProxyFlags| flags.contains(ProxyFlags::DYNAMIC);
+        find_pairs(view, overlaps.crowded(), |shape| shape.gravity.is_some(), is_dynamic, &mut self.pairs);
+        self.pairs.sort_unstable_by_key(|pair| (pair.body_row, pair.sensor_key, pair.sensor_number));
+        let (bodies, drift) = (&view.awake.bodies, 0.5 * (params.dt - params.h));
+        self.gravity.resize(bodies.len(), None);
+        for pairs in self.pairs.chunk_by(|a, b| (a.body_row, a.sensor_slot) == (b.body_row, b.sensor_slot)) {
+            let Some(sensor) = view.at_slot(pairs[0].sensor_slot) else { continue };
+            let row = pairs[0].body_row as usize;
+            let velocity = bodies.velocity[row].linear - velocity_of_center(view, sensor);
+            let point = bodies.center_of_mass(row) + velocity * drift;
+            if let Some(acceleration) = acceleration_at(view, sensor, point, params.margin)
+                && pairs.iter().any(|pair| find::is_inside(view, sensor, view.at_row(pair.proxy)))
+            {
+                *self.gravity[row].get_or_insert_default() += acceleration;
+            }
+        }
+    }
+
+    /// Puts the weight of each body that has its own gravity, or is in a field, in its load in place of the world's.
+    pub fn load_bodies(&mut self, bodies: &mut Bodies, registry: &Registry, params: &StepParams) {
+        self.gravity.resize(bodies.len(), None);
+        for (row, gravity) in self.gravity.iter_mut().enumerate() {
+            let (flags, slot) = (bodies.flags[row], bodies.slot[row]);
+            if gravity.is_none() && !flags.intersects(BodyFlags::OWN_GRAVITY | BodyFlags::IN_FIELD) {
+                continue;
+            }
+            // The choice of solver weighs a motor against its load, which a field changes from step to step.
+            if (gravity.is_some() || flags.contains(BodyFlags::IN_FIELD))
+                && registry.joints_of(slot).any(|joint| registry.joints[joint].def().motor.is_some())
+            {
+                bodies.ask_for_choice([row as u32]);
+            }
+            bodies.flags[row].set(BodyFlags::IN_FIELD, gravity.is_some());
+            let own = registry.bodies[slot].options.gravity;
+            if own.is_some() || gravity.is_some() {
+                let load = &mut bodies.load[row];
+                let total = (own.unwrap_or(params.gravity) + gravity.unwrap_or_default()) * load.gravity_scale;
+                load.force += total * inverse(bodies.response[row].inverse_mass);
+                load.gravity_scale = 0.0;
+                *gravity = Some(total);
+            }
+        }
+    }
+
+    /// Gives those bodies back their scales once they have moved.
+    pub fn restore_bodies(&mut self, bodies: &mut Bodies, registry: &Registry) {
+        for (row, _) in self.gravity.drain(..).enumerate().filter(|(_, gravity)| gravity.is_some()) {
+            bodies.load[row].gravity_scale = registry.bodies[bodies.slot[row]].options.gravity_scale;
+        }
+    }
+}
+
+/// The gravity on one dynamic body, awake or not, from every source and with its scale. `center` is its centre of mass.
+///
+/// It takes no account of crowds, since their list is up to date only within a step.
+pub(crate) fn gravity_on(
+    view: QueryView,
+    overlaps: &Overlaps,
+    body: u32,
+    center: Position,
+    settings: &Settings,
+) -> Vec2 {
+    let options = &view.registry.bodies[body].options;
+    let fields = if overlaps.any_field() { fields_on(view, body, center, settings.margin()) } else { Vec2::ZERO };
+    (options.gravity.unwrap_or(settings.effective_gravity()) + fields) * options.gravity_scale
+}
+
+fn fields_on(view: QueryView, body: u32, center: Position, margin: f32) -> Vec2 {
+    let mut found = Vec::new();
+    for shape in view.registry.shapes_of(body).filter_map(|slot| view.at_slot(slot)) {
+        view.near(view.bounds(shape), view.registry.classes.meeting(&shape.record.def().filter), |sensor| {
+            if let Some(acceleration) = acceleration_at(view, sensor, center, margin)
+                && find::may_sense(shape, sensor)
+                && find::is_inside(view, sensor, shape)
+            {
+                found.push(((view.registry.bodies[sensor.record.body].key, sensor.record.number), acceleration));
+            }
+        });
+    }
+    found.sort_unstable_by_key(|&(order, _)| order);
+    found.dedup_by_key(|&mut (order, _)| order);
+    found.into_iter().fold(Vec2::ZERO, |sum, (_, acceleration)| sum + acceleration)
+}
+
+fn velocity_of_center(view: QueryView, sensor: Candidate) -> Vec2 {
+    let Some(header) = view.awake.proxies.header.get(sensor.row as usize) else { return Vec2::ZERO };
+    let (bodies, row) = (&view.awake.bodies, header.body as usize);
+    let arm = find::placed(view, sensor).center - bodies.center_of_mass(row);
+    bodies.velocity[row].linear + arm.perp() * bodies.velocity[row].angular
+}
+
+/// A shape's field at a point, if it has one and the point is inside it. A radial field grows no more within `margin`
+/// of its centre.
+fn acceleration_at(view: QueryView, sensor: Candidate, point: Position, margin: f32) -> Option<Vec2> {
+    let field = sensor.record.def().gravity?;
+    let region = find::placed(view, sensor);
+    let (distance, normal) = region.distance_to(point);
+    // A point on the seam of two flush sensors belongs to just one of them.
+    if distance > 0.0 || (distance == 0.0 && (normal.x, normal.y) > (0.0, 0.0)) {
+        return None;
+    }
+    Some(match field {
+        GravityField::Uniform { acceleration } => acceleration,
+        GravityField::Radial { pull, power } => {
+            let inwards = region.center - point;
+            let radius = f64::from(max(inwards.length(), margin));
+            let strength = f64::from(pull) / libm::pow(radius, power.into());
+            inwards.normalized().unwrap_or_default() * clamp(strength, (-MAX_SIZE).into(), MAX_SIZE.into()) as f32
+        }
+    })
+}

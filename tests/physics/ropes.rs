@@ -1,0 +1,159 @@
+//! Ropes that wrap round corners, and the setters that reel a joint or weaken it.
+
+use sweep2d::{Body, BodyId, Error, Filter, Joint, Motor, Position, Rope, RopeParts, World};
+
+use super::builders::{ball, body, fixed, on_both_solvers, rect};
+use crate::support::{assert_near, assert_same_state, reloaded, run};
+
+/// Hangs 70 kg from the origin, which is on the underside of a ceiling. The ledge's near corner is at (-0.5, -3).
+fn hang(world: &mut World, x: f64, y: f64) -> (BodyId, RopeParts) {
+    let ledge = rect(6.0, 0.5).offset([-3.5, -2.75]);
+    let rock = world.insert(fixed(0.0, 0.0, rect(20.0, 1.0).offset([0.0, 0.5])).shape(ledge)).unwrap();
+    let player = world.insert(body(x, y, ball(0.3)).mass(70.0)).unwrap();
+    (player, world.insert_rope(Rope::new(rock, player)).unwrap())
+}
+
+fn position(world: &World, id: BodyId) -> Position {
+    world.body(id).unwrap().position()
+}
+
+#[test]
+fn a_rope_wraps_round_a_corner_and_unwraps() {
+    let mut world = World::new();
+    let (player, rope) = hang(&mut world, 4.2, -5.6);
+    let (corner, mut wrapped_steps, mut farthest) = (Position::new(-0.5, -3.0), 0, 0.0f64);
+    for _ in 0..330 {
+        world.step();
+        let at = position(&world, player);
+        if at.x < -2.0 {
+            wrapped_steps += 1;
+            // Its thickness and its straight links keep it a few centimetres off the corner.
+            let path = (corner - Position::ORIGIN).length() + (at - corner).length();
+            assert_near("the way round the corner", path, 6.97, 0.05);
+        } else if wrapped_steps > 0 {
+            farthest = farthest.max(at.x);
+        }
+        let is_in_ledge = |point: &Position| point.x < -0.5 && (-3.0..-2.5).contains(&point.y);
+        assert!(!world.rope_points(&rope).unwrap().iter().any(is_in_ledge));
+    }
+    println!("it swings back to {farthest}");
+    assert!(wrapped_steps > 30);
+    assert_near("the end of its swing back", farthest, 4.2, 0.2);
+}
+
+#[test]
+fn a_rope_reels_its_load_in_and_out() {
+    let mut world = World::new();
+    let (player, rope) = hang(&mut world, 0.0, -10.0);
+    for (speed, steps, length) in [(-4.0, 120, 2.0), (3.0, 240, 14.0), (-6.0, 200, 32.0 * 0.04)] {
+        for _ in 0..steps {
+            world.set_rope_length(&rope, world.rope_length(&rope).unwrap() + speed / 60.0).unwrap();
+            world.step();
+        }
+        run(&mut world, 120);
+        assert_near("its length", world.rope_length(&rope).unwrap(), length, 1e-3);
+        assert_near("the load's depth", -position(&world, player).y, length, 0.01);
+        assert_near("its tension", world.joint(rope.hinges()[32]).unwrap().force().y, 700.0, 7.0);
+    }
+}
+
+#[test]
+fn reeling_drags_a_load_round_a_corner() {
+    let mut world = World::new();
+    let cliff = world.insert(fixed(-5.0, -10.0, rect(10.0, 20.0))).unwrap();
+    let player = world.insert(body(3.0, 0.1, ball(0.3).friction(0.0)).mass(70.0).linear_damping(1.0)).unwrap();
+    let rope = world.insert_rope(Rope::new(cliff, player).anchors([2.0, 10.05], [0.0, 0.0])).unwrap();
+    run(&mut world, 240);
+    assert_near("its depth", -position(&world, player).y, 3.0, 0.15);
+    for step in 1..=120 {
+        world.set_rope_length(&rope, 6.0 - step as f32 / 60.0).unwrap();
+        world.step();
+    }
+    run(&mut world, 60);
+    assert_near("its depth after reeling", -position(&world, player).y, 1.0, 0.15);
+}
+
+#[test]
+fn a_reeled_rope_survives_rollback_and_snapshots() {
+    let mut world = World::new();
+    let (_, rope) = hang(&mut world, 4.2, -5.6);
+    let reel = |world: &mut World| {
+        for _ in 0..40 {
+            world.set_rope_length(&rope, world.rope_length(&rope).unwrap() - 0.02).unwrap();
+            world.step();
+        }
+    };
+    reel(&mut world);
+    let checkpoint = world.checkpoint();
+    reel(&mut world);
+    let mut copy = reloaded(&world);
+    assert!(world.remove_rope(&rope) && !world.remove_rope(&rope) && world.rope_length(&rope).is_err());
+    assert_eq!((world.body_count(), world.joints().len()), (2, 0));
+    world.restore(&checkpoint);
+    reel(&mut world);
+    run(&mut world, 30);
+    run(&mut copy, 30);
+    assert_same_state(&world, &copy, 0);
+}
+
+#[test]
+fn a_bad_rope_changes_nothing() {
+    let mut world = World::new();
+    let a = world.insert(Body::fixed().key(20)).unwrap();
+    let b = world.insert(body(5.0, 0.0, ball(0.3))).unwrap();
+    let (rope, before) = (Rope::new(a, b), world.clone());
+    let bad = [
+        Rope::new(a, a),
+        rope.clone().links(0),
+        rope.clone().links(200),
+        rope.clone().radius(f32::NAN),
+        rope.clone().mass(-1.0),
+        rope.clone().friction(-1.0),
+        rope.clone().filter(Filter::default()),
+        rope.clone().key(0),
+        rope.clone().key(u64::MAX),
+        rope.anchors([5.0, 0.0], [0.0, 0.0]),
+    ];
+    for rope in bad {
+        assert!(world.insert_rope(rope).is_err());
+        assert_same_state(&world, &before, 0);
+    }
+}
+
+#[test]
+fn setting_a_length_keeps_a_rope_a_rope_and_a_rod_a_rod() {
+    for mut world in on_both_solvers([0.0, -10.0]) {
+        let hook = world.insert(Body::fixed()).unwrap();
+        let loads = [(); 3].map(|()| world.insert(Body::dynamic().at([0.0, -4.0])).unwrap());
+        let winch = Joint::distance(hook, loads[2]).motor(Motor::new(0.0, 99.0));
+        let joints = [Joint::rope(hook, loads[0], 4.0), Joint::distance(hook, loads[1]), winch];
+        let [rope, rod, winch] = joints.map(|joint| world.insert_joint(joint).unwrap());
+        run(&mut world, 60);
+        assert!(matches!(world.joint_mut(winch).unwrap().set_length(3.0), Err(Error::NotApplicable { .. })));
+        [rope, rod].into_iter().for_each(|joint| world.joint_mut(joint).unwrap().set_length(3.9).unwrap());
+        run(&mut world, 120);
+        for (joint, load, lifted) in [(rope, loads[0], true), (rod, loads[1], false)] {
+            assert_near("its length", world.joint(joint).unwrap().travel(), 3.9, 0.002);
+            world.body_mut(load).unwrap().set_velocity([0.0, 3.0]).unwrap();
+            run(&mut world, 10);
+            assert_eq!(world.joint(joint).unwrap().travel() < 3.8, lifted);
+        }
+    }
+}
+
+#[test]
+fn a_sleeping_joint_breaks_when_it_is_made_weaker_than_its_load() {
+    for by_torque in [false, true] {
+        let mut world = World::new();
+        let wall = world.insert(Body::fixed()).unwrap();
+        let shelf = world.insert(body(0.0, 0.0, rect(2.0, 0.5).offset([1.0, 0.0]))).unwrap();
+        let weld = world.insert_joint(Joint::weld(wall, shelf)).unwrap();
+        for (limit, holds) in [(15.0, true), (9.0, false)] {
+            run(&mut world, 90);
+            let mut joint = world.joint_mut(weld).unwrap();
+            if by_torque { joint.set_break_torque(Some(limit)) } else { joint.set_break_force(Some(limit)) }.unwrap();
+            world.step();
+            assert_eq!(world.joint(weld).is_ok(), holds);
+        }
+    }
+}
