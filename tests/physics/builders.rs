@@ -58,5 +58,6 @@ pub fn random(seed: u32) -> impl FnMut(f32) -> f32 {
 
 /// A world with this gravity for the fast solver, and one for the exact solver.
 pub fn on_both_solvers(gravity: [f32; 2]) -> [World; 2] {
-    [Solver::Fast, Solver::Exact].map(|solver| World::with_settings(Settings::default().gravity(gravity).solver(solver)).unwrap())
+    [Solver::Fast, Solver::Exact]
+        .map(|solver| World::with_settings(Settings::default().gravity(gravity).solver(solver)).unwrap())
 }

@@ -8,7 +8,9 @@ use crate::support::{assert_near, run};
 
 /// Fills a world with a fluid whose density times C / 2 is `density`, and that has no other drag.
 fn fill(world: &mut World, density: f32, flow: [f32; 2]) -> BodyId {
-    world.insert(fixed(0.0, 0.0, rect(4000.0, 4000.0).fluid(Fluid::new(density).drag(0.0).form_drag(2.0).flow(flow)))).unwrap()
+    world
+        .insert(fixed(0.0, 0.0, rect(4000.0, 4000.0).fluid(Fluid::new(density).drag(0.0).form_drag(2.0).flow(flow))))
+        .unwrap()
 }
 
 /// The force of a wind of 10 m/s along x, in a fluid of density 1 that fills the plane below `surface`.
@@ -95,7 +97,8 @@ fn wind_turns_a_vane() {
     for (density, speed) in [(1.0, 10.0), (0.01, 10.0), (1.0, 200.0), (0.001, 200.0)] {
         for mut world in on_both_solvers([0.0, 0.0]) {
             let mast = fill(&mut world, 1.0, [speed, 0.0]);
-            let vane = world.insert(body(0.0, 0.0, rect(2.0, 0.1).offset([1.0, 0.0]).density(density)).angle(2.0)).unwrap();
+            let vane =
+                world.insert(body(0.0, 0.0, rect(2.0, 0.1).offset([1.0, 0.0]).density(density)).angle(2.0)).unwrap();
             world.insert_joint(Joint::revolute(mast, vane)).unwrap();
             run(&mut world, 600);
             // The push on its sides fades as the square of its angle, and that on its leading end has no lever.
@@ -110,7 +113,9 @@ fn an_arrow_flies_point_first() {
         let [mut world, _] = on_both_solvers([0.0, -10.0]);
         fill(&mut world, 0.01, [0.0, 0.0]);
         let head = Shape::polygon([[0.5, -0.02], [0.6, 0.0], [0.5, 0.02]]).density(40.0);
-        let arrow = world.insert(body(-1900.0, 0.0, rect(1.0, 0.02)).shape(head).angle(1.2).velocity([speed, 0.5 * speed])).unwrap();
+        let arrow = world
+            .insert(body(-1900.0, 0.0, rect(1.0, 0.02)).shape(head).angle(1.2).velocity([speed, 0.5 * speed]))
+            .unwrap();
         run(&mut world, 180);
         for _ in 0..120 {
             world.step();
@@ -125,7 +130,8 @@ fn an_arrow_flies_point_first() {
 fn a_tilted_plank_glides_along_itself() {
     for mut world in on_both_solvers([0.0, -10.0]) {
         fill(&mut world, 1.0, [0.0, 0.0]);
-        let plank = world.insert(body(0.0, 0.0, rect(2.0, 0.02).density(51.0)).angle(-0.2).lock_rotation(true)).unwrap();
+        let plank =
+            world.insert(body(0.0, 0.0, rect(2.0, 0.02).density(51.0)).angle(-0.2).lock_rotation(true)).unwrap();
         run(&mut world, 3600);
         // Its weight less its buoyancy is 20 N. Its underside bears the part across it, and its front end the rest.
         let (sin, cos) = 0.2f64.sin_cos();

@@ -1,6 +1,8 @@
 //! Bodies' own gravity, and gravity fields.
 
-use sweep2d::{Body, BodyId, Filter, Fluid, GravityField, Joint, Motor, Position, Settings, Shape, Vec2, Warning, World};
+use sweep2d::{
+    Body, BodyId, Filter, Fluid, GravityField, Joint, Motor, Position, Settings, Shape, Vec2, Warning, World,
+};
 
 use super::builders::{ball, body, fixed, on_both_solvers, rect};
 use crate::support::{assert_near, assert_same_state, reloaded, run};
@@ -196,7 +198,7 @@ fn a_heap_of_fields_is_reported_and_pulls_nothing() {
     }
     let id = world.insert(body(0.0, 0.0, ball(0.5))).unwrap();
     world.step();
-    assert!(world.events().warnings().iter().any(|warning| matches!(warning, Warning::Crowded(tag) if tag.body == id)));
+    assert!(world.warnings().iter().any(|warning| matches!(warning, Warning::Crowded(tag) if tag.body == id)));
     assert_eq!(velocity(&world, id), Vec2::ZERO);
 }
 

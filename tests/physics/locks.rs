@@ -1,6 +1,6 @@
 //! Bodies that are locked along x or y.
 
-use sweep2d::{Body, Joint, Shape, Vec2, World};
+use sweep2d::{Body, Joint, Shape, Vec2};
 
 use super::builders::{ball, body, elastic, fixed, frictionless, on_both_solvers, rect};
 use crate::support::{assert_near, run};
@@ -36,9 +36,9 @@ fn a_locked_body_rests_on_a_slippery_slope_and_sleeps() {
 
 #[test]
 fn a_locked_shelf_bears_a_stack() {
-    for (mut world, density) in on_both_solvers([0.0, -10.0]).into_iter().zip([1.0, 1000.0]) {
+    for mut world in on_both_solvers([0.0, -10.0]) {
         world.insert(body(0.0, -0.25, rect(2.0, 0.5)).lock_y(true).lock_rotation(true)).unwrap();
-        let stack = [0.5, 1.5, 2.5].map(|y| world.insert(body(0.0, y, rect(1.0, 1.0).density(density))).unwrap());
+        let stack = [0.5, 1.5, 2.5].map(|y| world.insert(body(0.0, y, rect(1.0, 1.0).density(1000.0))).unwrap());
         run(&mut world, 180);
         let top = world.body(stack[2]).unwrap();
         assert!(top.is_asleep());
@@ -75,11 +75,68 @@ fn a_joint_reports_its_force_along_a_locked_axis() {
 }
 
 #[test]
-fn by_default_a_ball_bounces_off_a_light_paddle_as_off_a_wall() {
-    let mut world = World::new();
-    world.set_gravity([0.0, 0.0]).unwrap();
-    world.insert(body(0.0, 0.0, rect(0.2, 2.0).density(0.01)).lock_x(true).lock_rotation(true)).unwrap();
-    let ball = world.insert(body(2.0, 0.0, elastic(ball(0.3))).velocity([-6.0, 0.0])).unwrap();
-    run(&mut world, 60);
-    assert_near("its speed", world.body(ball).unwrap().velocity().x, 6.0, 0.03);
+fn a_ball_bounces_off_a_light_paddle_as_off_a_wall() {
+    for (speed, bullet, asleep) in
+        [(6.0, false, false), (90.0, false, false), (90.0, false, true), (300.0, true, false)]
+    {
+        for mut world in on_both_solvers([0.0, 0.0]) {
+            let paddle = body(0.0, 0.0, rect(0.2, 2.0).density(0.01)).lock_x(true).lock_rotation(true);
+            world.insert(paddle.asleep(asleep)).unwrap();
+            let ball = body(2.0, 0.0, elastic(ball(0.3))).velocity([-speed, 0.0]).bullet(bullet);
+            let ball = world.insert(ball).unwrap();
+            run(&mut world, 60);
+            assert_near("its speed", world.body(ball).unwrap().velocity().x, speed.into(), 0.005 * f64::from(speed));
+        }
+    }
+}
+
+#[test]
+fn a_fast_heavy_box_does_not_pass_a_light_locked_gate() {
+    for mut world in on_both_solvers([0.0, 0.0]) {
+        let gate = world.insert(body(0.0, 0.0, rect(0.1, 4.0).density(0.01)).lock_x(true).lock_rotation(true)).unwrap();
+        let id = world.insert(body(3.0, 0.0, rect(0.5, 0.5).density(100.0)).velocity([-80.0, 0.0])).unwrap();
+        for _ in 0..30 {
+            world.step();
+            assert!(world.body(id).unwrap().position().x > 0.25 && world.body(gate).unwrap().position().x == 0.0);
+        }
+        assert_near("its speed", world.body(id).unwrap().velocity().x, 0.0, 0.8);
+    }
+}
+
+#[test]
+fn a_slanted_elastic_hit_on_a_locked_disc_keeps_energy_and_the_free_momentum() {
+    for mut world in on_both_solvers([0.0, 0.0]) {
+        let disc = elastic(frictionless(ball(0.5)));
+        let bead = world.insert(body(0.0, 0.0, disc.clone()).mass(1.0).lock_x(true)).unwrap();
+        let ball = world.insert(body(2.0, 0.6, disc).mass(5.0).velocity([-4.0, 0.0])).unwrap();
+        run(&mut world, 60);
+        let [bead, ball] = [bead, ball].map(|id| world.body(id).unwrap().velocity());
+        assert!(bead.y < -1.0);
+        assert_near("their momentum along y", bead.y + 5.0 * ball.y, 0.0, 1e-3);
+        assert_near("twice their energy", bead.dot(bead) + 5.0 * ball.dot(ball), 80.0, 0.4);
+    }
+}
+
+#[test]
+fn a_piston_drives_a_wedge_out_sideways() {
+    for mut world in on_both_solvers([0.0, -10.0]) {
+        let wedge = frictionless(Shape::polygon([[-8.0, -4.0], [8.0, -4.0], [8.0, 4.0]]));
+        let wedge = world.insert(body(0.0, 0.0, wedge).mass(2.0).lock_y(true).lock_rotation(true)).unwrap();
+        world.insert(body(0.0, 0.5 * 1.25f64.sqrt(), ball(0.5)).mass(4.0).lock_x(true)).unwrap();
+        run(&mut world, 60);
+        // With a slope s of 1/2, the wedge's acceleration is m g s / (M + m s^2).
+        assert_near("its speed", world.body(wedge).unwrap().velocity().x, 20.0 / 3.0, 0.05);
+    }
+}
+
+#[test]
+fn friction_drags_a_locked_body_along_its_free_axis() {
+    for mut world in on_both_solvers([0.0, -10.0]) {
+        let tray = world.insert(body(0.0, -0.25, rect(9.0, 0.5)).mass(1.0).lock_y(true).lock_rotation(true)).unwrap();
+        let load = world.insert(body(0.0, 0.25, rect(1.0, 0.5)).mass(3.0).velocity([4.0, 0.0])).unwrap();
+        run(&mut world, 60);
+        for id in [tray, load] {
+            assert_near("their common speed", world.body(id).unwrap().velocity().x, 3.0, 0.005);
+        }
+    }
 }

@@ -18,7 +18,12 @@ fn a_falling_rack_spins_its_pinion() {
             let (ratio, rack) = (f64::from(ratio), world.body(rack).unwrap());
             let acceleration = 30.0 / (3.0 + 2.0 / (ratio * ratio));
             assert_near("its speed", rack.velocity().y, -2.0 * acceleration, 0.01);
-            assert_near("its travel", rack.position().y - origin, ratio * (world.body(pinion).unwrap().angle() - 7.0), 1e-3);
+            assert_near(
+                "its travel",
+                rack.position().y - origin,
+                ratio * (world.body(pinion).unwrap().angle() - 7.0),
+                1e-3,
+            );
             assert_near("the force on it", world.joint(teeth).unwrap().force().y, 3.0 * (10.0 - acceleration), 0.05);
         }
     }

@@ -23,7 +23,12 @@ fn every_linear_spring_stretches_by_its_load_over_its_stiffness() {
             world.insert_joint(joint.spring(Spring::from_stiffness(1000.0, 200.0))).unwrap();
             run(&mut world, 400);
             let sag = f64::from(mass) / 100.0;
-            assert_near(&format!("sag of kind {kind}"), -1.0 - world.body(load).unwrap().position().y, sag, 0.005 * sag);
+            assert_near(
+                &format!("sag of kind {kind}"),
+                -1.0 - world.body(load).unwrap().position().y,
+                sag,
+                0.005 * sag,
+            );
         }
     }
 }
@@ -34,8 +39,12 @@ fn every_angular_spring_turns_by_its_torque_over_its_stiffness() {
         for mut world in on_both_solvers([0.0, 0.0]) {
             let post = world.insert(Body::fixed()).unwrap();
             let arm = world.insert(body(0.0, 0.0, rect(2.0, 0.2).offset([1.0, 0.0]))).unwrap();
-            let joints =
-                [Joint::revolute(post, arm), Joint::weld(post, arm), Joint::gear(post, arm, 2.0), Joint::drive(post, arm, 1e6, 1e6)];
+            let joints = [
+                Joint::revolute(post, arm),
+                Joint::weld(post, arm),
+                Joint::gear(post, arm, 2.0),
+                Joint::drive(post, arm, 1e6, 1e6),
+            ];
             world.insert_joint(joints[kind].clone().spring(Spring::from_stiffness(40.0, 8.0))).unwrap();
             for _ in 0..300 {
                 world.body_mut(arm).unwrap().apply_torque(10.0).unwrap();
@@ -67,7 +76,8 @@ fn a_chassis_sags_by_its_own_weight_whatever_its_wheels_weigh() {
 fn a_mass_rings_at_the_root_of_stiffness_over_mass_and_a_damper_slows_it() {
     for mut world in on_both_solvers([0.0, 0.0]) {
         let post = world.insert(Body::fixed()).unwrap();
-        let springs = [(0.0, Spring::from_stiffness(3.0 * (TAU * TAU) as f32, 0.0)), (5.0, Spring::from_stiffness(0.0, 1.5))];
+        let springs =
+            [(0.0, Spring::from_stiffness(3.0 * (TAU * TAU) as f32, 0.0)), (5.0, Spring::from_stiffness(0.0, 1.5))];
         let [rung, damped] = springs.map(|(y, spring)| {
             let id = world.insert(body(0.0, y, ball(0.5)).mass(3.0).velocity([2.0, 0.0])).unwrap();
             let slide = Joint::prismatic(post, id, [1.0, 0.0]).anchors([0.0, y as f32], [0.0, 0.0]);

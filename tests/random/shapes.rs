@@ -20,7 +20,9 @@ pub fn random_shape(rng: &mut Rng) -> Shape {
         7 => shape.surface_speed(rng.pick(&[0.0, 1.0])).rolling_resistance(rng.number(0.0, 0.3)),
         8 => shape.density(rng.pick(&[0.0, 0.1, 20.0])),
         9 if shape.sensor => shape.fluid(Fluid::new(rng.number(0.0, 3.0)).flow(rng.vector(1.0))),
-        10 if rng.one_in(2) => shape.scaled(4.0).fluid(Fluid::new(1.0).flow(rng.vector(9.0)).form_drag(rng.number(0.0, 2.0))),
+        10 if rng.one_in(2) => {
+            shape.scaled(4.0).fluid(Fluid::new(1.0).flow(rng.vector(9.0)).form_drag(rng.number(0.0, 2.0)))
+        }
         11 if rng.one_in(2) => shape.scaled(6.0).gravity(random_field(rng)),
         _ => shape,
     }

@@ -46,7 +46,18 @@ pub struct Rope {
 impl Rope {
     /// A rope between the origins of two bodies.
     pub fn new(a: Entity, b: Entity) -> Self {
-        Self { a, b, anchors: [Vec2::ZERO; 2], length: None, links: None, radius: None, mass: None, friction: 0.0, filter: None, key: None }
+        Self {
+            a,
+            b,
+            anchors: [Vec2::ZERO; 2],
+            length: None,
+            links: None,
+            radius: None,
+            mass: None,
+            friction: 0.0,
+            filter: None,
+            key: None,
+        }
     }
 
     /// Sets [`anchors`](field@Self::anchors).
@@ -124,7 +135,12 @@ pub(crate) fn read_ropes(
     }
 }
 
-fn create_or_reel_rope(physics: &mut Physics, entity: Entity, rope: &Ref<Rope>, bodies: [BodyId; 2]) -> sweep2d::Result<()> {
+fn create_or_reel_rope(
+    physics: &mut Physics,
+    entity: Entity,
+    rope: &Ref<Rope>,
+    bodies: [BodyId; 2],
+) -> sweep2d::Result<()> {
     let definition = rope.definition(bodies);
     if physics.ropes.get(&entity).is_none_or(|made| made.definition != definition) {
         destroy_rope(physics, entity);

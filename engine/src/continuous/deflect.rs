@@ -95,7 +95,9 @@ pub(super) fn bounce_center(
     for ImpulseSide { row, velocity, normal, lever } in sides.into_iter().flatten() {
         let response = bodies.response[row];
         normal_velocity += velocity.linear.dot(normal) + velocity.angular * lever;
-        inverse_effective_mass += response.inverse_mass + response.inverse_inertia * lever * lever;
+        let locked = normal - bodies.flags[row].unlocked(normal);
+        let free_share = if locked == Vec2::ZERO { 1.0 } else { (normal - locked).dot(normal) };
+        inverse_effective_mass += response.inverse_mass * free_share + response.inverse_inertia * lever * lever;
     }
     let [a, b] = shapes.map(|shape| input.registry.shapes[shape].def().restitution);
     let speed = max(-normal_velocity, 0.0);
@@ -105,7 +107,8 @@ pub(super) fn bounce_center(
     for ImpulseSide { row, normal, lever, .. } in sides.into_iter().flatten() {
         if bodies.is_dynamic(row) {
             let (velocity, response) = (bodies.velocity[row], bodies.response[row]);
-            let linear = velocity.linear + normal * (response.inverse_mass * effective_mass * velocity_change);
+            let direction = bodies.flags[row].unlocked(normal);
+            let linear = velocity.linear + direction * (response.inverse_mass * effective_mass * velocity_change);
             let angular = velocity.angular + response.inverse_inertia * effective_mass * lever * velocity_change;
             bodies.velocity[row] = Velocity {
                 linear: linear.capped(input.params.max_speed),

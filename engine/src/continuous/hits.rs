@@ -118,7 +118,7 @@ pub(super) fn is_on_solid_side(
 /// would carry the mover far from where the mover belongs.
 pub(super) fn is_obstacle_light(registry: &Registry, shapes: [u32; 2]) -> bool {
     let [mover, obstacle] = shapes.map(|shape| &registry.bodies[registry.shapes[shape].body]);
-    obstacle.options.is_dynamic() && obstacle.mass.mass <= LIGHT_MASS_RATIO * mover.mass.mass
+    obstacle.options.moves_freely() && obstacle.mass.mass <= LIGHT_MASS_RATIO * mover.mass.mass
 }
 
 /// Keeps only each body's earliest hit that the hooks allow, and leaves those hits in key order.

@@ -79,7 +79,7 @@ pub(super) fn leader_by_weight(registry: &Registry, shapes: [u32; 2]) -> Option<
     (0..2).find(|&side| {
         let (own, other) = (bodies[side], bodies[1 - side]);
         let ratio = if own.first_joint != NONE && other.first_joint == NONE { 1.0 } else { LEADING_MASS_RATIO };
-        other.options.is_dynamic() && own.mass.mass > ratio * other.mass.mass
+        other.options.moves_freely() && own.mass.mass > ratio * other.mass.mass
     })
 }
 
@@ -213,7 +213,7 @@ impl Meetings {
     }
 
     /// Makes the follower move with the point of the leader that it meets. A dynamic leader cannot carry it into a
-    /// fixed shape, and then nothing changes.
+    /// fixed shape or along a locked axis, and then nothing changes.
     fn try_carry(
         &mut self,
         input: &ContinuousInput,
@@ -236,6 +236,10 @@ impl Meetings {
         let is_round = leader.convex.class == ConvexClass::Circle;
         let turn = if is_round { 0.0 } else { bodies.travel[leader_row].angular * (1.0 - time) };
         let offset = (leader.at(1.0).center - pivot) + (Rotation::new(turn.into()).apply(arm) - arm);
+
+        if bodies.is_dynamic(leader_row) && bodies.flags[row].unlocked(offset) != offset {
+            return false;
+        }
 
         let before = (bodies.travel[row], bodies.velocity[row]);
         let leader_body = input.registry.body_of(shapes[0]);
@@ -276,7 +280,8 @@ impl Meetings {
         let time = hit.impact.time;
         let [a, b] = rows.map(|row| row.map_or(Vec2::ZERO, |row| bodies.travel[row].linear));
         let along = clamp(a.dot(a - b) * inverse((a - b).dot(a - b)), 0.0, 1.0);
-        let shared = a * (1.0 - along) + b * along;
+        let flags = rows.into_iter().flatten().map(|row| bodies.flags[row]);
+        let shared = flags.fold(a * (1.0 - along) + b * along, |shared, flags| flags.unlocked(shared));
         for (row, shape) in rows.into_iter().zip(hit.shapes) {
             let Some(row) = row.filter(|&row| bodies.is_dynamic(row)) else { continue };
             let sweep = ShapeSweep::awake(&input.registry.shapes[shape], bodies, row);

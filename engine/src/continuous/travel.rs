@@ -18,8 +18,9 @@ pub(super) fn truncate_travel(bodies: &mut Bodies, row: usize, time: f32, params
         if is_unconstrained { correction.along_acceleration(1.0 - time) } else { correction.along_velocity() };
 }
 
-/// Moves the end of a body's travel.
+/// Moves the end of a body's travel, as far as its locks allow.
 pub(super) fn offset_travel(bodies: &mut Bodies, row: usize, offset: Vec2, params: &StepParams) {
+    let offset = bodies.flags[row].unlocked(offset);
     bodies.travel[row].linear += offset;
     if let Some(correction) = EnergyCorrection::new(bodies, row, offset, params) {
         bodies.velocity[row].linear += correction.along_velocity();
@@ -43,6 +44,7 @@ impl EnergyCorrection {
     fn new(bodies: &Bodies, row: usize, displacement: Vec2, params: &StepParams) -> Option<Self> {
         let load = bodies.load[row];
         let acceleration = params.gravity * load.gravity_scale + load.force * bodies.response[row].inverse_mass;
+        let acceleration = bodies.flags[row].unlocked(acceleration);
         let down = acceleration.normalized().filter(|_| !bodies.travel[row].capped)?;
         let magnitude = acceleration.dot(down);
         Some(Self {

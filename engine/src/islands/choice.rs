@@ -95,10 +95,13 @@ impl SolverChoice {
         let is_asked = |solver| {
             if has_overrides { overrides.clone().any(|own| own == solver) } else { params.settings.solver == solver }
         };
+        // A joint in the sweep does not know of locks, so to it a locked body is as light along one axis as the other.
+        let is_locked = |body: &MechanismBody| !registry.bodies[body.slot].options.locks().is_empty();
+        let Mechanism { bodies, joints } = &self.mechanism;
         is_asked(Solver::Exact)
             || (is_asked(Solver::Auto)
-                && (self.mechanism.bodies.iter().any(|body| !registry.bodies[body.slot].options.locks().is_empty())
-                    || self.mechanism.joints.iter().any(|joint| has_stiff_spring(joint, registry, params))
+                && ((!joints.is_empty() && bodies.iter().any(is_locked))
+                    || joints.iter().any(|joint| has_stiff_spring(joint, registry, params))
                     || self.load_ratio.of(&self.mechanism, registry) > MAX_FAST_LOAD_RATIO))
     }
 }

@@ -72,7 +72,7 @@ impl GravityPass {
                 bodies.ask_for_choice([row as u32]);
             }
             bodies.flags[row].set(BodyFlags::IN_FIELD, gravity.is_some());
-            let own = registry.bodies[slot].options.gravity;
+            let own = registry.bodies[slot].options.gravity.get();
             if own.is_some() || gravity.is_some() {
                 let load = &mut bodies.load[row];
                 let total = (own.unwrap_or(params.gravity) + gravity.unwrap_or_default()) * load.gravity_scale;
@@ -103,7 +103,7 @@ pub(crate) fn gravity_on(
 ) -> Vec2 {
     let options = &view.registry.bodies[body].options;
     let fields = if overlaps.any_field() { fields_on(view, body, center, settings.margin()) } else { Vec2::ZERO };
-    (options.gravity.unwrap_or(settings.effective_gravity()) + fields) * options.gravity_scale
+    (options.gravity.get().unwrap_or(settings.effective_gravity()) + fields) * options.gravity_scale
 }
 
 fn fields_on(view: QueryView, body: u32, center: Position, margin: f32) -> Vec2 {

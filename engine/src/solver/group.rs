@@ -123,13 +123,6 @@ impl GroupSolver<'_> {
         self.has_locks = world.any_locks && axis_locks::mark(&mut self.bodies, rows, world.flags);
     }
 
-    #[inline(always)]
-    fn solve_locks(&mut self) {
-        if self.has_locks {
-            axis_locks::solve(self.team, &mut self.bodies, self.layout.members);
-        }
-    }
-
     /// Adds the contacts that have no colour to their bodies' counts of constraints.
     fn count_overflow_contacts(&mut self) {
         let Self { world, group, .. } = *self;
@@ -206,7 +199,7 @@ impl GroupSolver<'_> {
             let rounds = kernel!(backend, L => {
                 // SAFETY: the context is this group's, and the tasks of this loop only bind their own batches.
                 let mut binder = unsafe { Binder::new(&context, &manifolds, batches) };
-                let rounds = contact::prepare::<L>(&mut binder, extras, &manifolds, world.contact_headers, constants);
+                let rounds = contact::prepare::<L>(&mut binder, extras, &manifolds, world.contact_headers, constants, self.has_locks);
                 binder.finish();
                 rounds
             });
@@ -244,20 +237,20 @@ impl GroupSolver<'_> {
 
     /// Sweeps the bouncy contacts until nothing bounces, and at most `rounds` times.
     fn bounce(&mut self, rounds: u32, time: ArcTime) {
-        let Self { team, backend, constants, group, .. } = *self;
+        let Self { team, backend, constants, group, has_locks, .. } = *self;
+        let bodies = SweptBodies::new(&mut self.bodies, group, backend);
         for round in 0..rounds {
-            let bodies = SweptBodies::new(&mut self.bodies, group, backend);
             let any_bounced = AtomicBool::new(false);
             by_colour(team, &group.contacts, |range| {
                 // SAFETY: own batches.
                 let (batches, extras) = unsafe { self.contacts.part(range) };
                 // SAFETY: bound, and own bodies.
                 let batches = unsafe { BoundBatches::new(batches, &bodies) };
-                if kernel!(backend, L => contact::bounce::<L>(batches, extras, constants, time, round == 0)) {
+                if kernel!(backend, L => contact::bounce::<L>(batches, extras, constants, time, round == 0, has_locks))
+                {
                     any_bounced.store(true, Relaxed);
                 }
             });
-            self.solve_locks();
             if !any_bounced.into_inner() {
                 break;
             }
@@ -265,10 +258,15 @@ impl GroupSolver<'_> {
     }
 
     fn sweep<const PASS: Pass>(&mut self, time: ArcTime) {
-        let Self { team, backend, constants, group, .. } = *self;
+        let Self { team, backend, constants, group, has_locks, .. } = *self;
         let bodies = SweptBodies::new(&mut self.bodies, group, backend);
+        let joint_locks = |range| {
+            // SAFETY: own batches, which are bound, and own bodies.
+            let mut batch = unsafe { BoundBatches::new(self.joints.part(range).0, &bodies) };
+            kernel!(backend, L => axis_locks::solve::<L, _>(&mut batch));
+        };
         // The views are made inside the kernels, which keeps the fixed cost of a pass low in a tiny world.
-        by_colour(team, &group.joints, |range| {
+        by_colour_with_locks(team, &group.joints, has_locks.then_some(joint_locks), |range| {
             twin_kernel!(backend, L => {
                 // SAFETY: own batches.
                 let (batches, coordinates, extras) = unsafe { self.joints.part(range) };
@@ -277,12 +275,15 @@ impl GroupSolver<'_> {
                 joint::sweep::<L, PASS>(batches, coordinates, extras, constants);
             });
         });
-        self.solve_locks();
         if PASS == SPRINGS {
             return;
         }
-        let bodies = SweptBodies::new(&mut self.bodies, group, backend);
-        by_colour(team, &group.contacts, |range| {
+        let contact_locks = |range| {
+            // SAFETY: own batches, which are bound, and own bodies.
+            let mut batch = unsafe { BoundBatches::new(self.contacts.part(range).0, &bodies) };
+            kernel!(backend, L => axis_locks::solve::<L, _>(&mut batch));
+        };
+        by_colour_with_locks(team, &group.contacts, has_locks.then_some(contact_locks), |range| {
             twin_kernel!(backend, L => {
                 // SAFETY: own batches.
                 let (batches, extras) = unsafe { self.contacts.part(range) };
@@ -291,7 +292,6 @@ impl GroupSolver<'_> {
                 contact::sweep::<L, PASS>(batches, extras, constants, time);
             });
         });
-        self.solve_locks();
     }
 
     fn store_constraints(&mut self) {
@@ -373,6 +373,23 @@ fn by_colour(team: Team, batches: &Batches, work: impl Fn(Range<usize>) + Sync) 
     for (team, range) in colours.chain([(Team::SOLO, batches.overflow())]) {
         team.ranges(range, BATCH_GRAIN, &work);
     }
+}
+
+/// Like [`by_colour`]. If there are locks, the batches are taken one at a time, and each is then given to `solve_locks`.
+#[inline(always)]
+fn by_colour_with_locks(
+    team: Team,
+    batches: &Batches,
+    solve_locks: Option<impl Fn(Range<usize>) + Sync>,
+    work: impl Fn(Range<usize>) + Sync,
+) {
+    by_colour(team, batches, |range| {
+        let Some(solve_locks) = &solve_locks else { return work(range) };
+        for batch in range {
+            work(batch..batch + 1);
+            solve_locks(batch..batch + 1);
+        }
+    });
 }
 
 /// The columns that have a row for each contact batch.

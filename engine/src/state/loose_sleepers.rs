@@ -23,7 +23,7 @@ impl State {
     /// Whether a body has weight without any field.
     pub(super) fn has_weight_anywhere(&self, body: u32) -> bool {
         let options = &self.registry.bodies[body].options;
-        options.gravity.unwrap_or(self.settings.effective_gravity()) * options.gravity_scale != Vec2::ZERO
+        options.gravity.get().unwrap_or(self.settings.effective_gravity()) * options.gravity_scale != Vec2::ZERO
     }
 
     /// Spreads the wakes in `pending.woken_bodies` from index `first` on. Returns whether any more bodies woke.

@@ -29,11 +29,11 @@ pub(crate) fn compute_mass(registry: &Registry, body: u32) -> MassData {
         BodyKind::Static => return MassData::default(),
     }
     let from_shapes = Distribution::of(shapes.clone());
-    let mass = options.mass.unwrap_or(clamp(from_shapes.mass, MIN_MASS, MAX_MASS) as f32);
-    let center = options.center_of_mass.unwrap_or(from_shapes.center);
+    let mass = options.mass.get().unwrap_or(clamp(from_shapes.mass, MIN_MASS, MAX_MASS) as f32);
+    let center = options.center_of_mass.get().unwrap_or(from_shapes.center);
     let extent = extent(shapes.clone(), center);
 
-    let inertia = options.inertia.map_or(f64::from(mass) * from_shapes.inertia_per_mass, f64::from);
+    let inertia = options.inertia.get().map_or(f64::from(mass) * from_shapes.inertia_per_mass, f64::from);
     let size = f64::from(extent.max_extent);
     let min_inertia = max(MIN_INERTIA_SHARE * f64::from(mass) * size * size, MIN_INERTIA);
     MassData {

@@ -88,14 +88,12 @@ impl State {
         flags.set(BodyFlags::NEVER_SLEEPS, !options.can_sleep);
         flags.set(BodyFlags::BOUNCY, mass.bouncy);
         flags.set(BodyFlags::EXACT, record.exact_time > 0.0);
-        flags.set(BodyFlags::OWN_GRAVITY, is_dynamic && options.gravity.is_some());
+        flags.set(BodyFlags::OWN_GRAVITY, is_dynamic && options.gravity.get().is_some());
         let locks = if is_dynamic { options.locks() } else { BodyFlags::empty() };
         *flags = (*flags - BodyFlags::LOCKS) | locks;
         // A body with no joint needs no look at its mechanism.
         if record.first_joint == NONE {
-            let solver = options.solver.unwrap_or(self.settings.solver);
-            let wants_exact = solver == Solver::Exact || (solver == Solver::Auto && !locks.is_empty());
-            bodies.set_wants_exact(row, is_dynamic && wants_exact);
+            bodies.set_wants_exact(row, is_dynamic && options.solver.unwrap_or(self.settings.solver) == Solver::Exact);
         } else {
             bodies.ask_for_choice([row as u32]);
         }

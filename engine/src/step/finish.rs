@@ -32,8 +32,6 @@ impl Step<'_> {
         // A body that was woken after the solver ran began the step at rest.
         let start_velocities = &mut self.scratch.start_velocities;
         start_velocities.resize(bodies.len(), Velocity::default());
-        // Continuous collision knows nothing of locks.
-        bodies.enforce_locks();
         let own_gravity = OptionalScratch::own_gravity(&self.scratch.optional);
         let mut any_ready_to_sleep = false;
         for found in

@@ -172,15 +172,6 @@ impl Bodies {
         self.flags.iter().fold(BodyFlags::empty(), |all, &own| all | own).intersects(flags)
     }
 
-    /// Takes away any velocity and travel along locked axes.
-    pub fn enforce_locks(&mut self) {
-        if self.any_has(BodyFlags::LOCKS) {
-            for ((flags, velocity), travel) in self.flags.iter().zip(&mut self.velocity).zip(&mut self.travel) {
-                (velocity.linear, travel.linear) = (flags.unlocked(velocity.linear), flags.unlocked(travel.linear));
-            }
-        }
-    }
-
     pub fn set_wants_exact(&mut self, row: usize, wants_exact: bool) {
         if self.flags[row].contains(BodyFlags::WANTS_EXACT) != wants_exact {
             self.flags[row].toggle(BodyFlags::WANTS_EXACT);

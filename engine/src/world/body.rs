@@ -292,7 +292,7 @@ macro_rules! option_setters {
         /// # Errors
         /// If [`World::insert`] would refuse the value.
         pub fn $method(&mut self, $field: $kind) -> Result<()> {
-            self.edit(BodyEdit::Options(BodyOptions { $field, ..self.get().record().options }))
+            self.edit(BodyEdit::Options(BodyOptions { $field: $field.into(), ..self.get().record().options }))
         }
     )*};
 }

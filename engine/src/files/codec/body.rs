@@ -1,8 +1,20 @@
 //! The encodings of [`Body`] and of [`BodyOptions`], which has a subset of its fields.
 
 use super::macros::encodings;
+use super::values::{Codec, Decoder, Encoder};
 use crate::definition::{Body, BodyKind};
-use crate::storage::BodyOptions;
+use crate::files::error::Result;
+use crate::storage::{BodyOptions, Packable, Packed};
+
+impl<T: Codec + Packable> Codec for Packed<T> {
+    fn encode(&self, encoder: &mut Encoder) {
+        self.get().encode(encoder);
+    }
+
+    fn decode(decoder: &mut Decoder) -> Result<Self> {
+        Option::decode(decoder).map(Self::from)
+    }
+}
 
 /// Passes the options' fields to `encodings!` for both structs, so that each is listed once.
 macro_rules! body_encodings {
@@ -29,7 +41,7 @@ body_encodings! {
     }
     added {
         "body.solver" => solver = None,
-        "body.gravity" => gravity = None,
+        "body.gravity" => gravity = Default::default(),
         "body.lock_x" => lock_x = false,
         "body.lock_y" => lock_y = false,
     }

@@ -78,7 +78,7 @@ impl World {
         let obstacles = gather_obstacles(self, slot, params, range, poses, crowded);
         let (movement, blockers) = move_and_slide(&obstacles, carry, desired);
 
-        let mass = options.mass.unwrap_or_else(|| mass_of_shapes(&state.registry, slot));
+        let mass = options.mass.get().unwrap_or_else(|| mass_of_shapes(&state.registry, slot));
         let push_force = character.push_force.unwrap_or(mass * PUSH_ACCELERATION * unit);
         let dt = state.settings.dt as f32;
         let pose = state.motion(slot).pose;

@@ -83,6 +83,7 @@ pub(crate) struct BoundBatches<'a, C> {
     batches: &'a mut [Batch<C>],
     velocity: UnsafeColumn<'a, Float4>,
     travel: UnsafeColumn<'a, Float4>,
+    damping_factor: UnsafeColumn<'a, Float4>,
     prefetches: bool,
 }
 
@@ -102,7 +103,8 @@ impl<'a, C> BoundBatches<'a, C> {
     /// may read or write the rows that the batches name.
     #[inline(always)]
     pub unsafe fn new(batches: &'a mut [Batch<C>], bodies: &SweptBodies<'a>) -> Self {
-        Self { batches, velocity: bodies.velocity, travel: bodies.travel, prefetches: bodies.prefetches }
+        let SweptBodies { velocity, travel, damping_factor, prefetches } = *bodies;
+        Self { batches, velocity, travel, damping_factor, prefetches }
     }
 
     #[inline(always)]
@@ -151,6 +153,13 @@ impl<'a, C> BoundBatches<'a, C> {
     pub fn travels<P: Pack>(&self) -> [Spatial<P>; 2] {
         // SAFETY: by the contract of `new`.
         unsafe { [gather(&self.travel, self.batches, 0), gather(&self.travel, self.batches, 1)] }
+    }
+
+    /// The damping factors of the bodies on side A and on side B.
+    #[inline(always)]
+    pub fn damping_factors<P: Pack>(&self) -> [Spatial<P>; 2] {
+        // SAFETY: by the contract of `new`.
+        unsafe { [gather(&self.damping_factor, self.batches, 0), gather(&self.damping_factor, self.batches, 1)] }
     }
 
     #[inline(always)]

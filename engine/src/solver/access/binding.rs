@@ -213,6 +213,14 @@ impl<C> NewBatch<'_, C> {
         unsafe { [gather(column, from_ref(self.batch), 0), gather(column, from_ref(self.batch), 1)] }
     }
 
+    /// The damping factors of the bodies on side A and on side B.
+    #[inline(always)]
+    pub fn damping_factors<L: Lanes>(&self) -> [Spatial<L>; 2] {
+        let column = &self.bodies.damping_factor;
+        // SAFETY: the batch is bound to these bodies. Other binders write only their own dummies and copies.
+        unsafe { [gather(column, from_ref(self.batch), 0), gather(column, from_ref(self.batch), 1)] }
+    }
+
     /// What gravity and forces add in a substep to the velocities of the bodies on side A and on side B.
     #[inline(always)]
     pub fn velocity_increments<L: Lanes>(&self) -> [Spatial<L>; 2] {

@@ -11,10 +11,11 @@ use crate::solver::bodies::SolverBodies;
 /// How many batches, of a kilobyte each, stay in a core's second-level cache beside their bodies.
 const CACHED_BATCHES: usize = 400;
 
-/// The two columns of [`SolverBodies`] that a sweep uses.
+/// The columns of [`SolverBodies`] that a sweep uses.
 pub(crate) struct SweptBodies<'a> {
     pub(super) velocity: UnsafeColumn<'a, Float4>,
     pub(super) travel: UnsafeColumn<'a, Float4>,
+    pub(super) damping_factor: UnsafeColumn<'a, Float4>,
     /// Whether a sweep prefetches the group's batches, which are then too many to stay in a core's own cache.
     pub(super) prefetches: bool,
 }
@@ -25,6 +26,7 @@ impl<'a> SweptBodies<'a> {
         Self {
             velocity: UnsafeColumn::new(cast_slice_mut(bodies.velocity)),
             travel: UnsafeColumn::new(cast_slice_mut(bodies.travel)),
+            damping_factor: UnsafeColumn::new(cast_slice_mut(bodies.damping_factor)),
             prefetches: group.contacts.count() + group.joints.count() > CACHED_BATCHES && backend.prefetches_batches(),
         }
     }
@@ -36,7 +38,7 @@ pub(crate) struct SharedBodies<'a> {
     unconstrained: UnsafeColumn<'a, Float4>,
     travel: UnsafeColumn<'a, Float4>,
     pub(super) velocity_increment: UnsafeColumn<'a, Float4>,
-    damping_factor: UnsafeColumn<'a, Float4>,
+    pub(super) damping_factor: UnsafeColumn<'a, Float4>,
     pub(super) response: UnsafeColumn<'a, Float4>,
 }
 

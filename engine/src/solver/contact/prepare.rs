@@ -16,8 +16,9 @@ use super::batch::{ContactConstraints, ContactExtras, ContactPoint};
 use super::curvature::follow_arc;
 use super::restitution::bounce_rounds;
 use super::stability::{PointResponses, Springs, stable_springs};
-use crate::simd::{Lanes, Wide, each};
+use crate::simd::{Lanes, Vector, Wide, each};
 use crate::solver::access::{Binder, ConstraintRows, ResponseLanes};
+use crate::solver::axis_locks::{FreeAxes, LinearResponse};
 use crate::solver::constants::Constants;
 use crate::storage::{ContactFlags, ContactHeader, Manifold, ManifoldLanes};
 
@@ -33,6 +34,7 @@ pub(crate) fn prepare<L: Lanes>(
     manifolds: &ConstraintRows<Manifold>,
     headers: &[ContactHeader],
     constants: &Constants,
+    has_locks: bool,
 ) -> u32 {
     let h = L::splat(constants.h);
     let mut rounds = 0;
@@ -48,8 +50,12 @@ pub(crate) fn prepare<L: Lanes>(
         let [along_normal, along_tangent] = follow_arc(&mut manifold, batch.velocities::<L>(), constants);
         let response = ResponseLanes::of(from_ref(&*batch));
         let counts = batch.constraint_counts::<L>().all;
+        let mut linear = [response.inverse_mass[0] + response.inverse_mass[1]; 2];
+        if has_locks {
+            linear = with_locks(FreeAxes::new(batch.damping_factors()), response.inverse_mass, manifold.normal);
+        }
         let constraints = batch.constraints_mut();
-        let split = fill(constraints, &manifold, response, counts, constants);
+        let split = fill(constraints, &manifold, response, linear, counts, constants);
         constraints.centripetal = [along_normal.wide(), along_tangent.wide()];
         constraints.flags = contacts.flags.bits();
         constraints.continues_colour = continues_colour.into();
@@ -74,6 +80,20 @@ pub(crate) fn prepare<L: Lanes>(
     rounds
 }
 
+/// What takes the place of mA + mB along the normal and along the tangent, where a body may be locked.
+///
+/// The two rows are solved from the same velocities, so each also takes the size of their coupling. They then cannot
+/// overshoot together. Neither is heavier than the heavier dynamic body, or a wall along a locked axis would jam it.
+#[inline(always)]
+fn with_locks<L: Lanes>(free: FreeAxes<L>, [a, b]: [L; 2], normal: Vector<L>) -> [L; 2] {
+    let LinearResponse { normal, tangent, coupling, has_lock } = free.response([a, b], normal);
+    let least = a.min(b).gt(L::zero()).select(a.min(b), a + b);
+    [
+        has_lock.select((normal + coupling.abs()).max(least), a + b),
+        has_lock.select((tangent + coupling.abs()).max(least), a + b),
+    ]
+}
+
 /// Copies the geometry, works out the effective masses and the springs, and turns the last step's forces into impulses.
 /// Returns what the masses were divided by.
 #[inline(always)]
@@ -81,12 +101,12 @@ fn fill<L: Lanes>(
     batch: &mut ContactConstraints,
     manifold: &ManifoldLanes<L>,
     response: ResponseLanes<L>,
+    [linear, tangent_linear]: [L; 2],
     counts: [L; 2],
     constants: &Constants,
 ) -> L {
     let h = L::splat(constants.h);
     let [inertia_a, inertia_b] = response.inverse_inertia;
-    let linear = response.inverse_mass[0] + response.inverse_mass[1];
     let shift = manifold.lever_shift;
     let [p, q] = manifold.normal_lever;
     let own = [
@@ -117,7 +137,7 @@ fn fill<L: Lanes>(
     batch.inverse_determinant = (L::splat(1.0) / determinant).wide();
 
     let [lever_a, lever_b] = manifold.tangent_lever;
-    let inverse_tangent_mass = linear + inertia_a * lever_a * lever_a + inertia_b * lever_b * lever_b;
+    let inverse_tangent_mass = tangent_linear + inertia_a * lever_a * lever_a + inertia_b * lever_b * lever_b;
     batch.tangent_mass = (inverse_tangent_mass * split).inverse().wide();
     batch.normal = manifold.normal.wide();
     batch.tangent_lever = [lever_a.wide(), lever_b.wide()];

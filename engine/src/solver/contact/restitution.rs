@@ -13,8 +13,9 @@
 use super::batch::{ContactConstraints, ContactExtras};
 use super::curvature::ArcTime;
 use super::velocities::ContactVelocities;
-use crate::simd::Lanes;
-use crate::solver::access::BoundBatches;
+use crate::simd::{Lanes, Vector};
+use crate::solver::access::{BoundBatches, ResponseLanes};
+use crate::solver::axis_locks::{self, FreeAxes};
 use crate::solver::constants::Constants;
 use crate::storage::ContactFlags;
 
@@ -42,6 +43,7 @@ pub(crate) fn bounce<L: Lanes>(
     constants: &Constants,
     time: ArcTime,
     is_first_round: bool,
+    has_locks: bool,
 ) -> bool {
     let min_restitution = L::splat(if is_first_round { 0.0 } else { PROPAGATED_RESTITUTION });
     let threshold = L::splat(-constants.params.bounce_threshold);
@@ -56,8 +58,8 @@ pub(crate) fn bounce<L: Lanes>(
         let is_bouncy = extras.restitution.get::<L>().gt(min_restitution);
         if is_bouncy.any() {
             batches.slice(index..index + 1).prefetch_ahead::<L>(ContactConstraints::BIASED_SIZE);
-            any_bounced |=
-                bounce_batch(&mut batches.slice(index..index + 1), extras, is_bouncy, threshold, h, last_time);
+            let batch = &mut batches.slice(index..index + 1);
+            any_bounced |= bounce_batch(batch, extras, is_bouncy, threshold, h, last_time, has_locks);
         }
     }
     any_bounced
@@ -72,6 +74,7 @@ fn bounce_batch<L: Lanes>(
     threshold: L,
     h: L,
     time: f32,
+    has_locks: bool,
 ) -> bool {
     let zero = L::zero();
     let mut velocities = ContactVelocities::<L>::gather(batches, time);
@@ -97,10 +100,22 @@ fn bounce_batch<L: Lanes>(
     // A bounce is not warm started, so it takes the whole mass and not the split one.
     let split = extras.split.get::<L>();
     let factor = -(L::splat(1.0) + extras.restitution.get()) * split;
-    let p_alone = factor * p_velocity * p.normal_mass.get();
-    let q_alone = factor * q_velocity * q.normal_mass.get();
-    let q_on_p = batch.coupling.get::<L>() * p.normal_mass.get();
-    let p_on_q = batch.coupling.get::<L>() * q.normal_mass.get();
+    let (mut p_mass, mut q_mass, mut coupling) = (p.normal_mass.get::<L>(), q.normal_mass.get(), batch.coupling.get());
+    let mut tangent_coupling = zero;
+    // Where a body is locked, the batch has only bounds on the masses.
+    if has_locks {
+        let ResponseLanes { inverse_mass, inverse_inertia: [i, j] } = velocities.response;
+        let linear = FreeAxes::new(batches.damping_factors()).response(inverse_mass, Vector::load(&batch.normal));
+        let ([pa, pb], [qa, qb]) = (p_levers, q_levers);
+        p_mass = linear.has_lock.select(((linear.normal + i * pa * pa + j * pb * pb) * split).inverse(), p_mass);
+        q_mass = linear.has_lock.select(((linear.normal + i * qa * qa + j * qb * qb) * split).inverse(), q_mass);
+        coupling = linear.has_lock.select((linear.normal + i * pa * qa + j * pb * qb) * split, coupling);
+        tangent_coupling = linear.coupling & linear.has_lock;
+    }
+    let p_alone = factor * p_velocity * p_mass;
+    let q_alone = factor * q_velocity * q_mass;
+    let q_on_p = coupling * p_mass;
+    let p_on_q = coupling * q_mass;
     let determinant = L::splat(1.0) - q_on_p * p_on_q;
     let p_together = (p_alone - q_on_p * q_alone) * determinant.inverse();
     let q_together = (q_alone - p_on_q * p_alone) * determinant.inverse();
@@ -117,10 +132,13 @@ fn bounce_batch<L: Lanes>(
     let normal_impulse = p_impulse + q_impulse;
     let levers = [batch.tangent_lever[0].get::<L>(), batch.tangent_lever[1].get()];
     let limit = batch.friction.get::<L>() * normal_impulse;
-    let slip = velocities.tangent_velocity(levers) - extras.surface_speed.get();
+    let slip = velocities.tangent_velocity(levers) - extras.surface_speed.get() + tangent_coupling * normal_impulse;
     velocities.apply_tangent_impulse(levers, (-batch.tangent_mass.get::<L>() * split * slip).clamp(-limit, limit));
 
     batches.first_mut().total_impulse = (batch.total_impulse.get::<L>() + normal_impulse).wide();
     velocities.scatter::<true>(batches);
+    if has_locks {
+        axis_locks::solve::<L, _>(batches);
+    }
     true
 }

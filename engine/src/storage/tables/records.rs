@@ -7,6 +7,7 @@ use crate::geometry::{Convex, Placed};
 use crate::math::{Pose, Position, Rotation, Transform, Vec2, inverse};
 use crate::storage::bodies::{BodyFlags, Extent};
 use crate::storage::contacts::ContactRecord;
+use crate::storage::containers::Packed;
 use crate::storage::joint_forces::JointForces;
 use crate::storage::sentinels::{NONE, UNCOLOURED};
 
@@ -36,12 +37,12 @@ macro_rules! body_options {
 
         impl BodyOptions {
             pub fn of(body: &Body) -> Self {
-                Self { $($field: body.$field),* }
+                Self { $($field: body.$field.into()),* }
             }
 
             /// A definition with these options, and defaults for the rest.
             pub fn body(&self) -> Body {
-                Body { $($field: self.$field,)* ..Body::dynamic() }
+                Body { $($field: self.$field.into(),)* ..Body::dynamic() }
             }
         }
     };
@@ -52,7 +53,7 @@ body_options! {
     user_data: u64,
     linear_damping: f32,
     angular_damping: f32,
-    gravity: Option<Vec2>,
+    gravity: Packed<Vec2>,
     gravity_scale: f32,
     lock_rotation: bool,
     lock_x: bool,
@@ -61,11 +62,14 @@ body_options! {
     can_sleep: bool,
     enabled: bool,
     frozen: bool,
-    mass: Option<f32>,
-    inertia: Option<f32>,
-    center_of_mass: Option<Vec2>,
+    mass: Packed<f32>,
+    inertia: Packed<f32>,
+    center_of_mass: Packed<Vec2>,
     solver: Option<Solver>,
 }
+
+// Every body has these, whether or not it uses them.
+const _: () = assert!(size_of::<BodyOptions>() <= 56);
 
 impl BodyOptions {
     /// The part of a velocity and a spin that the body can have: a static body has neither, and a lock takes its part.
@@ -81,6 +85,11 @@ impl BodyOptions {
     pub fn locks(&self) -> BodyFlags {
         let flag = |is_set, flag| if is_set { flag } else { BodyFlags::empty() };
         flag(self.lock_x, BodyFlags::LOCK_X) | flag(self.lock_y, BodyFlags::LOCK_Y)
+    }
+
+    /// Whether a push in any direction moves the body.
+    pub fn moves_freely(&self) -> bool {
+        self.is_dynamic() && !self.lock_x && !self.lock_y
     }
 
     /// Whether contacts and joints move the body. A frozen body counts as static.
