@@ -1,7 +1,7 @@
 //! Bodies' own gravity, and gravity fields.
 
 use sweep2d::{
-    Body, BodyId, Filter, Fluid, GravityField, Joint, Motor, Position, Settings, Shape, Vec2, Warning, World,
+    Body, BodyId, Character, Filter, Fluid, GravityField, Joint, Motor, Position, Settings, Shape, Vec2, Warning, World,
 };
 
 use super::builders::{ball, body, fixed, on_both_solvers, rect};
@@ -112,7 +112,8 @@ fn bodies_sleep_on_a_planet_until_its_field_is_edited() {
         let planet = world.insert(fixed(0.0, 0.0, ball(5.0)).shape(field)).unwrap();
         let bodies = [
             body(6.0, 0.0, rect(1.0, 1.0)),
-            body(-4.5, 4.5, rect(1.0, 1.0)).angle(0.7),
+            // A box rolls on a circle with no loss, so one that lands askew would rock for ever.
+            body(-4.5, 4.5, rect(1.0, 1.0)).angle(0.7).angular_damping(2.0),
             body(0.0, -7.0, ball(0.5).restitution(0.6)),
         ];
         let ids = bodies.map(|body| world.insert(body).unwrap());
@@ -216,4 +217,19 @@ fn bad_gravity_is_refused_and_a_fields_centre_is_harmless() {
     }
     run(&mut world, 5);
     world.validate().unwrap();
+}
+
+#[test]
+fn a_character_walks_round_a_planet_by_its_gravity() {
+    let [mut world, _] = on_both_solvers([0.0, 0.0]);
+    world.insert(fixed(0.0, 0.0, ball(5.0)).shape(ball(20.0).gravity(GravityField::radial(55.0, 1.0)))).unwrap();
+    let walker = world.insert(Body::kinematic().at([0.0, 5.52]).shape(ball(0.5))).unwrap();
+    for _ in 0..240 {
+        let gravity = world.body(walker).unwrap().effective_gravity();
+        assert_near("its gravity", gravity.length(), 10.0, 0.1);
+        let down = gravity / gravity.length();
+        world.move_character(walker, &Character::new(-down), down.perp() * 0.07 + down * 0.01).unwrap();
+        world.step();
+    }
+    assert!(world.body(walker).unwrap().position().y < -5.0);
 }

@@ -42,19 +42,55 @@ fn a_rope_wraps_round_a_corner_and_unwraps() {
 }
 
 #[test]
-fn a_rope_reels_its_load_in_and_out() {
+fn a_winch_hauls_its_load_in_and_lets_it_out_at_its_own_speed() {
     let mut world = World::new();
     let (player, rope) = hang(&mut world, 0.0, -10.0);
-    for (speed, steps, length) in [(-4.0, 120, 2.0), (3.0, 240, 14.0), (-6.0, 200, 32.0 * 0.04)] {
-        for _ in 0..steps {
-            world.set_rope_length(&rope, world.rope_length(&rope).unwrap() + speed / 60.0).unwrap();
+    let mut length = 10.0;
+    // The speed changes by less than gravity, so the rope stays taut.
+    for (acceleration, steps) in [(-4.0, 60), (0.0, 30), (4.0, 120), (0.0, 60), (-4.0, 60)] {
+        let start = -world.body(player).unwrap().velocity().y;
+        for step in 1..=steps {
+            let speed = start + acceleration * step as f32 / 60.0;
+            length = world.set_rope_length(&rope, length + speed / 60.0).unwrap();
             world.step();
+            assert_near("the load's speed", -world.body(player).unwrap().velocity().y, speed.into(), 0.02);
+            assert_near("its depth", -position(&world, player).y, length.into(), 0.005);
         }
-        run(&mut world, 120);
-        assert_near("its length", world.rope_length(&rope).unwrap(), length, 1e-3);
-        assert_near("the load's depth", -position(&world, player).y, length, 0.01);
-        assert_near("its tension", world.joint(rope.hinges()[32]).unwrap().force().y, 700.0, 7.0);
+        if acceleration == 0.0 {
+            assert_near("the tension", world.joint(rope.hinges()[32]).unwrap().force().y, 700.0, 7.0);
+        }
     }
+    assert_near("its least length", world.set_rope_length(&rope, 0.0).unwrap(), 32.0 * 0.04, 1e-4);
+}
+
+#[test]
+fn a_whirled_load_keeps_its_angular_momentum_while_it_is_reeled_in() {
+    for dt in [1.0 / 60.0, 1.0 / 20.0, 1.0 / 240.0] {
+        let [_, mut world] = on_both_solvers([0.0, 0.0]);
+        let post = world.insert(Body::fixed()).unwrap();
+        let load = world.insert(body(8.0, 0.0, ball(0.1)).mass(70.0).velocity([0.0, 4.0])).unwrap();
+        let rope = world.insert_rope(Rope::new(post, load).mass(0.5)).unwrap();
+        for step in 1..=(2.0f64 / dt).round() as u32 {
+            world.set_rope_length(&rope, (8.0 - 2.0 * dt * f64::from(step)) as f32).unwrap();
+            world.step_by(std::time::Duration::from_secs_f64(dt)).unwrap();
+        }
+        let (arm, velocity) = (position(&world, load) - Position::ORIGIN, world.body(load).unwrap().velocity());
+        println!("angular momentum {} of 32, in steps of {dt:.4} s", arm.cross(velocity));
+        assert_near("its radius", arm.length(), 4.0, 0.04);
+        assert_near("its angular momentum", arm.cross(velocity), 32.0, 0.32);
+    }
+}
+
+#[test]
+fn a_jump_in_length_does_not_fling_the_load() {
+    let mut world = World::new();
+    let (player, rope) = hang(&mut world, 0.0, -10.0);
+    world.set_rope_length(&rope, 6.0).unwrap();
+    for _ in 0..90 {
+        world.step();
+        assert!(position(&world, player).y < -5.9);
+    }
+    assert_near("its depth", -position(&world, player).y, 6.0, 0.02);
 }
 
 #[test]
@@ -86,11 +122,14 @@ fn a_reeled_rope_survives_rollback_and_snapshots() {
     reel(&mut world);
     let checkpoint = world.checkpoint();
     reel(&mut world);
+    // The snapshot is taken before this change has been carried out.
+    world.set_rope_length(&rope, 5.3).unwrap();
     let mut copy = reloaded(&world);
     assert!(world.remove_rope(&rope) && !world.remove_rope(&rope) && world.rope_length(&rope).is_err());
     assert_eq!((world.body_count(), world.joints().len()), (2, 0));
     world.restore(&checkpoint);
     reel(&mut world);
+    world.set_rope_length(&rope, 5.3).unwrap();
     run(&mut world, 30);
     run(&mut copy, 30);
     assert_same_state(&world, &copy, 0);

@@ -79,7 +79,11 @@ impl Driver {
             10 => joint.set_length(rng.number(-0.1, 5.0)),
             11 if rng.one_in(2) => joint.set_break_force(rng.maybe(2, |rng| rng.number(0.0, 200.0))),
             11 => joint.set_break_torque(rng.maybe(2, |rng| rng.number(0.0, 200.0))),
-            12 => self.world.insert_rope(Rope::new(old.a, old.b).links(rng.pick(&[1, 3]))).map(drop),
+            12 => {
+                let rope = self.world.insert_rope(Rope::new(old.a, old.b).links(rng.pick(&[1, 3])))?;
+                let length = self.world.rope_length(&rope)? + rng.number(-0.6, 0.6);
+                self.world.set_rope_length(&rope, length).map(drop)
+            }
             _ => self.world.remove_joint(id),
         }
     }

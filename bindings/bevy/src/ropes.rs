@@ -145,6 +145,12 @@ fn create_or_reel_rope(
     if physics.ropes.get(&entity).is_none_or(|made| made.definition != definition) {
         destroy_rope(physics, entity);
         let parts = physics.world.insert_rope(definition.clone())?;
+        // Hits name the rope's entity. Its bodies name none, or their poses would be written to that entity.
+        for &link in parts.links() {
+            for shape in physics.world.body(link)?.shapes().collect::<Vec<_>>() {
+                physics.world.shape_mut(shape)?.set_user_data(entity.to_bits())?;
+            }
+        }
         physics.ropes.insert(entity, MadeRope { parts, definition });
     } else if !rope.is_changed() {
         return Ok(());

@@ -258,6 +258,15 @@ impl Joint {
         Self::distance(a, b).limits(0.0, length)
     }
 
+    /// A rope that is always slack, and so only keeps its bodies from colliding.
+    pub(crate) fn filter(a: BodyId, b: BodyId) -> Self {
+        Self::rope(a, b, MAX_SIZE)
+    }
+
+    pub(crate) fn is_only_a_filter(&self) -> bool {
+        *self == Self { key: self.key, user_data: self.user_data, ..Self::filter(self.a, self.b) }
+    }
+
     /// A [weld](JointKind::Weld).
     pub fn weld(a: BodyId, b: BodyId) -> Self {
         Self::new(JointKind::Weld, a, b)

@@ -153,7 +153,9 @@ impl<'a> Painter<'a> {
         for slot in state.registry.joints.slots() {
             let record = &state.registry.joints[slot];
             let (joint, bodies) = (record.def(), record.bodies);
-            if bodies.iter().any(|&body| state.registry.bodies[body].set == BodySet::Disabled) {
+            if joint.is_only_a_filter()
+                || bodies.iter().any(|&body| state.registry.bodies[body].set == BodySet::Disabled)
+            {
                 continue;
             }
             let [a, b] = [(bodies[0], joint.anchor_a), (bodies[1], joint.anchor_b)].map(|(body, anchor)| {

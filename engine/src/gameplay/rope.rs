@@ -6,6 +6,7 @@
 use crate::definition::limits::{MAX_BODIES, MAX_MASS, MAX_SIZE, MIN_MASS, MIN_SIZE};
 use crate::definition::{Body, BodyId, Error, Filter, Joint, JointId, Result, Shape, Solver, check, setters};
 use crate::math::{Position, Vec2, clamp, max};
+use crate::state::Edit;
 use crate::world::World;
 
 /// The most links that a rope has by default, and the most that it can be given.
@@ -14,6 +15,9 @@ const MAX_LINKS: u32 = 256;
 
 /// In metres.
 const DEFAULT_RADIUS: f32 = 0.04;
+
+/// The speed of the fastest winch, in metres a second. A faster change of length is a jump, which gives no momentum.
+const MAX_REELING_SPEED: f32 = 30.0;
 
 /// By default a rope weighs this share of its heavier end: too little to drag it about, and enough not to whip.
 const DEFAULT_MASS_SHARE: f32 = 0.05;
@@ -130,7 +134,7 @@ impl World {
         let meets_rope = |shape| self.shape(shape).is_ok_and(|shape| shape.definition().filter.meets(&rope.filter));
         if self.body(rope.b)?.shapes().any(meets_rope) {
             for (index, &link) in (count + 1..).zip(&links[..count - 1]) {
-                join(self, index, Joint::rope(link, rope.b, MAX_SIZE))?;
+                join(self, index, Joint::filter(link, rope.b))?;
             }
         }
         Ok(RopeParts { links, hinges })
@@ -154,13 +158,17 @@ impl World {
 
     /// Reels a rope in or out. Change the length by the winch's speed times `dt` before each step.
     ///
+    /// The next step hauls the load at that speed, so a swing quickens as the rope shortens. A change that would take
+    /// more than 30 m/s is a jump, which pulls the load into place and gives it no momentum.
+    ///
     /// It stops at the shortest that it can be, where each link is as long as its radius. Returns the new length.
     ///
     /// # Errors
     /// If it has been removed or has broken, or the length is not finite or is too great.
     pub fn set_rope_length(&mut self, rope: &RopeParts, length: f32) -> Result<f32> {
         check::range("length", length, -MAX_SIZE, MAX_SIZE)?;
-        if length == self.rope_length(rope)? {
+        let old_length = self.rope_length(rope)?;
+        if length == old_length {
             return Ok(length);
         }
         let mut capsules = Vec::with_capacity(rope.links.len());
@@ -175,6 +183,9 @@ impl World {
         for (shape, radius) in capsules {
             self.shape_mut(shape)?.set_geometry(link_shape(half, radius).geometry)?;
         }
+        let settings = self.settings();
+        let change = 2.0 * half * rope.links.len() as f32 - old_length;
+        let is_jump = change.abs() > MAX_REELING_SPEED * settings.length_unit * settings.dt as f32;
         for (index, &hinge) in rope.hinges.iter().enumerate() {
             let mut joint = self.joint(hinge)?.definition();
             if index > 0 {
@@ -183,7 +194,11 @@ impl World {
             if index < rope.links.len() {
                 joint.anchor_b = Vec2::X * -half;
             }
-            self.joint_mut(hinge)?.replace(joint)?;
+            self.apply(if is_jump {
+                Edit::ReplaceJoint(hinge, joint)
+            } else {
+                Edit::SlideAnchors(hinge, [joint.anchor_a, joint.anchor_b])
+            })?;
         }
         self.rope_length(rope)
     }

@@ -91,7 +91,7 @@ impl GravityPass {
     }
 }
 
-/// The gravity on one dynamic body, awake or not, from every source and with its scale. `center` is its centre of mass.
+/// The gravity on one body, awake or not, from every source and with its scale. `center` is its centre of mass.
 ///
 /// It takes no account of crowds, since their list is up to date only within a step.
 pub(crate) fn gravity_on(

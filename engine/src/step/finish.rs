@@ -11,6 +11,7 @@ impl Step<'_> {
     pub fn finish(&mut self) {
         let any_ready_to_sleep = self.move_bodies();
         self.snap_to_targets();
+        self.state.registry.anchor_slides.advance(self.params.dt);
         let (awake, space) = (&mut self.state.awake, &self.state.registry.box_space);
         advance_proxies(self.team, self.backend, space, self.params.margin, &awake.bodies, &mut awake.proxies);
         self.update_sensors();

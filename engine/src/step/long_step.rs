@@ -33,6 +33,7 @@ pub(crate) fn step_in_pieces(
     }
     let loads: Vec<_> = state.loads().collect();
     let targets = state.pending.targets.clone();
+    state.registry.anchor_slides.spread_over(dt as f32);
     let steps_before = state.steps;
     let mut events = Events::default();
     let mut stats = Stats::default();

@@ -46,3 +46,4 @@ pub(crate) use tables::records::{
     SleepingIsland,
 };
 pub(crate) use tables::registry::Registry;
+pub(crate) use tables::slides::AnchorSlide;

@@ -5,6 +5,7 @@ use super::debug::debug_by_id;
 use crate::definition::limits::MAX_KEY;
 use crate::definition::{Body, BodyId, BodyKind, BodyTag, JointId, Result, ShapeId, Solver, check};
 use crate::math::{Pose, Position, Vec2};
+use crate::sensors::gravity_on;
 use crate::state::{BodyEdit, BodyMotion, Edit, State};
 use crate::storage::{BodyOptions, BodyRecord, BodySet, Registry};
 
@@ -211,6 +212,14 @@ impl<'a> BodyRef<'a> {
     /// Its centre of mass in the world, which is its origin unless it is dynamic.
     pub fn center_of_mass(&self) -> Position {
         self.world.state().center_of_mass(self.id.0.slot)
+    }
+
+    /// The gravity where it is now: its own or the world's, plus the fields that it is in, times its scale.
+    ///
+    /// Only a dynamic body falls by it. For a character it tells which way is down.
+    pub fn effective_gravity(&self) -> Vec2 {
+        let state = self.world.state();
+        gravity_on(self.world.view(), &state.overlaps, self.id.0.slot, self.center_of_mass(), &state.settings)
     }
 
     /// Whether it sleeps. Only dynamic bodies do.

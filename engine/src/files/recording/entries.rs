@@ -61,6 +61,7 @@ encodings! {
             7 => ReplaceJoint(old, new),
             8 => RemoveJoint(joint),
             9 => Settings(settings),
+            19 => SlideAnchors(joint, anchors),
         }
         BodyEdit {
             0 => Pose(pose),

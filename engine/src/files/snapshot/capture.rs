@@ -36,6 +36,7 @@ pub(crate) fn capture(state: &State) -> StateImage {
     let Registry {
         bodies, joints, sleeping_islands, body_keys, joint_keys,
         shapes: _, epoch: _, box_space: _, classes: _, max_extent: _,
+        anchor_slides: _, // Stored with each joint.
     } = registry;
     let Awake { bodies: awake_bodies, contacts: awake_contacts, proxies, joints: _, pairs: _ } = awake;
     let Pending {
@@ -244,6 +245,7 @@ impl ImageBuilder<'_> {
             colour: stored_colour(colour),
             is_new: created_epoch == self.state.registry.epoch,
             pending: self.pending_joints.contains(slot),
+            slide: self.state.registry.anchor_slides.get(slot),
         }
     }
 }

@@ -6,7 +6,9 @@ use crate::definition::{Joint, Settings, Shape, ShapeTag};
 use crate::files::codec::encodings;
 use crate::math::{Pose, Vec2};
 use crate::state::{BodyMotion, Events, Grab};
-use crate::storage::{AxialForces, BodyOptions, ContactFlags, ContactForces, JointForces, Manifold, Travel};
+use crate::storage::{
+    AnchorSlide, AxialForces, BodyOptions, ContactFlags, ContactForces, JointForces, Manifold, Travel,
+};
 
 /// Each field is one section of a snapshot.
 pub(crate) struct StateImage {
@@ -89,6 +91,7 @@ pub(crate) struct JointImage {
     pub is_new: bool,
     /// The next step links the joint into the constraint graph, and wakes the bodies that it pulls on.
     pub pending: bool,
+    pub slide: Option<AnchorSlide>,
 }
 
 pub(crate) struct ContactImage {
@@ -141,7 +144,8 @@ encodings! {
         BodyMotion { pose, velocity, spin },
         Travel { linear, angular, capped },
         ShapeImage { number, definition, is_new, pending },
-        JointImage { key, definition, forces, colour, is_new, pending },
+        JointImage { key, definition, forces, colour, is_new, pending } added { "joint.slide" => slide = None },
+        AnchorSlide { offsets, seconds },
         // Each step finds the peaks again.
         JointForces { off_axis, axial, reaction_force, reaction_torque, mean_force }
         derived { peak_force = 0.0, peak_torque = 0.0 },

@@ -178,8 +178,12 @@ impl Loader {
     }
 
     fn load_joint(&mut self, image: JointImage) -> Result<()> {
-        let JointImage { key, definition, forces, colour, is_new, pending } = image;
+        let JointImage { key, definition, forces, colour, is_new, pending, slide } = image;
         definition.check()?;
+        if let Some(slide) = slide {
+            slide.offsets.into_iter().try_for_each(|offset| check::offset("the move of an anchor", offset))?;
+            require(slide.seconds > 0.0, "a joint's anchors slide in no time")?;
+        }
         // A definition has its joint's key, unless the key is automatic.
         require(definition.key == (key <= MAX_KEY).then_some(key), "a joint has two keys")?;
         let record = JointRecord {
@@ -191,6 +195,7 @@ impl Loader {
         let bodies = record.bodies;
         let state = &mut self.state;
         let slot = state.add_joint(&mut self.handles, record);
+        state.registry.anchor_slides.set(slot, slide);
         let is_awake_and_dynamic =
             |body: u32| state.body_row(body).is_some_and(|row| state.awake.bodies.is_dynamic(row));
         if pending {

@@ -65,6 +65,8 @@ pub(super) struct JointTerm {
     /// The value of the joint's coordinate at which the row's is zero.
     origin: f64,
     pub position: f64,
+    /// The speed of the row at which a lock's position stays as it is. It is zero unless the anchors slide.
+    slide_speed: f64,
     /// The direction in which the row pushes body B, even along an axis that B has locked.
     direction: Vector,
     /// What bounces added to the row's impulse in this substep.
@@ -134,6 +136,7 @@ impl Joints {
                 is_angular: false,
                 origin: origin.into(),
                 position: 0.0,
+                slide_speed: 0.0,
                 direction: Vector::ZERO,
                 bounce_impulse: 0.0,
             };
@@ -252,9 +255,11 @@ impl Joints {
         for joint in &mut self.list {
             let bodies = both(bodies, joint.bodies);
             let coordinates = joint.geometry.locate(bodies, margin);
+            let slide_speeds = joint.geometry.speeds_against_slide(bodies);
             for (term, row) in self.terms[joint.rows.clone()].iter_mut().zip(&mut rows[joint.rows.clone()]) {
                 let coordinate = &coordinates[term.coordinate()];
                 term.position = term.sign() * (coordinate.position - term.origin);
+                term.slide_speed = slide_speeds[term.coordinate()];
                 term.direction = coordinate.jacobian.0[1].linear() * term.sign();
                 row.set_jacobian(coordinate.jacobian.scaled(term.sign()), bodies);
             }
@@ -271,7 +276,7 @@ impl Joints {
             for (term, row) in self.terms[joint.rows.clone()].iter().zip(&mut rows[joint.rows.clone()]) {
                 let length = term.length(scales);
                 // At this speed the row's position is the same after the move as before.
-                let steady = -0.5 * h * term.sign() * curvatures[term.coordinate()];
+                let steady = term.slide_speed - 0.5 * h * term.sign() * curvatures[term.coordinate()];
                 let max_closing = MAX_CLOSING_SPEED * scales.unit / min(length, scales.unit);
                 let closing_speed = clamp(-closing_rate * term.position, -max_closing, max_closing);
                 let is_off = matches!(term.role, Role::Lock) || (row.is_rigid && term.position < 0.0);
@@ -314,7 +319,7 @@ impl Joints {
         for (term, row) in self.terms.iter().zip(rows) {
             let length = term.length(scales);
             match term.role {
-                Role::Lock => row.law = Law::hold(rigid_weight(row, term.position, length, scales), 0.0),
+                Role::Lock => row.law = Law::hold(rigid_weight(row, term.position, length, scales), term.slide_speed),
                 Role::Limit => {
                     let weight = rigid_weight(row, min(term.position, 0.0), length, scales);
                     row.set_one_sided(Law::push(weight, -max(term.position, 0.0) * scales.inverse_h), false);

@@ -13,7 +13,10 @@ pub(super) const MAIN: usize = 2;
 pub(super) struct JointGeometry {
     pub kernel: JointKernel,
     pub span: Span,
+    /// The arms as they would be if the bodies had not turned in this step.
     initial_arms: [Vector; 2],
+    /// How fast those change, if the joint is a hinge whose anchors slide.
+    arm_velocities: Option<[Vector; 2]>,
     /// The joint's angle when the step began. For a rack, its error then.
     initial_angle: f64,
     /// A gear's, a rack's or a pulley's ratio, and -1 for other joints.
@@ -24,9 +27,10 @@ pub(super) struct JointGeometry {
 }
 
 impl JointGeometry {
-    pub fn new(awake: &Awake, row: usize, bodies: [&Body; 2], origin: Position, registry: &Registry) -> Self {
+    pub fn new(awake: &Awake, row: usize, bodies: [&Body; 2], origin: Position, registry: &Registry, dt: f32) -> Self {
         let (header, parameters) = (&awake.joints.header[row], &awake.joints.parameters[row]);
-        let [(pose_a, rotation_a, arm_a), (pose_b, _, arm_b)] = [0, 1].map(|side| {
+        let slide = registry.anchor_slides.get(header.slot).filter(|_| header.kernel == JointKernel::Point);
+        let [(pose_a, rotation_a, arm_a), (pose_b, rotation_b, arm_b)] = [0, 1].map(|side| {
             let (pose, rotation): (Pose, _) = match header.bodies[side] {
                 NONE => {
                     let pose = registry.bodies[registry.joints[header.slot].bodies[side]].pose;
@@ -34,7 +38,8 @@ impl JointGeometry {
                 }
                 body => (awake.bodies.pose[body as usize], awake.bodies.rotation[body as usize]),
             };
-            let anchor = Vector::between(origin, pose.position) + rotation.apply(parameters.anchors[side]).into();
+            let local = parameters.anchors[side] - slide.unwrap_or_default().offsets[side];
+            let anchor = Vector::between(origin, pose.position) + rotation.apply(local).into();
             (pose, rotation, anchor - bodies[side].center)
         });
         let mut ratio = -1.0;
@@ -66,10 +71,28 @@ impl JointGeometry {
             kernel: header.kernel,
             span: Span::default(),
             initial_arms: [arm_a, arm_b],
+            arm_velocities: slide
+                .map(|slide| slide.velocities(dt))
+                .map(|[a, b]| [rotation_a.apply(a).into(), rotation_b.apply(b).into()]),
             initial_angle,
             ratio,
             vectors,
         }
+    }
+
+    /// Slides the anchors for a substep.
+    pub fn slide(&mut self, h: f64) {
+        if let Some([a, b]) = self.arm_velocities {
+            self.initial_arms = [self.initial_arms[0] + a * h, self.initial_arms[1] + b * h];
+        }
+    }
+
+    /// The speed that the bodies must give each coordinate, to make up for the sliding of the anchors.
+    #[inline(always)]
+    pub fn speeds_against_slide(&self, bodies: [&Body; 2]) -> [f64; 3] {
+        let Some([a, b]) = self.arm_velocities else { return [0.0; 3] };
+        let velocity = a.rotated(bodies[0].rotation) - b.rotated(bodies[1].rotation);
+        [velocity.x, velocity.y, 0.0]
     }
 
     /// Whether a coordinate is an angle.

@@ -71,7 +71,7 @@ impl System {
         joints.clear();
         for link in &layout.joints {
             let (row, world) = (link.row as usize, &awake.joints);
-            let geometry = JointGeometry::new(awake, row, both(bodies, link.bodies), origin, registry);
+            let geometry = JointGeometry::new(awake, row, both(bodies, link.bodies), origin, registry, params.dt);
             let source = JointSource {
                 link,
                 flags: world.header[row].flags,
@@ -163,6 +163,7 @@ impl System {
         for (body, &velocity) in self.bodies.iter_mut().zip(&self.newton.velocities) {
             body.advance(velocity, self.scales.h);
         }
+        self.joints.list.iter_mut().for_each(|joint| joint.geometry.slide(self.scales.h));
 
         // The pass finds the whole impulses again, along the rows as they lie after the move. In RATTLE, the biased pass's
         // part of a lasting force stays along the old row. Doing that with any other impulse would make energy.

@@ -20,6 +20,7 @@ impl State {
             Edit::ReplaceShape(id, shape) => self.replace_shape(registry.shape_slot(*id)?, shape)?,
             Edit::RemoveShape(id) => self.remove_shape(registry.shape_slot(*id)?),
             Edit::ReplaceJoint(id, joint) => self.replace_joint(registry.joint_slot(*id)?, joint)?,
+            Edit::SlideAnchors(id, anchors) => self.slide_anchors(registry.joint_slot(*id)?, *anchors)?,
             Edit::RemoveJoint(id) => self.remove_joint(registry.joint_slot(*id)?),
             Edit::Settings(settings) => self.set_settings(settings)?,
         }

@@ -2,10 +2,11 @@
 
 use std::mem::discriminant;
 
-use crate::definition::{Error, Joint, JointId, Result};
+use crate::definition::{Error, Joint, JointId, Result, check};
+use crate::math::Vec2;
 use crate::state::data::State;
 use crate::state::events::BrokenJoint;
-use crate::storage::{JointFlags, JointForces, JointRow, NONE};
+use crate::storage::{AnchorSlide, JointFlags, JointForces, JointRow, NONE};
 
 impl State {
     pub(super) fn replace_joint(&mut self, joint: u32, new: &Joint) -> Result<()> {
@@ -32,6 +33,19 @@ impl State {
         }
         if collide_changed {
             self.refilter_joint_bodies(joint);
+        }
+        Ok(())
+    }
+
+    pub(super) fn slide_anchors(&mut self, joint: u32, [anchor_a, anchor_b]: [Vec2; 2]) -> Result<()> {
+        let old = self.registry.joints[joint].def().clone();
+        let moves = [anchor_a - old.anchor_a, anchor_b - old.anchor_b];
+        let left = self.registry.anchor_slides.get(joint).unwrap_or_default().offsets;
+        let offsets = [left[0] + moves[0], left[1] + moves[1]];
+        offsets.into_iter().try_for_each(|offset| check::offset("the move of an anchor", offset))?;
+        self.replace_joint(joint, &Joint { anchor_a, anchor_b, ..old })?;
+        if moves != [Vec2::ZERO; 2] {
+            self.registry.anchor_slides.set(joint, Some(AnchorSlide { offsets, seconds: self.settings.dt as f32 }));
         }
         Ok(())
     }

@@ -3,3 +3,4 @@
 pub(super) mod classes;
 pub(super) mod records;
 pub(super) mod registry;
+pub(super) mod slides;

@@ -5,6 +5,7 @@ use std::num::NonZeroU32;
 
 use super::classes::ClassTable;
 use super::records::{BodyRecord, JointRecord, ListLinks, ShapeRecord, SleepingIsland};
+use super::slides::AnchorSlides;
 use crate::definition::{BodyId, BodyTag, Error, JointId, Result, ShapeId, ShapeTag};
 use crate::geometry::Placed;
 use crate::math::BoxSpace;
@@ -21,6 +22,7 @@ fieldwise_clone! {
         pub sleeping_islands: Slots<SleepingIsland>,
         pub body_keys: Keys,
         pub joint_keys: Keys,
+        pub anchor_slides: AnchorSlides,
         /// Counts the passes of the broadphase. A record that is stamped with the present value is new since the last
         /// pass.
         pub epoch: u32,
@@ -250,6 +252,7 @@ impl Registry {
             self.bodies[body].first_joint = list_remove(self, |registry, slot| registry.joint_links(slot, body), joint);
         }
         self.joints.retire(joint);
+        self.anchor_slides.set(joint, None);
         self.joint_keys.remove(self.joints[joint].key, joint, |slot| self.joints[slot].key);
     }
 
