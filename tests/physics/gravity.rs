@@ -109,11 +109,11 @@ fn an_orbit_about_a_moving_planet_is_the_same() {
 fn bodies_sleep_on_a_planet_until_its_field_is_edited() {
     for mut world in on_both_solvers([0.0, 0.0]) {
         let field = ball(20.0).gravity(GravityField::radial(250.0, 2.0));
-        let planet = world.insert(fixed(0.0, 0.0, ball(5.0)).shape(field)).unwrap();
+        // With no rolling resistance, nothing would stop a box that lands askew from rocking.
+        let planet = world.insert(fixed(0.0, 0.0, ball(5.0).rolling_resistance(0.01)).shape(field)).unwrap();
         let bodies = [
             body(6.0, 0.0, rect(1.0, 1.0)),
-            // A box rolls on a circle with no loss, so one that lands askew would rock for ever.
-            body(-4.5, 4.5, rect(1.0, 1.0)).angle(0.7).angular_damping(2.0),
+            body(-4.5, 4.5, rect(1.0, 1.0)).angle(0.7),
             body(0.0, -7.0, ball(0.5).restitution(0.6)),
         ];
         let ids = bodies.map(|body| world.insert(body).unwrap());

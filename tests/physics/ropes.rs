@@ -82,6 +82,21 @@ fn a_whirled_load_keeps_its_angular_momentum_while_it_is_reeled_in() {
 }
 
 #[test]
+fn a_taut_rope_goes_slack_when_its_load_is_thrown_at_the_hook() {
+    for x in [0.0, 0.5] {
+        let mut world = World::new();
+        let (player, _) = hang(&mut world, x, -8.0);
+        run(&mut world, 30);
+        world.body_mut(player).unwrap().set_velocity([0.0, 5.0]).unwrap();
+        run(&mut world, 28);
+        // Thrown freely it would rise by 1.25 m. It has to lift or bend a rope of a twentieth of its mass.
+        assert_near("its rise", position(&world, player).y + 8.0, 1.25, 0.3);
+        run(&mut world, 240);
+        assert_near("its distance", (position(&world, player) - Position::ORIGIN).length(), x.hypot(8.0), 0.02);
+    }
+}
+
+#[test]
 fn a_jump_in_length_does_not_fling_the_load() {
     let mut world = World::new();
     let (player, rope) = hang(&mut world, 0.0, -10.0);

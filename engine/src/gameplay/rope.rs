@@ -4,7 +4,7 @@
 //! state is in the world.
 
 use crate::definition::limits::{MAX_BODIES, MAX_MASS, MAX_SIZE, MIN_MASS, MIN_SIZE};
-use crate::definition::{Body, BodyId, Error, Filter, Joint, JointId, Result, Shape, Solver, check, setters};
+use crate::definition::{Body, BodyId, Error, Filter, Joint, JointId, Result, Shape, Solver, Spring, check, setters};
 use crate::math::{Position, Vec2, clamp, max};
 use crate::state::Edit;
 use crate::world::World;
@@ -18,6 +18,10 @@ const DEFAULT_RADIUS: f32 = 0.04;
 
 /// The speed of the fastest winch, in metres a second. A faster change of length is a jump, which gives no momentum.
 const MAX_REELING_SPEED: f32 = 30.0;
+
+/// The frequency of the spring that keeps the last link with the holder when the rope is slack. It acts on one link's
+/// mass, so it can lift the rope and hardly pushes the holder.
+const SLACK_HERTZ: f32 = 8.0;
 
 /// By default a rope weighs this share of its heavier end: too little to drag it about, and enough not to whip.
 const DEFAULT_MASS_SHARE: f32 = 0.05;
@@ -105,6 +109,7 @@ impl RopeParts {
     }
 
     /// Its hinges, from the one on a to the one on b. Any of them gives the rope's tension, or can be made to break.
+    /// The last is a wheel joint, which also lets b slide up a slack rope.
     pub fn hinges(&self) -> &[JointId] {
         &self.hinges
     }
@@ -128,7 +133,13 @@ impl World {
         for index in 0..=count {
             let (a, anchor_a) = if index == 0 { (rope.a, rope.anchor_a) } else { (links[index - 1], Vec2::X * half) };
             let (b, anchor_b) = links.get(index).map_or((rope.b, rope.anchor_b), |&link| (link, Vec2::X * -half));
-            hinges.push(join(self, index, Joint::revolute(a, b).anchors(anchor_a, anchor_b))?);
+            // A taut chain is straight, and would push like a rod. So the holder is free to slide up its last link.
+            let hinge = if index < count {
+                Joint::revolute(a, b)
+            } else {
+                Joint::wheel(a, b, Vec2::X).limits(-MAX_SIZE, 0.0).spring(Spring::new(SLACK_HERTZ, 1.0))
+            };
+            hinges.push(join(self, index, hinge.anchors(anchor_a, anchor_b))?);
         }
         // Unless the filter already does so, a joint that is always slack keeps each link from colliding with the holder.
         let meets_rope = |shape| self.shape(shape).is_ok_and(|shape| shape.definition().filter.meets(&rope.filter));

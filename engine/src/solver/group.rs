@@ -16,11 +16,10 @@ use std::sync::atomic::{AtomicBool, AtomicU32};
 #[cfg(debug_assertions)]
 use super::access::Batch;
 use super::access::{Binder, BindingContext, BoundBatches, JointedBodies, SharedBodies, SweptBodies, WorldColumns};
-use super::axis_locks;
 use super::bodies::{BODY_GRAIN, BodyLayout, SolverBodies, integrate_positions, integrate_velocities, save_warm_start};
 use super::caps::Caps;
 use super::constants::{BIASED, Constants, Pass, RELAX, SPRINGS, WARM_START};
-use super::contact::{self, ArcTime, ContactBatch, ContactExtras};
+use super::contact::{self, ArcTime, ContactBatch, ContactExtras, axis_locks};
 use super::exact::System;
 use super::exact_systems::CoupledSystems;
 use super::joint::{self, JointBatch, JointExtras, JointNeeds, MainCoordinate};

@@ -15,7 +15,6 @@
 
 mod access;
 mod advance;
-mod axis_locks;
 mod bodies;
 mod caps;
 mod constants;

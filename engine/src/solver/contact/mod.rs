@@ -1,5 +1,6 @@
-//! Contact constraints: non-penetration, friction, rolling resistance and bounces.
+//! Contact constraints: non-penetration, friction, rolling resistance and bounces, and the locks that they allow for.
 
+pub(super) mod axis_locks;
 mod batch;
 mod curvature;
 mod prepare;

@@ -12,13 +12,13 @@
 
 use std::slice::from_ref;
 
+use super::axis_locks::{FreeAxes, LinearResponse};
 use super::batch::{ContactConstraints, ContactExtras, ContactPoint};
 use super::curvature::follow_arc;
 use super::restitution::bounce_rounds;
 use super::stability::{PointResponses, Springs, stable_springs};
 use crate::simd::{Lanes, Vector, Wide, each};
 use crate::solver::access::{Binder, ConstraintRows, ResponseLanes};
-use crate::solver::axis_locks::{FreeAxes, LinearResponse};
 use crate::solver::constants::Constants;
 use crate::storage::{ContactFlags, ContactHeader, Manifold, ManifoldLanes};
 

@@ -10,12 +10,12 @@
 //! contact's two points are reflected together, so that a flat landing stays flat. These impulses are never warm
 //! started.
 
+use super::axis_locks::{self, FreeAxes};
 use super::batch::{ContactConstraints, ContactExtras};
 use super::curvature::ArcTime;
 use super::velocities::ContactVelocities;
 use crate::simd::{Lanes, Vector};
 use crate::solver::access::{BoundBatches, ResponseLanes};
-use crate::solver::axis_locks::{self, FreeAxes};
 use crate::solver::constants::Constants;
 use crate::storage::ContactFlags;
 

@@ -65,7 +65,7 @@ pub(super) struct JointTerm {
     /// The value of the joint's coordinate at which the row's is zero.
     origin: f64,
     pub position: f64,
-    /// The speed of the row at which a lock's position stays as it is. It is zero unless the anchors slide.
+    /// The speed of the row at which its position stays as it is. It is zero unless the anchors slide.
     slide_speed: f64,
     /// The direction in which the row pushes body B, even along an axis that B has locked.
     direction: Vector,
@@ -259,7 +259,7 @@ impl Joints {
             for (term, row) in self.terms[joint.rows.clone()].iter_mut().zip(&mut rows[joint.rows.clone()]) {
                 let coordinate = &coordinates[term.coordinate()];
                 term.position = term.sign() * (coordinate.position - term.origin);
-                term.slide_speed = slide_speeds[term.coordinate()];
+                term.slide_speed = term.sign() * slide_speeds[term.coordinate()];
                 term.direction = coordinate.jacobian.0[1].linear() * term.sign();
                 row.set_jacobian(coordinate.jacobian.scaled(term.sign()), bodies);
             }
@@ -300,7 +300,7 @@ impl Joints {
                             [stiffness, damping],
                             term.position,
                             row.jacobian.speed(velocities),
-                            speed,
+                            speed + term.slide_speed,
                             h,
                         );
                         row.set_two_sided(law.capped(max_impulse));
@@ -322,7 +322,10 @@ impl Joints {
                 Role::Lock => row.law = Law::hold(rigid_weight(row, term.position, length, scales), term.slide_speed),
                 Role::Limit => {
                     let weight = rigid_weight(row, min(term.position, 0.0), length, scales);
-                    row.set_one_sided(Law::push(weight, -max(term.position, 0.0) * scales.inverse_h), false);
+                    row.set_one_sided(
+                        Law::push(weight, term.slide_speed - max(term.position, 0.0) * scales.inverse_h),
+                        false,
+                    );
                 }
                 Role::Motor { .. } => row.set_two_sided(Law { base: row.impulse, ..row.law }),
                 Role::Spring { .. } | Role::Brace => {}

@@ -15,7 +15,7 @@ pub(super) struct JointGeometry {
     pub span: Span,
     /// The arms as they would be if the bodies had not turned in this step.
     initial_arms: [Vector; 2],
-    /// How fast those change, if the joint is a hinge whose anchors slide.
+    /// How fast those change, if the joint is a hinge or a slider whose anchors slide.
     arm_velocities: Option<[Vector; 2]>,
     /// The joint's angle when the step began. For a rack, its error then.
     initial_angle: f64,
@@ -29,7 +29,10 @@ pub(super) struct JointGeometry {
 impl JointGeometry {
     pub fn new(awake: &Awake, row: usize, bodies: [&Body; 2], origin: Position, registry: &Registry, dt: f32) -> Self {
         let (header, parameters) = (&awake.joints.header[row], &awake.joints.parameters[row]);
-        let slide = registry.anchor_slides.get(header.slot).filter(|_| header.kernel == JointKernel::Point);
+        let slide = registry
+            .anchor_slides
+            .get(header.slot)
+            .filter(|_| matches!(header.kernel, JointKernel::Point | JointKernel::Slider));
         let [(pose_a, rotation_a, arm_a), (pose_b, rotation_b, arm_b)] = [0, 1].map(|side| {
             let (pose, rotation): (Pose, _) = match header.bodies[side] {
                 NONE => {
@@ -92,7 +95,11 @@ impl JointGeometry {
     pub fn speeds_against_slide(&self, bodies: [&Body; 2]) -> [f64; 3] {
         let Some([a, b]) = self.arm_velocities else { return [0.0; 3] };
         let velocity = a.rotated(bodies[0].rotation) - b.rotated(bodies[1].rotation);
-        [velocity.x, velocity.y, 0.0]
+        if self.kernel == JointKernel::Slider {
+            [velocity.dot(self.vectors[1].perp()), 0.0, velocity.dot(self.vectors[1])]
+        } else {
+            [velocity.x, velocity.y, 0.0]
+        }
     }
 
     /// Whether a coordinate is an angle.

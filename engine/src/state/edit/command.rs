@@ -15,7 +15,7 @@ pub(crate) enum Edit {
     RemoveShape(ShapeId),
     InsertJoint(Joint),
     ReplaceJoint(JointId, Joint),
-    /// Moves a hinge's anchors to these places in the course of the next step.
+    /// Moves a hinge's or a slider's anchors to these places in the course of the next step.
     SlideAnchors(JointId, [Vec2; 2]),
     RemoveJoint(JointId),
     Settings(Settings),

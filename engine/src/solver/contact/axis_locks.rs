@@ -9,14 +9,14 @@
 //!
 //! A locked axis is marked by a damping factor of zero, which no rate of damping gives.
 
-use super::access::BoundBatches;
-use super::bodies::SolverBodies;
-use super::spatial::Spatial;
 use crate::simd::{Lanes, Vector};
+use crate::solver::access::BoundBatches;
+use crate::solver::bodies::SolverBodies;
+use crate::solver::spatial::Spatial;
 use crate::storage::BodyFlags;
 
 /// Locks the axes of the members that have these rows in the world. Returns whether any has a lock.
-pub(super) fn mark(bodies: &mut SolverBodies, rows: &[u32], flags: &[BodyFlags]) -> bool {
+pub(crate) fn mark(bodies: &mut SolverBodies, rows: &[u32], flags: &[BodyFlags]) -> bool {
     let mut any = false;
     for (member, flags) in rows.iter().map(|&row| flags[row as usize]).enumerate() {
         if flags.intersects(BodyFlags::LOCKS) {
@@ -31,7 +31,7 @@ pub(super) fn mark(bodies: &mut SolverBodies, rows: &[u32], flags: &[BodyFlags])
 
 /// Solves the locks of the first batch's bodies.
 #[inline(always)]
-pub(super) fn solve<L: Lanes, C>(batches: &mut BoundBatches<C>) {
+pub(crate) fn solve<L: Lanes, C>(batches: &mut BoundBatches<C>) {
     let (FreeAxes([free_a, free_b]), [a, b]) = (FreeAxes::<L>::new(batches.damping_factors()), batches.velocities());
     batches.set_velocities([
         Spatial { linear: masked(a.linear, free_a), ..a },
