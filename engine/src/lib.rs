@@ -47,8 +47,8 @@ mod storage;
 mod world;
 
 pub use definition::{
-    Body, BodyId, BodyKind, BodyTag, Chain, ContactEdit, Error, Filter, Fluid, Geometry, Hooks, Joint, JointId,
-    JointKind, Mixing, Motor, Result, Settings, Shape, ShapeId, ShapeTag, Solver, Spring, limits,
+    Body, BodyId, BodyKind, BodyTag, Chain, ContactEdit, Error, Filter, Fluid, Geometry, GravityField, Hooks, Joint,
+    JointId, JointKind, Mixing, Motor, Result, Settings, Shape, ShapeId, ShapeTag, Solver, Spring, limits,
 };
 pub use draw::{Canvas, Color, Coloring, DrawOptions, DrawnShape};
 #[doc(hidden)]
@@ -56,7 +56,7 @@ pub use files::replace_file;
 pub use files::{Difference, FileError, SIMULATION_VERSION, Subject};
 #[cfg(feature = "regions")]
 pub use gameplay::{Carved, Cutter, Region};
-pub use gameplay::{Character, Clock, Explosion, Frame, Movement, Smoothing};
+pub use gameplay::{Character, Clock, Explosion, Frame, Movement, Rope, RopeParts, Smoothing};
 pub use math::{Pose, Position, Vec2};
 pub use query::{QueryFilter, QueryHit, Ray};
 pub use simd::Simd;

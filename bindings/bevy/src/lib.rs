@@ -26,6 +26,7 @@ mod hooks;
 mod joints;
 mod physics;
 mod query;
+mod ropes;
 mod shapes;
 mod transform2d;
 mod transforms;
@@ -45,6 +46,7 @@ pub use hooks::{ColliderPair, PhysicsHooks};
 pub use joints::Joint;
 pub use physics::Physics;
 pub use query::{EntityHit, PhysicsQuery};
+pub use ropes::Rope;
 pub use sweep2d;
 use sweep2d::Settings;
 
@@ -132,6 +134,7 @@ impl Plugin for PhysicsPlugin {
             shapes::read_shapes,
             joints::read_joints,
             bodies::read_velocities,
+            ropes::read_ropes,
             cuts::apply_cuts,
             controls::apply_forces,
             controls::read_grabs,
@@ -154,6 +157,7 @@ impl Plugin for PhysicsPlugin {
             .add_observer(bodies::remove_body)
             .add_observer(shapes::remove_shapes)
             .add_observer(joints::remove_joint)
+            .add_observer(ropes::remove_rope)
             .add_observer(controls::release)
             .configure_sets(FixedPostUpdate, (Read, Step, Write).chain())
             .add_systems(FixedFirst, transforms::restore_true_poses)

@@ -5,9 +5,11 @@ mod clock;
 mod cutting;
 mod explosion;
 mod grab;
+mod rope;
 
 pub use character::{Character, Movement};
 pub use clock::{Clock, Frame, Smoothing};
 #[cfg(feature = "regions")]
 pub use cutting::{Carved, Cutter, Region};
 pub use explosion::Explosion;
+pub use rope::{Rope, RopeParts};

@@ -25,7 +25,7 @@ pub(crate) use corner::Corner;
 pub(crate) use corner::rotated_bounds;
 pub(crate) use distance::MIN_NORMALIZABLE;
 pub(crate) use hull::{exact_hull, hull, orientation};
-pub(crate) use intersection::intersection_moments;
+pub(crate) use intersection::{intersection_moments, outline};
 pub(crate) use line::Line;
 pub(crate) use mass::{MassMoments, Moments};
 pub(crate) use placed::Placed;

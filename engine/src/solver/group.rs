@@ -19,7 +19,7 @@ use super::access::{Binder, BindingContext, BoundBatches, JointedBodies, SharedB
 use super::bodies::{BODY_GRAIN, BodyLayout, SolverBodies, integrate_positions, integrate_velocities, save_warm_start};
 use super::caps::Caps;
 use super::constants::{BIASED, Constants, Pass, RELAX, SPRINGS, WARM_START};
-use super::contact::{self, ArcTime, ContactBatch, ContactExtras};
+use super::contact::{self, ArcTime, ContactBatch, ContactExtras, axis_locks};
 use super::exact::System;
 use super::exact_systems::CoupledSystems;
 use super::joint::{self, JointBatch, JointExtras, JointNeeds, MainCoordinate};
@@ -72,6 +72,7 @@ pub(super) unsafe fn solve_group(
             extras: workspace.joint_extras.get_mut(..group.joints.count()).map(UnsafeColumn::new),
         },
         has_springs_pass: false,
+        has_locks: false,
     };
     solver.load_members();
     solver.count_overflow_contacts();
@@ -104,6 +105,8 @@ struct GroupSolver<'a> {
     contacts: ContactColumns<'a>,
     joints: JointColumns<'a>,
     has_springs_pass: bool,
+    /// Whether a member is locked along an axis.
+    has_locks: bool,
 }
 
 impl GroupSolver<'_> {
@@ -116,6 +119,7 @@ impl GroupSolver<'_> {
             let members = unsafe { world.members(&rows[range]) };
             kernel!(backend, L => members::load::<L>(bodies, &members, rows_onward, world, constants.params));
         });
+        self.has_locks = world.any_locks && axis_locks::mark(&mut self.bodies, rows, world.flags);
     }
 
     /// Adds the contacts that have no colour to their bodies' counts of constraints.
@@ -194,7 +198,7 @@ impl GroupSolver<'_> {
             let rounds = kernel!(backend, L => {
                 // SAFETY: the context is this group's, and the tasks of this loop only bind their own batches.
                 let mut binder = unsafe { Binder::new(&context, &manifolds, batches) };
-                let rounds = contact::prepare::<L>(&mut binder, extras, &manifolds, world.contact_headers, constants);
+                let rounds = contact::prepare::<L>(&mut binder, extras, &manifolds, world.contact_headers, constants, self.has_locks);
                 binder.finish();
                 rounds
             });
@@ -232,7 +236,7 @@ impl GroupSolver<'_> {
 
     /// Sweeps the bouncy contacts until nothing bounces, and at most `rounds` times.
     fn bounce(&mut self, rounds: u32, time: ArcTime) {
-        let Self { team, backend, constants, group, .. } = *self;
+        let Self { team, backend, constants, group, has_locks, .. } = *self;
         let bodies = SweptBodies::new(&mut self.bodies, group, backend);
         for round in 0..rounds {
             let any_bounced = AtomicBool::new(false);
@@ -241,7 +245,8 @@ impl GroupSolver<'_> {
                 let (batches, extras) = unsafe { self.contacts.part(range) };
                 // SAFETY: bound, and own bodies.
                 let batches = unsafe { BoundBatches::new(batches, &bodies) };
-                if kernel!(backend, L => contact::bounce::<L>(batches, extras, constants, time, round == 0)) {
+                if kernel!(backend, L => contact::bounce::<L>(batches, extras, constants, time, round == 0, has_locks))
+                {
                     any_bounced.store(true, Relaxed);
                 }
             });
@@ -252,10 +257,15 @@ impl GroupSolver<'_> {
     }
 
     fn sweep<const PASS: Pass>(&mut self, time: ArcTime) {
-        let Self { team, backend, constants, group, .. } = *self;
+        let Self { team, backend, constants, group, has_locks, .. } = *self;
         let bodies = SweptBodies::new(&mut self.bodies, group, backend);
+        let joint_locks = |range| {
+            // SAFETY: own batches, which are bound, and own bodies.
+            let mut batch = unsafe { BoundBatches::new(self.joints.part(range).0, &bodies) };
+            kernel!(backend, L => axis_locks::solve::<L, _>(&mut batch));
+        };
         // The views are made inside the kernels, which keeps the fixed cost of a pass low in a tiny world.
-        by_colour(team, &group.joints, |range| {
+        by_colour_with_locks(team, &group.joints, has_locks.then_some(joint_locks), |range| {
             twin_kernel!(backend, L => {
                 // SAFETY: own batches.
                 let (batches, coordinates, extras) = unsafe { self.joints.part(range) };
@@ -267,7 +277,12 @@ impl GroupSolver<'_> {
         if PASS == SPRINGS {
             return;
         }
-        by_colour(team, &group.contacts, |range| {
+        let contact_locks = |range| {
+            // SAFETY: own batches, which are bound, and own bodies.
+            let mut batch = unsafe { BoundBatches::new(self.contacts.part(range).0, &bodies) };
+            kernel!(backend, L => axis_locks::solve::<L, _>(&mut batch));
+        };
+        by_colour_with_locks(team, &group.contacts, has_locks.then_some(contact_locks), |range| {
             twin_kernel!(backend, L => {
                 // SAFETY: own batches.
                 let (batches, extras) = unsafe { self.contacts.part(range) };
@@ -357,6 +372,23 @@ fn by_colour(team: Team, batches: &Batches, work: impl Fn(Range<usize>) + Sync) 
     for (team, range) in colours.chain([(Team::SOLO, batches.overflow())]) {
         team.ranges(range, BATCH_GRAIN, &work);
     }
+}
+
+/// Like [`by_colour`]. If there are locks, the batches are taken one at a time, and each is then given to `solve_locks`.
+#[inline(always)]
+fn by_colour_with_locks(
+    team: Team,
+    batches: &Batches,
+    solve_locks: Option<impl Fn(Range<usize>) + Sync>,
+    work: impl Fn(Range<usize>) + Sync,
+) {
+    by_colour(team, batches, |range| {
+        let Some(solve_locks) = &solve_locks else { return work(range) };
+        for batch in range {
+            work(batch..batch + 1);
+            solve_locks(batch..batch + 1);
+        }
+    });
 }
 
 /// The columns that have a row for each contact batch.

@@ -5,6 +5,7 @@ use super::debug::debug_by_id;
 use crate::definition::limits::MAX_KEY;
 use crate::definition::{Body, BodyId, BodyKind, BodyTag, JointId, Result, ShapeId, Solver, check};
 use crate::math::{Pose, Position, Vec2};
+use crate::sensors::gravity_on;
 use crate::state::{BodyEdit, BodyMotion, Edit, State};
 use crate::storage::{BodyOptions, BodyRecord, BodySet, Registry};
 
@@ -213,6 +214,14 @@ impl<'a> BodyRef<'a> {
         self.world.state().center_of_mass(self.id.0.slot)
     }
 
+    /// The gravity where it is now: its own or the world's, plus the fields that it is in, times its scale.
+    ///
+    /// Only a dynamic body falls by it. For a character it tells which way is down.
+    pub fn effective_gravity(&self) -> Vec2 {
+        let state = self.world.state();
+        gravity_on(self.world.view(), &state.overlaps, self.id.0.slot, self.center_of_mass(), &state.settings)
+    }
+
     /// Whether it sleeps. Only dynamic bodies do.
     pub fn is_asleep(&self) -> bool {
         matches!(self.record().set, BodySet::Asleep(_))
@@ -292,7 +301,7 @@ macro_rules! option_setters {
         /// # Errors
         /// If [`World::insert`] would refuse the value.
         pub fn $method(&mut self, $field: $kind) -> Result<()> {
-            self.edit(BodyEdit::Options(BodyOptions { $field, ..self.get().record().options }))
+            self.edit(BodyEdit::Options(BodyOptions { $field: $field.into(), ..self.get().record().options }))
         }
     )*};
 }
@@ -431,8 +440,11 @@ impl BodyMut<'_> {
         set_user_data(user_data: u64);
         set_linear_damping(linear_damping: f32);
         set_angular_damping(angular_damping: f32);
+        set_gravity(gravity: Option<Vec2>);
         set_gravity_scale(gravity_scale: f32);
         set_lock_rotation(lock_rotation: bool);
+        set_lock_x(lock_x: bool);
+        set_lock_y(lock_y: bool);
         set_bullet(bullet: bool);
         set_can_sleep(can_sleep: bool);
         set_enabled(enabled: bool);

@@ -2,6 +2,7 @@
 
 mod breaking;
 mod features;
+mod forces;
 mod general;
 mod machines;
 mod stress;
@@ -10,6 +11,7 @@ mod workloads;
 
 pub use breaking::{craters, shards};
 pub use features::{bullets, buoyancy, car, character, editing, explosion, joints, sensors, terrain};
+pub use forces::{boat, grapple, planet, rack, springs, wind};
 pub use general::{busy, churn, jointed_pile, mixed_sizes, slanted};
 pub use machines::{castle, crane, gearbox, tracks, walker};
 pub use stress::{arch, ball_chain, bridge, card_house, cradle, dominoes, mass_ratio, overlap};
@@ -95,6 +97,12 @@ pub const ALL: &[Builtin] = &[
     entry(Group::Feature, "editing", editing, "bodies, shapes and a joint are changed as they run"),
     entry(Group::Feature, "craters", craters, "craters open in a hill with a cave, and bring down an overhang"),
     entry(Group::Feature, "shards", shards, "a hanging sign and a ring are sliced, and a pane shatters"),
+    entry(Group::Feature, "planet", planet, "crates fall asleep all round a planet, under two moons"),
+    entry(Group::Feature, "springs", springs, "like springs sag in proportion to their loads"),
+    entry(Group::Feature, "wind", wind, "wind turns a vane, arrows fly point first and a plank glides"),
+    entry(Group::Feature, "boat", boat, "a hollow boat floats with its cargo, and a swamped one sinks"),
+    entry(Group::Feature, "rack", rack, "a pinion lifts a gate, and a ram that is locked to its line shoves crates"),
+    entry(Group::Feature, "grapple", grapple, "a weight swings on a rope that wraps round a ledge and unwraps"),
     entry(Group::Machine, "crane", crane, "a welded crane drags two tonnes on a chain through a pile"),
     entry(Group::Machine, "tracks", tracks, "a vehicle crosses logs and a ramp on a loop of 40 links"),
     entry(Group::Machine, "walker", walker, "one crank walks 300 kg on six of Jansen's legs"),

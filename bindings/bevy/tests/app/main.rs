@@ -5,6 +5,7 @@ mod bodies;
 mod cuts;
 mod disabled;
 mod features;
+mod forces;
 mod hierarchy;
 mod hooks;
 

@@ -61,6 +61,7 @@ encodings! {
             7 => ReplaceJoint(old, new),
             8 => RemoveJoint(joint),
             9 => Settings(settings),
+            19 => SlideAnchors(joint, anchors),
             20 => Recut(old, new),
             21 => MoveJoint(old, new),
         }

@@ -3,7 +3,7 @@
 use super::algebra::{Jacobian, Triple, Vector};
 use super::body::Body;
 use super::span::{Attachment, Coordinate, Motion, Span};
-use crate::math::{Pose, Position};
+use crate::math::{Pose, Position, Vec2};
 use crate::storage::{Awake, JointKernel, NONE, Registry};
 
 /// Indices into a joint's coordinates. The first two are its off-axis ones.
@@ -13,19 +13,27 @@ pub(super) const MAIN: usize = 2;
 pub(super) struct JointGeometry {
     pub kernel: JointKernel,
     pub span: Span,
+    /// The arms as they would be if the bodies had not turned in this step.
     initial_arms: [Vector; 2],
-    /// The joint's angle when the step began.
+    /// How fast those change, if the joint is a hinge or a slider whose anchors slide.
+    arm_velocities: Option<[Vector; 2]>,
+    /// The joint's angle when the step began. For a rack, its error then.
     initial_angle: f64,
-    /// A gear's or a pulley's ratio, and -1 for other joints.
+    /// A gear's, a rack's or a pulley's ratio, and -1 for other joints.
     ratio: f64,
     /// A slider's axis when the step began and now, or a pulley's two ground anchors from the system's origin.
+    /// For a rack, its axis.
     vectors: [Vector; 2],
 }
 
 impl JointGeometry {
-    pub fn new(awake: &Awake, row: usize, bodies: [&Body; 2], origin: Position, registry: &Registry) -> Self {
+    pub fn new(awake: &Awake, row: usize, bodies: [&Body; 2], origin: Position, registry: &Registry, dt: f32) -> Self {
         let (header, parameters) = (&awake.joints.header[row], &awake.joints.parameters[row]);
-        let [(pose_a, rotation_a, arm_a), (pose_b, _, arm_b)] = [0, 1].map(|side| {
+        let slide = registry
+            .anchor_slides
+            .get(header.slot)
+            .filter(|_| matches!(header.kernel, JointKernel::Point | JointKernel::Slider));
+        let [(pose_a, rotation_a, arm_a), (pose_b, rotation_b, arm_b)] = [0, 1].map(|side| {
             let (pose, rotation): (Pose, _) = match header.bodies[side] {
                 NONE => {
                     let pose = registry.bodies[registry.joints[header.slot].bodies[side]].pose;
@@ -33,7 +41,8 @@ impl JointGeometry {
                 }
                 body => (awake.bodies.pose[body as usize], awake.bodies.rotation[body as usize]),
             };
-            let anchor = Vector::between(origin, pose.position) + rotation.apply(parameters.anchors[side]).into();
+            let local = parameters.anchors[side] - slide.unwrap_or_default().offsets[side];
+            let anchor = Vector::between(origin, pose.position) + rotation.apply(local).into();
             (pose, rotation, anchor - bodies[side].center)
         });
         let mut ratio = -1.0;
@@ -45,19 +54,51 @@ impl JointGeometry {
                 vectors[0] = rotation_a.apply([slider.axis_x, slider.axis_y].into()).into();
             }
             JointKernel::Gear => ratio = parameters.kernel.ratio().into(),
+            JointKernel::Rack => {
+                ratio = parameters.kernel.ratio().into();
+                vectors[0] = Vec2::from(parameters.kernel.rack_axis()).into();
+            }
             JointKernel::Pulley => {
                 ratio = parameters.kernel.ratio().into();
                 let ground_anchors = registry.joints[header.slot].def().kind.ground_anchors();
                 vectors = ground_anchors.unwrap_or_default().map(|anchor| Vector::between(origin, anchor));
             }
         }
+        let initial_angle = if header.kernel == JointKernel::Rack {
+            let anchor = pose_b.to_world(parameters.anchors[1]);
+            parameters.rack_error([anchor.x, anchor.y], pose_a.angle)
+        } else {
+            pose_b.angle + ratio * pose_a.angle - parameters.reference_angle
+        };
         Self {
             kernel: header.kernel,
             span: Span::default(),
             initial_arms: [arm_a, arm_b],
-            initial_angle: pose_b.angle + ratio * pose_a.angle - parameters.reference_angle,
+            arm_velocities: slide
+                .map(|slide| slide.velocities(dt))
+                .map(|[a, b]| [rotation_a.apply(a).into(), rotation_b.apply(b).into()]),
+            initial_angle,
             ratio,
             vectors,
+        }
+    }
+
+    /// Slides the anchors for a substep.
+    pub fn slide(&mut self, h: f64) {
+        if let Some([a, b]) = self.arm_velocities {
+            self.initial_arms = [self.initial_arms[0] + a * h, self.initial_arms[1] + b * h];
+        }
+    }
+
+    /// The speed that the bodies must give each coordinate, to make up for the sliding of the anchors.
+    #[inline(always)]
+    pub fn speeds_against_slide(&self, bodies: [&Body; 2]) -> [f64; 3] {
+        let Some([a, b]) = self.arm_velocities else { return [0.0; 3] };
+        let velocity = a.rotated(bodies[0].rotation) - b.rotated(bodies[1].rotation);
+        if self.kernel == JointKernel::Slider {
+            [velocity.dot(self.vectors[1].perp()), 0.0, velocity.dot(self.vectors[1])]
+        } else {
+            [velocity.x, velocity.y, 0.0]
         }
     }
 
@@ -66,7 +107,7 @@ impl JointGeometry {
         match self.kernel {
             JointKernel::Point | JointKernel::Motor | JointKernel::Gear => coordinate == MAIN,
             JointKernel::Slider => coordinate == 1,
-            JointKernel::Distance | JointKernel::Pulley => false,
+            JointKernel::Distance | JointKernel::Pulley | JointKernel::Rack => false,
         }
     }
 
@@ -109,6 +150,13 @@ impl JointGeometry {
                 [unused, unused, Coordinate { position: a.position + self.ratio * b.position, jacobian }]
             }
             JointKernel::Gear => [unused, unused, angle],
+            JointKernel::Rack => {
+                let (axis, arm) = (self.vectors[0], span.arms[1]);
+                let moved = bodies[1].travel.linear() + (arm - self.initial_arms[1]);
+                let position = self.initial_angle + (axis.dot(moved) - self.ratio * bodies[0].travel.angular());
+                let jacobian = Jacobian([Triple::new(Vector::ZERO, -self.ratio), Triple::new(axis, arm.cross(axis))]);
+                [unused, unused, Coordinate { position, jacobian }]
+            }
         }
     }
 
@@ -137,6 +185,7 @@ impl JointGeometry {
                 [0.0, 0.0, a + self.ratio * b]
             }
             JointKernel::Gear => [0.0; 3],
+            JointKernel::Rack => [0.0, 0.0, self.vectors[0].dot(motion.centripetal([Vector::ZERO, span.arms[1]]))],
         }
     }
 

@@ -20,6 +20,7 @@ impl State {
             Edit::ReplaceShape(id, shape) => self.replace_shape(registry.shape_slot(*id)?, shape)?,
             Edit::RemoveShape(id) => self.remove_shape(registry.shape_slot(*id)?),
             Edit::ReplaceJoint(id, joint) => self.replace_joint(registry.joint_slot(*id)?, joint)?,
+            Edit::SlideAnchors(id, anchors) => self.slide_anchors(registry.joint_slot(*id)?, *anchors)?,
             Edit::RemoveJoint(id) => self.remove_joint(registry.joint_slot(*id)?),
             Edit::Settings(settings) => self.set_settings(settings)?,
             Edit::Recut(old, new) => self.recut(handles, old, new)?,
@@ -38,7 +39,9 @@ impl State {
             bodies.into_iter().for_each(|body| self.wake(body));
         }
         (0..self.awake.bodies.len() as u32).for_each(|row| self.awake.bodies.reset_sleep_timer(row));
-        let inputs_of_choice = |settings: &Settings| (settings.solver, settings.effective_gravity().length());
+        let inputs_of_choice = |settings: &Settings| {
+            (settings.solver, settings.effective_gravity().length(), settings.dt, settings.substeps)
+        };
         if inputs_of_choice(settings) != inputs_of_choice(&self.settings) {
             self.awake.bodies.ask_for_choice(0..self.awake.bodies.len() as u32);
         }

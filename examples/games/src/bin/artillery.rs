@@ -4,8 +4,8 @@
 //! Swing over the chasm, and dig the three green worms out of their caves with shells.
 
 use sweep2d::{
-    Body, BodyId, BodyKind, Cutter, Explosion, Filter, Position, QueryFilter, Ray, Region, Result, Rope, RopeParts, Shape,
-    Vec2, World,
+    Body, BodyId, BodyKind, Cutter, Explosion, Filter, Position, QueryFilter, Ray, Region, Result, Rope, RopeParts,
+    Shape, Vec2, World,
 };
 use sweep2d_games::{Game, Input};
 
@@ -51,12 +51,25 @@ impl Artillery {
     fn new() -> Result<Self> {
         let mut world = World::new();
         let level = Region::from_bitmap([480, 200], 0.1, 1.0, |x, y| is_land(Vec2::new(x as f32, y as f32) * 0.1))?;
-        let land = world.insert(Body::fixed().shapes(level.shapes()?.into_iter().map(|piece| piece.user_data(0x8a6a45))))?;
+        let land =
+            world.insert(Body::fixed().shapes(level.shapes()?.into_iter().map(|piece| piece.user_data(0x8a6a45))))?;
         let upright = Body::dynamic().lock_rotation(true);
-        let player = world.insert(upright.clone().at(START).shape(worm(0xe06c75).filter(Filter::default().group(OWN))))?;
+        let player =
+            world.insert(upright.clone().at(START).shape(worm(0xe06c75).filter(Filter::default().group(OWN))))?;
         let enemy = |cave| world.insert(upright.clone().at(cave).shape(worm(0x98c379)));
         let enemies = CAVES.into_iter().map(enemy).collect::<Result<_>>()?;
-        Ok(Self { world, land, player, enemies, shell: None, rope: None, facing: 1.0, elevation: 1.0, shots: 0, falls: 0 })
+        Ok(Self {
+            world,
+            land,
+            player,
+            enemies,
+            shell: None,
+            rope: None,
+            facing: 1.0,
+            elevation: 1.0,
+            shots: 0,
+            falls: 0,
+        })
     }
 
     fn position(&self) -> Result<Position> {

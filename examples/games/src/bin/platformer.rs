@@ -111,7 +111,11 @@ impl Game for Platformer {
     fn autopilot(&self) -> Result<Input> {
         let ahead = self.position()? + Vec2::new(0.5, 0.0);
         let probe = Ray::new(ahead, ahead + Vec2::new(0.0, -2.0)).filter(QueryFilter::new().exclude(self.player));
-        Ok(Input { steer: 1.0, action: self.movement.wall.is_some() || !self.world.cast_ray_any(probe)?, ..Input::default() })
+        Ok(Input {
+            steer: 1.0,
+            action: self.movement.wall.is_some() || !self.world.cast_ray_any(probe)?,
+            ..Input::default()
+        })
     }
 
     fn status(&self) -> String {
