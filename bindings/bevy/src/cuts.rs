@@ -16,7 +16,7 @@ use crate::physics::{entity_of, sort_and_dedup};
 use crate::shapes::{Attachment, to_collider_space};
 use crate::transform2d::Transform2d;
 use crate::transforms::{PlanarPose, SyncState};
-use crate::{Collider, Grabbed, Joint, Physics, Problem, RigidBody};
+use crate::{Collider, Grabbed, Joint, Physics, Problem, RigidBody, Rope};
 
 /// A message that breaks an entity's body before the next step. Places are in the world. [`WasCut`] tells the result.
 ///
@@ -82,6 +82,7 @@ pub struct WasCut {
 pub(crate) struct Parts<'w, 's> {
     colliders: Query<'w, 's, &'static Collider, Allow<Disabled>>,
     joints: Query<'w, 's, &'static mut Joint, Allow<Disabled>>,
+    ropes: Query<'w, 's, &'static mut Rope, Allow<Disabled>>,
     bodies: Query<'w, 's, (&'static GlobalTransform, Option<&'static Grabbed>, Has<Disabled>)>,
     commands: Commands<'w, 's>,
 }
@@ -176,6 +177,9 @@ impl Parts<'_, '_> {
                     (*end, joint.anchors[side]) = (entity, Vec2::from_array(anchor.into()));
                 }
             }
+        }
+        for (&owner, made) in &mut physics.ropes {
+            self.ropes.get_mut(owner).into_iter().for_each(|mut rope| made.follow(world, (id, entity), &mut rope));
         }
         physics.bodies.insert(entity, (id, component));
         physics.shapes.insert(entity, Attachment { body: id, shapes: ids, to_body: Transform2d::IDENTITY });

@@ -92,6 +92,21 @@ pub(crate) struct MadeRope {
     definition: sweep2d::Rope,
 }
 
+impl MadeRope {
+    /// Names a piece and its entity as an end of the rope, if a cut has moved that end's hinge to it.
+    pub fn follow(&mut self, world: &sweep2d::World, (piece, entity): (BodyId, Entity), rope: &mut Mut<Rope>) {
+        let hinge = |id: Option<&sweep2d::JointId>| Some(world.joint(*id?).ok()?.definition());
+        if let Some(first) = hinge(self.parts.hinges().first()).filter(|hinge| hinge.a == piece) {
+            (self.definition.a, self.definition.anchor_a) = (piece, first.anchor_a);
+            (rope.a, rope.anchors[0]) = (entity, Vec2::from_array(first.anchor_a.into()));
+        }
+        if let Some(last) = hinge(self.parts.hinges().last()).filter(|hinge| hinge.b == piece) {
+            (self.definition.b, self.definition.anchor_b) = (piece, last.anchor_b);
+            (rope.b, rope.anchors[1]) = (entity, Vec2::from_array(last.anchor_b.into()));
+        }
+    }
+}
+
 pub(crate) fn remove_rope(event: On<Remove, Rope>, mut physics: ResMut<Physics>) {
     destroy_rope(&mut physics, event.entity);
 }

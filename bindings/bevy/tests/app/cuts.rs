@@ -3,8 +3,8 @@
 use bevy_math::{Quat, Vec2, Vec3};
 use bevy_sweep2d::sweep2d::{Cutter, QueryFilter, Shape};
 use bevy_sweep2d::{
-    BadComponent, Collider, CollisionEnded, CollisionEvents, Cut, Joint, PhysicsPlugin, Problem, RigidBody, Velocity,
-    WasCut,
+    BadComponent, Collider, CollisionEnded, CollisionEvents, Cut, Joint, PhysicsPlugin, Problem, RigidBody, Rope,
+    Velocity, WasCut,
 };
 
 use crate::{Game, at, ball, near};
@@ -87,4 +87,20 @@ fn a_given_mass_is_shared_out_and_a_body_that_is_carved_away_is_removed() {
     game.steps(1);
     let problems: Vec<_> = game.heard::<BadComponent>().iter().map(|bad| &bad.problem).collect();
     assert!(matches!(problems[..], [Problem::NoBody, Problem::Refused(_)]), "{problems:?}");
+}
+
+#[test]
+fn a_rope_goes_on_holding_the_piece_that_it_is_tied_to() {
+    let mut game = Game::with(PhysicsPlugin::default());
+    game.listen::<WasCut>();
+    let hook = game.spawn((RigidBody::STATIC, at(0.0, 5.0)));
+    let load = game.spawn((RigidBody::DYNAMIC, Collider::rectangle(1.0, 4.0)));
+    let rope = game.spawn(Rope::new(hook, load).anchors(Vec2::ZERO, Vec2::Y * 2.0));
+    game.steps(5);
+    game.cut(Cut::slice(load, Vec2::new(-1.0, 1.0), Vec2::ONE));
+    game.steps(50);
+    let piece = game.heard::<WasCut>()[0].pieces[0];
+    assert_eq!(game.get::<Rope>(rope).b, piece);
+    near(game.position(piece), [0.0, 1.5], 0.02);
+    assert!(game.position(load).y < -4.0);
 }

@@ -24,7 +24,8 @@ pub(super) struct Replacement {
 pub(super) struct Cut {
     pub id: BodyId,
     motion: BodyMotion,
-    options: BodyOptions,
+    /// It has no shapes.
+    options: Body,
     /// Only a dynamic body has one.
     mass: Option<Distribution>,
 }
@@ -40,7 +41,7 @@ impl Cut {
         check_count("shapes", state.registry.shapes.len() + count + most)?;
         check_count("bodies", state.registry.bodies.len() + most)?;
         let mass = (record.options.kind == BodyKind::Dynamic).then(|| distribution(shapes, shapes.all()));
-        let cut = Self { id, motion: state.motion(body), options: record.options, mass };
+        let cut = Self { id, motion: state.motion(body), options: record.options.body(), mass };
 
         for Replacement { old, new } in replacements {
             let old = old.into_iter().map(|shape| ShapeId(world.state().registry.shapes.handle(shape))).collect();
@@ -105,8 +106,8 @@ impl Cut {
             let rest = distribution(self.shapes(world), self.shapes(world).all());
             let center_of_mass =
                 self.options.center_of_mass.map(|center| limited(center + (rest.center - whole.center), MAX_SIZE));
-            let options = BodyOptions { center_of_mass, ..self.scaled_options(&rest) };
-            world.apply(Edit::Body(self.id, BodyEdit::Options(options)))?;
+            let options = Body { center_of_mass, ..self.scaled_options(&rest) };
+            world.apply(Edit::Body(self.id, BodyEdit::Options(BodyOptions::of(&options))))?;
             world.body_mut(self.id)?.set_velocity(self.velocity_at(rest.center))?;
         }
         Ok(pieces.into_iter().map(|(id, _)| id).collect())
@@ -127,9 +128,9 @@ impl Cut {
                 && offsets.all(|offset| check::offset("offset", offset - origin).is_ok())
         };
         let origin = Some(mass.center).filter(fits).unwrap_or_default();
-        let options = BodyOptions { kind, center_of_mass: None, ..self.scaled_options(&mass) };
+        let options = Body { kind, center_of_mass: None, ..self.scaled_options(&mass) };
         let shapes = part.shapes.iter().map(|&shape| body.record(shape).definition());
-        let piece = (options.body().at(pose.to_world(origin)).angle(pose.angle))
+        let piece = (options.at(pose.to_world(origin)).angle(pose.angle))
             .velocity(self.velocity_at(if kind == BodyKind::Dynamic { mass.center } else { origin }))
             .spin(self.motion.spin)
             .shapes(shapes.map(|shape| Shape { offset: shape.offset - origin, ..shape }));
@@ -137,15 +138,16 @@ impl Cut {
     }
 
     /// The body's options, with a mass or an inertia of its own scaled down to that of a part.
-    fn scaled_options(&self, part: &Distribution) -> BodyOptions {
-        let Some(whole) = &self.mass else { return BodyOptions { mass: None, inertia: None, ..self.options } };
+    fn scaled_options(&self, part: &Distribution) -> Body {
+        let Some(whole) = &self.mass else { return Body { mass: None, inertia: None, ..self.options.clone() } };
         let share = part.mass / whole.mass;
         let scale = |value: f32, factor: f64, least: f64| clamp(f64::from(value) * factor, least, MAX_MASS) as f32;
-        let inertia_share = share * part.inertia_per_mass / whole.inertia_per_mass;
-        BodyOptions {
+        let inertia_share =
+            if whole.inertia_per_mass > 0.0 { share * part.inertia_per_mass / whole.inertia_per_mass } else { share };
+        Body {
             mass: self.options.mass.map(|mass| scale(mass, share, MIN_MASS)),
             inertia: self.options.inertia.map(|inertia| scale(inertia, inertia_share, MIN_INERTIA)),
-            ..self.options
+            ..self.options.clone()
         }
     }
 
