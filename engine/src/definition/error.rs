@@ -62,6 +62,17 @@ pub enum Error {
         /// The most that there can be.
         limit: usize,
     },
+    /// A slice does not have one item for each body or ray.
+    #[error("the slice has {found} items, but needs {needed}: one for each {each}")]
+    #[non_exhaustive]
+    WrongLength {
+        /// What each item goes with.
+        each: &'static str,
+        /// How many it needs.
+        needed: usize,
+        /// How many it has.
+        found: usize,
+    },
     /// A direction is zero.
     #[error("{what} is zero, so it has no direction")]
     #[non_exhaustive]

@@ -21,4 +21,4 @@ pub(crate) use recording::{
 };
 pub use replace::replace_file;
 pub use snapshot::SIMULATION_VERSION;
-pub(crate) use snapshot::{DecodedSnapshot, SNAPSHOT, decode_snapshot, encode_snapshot};
+pub(crate) use snapshot::{DecodedSnapshot, SNAPSHOT, decode_snapshot, encode_snapshot, encode_snapshot_with_handles};

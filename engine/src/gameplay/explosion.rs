@@ -47,9 +47,11 @@ impl World {
         check::position("center", center)?;
         check::range("radius", radius, 0.0, MAX_SIZE).and(check::range("falloff", falloff, 0.0, MAX_SIZE))?;
         check::number("strength", strength)?;
-        let mut hits = self.view().all(
+        let mut hits = Vec::new();
+        self.view().all(
             &PointProximity { point: center, max_distance: radius + falloff },
             &QueryFilter::new().mask(mask).kinds(&[BodyKind::Dynamic]),
+            &mut hits,
         );
         hits.sort_unstable_by_key(|hit| hit.target.sort_key());
 

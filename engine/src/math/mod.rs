@@ -6,6 +6,7 @@
 mod bounds;
 mod box_space;
 mod float_mode;
+mod foreign;
 mod position;
 mod rotation;
 mod scalar;

@@ -1,7 +1,7 @@
 //! Places and poses in the world, in double precision.
 
 use std::fmt;
-use std::ops::{Add, Sub};
+use std::ops::{Add, AddAssign, Sub, SubAssign};
 
 use bytemuck::{Pod, Zeroable};
 
@@ -12,6 +12,7 @@ use super::vec2::{Vec2, conversions, write_pair};
 /// A place in the world, in world units and double precision, so that far places behave like near ones.
 ///
 /// It converts from [`Vec2`], and from arrays and tuples of either precision. The difference of two is a `Vec2`.
+/// With their features, it converts to and from the vectors and points of glam and nalgebra.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[repr(C)]
@@ -77,6 +78,20 @@ impl Sub<Vec2> for Position {
     #[inline(always)]
     fn sub(self, v: Vec2) -> Self {
         self + -v
+    }
+}
+
+impl AddAssign<Vec2> for Position {
+    #[inline(always)]
+    fn add_assign(&mut self, v: Vec2) {
+        *self = *self + v;
+    }
+}
+
+impl SubAssign<Vec2> for Position {
+    #[inline(always)]
+    fn sub_assign(&mut self, v: Vec2) {
+        *self = *self - v;
     }
 }
 

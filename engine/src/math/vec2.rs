@@ -1,13 +1,13 @@
 //! The single-precision vector.
 
 use std::fmt;
-use std::ops::{Add, AddAssign, Div, Mul, Neg, Sub, SubAssign};
+use std::ops::{Add, AddAssign, Div, DivAssign, Mul, MulAssign, Neg, Sub, SubAssign};
 
 use bytemuck::{Pod, Zeroable};
 
 /// A direction, velocity, force or offset. Places in the world are [`Position`](crate::Position)s.
 ///
-/// It converts to and from arrays, tuples and `mint` vectors.
+/// It converts to and from arrays, tuples and `mint` vectors, and with their features those of glam and nalgebra.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[repr(C)]
@@ -54,6 +54,12 @@ impl Vec2 {
     #[inline(always)]
     pub fn length(self) -> f32 {
         self.dot(self).sqrt()
+    }
+
+    /// The square of the length, which needs no square root.
+    #[inline(always)]
+    pub fn length_squared(self) -> f32 {
+        self.dot(self)
     }
 
     /// The unit vector in the same direction, if there is a direction.
@@ -114,6 +120,20 @@ impl SubAssign for Vec2 {
     #[inline(always)]
     fn sub_assign(&mut self, other: Self) {
         *self = *self - other;
+    }
+}
+
+impl MulAssign<f32> for Vec2 {
+    #[inline(always)]
+    fn mul_assign(&mut self, factor: f32) {
+        *self = *self * factor;
+    }
+}
+
+impl DivAssign<f32> for Vec2 {
+    #[inline(always)]
+    fn div_assign(&mut self, divisor: f32) {
+        *self = *self / divisor;
     }
 }
 

@@ -2,10 +2,11 @@
 
 use super::box_test::{BoxCast, BoxTest, GrowingCircle, InBoxSpace};
 use super::filter::QueryFilter;
+use super::outlines::with_box;
 use super::search::{Candidate, QueryView, STOP};
 use crate::definition::ShapeTag;
-use crate::geometry::{Convex, Line, Placed, RayEntry, first_touch};
-use crate::math::{Bounds, BoxSpace, Position, Rotation, Transform, Vec2, clamp, min};
+use crate::geometry::{Line, Placed, RayEntry, first_touch};
+use crate::math::{Bounds, BoxSpace, Position, Rotation, Vec2, clamp, min};
 
 /// A place on a shape that a query found.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -112,9 +113,10 @@ impl Caster for BoxOverlap {
             Vec2::new(clamp(corner.x, around_low.x, around_high.x), clamp(corner.y, around_low.y, around_high.y))
         };
         let (low, high) = (clip(low), clip(high));
-        let part = Convex::rectangle(Transform::default(), (high - low) * 0.5, 0.0);
-        let part = Placed { convex: &part, center: shape.center + (low + high) * 0.5, rotation: Rotation::IDENTITY };
-        ShapeCast::still(part).hit(shape, false).map(|_| hit)
+        with_box((high - low) * 0.5, |convex| {
+            let part = Placed { convex, center: shape.center + (low + high) * 0.5, rotation: Rotation::IDENTITY };
+            ShapeCast::still(part).hit(shape, false).map(|_| hit)
+        })
     }
 }
 
@@ -182,10 +184,21 @@ impl QueryView<'_> {
         any
     }
 
-    /// All hits, nearest first, and then in key order.
-    pub fn all(&self, caster: &impl Caster, filter: &QueryFilter) -> Vec<QueryHit> {
+    /// Replaces `tags` with the shapes that a cast of no length hits, in key order.
+    pub fn overlaps(&self, caster: &impl Caster, filter: QueryFilter, tags: &mut Vec<ShapeTag>) {
         let (_, limit) = caster.box_test(&self.registry.box_space);
-        let mut hits = Vec::new();
+        tags.clear();
+        self.for_each_hit(caster, &filter.skip_inside(false), |slot, _| {
+            tags.push(self.registry.tag(slot));
+            limit
+        });
+        tags.sort_unstable_by_key(ShapeTag::sort_key);
+    }
+
+    /// Replaces `hits` with all hits, nearest first, and then in key order.
+    pub fn all(&self, caster: &impl Caster, filter: &QueryFilter, hits: &mut Vec<QueryHit>) {
+        let (_, limit) = caster.box_test(&self.registry.box_space);
+        hits.clear();
         self.for_each_hit(caster, filter, |slot, hit| {
             hits.push(self.tagged(slot, hit));
             limit
@@ -194,6 +207,5 @@ impl QueryView<'_> {
         hits.sort_unstable_by(|a, b| {
             (a.distance + 0.0).total_cmp(&(b.distance + 0.0)).then(a.target.sort_key().cmp(&b.target.sort_key()))
         });
-        hits
     }
 }

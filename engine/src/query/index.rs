@@ -1,7 +1,7 @@
 //! A tree of the awake shapes, built only once there have been enough queries since the last step to repay its cost.
 
-use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::{Mutex, OnceLock};
 
 use crate::broadphase::{Tree, TreeItem};
 use crate::math::Bounds;
@@ -21,26 +21,39 @@ pub(super) const NOT_AWAKE: ProxyFlags = ProxyFlags::DEAD.union(ProxyFlags::STAT
 pub(crate) struct AwakeIndex {
     /// How many queries have scanned the rows since the last step.
     scans: AtomicU32,
-    /// The tree, and how many rows it covers.
-    built: OnceLock<Box<(Tree, usize)>>,
+    built: OnceLock<Box<BuiltTree>>,
+    /// The last tree that was dropped, whose memory the next one reuses.
+    spare: Mutex<Option<Box<BuiltTree>>>,
+}
+
+#[derive(Default)]
+struct BuiltTree {
+    tree: Tree,
+    /// How many rows the tree covers.
+    covered: usize,
+    /// Scratch for building it.
+    items: Vec<TreeItem>,
 }
 
 impl AwakeIndex {
     /// Forgets everything, as it must when rows are moved or renumbered.
     #[inline]
     pub fn clear(&mut self) {
-        *self = Self::default();
+        *self.scans.get_mut() = 0;
+        if let Some(built) = self.built.take() {
+            self.spare = Mutex::new(Some(built));
+        }
     }
 
     /// The given rows that are in the tree, each with its box. Call this before an edit that moves the rows' boxes.
     pub fn entries_of(&self, proxies: &Proxies, rows: impl Iterator<Item = u32>) -> Vec<(Bounds, u32)> {
-        let Some(&(_, covered)) = self.built.get().map(Box::as_ref) else { return Vec::new() };
+        let Some(&BuiltTree { covered, .. }) = self.built.get().map(Box::as_ref) else { return Vec::new() };
         rows.filter(|&row| (row as usize) < covered).map(|row| (proxies.bounds[row as usize], row)).collect()
     }
 
     /// Moves what [`entries_of`](Self::entries_of) returned to the rows' present boxes.
     pub fn update_entries(&mut self, proxies: &Proxies, entries: Vec<(Bounds, u32)>) {
-        let Some((tree, _)) = self.built.get_mut().map(Box::as_mut) else { return };
+        let Some(BuiltTree { tree, .. }) = self.built.get_mut().map(Box::as_mut) else { return };
         for (old, row) in entries.into_iter().filter(|&(old, row)| old != proxies.bounds[row as usize]) {
             tree.remove(&old, row);
             if !proxies.header[row as usize].flags.intersects(NOT_AWAKE) {
@@ -53,8 +66,8 @@ impl AwakeIndex {
     /// Inserts the rows that edits have added, once there are too many to scan. A tree that is mostly dead rows is dropped.
     #[inline]
     pub fn add_new_rows(&mut self, proxies: &Proxies) {
-        let Some((tree, covered)) =
-            self.built.get_mut().map(Box::as_mut).filter(|(_, covered)| proxies.len() > covered + MAX_SCANNED_ROWS)
+        let Some(BuiltTree { tree, covered, .. }) =
+            self.built.get_mut().map(Box::as_mut).filter(|built| proxies.len() > built.covered + MAX_SCANNED_ROWS)
         else {
             return;
         };
@@ -74,9 +87,10 @@ impl AwakeIndex {
             && proxies.len() > MAX_SCANNED_ROWS
             && self.scans.fetch_add(1, Ordering::Relaxed) == SCANS_BEFORE_BUILD
         {
-            self.built.get_or_init(|| Box::new(build(proxies)));
+            let spare = self.spare.lock().ok().and_then(|mut spare| spare.take());
+            self.built.get_or_init(|| build(proxies, spare.unwrap_or_default()));
         }
-        self.built.get().map(Box::as_ref).map_or((None, 0), |(tree, covered)| (Some(tree), *covered))
+        self.built.get().map_or((None, 0), |built| (Some(&built.tree), built.covered))
     }
 }
 
@@ -85,12 +99,14 @@ fn awake_rows(proxies: &Proxies, first: usize) -> impl Iterator<Item = usize> {
 }
 
 #[cold]
-fn build(proxies: &Proxies) -> (Tree, usize) {
+fn build(proxies: &Proxies, mut built: Box<BuiltTree>) -> Box<BuiltTree> {
     sweep2d_profiling::zone!("index awake shapes");
-    let mut entries = Vec::with_capacity(proxies.len());
+    let BuiltTree { tree, covered, items } = &mut *built;
     let item = |row: usize| TreeItem::new(proxies.bounds[row], row as u32, proxies.header[row].shape_class);
-    entries.extend(awake_rows(proxies, 0).map(item));
-    let mut tree = Tree::default();
-    tree.build(&mut entries);
-    (tree, proxies.len())
+    items.clear();
+    items.reserve(proxies.len());
+    items.extend(awake_rows(proxies, 0).map(item));
+    tree.build(items);
+    *covered = proxies.len();
+    built
 }

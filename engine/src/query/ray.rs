@@ -28,9 +28,14 @@ impl<'a> Ray<'a> {
     }
 
     #[inline]
-    pub(crate) fn line(&self) -> Result<Line> {
+    pub(crate) fn check(&self) -> Result<()> {
         check::position("the ray's start", self.from)?;
-        check::position("the ray's end", self.to)?;
+        check::position("the ray's end", self.to)
+    }
+
+    #[inline]
+    pub(crate) fn line(&self) -> Result<Line> {
+        self.check()?;
         Ok(Line::between(self.from, self.to))
     }
 }

@@ -15,11 +15,11 @@ use crate::storage::{ShapeRecord, SharedShape};
 /// checkpoint therefore does not come to name something else.
 ///
 /// A generation is a count of insertions plus a hash of the key. Worlds that are built alike agree on both, and so share
-/// their handles. A world that is read from a snapshot counts again, and there the hash keeps an old handle from
-/// matching a record with another key.
+/// their handles. A world that is read from a snapshot without handles counts again, and there the hash keeps an old
+/// handle from matching a record with another key.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct HandleAllocator {
-    insertions: u32,
+    pub insertions: u32,
 }
 
 impl HandleAllocator {

@@ -4,7 +4,7 @@ use super::allocators::ShapeCache;
 use super::events::Events;
 use super::grab::Grab;
 use super::mass::compute_mass;
-use super::per_body::PerBody;
+use super::touches::Touches;
 use crate::broadphase::{BroadphaseInput, ExistingContacts, RestingTrees};
 use crate::definition::{BodyId, Settings};
 use crate::geometry::Placed;
@@ -12,7 +12,7 @@ use crate::math::{Pose, Position, Vec2, mix};
 use crate::query::{AwakeIndex, QueryView};
 use crate::sensors::Overlaps;
 use crate::simd::Backend;
-use crate::storage::{Awake, BodySet, ContactRecord, Load, MassData, Registry, Velocity, fieldwise_clone};
+use crate::storage::{PerBody, Awake, BodySet, ContactRecord, Load, MassData, Registry, Velocity, fieldwise_clone};
 
 fieldwise_clone! {
     /// What edits leave for the next step, which deals with it in key order. Things are named by slot.
@@ -45,6 +45,7 @@ fieldwise_clone! {
         pub overlaps: Overlaps,
         pub pending: Pending,
         pub grabs: PerBody<Grab>,
+        pub touches: Touches,
         pub events: Events,
         /// Whether `events` may have been gathered over the pieces of a long step, so that they can repeat. Only the
         /// validator reads this.

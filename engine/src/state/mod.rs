@@ -13,10 +13,10 @@ mod events;
 mod grab;
 mod loose_sleepers;
 mod mass;
-mod per_body;
 mod sets;
 mod settle;
 mod sleep;
+mod touches;
 pub(crate) mod validate;
 
 pub(crate) use allocators::HandleAllocator;
@@ -24,4 +24,5 @@ pub(crate) use data::{BodyMotion, Pending, State};
 pub(crate) use edit::{BodyEdit, Edit, check_count};
 pub use events::{BrokenJoint, Events, Hit, ShapePair, Warning};
 pub use grab::Grab;
+pub(crate) use touches::Touches;
 pub use validate::Fault;

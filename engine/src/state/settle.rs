@@ -21,6 +21,7 @@ impl State {
     /// to skip.
     pub fn settle(&mut self, params: &StepParams, existing: &mut ExistingContacts) {
         self.settle_masses();
+        self.drop_cancelled_touches();
         self.aim_at_targets(params);
         self.apply_grabs(params);
         self.settle_shapes();
@@ -31,6 +32,7 @@ impl State {
             self.rebind_contacts(params, existing);
         }
         self.finish_waking(params, existing);
+        self.end_removed_touches();
         self.registry.recycle();
         for tree in [&mut self.resting.fixed, &mut self.resting.sleeping, &mut self.resting.sensors] {
             tree.rebuild_if_degraded();

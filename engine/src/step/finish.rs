@@ -20,6 +20,7 @@ impl Step<'_> {
         if !has_default_float_mode() {
             self.state.events.warnings.push(Warning::FloatMode);
         }
+        self.state.report_touches();
         self.state.events.sort();
         self.state.steps += 1;
     }

@@ -33,6 +33,7 @@ pub(crate) fn step_in_pieces(
     }
     let loads: Vec<_> = state.loads().collect();
     let targets = state.pending.targets.clone();
+    let touches = state.touches.pending.clone();
     let steps_before = state.steps;
     let mut events = Events::default();
     let mut stats = Stats::default();
@@ -49,6 +50,7 @@ pub(crate) fn step_in_pieces(
             true
         });
         state.pending.targets = waypoints;
+        state.touches.pending.clone_from(&touches);
         stats = step(state, scratch, dt / f64::from(pieces), hardware, hooks, stopwatch).with_times_of(&stats);
         stopwatch.lap();
         events.extend(&state.events);

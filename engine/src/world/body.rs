@@ -129,7 +129,7 @@ impl<'a> BodyRef<'a> {
         self.id
     }
 
-    /// Its key, given or automatic.
+    /// Its key, given or automatic. Only [`World::reinsert`] takes an automatic key back.
     pub fn key(&self) -> u64 {
         self.record().key
     }
@@ -247,7 +247,8 @@ impl<'a> BodyRef<'a> {
             .map(|slot| JointId(registry.joints.handle(slot)))
     }
 
-    /// The definition that would make it again as it is now, with its shapes. An automatic key is left out.
+    /// The definition that would make it again as it is now, with its shapes. An automatic key is left out, since
+    /// [`World::insert`] refuses one. To keep it, use [`World::reinsert`].
     pub fn definition(&self) -> Body {
         let registry = &self.world.state().registry;
         Body {

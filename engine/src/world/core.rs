@@ -76,6 +76,10 @@ impl World {
         &self.state
     }
 
+    pub(super) fn handles(&self) -> HandleAllocator {
+        self.handles
+    }
+
     #[inline]
     pub(crate) fn view(&self) -> QueryView<'_> {
         self.state.view(&self.index, self.hardware.backend)

@@ -41,6 +41,11 @@ impl World {
         self.state().registry.joint_slot(id).map(|_| JointMut { world: self, id })
     }
 
+    /// How many joints it has.
+    pub fn joint_count(&self) -> usize {
+        self.state().registry.joints.len()
+    }
+
     /// The joint with this key.
     pub fn find_joint(&self, key: u64) -> Option<JointId> {
         let registry = &self.state().registry;
@@ -87,7 +92,7 @@ impl JointRef<'_> {
         self.id
     }
 
-    /// Its key, given or automatic.
+    /// Its key, given or automatic. Only [`World::reinsert_joint`] takes an automatic key back.
     pub fn key(&self) -> u64 {
         self.record().key
     }

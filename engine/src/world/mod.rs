@@ -1,6 +1,7 @@
 //! The public face of the engine: [`World`], references to what is in it, checkpoints, snapshots and replays.
 
 mod body;
+mod bulk;
 mod checkpoint;
 mod contact_index;
 mod contacts;
@@ -10,10 +11,9 @@ mod hashes;
 mod hooks;
 mod joint;
 mod query;
-mod recording;
 mod replay;
+mod saving;
 mod shape;
-mod snapshot;
 mod stepping;
 
 pub use core::World;
@@ -24,5 +24,5 @@ pub use contacts::Contact;
 pub use hashes::Verdict;
 pub use joint::{JointMut, JointRef};
 pub use replay::{Replay, ReplayError};
+pub use saving::Snapshot;
 pub use shape::{ShapeMut, ShapeRef};
-pub use snapshot::Snapshot;

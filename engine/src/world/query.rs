@@ -5,7 +5,7 @@ use crate::definition::limits::MAX_COORDINATE;
 use crate::definition::{Result, Shape, ShapeId, ShapeTag, check};
 use crate::geometry::{Convex, Line, Placed};
 use crate::math::{Pose, Position, Vec2, min};
-use crate::query::{BoxOverlap, Caster, PointProximity, QueryFilter, QueryHit, QueryView, Ray, ShapeCast};
+use crate::query::{BoxOverlap, PointProximity, QueryFilter, QueryHit, Ray, ShapeCast, query_outline};
 
 /// Queries see every edit at once, and can run on many threads together. Where shapes tie, the lowest key wins.
 /// A shape includes its outline, so an exact touch counts in every query.
@@ -45,7 +45,16 @@ impl World {
     /// # Errors
     /// If a coordinate is not finite or is beyond the [`limits`](crate::limits).
     pub fn cast_ray_all(&self, ray: Ray) -> Result<Vec<QueryHit>> {
-        Ok(self.view().all(&ray.line()?, &ray.filter))
+        collected(|hits| self.cast_ray_all_into(ray, hits))
+    }
+
+    /// Does [`cast_ray_all`](Self::cast_ray_all) into a list that is reused, and replaces what the list held.
+    ///
+    /// # Errors
+    /// Those of `cast_ray_all`, which leave the list as it was.
+    pub fn cast_ray_all_into(&self, ray: Ray, hits: &mut Vec<QueryHit>) -> Result<()> {
+        self.view().all(&ray.line()?, &ray.filter, hits);
+        Ok(())
     }
 
     /// The first shape that `shape` would touch, on a body at `pose` that moved by `translation` without turning.
@@ -62,7 +71,7 @@ impl World {
         translation: impl Into<Vec2>,
         filter: QueryFilter,
     ) -> Result<Option<QueryHit>> {
-        let (convex, translation) = (Convex::new(&shape.geometry)?, translation.into());
+        let (convex, translation) = (query_outline(&shape.geometry)?, translation.into());
         check::vector("translation", translation)?;
         let placed = place(&convex, shape, pose)?;
         let line = Line { from: placed.center, ..Line::between(Position::ORIGIN, translation.into()) };
@@ -74,9 +83,23 @@ impl World {
     /// # Errors
     /// If a coordinate is not finite or is beyond the [`limits`](crate::limits).
     pub fn overlap_point(&self, point: impl Into<Position>, filter: QueryFilter) -> Result<Vec<ShapeTag>> {
+        collected(|tags| self.overlap_point_into(point, filter, tags))
+    }
+
+    /// Does [`overlap_point`](Self::overlap_point) into a list that is reused, and replaces what the list held.
+    ///
+    /// # Errors
+    /// Those of `overlap_point`, which leave the list as it was.
+    pub fn overlap_point_into(
+        &self,
+        point: impl Into<Position>,
+        filter: QueryFilter,
+        tags: &mut Vec<ShapeTag>,
+    ) -> Result<()> {
         let point = point.into();
         check::position("point", point)?;
-        Ok(overlaps(self.view(), &Line::between(point, point), filter))
+        self.view().overlaps(&Line::between(point, point), filter, tags);
+        Ok(())
     }
 
     /// The shapes that touch the axis-aligned box with these opposite corners, in key order. It tests their outlines,
@@ -90,10 +113,25 @@ impl World {
         b: impl Into<Position>,
         filter: QueryFilter,
     ) -> Result<Vec<ShapeTag>> {
+        collected(|tags| self.overlap_box_into(a, b, filter, tags))
+    }
+
+    /// Does [`overlap_box`](Self::overlap_box) into a list that is reused, and replaces what the list held.
+    ///
+    /// # Errors
+    /// Those of `overlap_box`, which leave the list as it was.
+    pub fn overlap_box_into(
+        &self,
+        a: impl Into<Position>,
+        b: impl Into<Position>,
+        filter: QueryFilter,
+        tags: &mut Vec<ShapeTag>,
+    ) -> Result<()> {
         let (a, b) = (a.into(), b.into());
         check::position("a corner", a).and(check::position("a corner", b))?;
         let [low, high] = a.sorted_with(b);
-        Ok(overlaps(self.view(), &BoxOverlap { low, high }, filter))
+        self.view().overlaps(&BoxOverlap { low, high }, filter, tags);
+        Ok(())
     }
 
     /// The shapes that `shape` would touch on a body at `pose`, in key order. Only its outline, offset and angle count.
@@ -101,9 +139,24 @@ impl World {
     /// # Errors
     /// If a body could not have the shape, or a number is not finite or is out of range.
     pub fn overlap_shape(&self, shape: &Shape, pose: Pose, filter: QueryFilter) -> Result<Vec<ShapeTag>> {
-        let convex = Convex::new(&shape.geometry)?;
+        collected(|tags| self.overlap_shape_into(shape, pose, filter, tags))
+    }
+
+    /// Does [`overlap_shape`](Self::overlap_shape) into a list that is reused, and replaces what the list held.
+    ///
+    /// # Errors
+    /// Those of `overlap_shape`, which leave the list as it was.
+    pub fn overlap_shape_into(
+        &self,
+        shape: &Shape,
+        pose: Pose,
+        filter: QueryFilter,
+        tags: &mut Vec<ShapeTag>,
+    ) -> Result<()> {
+        let convex = query_outline(&shape.geometry)?;
         let placed = place(&convex, shape, pose)?;
-        Ok(overlaps(self.view(), &ShapeCast::still(placed), filter))
+        self.view().overlaps(&ShapeCast::still(placed), filter, tags);
+        Ok(())
     }
 
     /// The nearest place on any shape within `max_distance` world units of a point. That distance can be infinite.
@@ -133,11 +186,20 @@ impl World {
     /// # Errors
     /// If the shape is not in the world.
     pub fn sensor_overlaps(&self, shape: ShapeId) -> Result<Vec<ShapeTag>> {
+        collected(|tags| self.sensor_overlaps_into(shape, tags))
+    }
+
+    /// Does [`sensor_overlaps`](Self::sensor_overlaps) into a list that is reused, and replaces what the list held.
+    ///
+    /// # Errors
+    /// Those of `sensor_overlaps`, which leave the list as it was.
+    pub fn sensor_overlaps_into(&self, shape: ShapeId, tags: &mut Vec<ShapeTag>) -> Result<()> {
         let (registry, overlaps) = (&self.state().registry, &self.state().overlaps);
         let live = overlaps.partners(registry.shape_slot(shape)?).filter(|&other| registry.shapes.is_live(other));
-        let mut tags: Vec<ShapeTag> = live.map(|other| registry.tag(other)).collect();
+        tags.clear();
+        tags.extend(live.map(|other| registry.tag(other)));
         tags.sort_unstable_by_key(ShapeTag::sort_key);
-        Ok(tags)
+        Ok(())
     }
 }
 
@@ -148,7 +210,8 @@ fn place<'a>(convex: &'a Convex, shape: &Shape, pose: Pose) -> Result<Placed<'a>
     Ok(Placed::on_body(convex, shape.transform().compose(convex.transform), pose.position, pose.rotation()))
 }
 
-/// An overlap is a cast of no length.
-fn overlaps(view: QueryView, caster: &impl Caster, filter: QueryFilter) -> Vec<ShapeTag> {
-    view.all(caster, &filter.skip_inside(false)).into_iter().map(|hit| hit.target).collect()
+/// A new list, as a query fills it.
+fn collected<T>(query: impl FnOnce(&mut Vec<T>) -> Result<()>) -> Result<Vec<T>> {
+    let mut list = Vec::new();
+    query(&mut list).map(|()| list)
 }

@@ -2,7 +2,7 @@
 
 use super::core::World;
 use super::debug::debug_by_id;
-use crate::definition::{BodyId, Filter, Geometry, Result, Shape, ShapeId, ShapeTag};
+use crate::definition::{BodyId, Filter, Fluid, Geometry, Result, Shape, ShapeId, ShapeTag};
 use crate::math::Vec2;
 use crate::state::Edit;
 
@@ -37,6 +37,17 @@ impl World {
     /// If the shape is not in the world.
     pub fn shape_mut(&mut self, id: ShapeId) -> Result<ShapeMut<'_>> {
         self.state().registry.shape_slot(id).map(|_| ShapeMut { world: self, id })
+    }
+
+    /// The shape with this [number](field@ShapeTag::number) on the body with this key. Peers agree on both.
+    pub fn find_shape(&self, key: u64, number: u32) -> Option<ShapeId> {
+        let registry = &self.state().registry;
+        registry.find_shape(registry.find_body(key)?, number).map(|slot| ShapeId(registry.shapes.handle(slot)))
+    }
+
+    /// How many shapes it has.
+    pub fn shape_count(&self) -> usize {
+        self.state().registry.shapes.len()
     }
 
     /// All its shapes, by their bodies' keys and then in order of insertion.
@@ -132,8 +143,25 @@ impl ShapeMut<'_> {
         self.replace(self.get().definition().mirrored())
     }
 
+    /// Changes its [`offset`](field@Shape::offset).
+    ///
+    /// # Errors
+    /// If [`World::insert_shape`] would refuse the value.
+    pub fn set_offset(&mut self, offset: impl Into<Vec2>) -> Result<()> {
+        self.replace(self.get().definition().offset(offset))
+    }
+
+    /// Changes its [`fluid`](field@Shape::fluid). Unlike the builder [`Shape::fluid()`], this changes nothing else.
+    ///
+    /// # Errors
+    /// If a fluid is given to a shape that is not a sensor, or a number is not finite or is out of range.
+    pub fn set_fluid(&mut self, fluid: Option<Fluid>) -> Result<()> {
+        self.replace(Shape { fluid, ..self.get().definition() })
+    }
+
     field_setters! {
         set_geometry(geometry: Geometry);
+        set_angle(angle: f32);
         set_density(density: f32);
         set_friction(friction: f32);
         set_restitution(restitution: f32);

@@ -53,7 +53,7 @@ macro_rules! encodings {
         // The block keeps these imports out of the caller's scope.
         const _: () = {
             use $crate::files::codec::values::{Codec, Decoder, Encoder};
-            use $crate::files::error::{FileError, Result};
+            use $crate::files::error::Result;
 
             $(impl Codec for $struct {
                 fn encode(&self, encoder: &mut Encoder) {
@@ -97,7 +97,9 @@ macro_rules! encodings {
                                 $(($($tuple_field),*))?
                             )
                         })*
-                        number => Err(FileError::Newer { what: format!("variant {number} of {}", stringify!($enum)) }),
+                        number => Err($crate::files::error::FileError::Newer {
+                            what: format!("variant {number} of {}", stringify!($enum)),
+                        }),
                     }
                 }
             })*

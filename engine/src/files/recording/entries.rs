@@ -61,6 +61,9 @@ encodings! {
             7 => ReplaceJoint(old, new),
             8 => RemoveJoint(joint),
             9 => Settings(settings),
+            10 => Touches(body, pairs),
+            11 => Reinsert(key, body),
+            12 => ReinsertJoint(key, joint),
         }
         BodyEdit {
             0 => Pose(pose),

@@ -8,7 +8,7 @@ use super::image::{
     WorldImage,
 };
 use crate::sensors::Overlaps;
-use crate::state::{Pending, State};
+use crate::state::{Pending, State, Touches};
 use crate::storage::{
     Awake, Bodies, BodyRecord, BodySet, ContactFlags, ContactRecord, JointRecord, Load, NONE, Registry, ShapeRecord,
     SleepingIsland, UNCOLOURED,
@@ -22,6 +22,7 @@ pub(crate) fn capture(state: &State) -> StateImage {
         awake,
         overlaps,
         pending,
+        touches,
         events,
         grabs: _, // Stored with each body.
         events_may_repeat: _,
@@ -79,7 +80,7 @@ pub(crate) fn capture(state: &State) -> StateImage {
         bodies: registry.bodies_in_key_order().map(|slot| builder.body(slot)).collect(),
         joints: registry.joints_in_key_order(joints.slots()).map(|slot| builder.joint(slot)).collect(),
         contacts,
-        sensors: sensor_image(registry, overlaps),
+        sensors: sensor_image(registry, overlaps, touches),
         events: events.clone(),
     }
 }
@@ -105,7 +106,7 @@ fn stored_colour(colour: u8) -> Option<u8> {
     (colour != UNCOLOURED).then_some(colour)
 }
 
-fn sensor_image(registry: &Registry, overlaps: &Overlaps) -> SensorImage {
+fn sensor_image(registry: &Registry, overlaps: &Overlaps, touches: &Touches) -> SensorImage {
     let (pairs, edited_fluids) = overlaps.saved(registry);
     let mut overlaps: Vec<_> = pairs.into_iter().map(|pair| pair.map(|shape| registry.tag(shape))).collect();
     overlaps.sort_unstable_by_key(|pair| pair.map(|shape| shape.sort_key()));
@@ -113,7 +114,8 @@ fn sensor_image(registry: &Registry, overlaps: &Overlaps) -> SensorImage {
     let mut edited_fluids: Vec<_> = edited_fluids.into_iter().map(|shape| registry.tag(shape)).collect();
     edited_fluids.sort_unstable_by_key(|tag| (tag.sort_key(), registry.shapes.is_live(tag.shape.0.slot)));
     edited_fluids.dedup();
-    SensorImage { overlaps, edited_fluids }
+    let (pending_touches, touches) = touches.saved(registry);
+    SensorImage { overlaps, edited_fluids, pending_touches, touches }
 }
 
 /// Slots, sorted for searching.

@@ -2,10 +2,10 @@
 //!
 //! Equal worlds have equal images, however their memory is laid out. An island is named by the lowest key in it.
 
-use crate::definition::{Joint, Settings, Shape, ShapeTag};
+use crate::definition::{Joint, Settings, Shape, ShapeId, ShapeTag};
 use crate::files::codec::encodings;
 use crate::math::{Pose, Vec2};
-use crate::state::{BodyMotion, Events, Grab};
+use crate::state::{BodyMotion, Events, Grab, ShapePair};
 use crate::storage::{AxialForces, BodyOptions, ContactFlags, ContactForces, JointForces, Manifold, Travel};
 
 /// Each field is one section of a snapshot.
@@ -130,6 +130,10 @@ pub(crate) struct SensorImage {
     pub overlaps: Vec<[ShapeTag; 2]>,
     /// The fluids that were edited since the last step. The next step wakes the bodies in them.
     pub edited_fluids: Vec<ShapeTag>,
+    /// What characters' moves since the last step have touched, the character's shape first.
+    pub pending_touches: Vec<[ShapeId; 2]>,
+    /// What characters touched in the last step.
+    pub touches: Vec<ShapePair>,
 }
 
 encodings! {
@@ -151,7 +155,11 @@ encodings! {
         Manifold { normal, tangent_lever, normal_lever, lever_shift, total_impulse, separation, forces }
         derived { friction = 0.0, restitution = 0.0 },
         ContactForces { normal, tangent, rolling },
-        SensorImage { overlaps, edited_fluids },
+        SensorImage { overlaps, edited_fluids }
+        added {
+            "characters.pending_touches" => pending_touches = Vec::new(),
+            "characters.touches" => touches = Vec::new(),
+        },
     }
     enums {
         Activity {

@@ -3,8 +3,10 @@
 //! Every shape starts with a new proxy, and every awake contact starts in the pending list. The first step then finds
 //! the pairs again and attaches the contacts to them, as it does for an island that has just woken.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::num::NonZeroU32;
 
+use super::handle_table::{HandleTable, MISFIT, RemovedBody, RemovedShape};
 use super::image::{
     Activity, BodyImage, ContactImage, JointImage, KeyCounts, STORED_FLAGS, SensorImage, ShapeImage, WorldImage,
 };
@@ -13,7 +15,7 @@ use crate::definition::{Body, Shape, check};
 use crate::files::codec::KeyResolver;
 use crate::files::error::{FileError, Result, require};
 use crate::math::Vec2;
-use crate::state::{BodyMotion, HandleAllocator, State, check_count};
+use crate::state::{BodyMotion, HandleAllocator, State, Touches, check_count};
 use crate::storage::{
     BodyOptions, BodyRecord, BodySet, ContactFlags, ContactRecord, EASING_TIME, JointRecord, OVERFLOW, Registry,
     ShapeRecord, SleepingIsland, UNCOLOURED,
@@ -78,7 +80,42 @@ impl Loader {
         for (island, members) in island_members {
             self.state.registry.sleeping_islands[island].bodies = members.into();
         }
+        self.shape_slots.sort_unstable();
         Ok(())
+    }
+
+    /// Gives the loaded bodies and shapes their saved handles, and makes placeholders with the handles of those that were
+    /// removed since the last step.
+    pub fn restore_body_and_shape_handles(&mut self, table: &HandleTable) -> Result<()> {
+        table.bodies.restore(&mut self.state.registry.bodies)?;
+        table.shapes.restore(&mut self.state.registry.shapes)?;
+        // Of two that were removed under one name, the first is kept. Only that one can have taken part in a step.
+        let mut removed = BTreeSet::new();
+        for &RemovedBody { handle, key, user_data } in &table.removed_bodies {
+            let slot = self.add_body_placeholder(key, user_data, handle.generation);
+            self.removed_bodies.entry((key, user_data)).or_insert(slot);
+            removed.insert(slot);
+        }
+        for &RemovedShape { handle, body, number, user_data } in &table.removed_shapes {
+            require(self.state.registry.bodies.holds(body) || removed.contains(&body), MISFIT)?;
+            let slot = self.add_shape_placeholder(body, number, user_data, handle.generation)?;
+            self.removed_shapes.entry((body, number, user_data)).or_insert(slot);
+        }
+        Ok(())
+    }
+
+    fn add_body_placeholder(&mut self, key: u64, user_data: u64, generation: NonZeroU32) -> u32 {
+        let record = BodyRecord::new(key, BodyOptions { user_data, ..BodyOptions::default() });
+        let slot = self.state.registry.bodies.insert(record, generation);
+        self.state.registry.bodies.retire(slot);
+        slot
+    }
+
+    fn add_shape_placeholder(&mut self, body: u32, number: u32, user_data: u64, generation: NonZeroU32) -> Result<u32> {
+        let any_shape = self.state.shape_cache.record(&Shape::circle(1.0))?;
+        let slot = self.state.registry.shapes.insert(ShapeRecord { body, number, user_data, ..any_shape }, generation);
+        self.state.registry.shapes.retire(slot);
+        Ok(slot)
     }
 
     /// Returns the body's slot.
@@ -224,7 +261,9 @@ impl Loader {
     }
 
     pub fn load_sensors(&mut self, image: SensorImage) -> Result<()> {
-        let SensorImage { overlaps, edited_fluids } = image;
+        let SensorImage { overlaps, edited_fluids, pending_touches, touches } = image;
+        self.state.touches = Touches::loaded(&self.state.registry, &pending_touches, &touches)
+            .ok_or(FileError::Malformed("a character touches itself, or touches a shape twice"))?;
         let pairs: Vec<[u32; 2]> = overlaps.iter().map(|pair| pair.map(|tag| tag.shape.0.slot)).collect();
         require(pairs.iter().all(|[sensor, visitor]| sensor != visitor), "a sensor overlaps itself")?;
         self.state.overlaps.load(&pairs, edited_fluids.iter().map(|tag| tag.shape.0.slot).collect());
@@ -257,24 +296,22 @@ impl KeyResolver for Loader {
     }
 
     fn removed_body(&mut self, key: u64, user_data: u64) -> Option<u32> {
-        let slot = self.removed_bodies.entry((key, user_data)).or_insert_with(|| {
-            let record = BodyRecord::new(key, BodyOptions { user_data, ..BodyOptions::default() });
-            let slot = self.state.registry.bodies.insert(record, self.handles.next_generation(key));
-            self.state.registry.bodies.retire(slot);
-            slot
-        });
-        Some(*slot)
+        if let Some(&slot) = self.removed_bodies.get(&(key, user_data)) {
+            return Some(slot);
+        }
+        let generation = self.handles.next_generation(key);
+        let slot = self.add_body_placeholder(key, user_data, generation);
+        self.removed_bodies.insert((key, user_data), slot);
+        Some(slot)
     }
 
     fn removed_shape(&mut self, body: u32, number: u32, user_data: u64) -> Option<u32> {
-        let any_shape = self.state.shape_cache.record(&Shape::circle(1.0)).ok()?;
-        let slot = self.removed_shapes.entry((body, number, user_data)).or_insert_with(|| {
-            let record = ShapeRecord { body, number, user_data, ..any_shape };
-            let generation = self.handles.next_shape_generation(self.state.registry.bodies[body].key, number);
-            let slot = self.state.registry.shapes.insert(record, generation);
-            self.state.registry.shapes.retire(slot);
-            slot
-        });
-        Some(*slot)
+        if let Some(&slot) = self.removed_shapes.get(&(body, number, user_data)) {
+            return Some(slot);
+        }
+        let generation = self.handles.next_shape_generation(self.state.registry.bodies[body].key, number);
+        let slot = self.add_shape_placeholder(body, number, user_data, generation).ok()?;
+        self.removed_shapes.insert((body, number, user_data), slot);
+        Some(slot)
     }
 }

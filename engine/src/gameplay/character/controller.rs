@@ -41,9 +41,16 @@ pub(super) struct Carry {
 }
 
 /// Moves a character with its ground, and then by `desired`. Also returns the walls and ceilings that blocked it.
-pub(super) fn move_and_slide(obstacles: &Obstacles, carry: Option<Carry>, desired: Vec2) -> (Movement, Vec<QueryHit>) {
+///
+/// If there is a `path`, the end of each straight part of the move is added to it.
+pub(super) fn move_and_slide(
+    obstacles: &Obstacles,
+    carry: Option<Carry>,
+    desired: Vec2,
+    path: Option<&mut Vec<Vec2>>,
+) -> (Movement, Vec<QueryHit>) {
     let params = obstacles.params;
-    let mut controller = Controller { obstacles, params, movement: Movement::default(), blockers: Vec::new() };
+    let mut controller = Controller { obstacles, params, movement: Movement::default(), blockers: Vec::new(), path };
     if let Some(Carry { platform, translation }) = carry {
         controller.slide_passively(translation, |obstacle| obstacle.tag.body != platform);
         controller.movement.carried = controller.at();
@@ -78,6 +85,7 @@ struct Controller<'a> {
     params: CharacterParams,
     movement: Movement,
     blockers: Vec<QueryHit>,
+    path: Option<&'a mut Vec<Vec2>>,
 }
 
 impl Controller<'_> {
@@ -86,10 +94,25 @@ impl Controller<'_> {
         self.movement.translation
     }
 
+    fn path_length(&self) -> usize {
+        self.path.as_ref().map_or(0, |path| path.len())
+    }
+
+    /// Undoes a trial that began at `start`, when the path had this length.
+    fn go_back(&mut self, start: Vec2, path_length: usize) {
+        self.movement.translation = start;
+        if let Some(path) = &mut self.path {
+            path.truncate(path_length);
+        }
+    }
+
     /// Goes straight until it hits an obstacle that passes `filter`. Returns the distance left and the hit, if any.
     fn advance(&mut self, direction: Vec2, length: f32, filter: impl Fn(&Obstacle) -> bool) -> Option<(f32, QueryHit)> {
         let cast = self.obstacles.cast(self.at(), direction, length, filter);
         self.movement.translation += direction * cast.map_or(length, |cast| cast.travelled);
+        if let Some(path) = &mut self.path {
+            path.push(self.movement.translation);
+        }
         cast.map(|cast| (length - cast.travelled, cast.hit))
     }
 
@@ -159,7 +182,7 @@ impl Controller<'_> {
     /// was.
     fn step_up(&mut self, ground: &QueryHit, forward: Vec2, distance_left: f32) -> Option<(f32, QueryHit)> {
         let CharacterParams { up, step_height, skin, .. } = self.params;
-        let start = self.at();
+        let (start, path_length) = (self.at(), self.path_length());
         let ground_height = max(self.obstacles.height(start, ground.point), -skin);
         let max_height = ground_height + step_height + STEP_TOLERANCE_SKINS * skin;
         self.advance(up, max_height + skin, |_| true);
@@ -176,20 +199,20 @@ impl Controller<'_> {
         {
             return Some((distance_left - progress, landing));
         }
-        self.movement.translation = start;
+        self.go_back(start, path_length);
         None
     }
 
     /// Goes down onto ground that lies within `depth`, or else stays where it is. Returns what the character then
     /// stands on.
     fn snap_to_ground(&mut self, depth: f32) -> Option<QueryHit> {
-        let start = self.at();
+        let (start, path_length) = (self.at(), self.path_length());
         if self.advance(-self.params.up, depth, |_| true).is_some()
             && let Some(ground) = self.obstacles.ground(self.at())
         {
             return Some(ground);
         }
-        self.movement.translation = start;
+        self.go_back(start, path_length);
         self.obstacles.ground(start)
     }
 

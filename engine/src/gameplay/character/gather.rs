@@ -8,7 +8,7 @@ use super::settings::CharacterParams;
 use crate::definition::limits::MAX_CHARACTER_OVERLAPS;
 use crate::definition::{BodyId, BodyKind};
 use crate::geometry::{Placed, separation};
-use crate::math::max;
+use crate::math::{Vec2, max};
 use crate::narrowphase::{SolidSide, SolidSides};
 use crate::state::State;
 use crate::storage::{Registry, ShapeRecord};
@@ -33,6 +33,8 @@ pub(super) enum ObstaclePoses {
     /// is moved, since the character will stop the others.
     AfterStep {
         platform: Option<BodyId>,
+        /// Whether an earlier move has already taken the character into that step.
+        has_moved: bool,
     },
 }
 
@@ -69,21 +71,24 @@ pub(super) fn is_crowded(world: &World, body: u32) -> bool {
     })
 }
 
-/// The obstacles within `range` of the shapes of a character's body. A `crowded` one has no other characters among them.
+/// The obstacles within `range` of the shapes of a character's body, once that has moved by `start`. A `crowded` one
+/// has no other characters among them.
 pub(super) fn gather_obstacles(
     world: &World,
     body: u32,
+    start: Vec2,
     params: CharacterParams,
     range: f32,
     poses: ObstaclePoses,
     crowded: bool,
 ) -> Obstacles<'_> {
     let state = world.state();
-    let origin = state.motion(body).pose.position;
+    let origin = state.motion(body).pose.position + start;
     let mut list: Vec<Obstacle> = Vec::new();
     let mut origin_height = f32::MIN;
     for shape in solid_shapes(&state.registry, body) {
-        let character = state.placed(shape);
+        let mut character = state.placed(shape);
+        character.center += start;
         let local_down = character.rotation.apply_inverse(-params.up);
         let lowest_corner = character.center + character.rotation.apply(character.convex.support(local_down));
         origin_height = max(origin_height, character.convex.radius + (origin - lowest_corner).dot(params.up));
@@ -99,7 +104,7 @@ pub(super) fn gather_obstacles(
                 && !is_passed(kinematic_extent(&state.registry, other.record))
                 && character.is_box_within(range, &state.placed(other.slot))
             {
-                list.extend(as_obstacle(state, character, other.slot, &params, poses));
+                list.extend(as_obstacle(state, (shape, character), other.slot, &params, poses));
             }
         });
         list[first..].sort_unstable_by_key(|obstacle| obstacle.tag.sort_key());
@@ -111,29 +116,34 @@ pub(super) fn gather_obstacles(
 /// A shape as an obstacle to one shape of the character, unless the character is passing through it.
 fn as_obstacle<'a>(
     state: &'a State,
-    character: Placed<'a>,
+    (character_slot, character): (u32, Placed<'a>),
     slot: u32,
     params: &CharacterParams,
     poses: ObstaclePoses,
 ) -> Option<Obstacle<'a>> {
     let record = &state.registry.shapes[slot];
     let mut shape = state.placed(slot);
-    let sides = SolidSides::of(record, shape.rotation);
-    if sides.segment.is_some_and(|side| is_passing_segment(&character, &shape, side, params))
-        || (sides.platform.is_some() && is_passing_platform(&character, &shape, params))
-    {
-        return None;
-    }
-
+    // The shape at the moment at which the character starts. That decides whether it is passing through.
+    let mut at_start = shape;
     let tag = state.registry.tag(slot);
     let is_dynamic = state.registry.bodies[record.body].options.is_dynamic();
-    if let ObstaclePoses::AfterStep { platform } = poses
+    if let ObstaclePoses::AfterStep { platform, has_moved } = poses
         && (!is_dynamic || platform == Some(tag.body))
     {
         let pose = next_pose(state, record.body);
         shape = Placed::on_body(shape.convex, record.local, pose.position, pose.rotation());
+        if has_moved {
+            at_start = shape;
+        }
     }
-    Some(Obstacle { character, shape, tag, solid_side: sides.platform.or(sides.segment), is_dynamic })
+
+    let sides = SolidSides::of(record, at_start.rotation);
+    if sides.segment.is_some_and(|side| is_passing_segment(&character, &at_start, side, params))
+        || (sides.platform.is_some() && is_passing_platform(&character, &at_start, params))
+    {
+        return None;
+    }
+    Some(Obstacle { character, character_slot, shape, tag, solid_side: sides.platform.or(sides.segment), is_dynamic })
 }
 
 /// A character that comes through a one-sided segment from behind is blocked only once it is within its step height of

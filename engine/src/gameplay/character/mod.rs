@@ -1,4 +1,4 @@
-//! The kinematic character controller. It is a function of the shapes around the character, and keeps no state.
+//! The kinematic character controller. A move is a function of the shapes around the character, and of no earlier step.
 
 mod api;
 mod controller;
@@ -6,5 +6,6 @@ mod gather;
 mod obstacles;
 mod prediction;
 mod settings;
+mod touched;
 
 pub use settings::{Character, Movement};

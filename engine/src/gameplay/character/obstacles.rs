@@ -35,6 +35,8 @@ const EDGE_PROBE_SKINS: f32 = 0.5;
 pub(super) struct Obstacle<'a> {
     /// The character's shape, where it starts.
     pub character: Placed<'a>,
+    /// The slot of the character's shape.
+    pub character_slot: u32,
     pub shape: Placed<'a>,
     pub tag: ShapeTag,
     /// Only a one-way shape has one.
@@ -48,11 +50,11 @@ impl Obstacle<'_> {
         separation(&self.shape, &Placed { center: self.character.center + at, ..self.character })
     }
 
-    fn blocks(&self, normal: Vec2) -> bool {
+    pub fn blocks(&self, normal: Vec2) -> bool {
         self.solid_side.is_none_or(|side| side.blocks(normal))
     }
 
-    fn hit(&self, Separation { distance, normal, point }: Separation) -> QueryHit {
+    pub fn hit(&self, Separation { distance, normal, point }: Separation) -> QueryHit {
         QueryHit { target: self.tag, point: point - normal * distance, normal, distance }
     }
 }

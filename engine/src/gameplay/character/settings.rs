@@ -40,6 +40,10 @@ pub struct Character {
     pub weight: f32,
     /// Whether it passes down through one-way platforms. One move is enough to leave the one that it stands on.
     pub drop_through: bool,
+    /// Whether what it touches makes [contact begins](crate::Events::contact_begins) and ends; off by default. A touch
+    /// lasts for as long as each step follows a move that makes it.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub events: bool,
 }
 
 impl Character {
@@ -59,6 +63,7 @@ impl Character {
             push_force: None,
             weight: 0.0,
             drop_through: false,
+            events: false,
         }
     }
 
@@ -70,6 +75,7 @@ impl Character {
         push_force(force: f32) = Some(force);
         weight(force: f32) = force;
         drop_through(on: bool) = on;
+        events(on: bool) = on;
     }
 
     /// Checks the settings, and puts them in world units.

@@ -22,6 +22,9 @@ impl State {
             Edit::ReplaceJoint(id, joint) => self.replace_joint(registry.joint_slot(*id)?, joint)?,
             Edit::RemoveJoint(id) => self.remove_joint(registry.joint_slot(*id)?),
             Edit::Settings(settings) => self.set_settings(settings)?,
+            Edit::Touches(id, pairs) => self.set_touches(registry.body_slot(*id)?, pairs)?,
+            Edit::Reinsert(key, body) => return self.reinsert_body(handles, *key, body).map(Some),
+            Edit::ReinsertJoint(key, joint) => return self.reinsert_joint(handles, *key, joint).map(Some),
         }
         Ok(None)
     }

@@ -17,6 +17,11 @@ pub(crate) enum Edit {
     ReplaceJoint(JointId, Joint),
     RemoveJoint(JointId),
     Settings(Settings),
+    /// What a character touches in the next step: pairs of one of its shapes and another body's.
+    Touches(BodyId, Vec<[ShapeId; 2]>),
+    /// Inserts a body under a key that may be automatic.
+    Reinsert(u64, Body),
+    ReinsertJoint(u64, Joint),
 }
 
 /// A change to a body that is in the world.

@@ -5,6 +5,7 @@ mod body;
 mod command;
 mod insert;
 mod joint;
+mod reinsert;
 mod shape;
 
 pub(crate) use command::{BodyEdit, Edit};

@@ -46,6 +46,7 @@ fn pairing(state: &State) -> Checked {
     let owing: HashSet<_> = (awake.contacts.records(&awake.proxies).chain(stored.copied()))
         .filter(|contact| contact.flags.contains(ContactFlags::BEGIN_REPORTED))
         .map(|contact| handles(&ShapePair::of(registry, contact.shapes)))
+        .chain(state.touches.reported_pairs(registry).map(|pair| handles(&pair)))
         .collect();
 
     // Begins minus ends, for each pair.

@@ -41,6 +41,31 @@ impl<T: Clone> Clone for Slots<T> {
 }
 
 impl<T: Clone + Default> Slots<T> {
+    /// An empty table whose first insertions take these slots in turn. `None` unless they are the numbers from 0 up to
+    /// their count, each once.
+    pub fn with_slot_order(order: &[u32]) -> Option<Self> {
+        let mut sorted = order.to_vec();
+        sorted.sort_unstable();
+        sorted.into_iter().eq(0..u32::try_from(order.len()).ok()?).then(|| {
+            let mut slots = Self::default();
+            order.iter().for_each(|_| _ = slots.entries.push(Entry::default()));
+            for &slot in order.iter().rev() {
+                slots.entries[slot].next = std::mem::replace(&mut slots.free, slot + 1);
+            }
+            slots
+        })
+    }
+
+    /// Makes `handle` the handle of the record in its slot.
+    pub fn set_handle(&mut self, handle: Handle) {
+        self.entries[handle.slot].generation = Some(handle.generation);
+    }
+
+    /// The slots of removed records that are still readable, in order of removal.
+    pub fn retired(&self) -> &[u32] {
+        &self.retired
+    }
+
     /// How many records are live.
     pub fn len(&self) -> usize {
         self.live as usize

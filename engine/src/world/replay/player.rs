@@ -9,7 +9,7 @@ use crate::files::{FileError, RECORDING, RecordedHooks, RecordedStep, Recording,
 use crate::step::check_step_length;
 use crate::world::checkpoint::Checkpoint;
 use crate::world::core::World;
-use crate::world::snapshot::Snapshot;
+use crate::world::saving::Snapshot;
 
 /// A replay keeps keyframes to seek from: one at the start, and up to this many more, evenly spaced.
 const KEYFRAME_INTERVALS: u64 = 32;

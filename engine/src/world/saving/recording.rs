@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::core::World;
+use crate::world::core::World;
 use crate::files::Recorder;
 
 impl World {

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::core::World;
+use crate::world::core::World;
 use crate::files::{self, DecodedSnapshot, Difference, FileError, SIMULATION_VERSION, SNAPSHOT};
 
 /// A world at one moment, to keep in a file or send to a peer. For rollback, use the much cheaper
@@ -10,6 +10,7 @@ use crate::files::{self, DecodedSnapshot, Difference, FileError, SIMULATION_VERS
 ///
 /// The world that is read back continues bit for bit, on any platform with the same [`SIMULATION_VERSION`]. It has
 /// handles of its own, so find its bodies and joints by key. An old handle names the same thing there, or is refused.
+/// To keep all handles, use [`to_bytes_with_handles`](Self::to_bytes_with_handles) or the `serde` feature.
 ///
 /// ```
 /// use sweep2d::{Body, Shape, Snapshot, World};
@@ -79,7 +80,16 @@ impl Snapshot {
         files::encode_snapshot(self.world.state(), self.simulation_version, &self.note)
     }
 
-    /// Reads what [`to_bytes`](Self::to_bytes) wrote, in this release or an earlier one.
+    /// The snapshot's bytes with a table of its handles. In the world that is read back, every handle names what it
+    /// names in this one, and a stale handle is still refused. Equal worlds can have different handles, and so
+    /// different bytes.
+    pub fn to_bytes_with_handles(&self) -> Vec<u8> {
+        let Self { world, simulation_version, note } = self;
+        files::encode_snapshot_with_handles(world.state(), world.handles(), *simulation_version, note)
+    }
+
+    /// Reads what [`to_bytes`](Self::to_bytes) or [`to_bytes_with_handles`](Self::to_bytes_with_handles) wrote, in this
+    /// release or an earlier one.
     ///
     /// # Errors
     /// If the bytes are not a snapshot, or are damaged, cut off, or in a newer format. Reading takes memory in

@@ -1,6 +1,6 @@
 //! A value that only a few bodies have at a time, such as a grab or a target pose.
 
-use crate::storage::Registry;
+use super::registry::Registry;
 
 /// A body's value.
 #[derive(Clone, Copy)]
