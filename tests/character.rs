@@ -328,3 +328,162 @@ fn a_bad_move_is_refused() {
     ));
     assert!(matches!(world.move_character(walker, &character.skin(0.0), Vec2::X), Err(Error::OutOfRange { .. })));
 }
+
+impl Game {
+    /// The bodies that a move touches.
+    fn touch(&mut self, desired: [f32; 2]) -> Vec<BodyId> {
+        let (desired, mut touched) = (self.to_world(desired), Vec::new());
+        self.world.move_character_into(self.player, &self.character, desired, &mut touched).unwrap();
+        touched.iter().map(|hit| hit.target.body).collect()
+    }
+
+    fn extend(&mut self, desired: [f32; 2]) -> Movement {
+        self.world.extend_character_move(self.player, &self.character, self.to_world(desired)).unwrap()
+    }
+
+    /// The bodies whose contact with the player began in the last step, and those whose contact ended.
+    fn contact_events(&self) -> [Vec<BodyId>; 2] {
+        let events = self.world.events();
+        [events.contact_begins(), events.contact_ends()]
+            .map(|pairs| pairs.iter().filter_map(|pair| Some(pair.other(self.player)?.body)).collect())
+    }
+}
+
+#[test]
+fn a_move_reports_all_that_it_touched_on_its_way_and_nothing_else() {
+    in_every_setup(|game| {
+        let floor = [-1.0, 1.0, 3.0, 5.0].map(|x| game.add(Body::fixed(), [x, -1.0], [x + 2.0, 0.0]));
+        let wall = game.add(Body::fixed(), [4.0, 0.0], [4.5, 3.0]);
+        // The controller tries to step up the wall, and would meet this.
+        game.add(Body::fixed(), [-1.0, 2.0], [4.0, 2.5]);
+        game.run(0.0, 5);
+        assert_eq!(game.touch([0.0, -0.1]), [floor[0]]);
+        let mut twin = game.world.clone();
+        assert_eq!(game.touch([5.0, -0.1]), [floor[1], floor[2], wall]);
+        twin.move_character(game.player, &game.character, game.to_world([5.0, -0.1])).unwrap();
+        assert_eq!(twin.difference(&game.world), None);
+    });
+}
+
+#[test]
+fn a_character_makes_one_begin_and_one_end_for_each_touch_if_it_asks() {
+    in_every_setup(|game| {
+        let floor = game.add(Body::fixed(), [-9.0, -1.0], [9.0, 0.0]);
+        let wall = game.add(Body::fixed(), [1.0, 0.0], [2.0, 3.0]);
+        let log = |game: &mut Game, speed: f32, frames: u32| {
+            let mut all = [Vec::new(), Vec::new()];
+            for _ in 0..frames {
+                game.frame(speed);
+                all.iter_mut().zip(game.contact_events()).for_each(|(all, new)| all.extend(new));
+            }
+            all
+        };
+        assert_eq!(log(game, 0.0, 5), [[], []]);
+        game.character.events = true;
+        assert_eq!(log(game, 3.0, 40), [vec![floor, wall], vec![]]);
+        assert_eq!(log(game, -3.0, 10), [vec![], vec![wall]]);
+        assert_eq!(log(game, 3.0, 20), [vec![wall], vec![]]);
+        game.world.remove(wall).unwrap();
+        assert_eq!(log(game, 0.0, 5), [vec![], vec![wall]]);
+        game.character.events = false;
+        assert_eq!(log(game, 0.0, 5), [vec![], vec![floor]]);
+    });
+}
+
+#[test]
+fn a_crate_that_is_both_touched_and_in_contact_begins_once() {
+    in_every_setup(|game| {
+        game.add(Body::fixed(), [-9.0, -1.0], [9.0, 0.0]);
+        let mut hat = game.block(Body::dynamic(), [-0.2, 2.0], [0.2, 2.4]);
+        hat.shapes[0].events = true;
+        let hat = game.world.insert(hat.lock_rotation(true)).unwrap();
+        let mut counts = [0, 0];
+        for frame in 0..200 {
+            // Touches come and go while the contact lasts.
+            game.character.events = frame % 20 < 15;
+            let pose = game.world.body(game.player).unwrap().pose();
+            game.touch([0.0, 0.0]);
+            game.world.body_mut(game.player).unwrap().set_target(pose).unwrap();
+            game.world.step();
+            for (count, bodies) in counts.iter_mut().zip(game.contact_events()) {
+                *count += bodies.iter().filter(|&&body| body == hat).count();
+            }
+        }
+        assert!(game.touch([0.0, 0.0]).contains(&hat));
+        assert_eq!(counts, [1, 0]);
+    });
+}
+
+#[test]
+fn a_move_that_is_discarded_or_cancelled_makes_no_events() {
+    in_every_setup(|game| {
+        let spikes = game.add(Body::fixed(), [1.0, 0.0], [2.0, 3.0]);
+        game.character.events = true;
+        assert_eq!(game.touch([2.0, 0.0]), [spikes]);
+        game.touch([-1.0, 0.0]);
+        game.world.step();
+        game.assert_at([-1.0, 0.0], 1e-3);
+        assert_eq!(game.contact_events(), [[], []]);
+
+        assert_eq!(game.touch([3.0, 0.0]), [spikes]);
+        game.world.body_mut(game.player).unwrap().set_position(game.origin).unwrap();
+        game.world.step();
+        assert_eq!(game.contact_events(), [[], []]);
+    });
+}
+
+#[test]
+fn an_extended_move_goes_on_from_the_first_and_keeps_its_touches() {
+    in_every_setup(|game| {
+        let wall = game.add(Body::fixed(), [1.0, 0.0], [2.0, 3.0]);
+        game.character.events = true;
+        game.touch([2.0, 0.0]);
+        let movement = game.extend([-0.5, 0.0]);
+        assert!((movement.translation.x / game.scale.x - 0.19).abs() < 0.005);
+        game.world.step();
+        game.assert_at([0.19, 0.0], 0.005);
+        assert_eq!(game.contact_events(), [vec![wall], vec![]]);
+    });
+}
+
+#[test]
+fn an_extended_move_rides_a_one_way_lift_once_and_stays_on_it() {
+    for speed in [-6.0, 6.0] {
+        in_every_setup(|game| {
+            let lift = game.platform(-9.0, 9.0, 0.0);
+            game.world.body_mut(lift).unwrap().set_kind(sweep2d::BodyKind::Kinematic).unwrap();
+            game.run(0.0, 5);
+            game.set_velocity(lift, [1.0, speed]);
+            for _ in 0..60 {
+                game.touch([DT, -DT]);
+                assert!(game.extend([2.0 * DT, -DT]).ground.is_some());
+                game.world.step();
+            }
+            game.assert_at([4.0, speed], 0.01);
+        });
+    }
+}
+
+#[test]
+fn touches_survive_a_rollback_a_snapshot_and_a_recording() {
+    in_every_setup(|game| {
+        let [left, right] = [-2.0, 1.0].map(|x| game.add(Body::fixed(), [x, 0.0], [x + 1.0, 3.0]));
+        game.character.events = true;
+        game.world.start_recording();
+        game.touch([-2.0, 0.0]);
+        game.world.step();
+        game.touch([4.0, 0.0]);
+        let (checkpoint, mut loaded) = (game.world.checkpoint(), crate::support::reloaded(&game.world));
+        crate::support::run(&mut game.world, 3);
+        game.world.restore(&checkpoint);
+        game.world.step();
+        assert_eq!(game.contact_events(), [[right], [left]]);
+
+        loaded.step();
+        let mut replay = sweep2d::Replay::from_bytes(game.world.stop_recording().unwrap()).unwrap();
+        while replay.step().unwrap() {}
+        for other in [&loaded, replay.world()] {
+            crate::support::assert_same_state(other, &game.world, 0);
+        }
+    });
+}

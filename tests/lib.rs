@@ -3,6 +3,7 @@
 
 mod bad_input;
 mod broadphase;
+mod bulk;
 mod character;
 mod clock;
 mod creation_order;

@@ -46,7 +46,11 @@ impl Driver {
             self.removed = self.pick_body();
             return self.world.remove(self.removed);
         }
-        let id = self.world.insert(random_body(&mut self.rng))?;
+        let body = random_body(&mut self.rng);
+        let id = match self.rng.maybe(6, Rng::any_key) {
+            Some(key) => self.world.reinsert(key, body)?,
+            None => self.world.insert(body)?,
+        };
         let body = self.world.body(id)?;
         assert_eq!(self.world.find_body(body.key()), Some(id));
         self.tracker.asleep.extend(body.is_asleep().then_some(id));

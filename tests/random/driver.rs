@@ -12,7 +12,7 @@ use sweep2d::{
 
 use super::event_tracker::EventTracker;
 use super::rng::Rng;
-use super::{bodies, joints, queries, round_trips, shapes};
+use super::{bodies, bulk, characters, joints, queries, round_trips, shapes};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Size {
@@ -165,7 +165,7 @@ impl Driver {
     /// Makes a random call, and returns its group and variant for failure messages.
     pub fn call(&mut self) -> String {
         type Call = fn(&mut Driver, usize) -> Result<()>;
-        let (group, variants, call): (&str, usize, Call) = match self.rng.below(100) {
+        let (group, variants, call): (&str, usize, Call) = match self.rng.below(108) {
             0..24 => ("step", 10, Self::step),
             24 => ("round trip", 5, Self::round_trip),
             25..38 => ("insert or remove", 1, |driver, _| driver.insert_or_remove()),
@@ -173,6 +173,8 @@ impl Driver {
             63..74 => ("shape", shapes::VARIANTS, Self::edit_shape),
             74..85 => ("joint", joints::VARIANTS, Self::edit_joint),
             85..96 => ("query", queries::VARIANTS, Self::query),
+            96..100 => ("bulk", bulk::VARIANTS, Self::bulk),
+            100..104 => ("character", characters::VARIANTS, Self::move_characters),
             _ => ("world", 8, Self::edit_world),
         };
         let variant = self.rng.below(1000) % variants;
@@ -198,7 +200,7 @@ impl Driver {
         if all.is_empty() || self.rng.one_in(40) { self.removed } else { self.rng.pick(&all) }
     }
 
-    fn step(&mut self, variant: usize) -> Result<()> {
+    pub fn step(&mut self, variant: usize) -> Result<()> {
         let step_count = if variant == 7 { 10 } else { 1 };
         for _ in 0..step_count {
             let short = Duration::from_secs_f64(self.world.settings().dt * self.rng.pick(&[0.01, 0.3, 0.9]));
@@ -251,7 +253,10 @@ impl Driver {
     fn round_trip(&mut self, variant: usize) -> Result<()> {
         let world = &mut self.world;
         match variant {
-            0 => round_trips::reload(world),
+            0 => {
+                round_trips::reload(world);
+                round_trips::reload_with_handles(world);
+            }
             1 | 2 => round_trips::toggle_recording(world),
             3 => round_trips::draw(world),
             _ => {

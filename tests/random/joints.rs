@@ -51,7 +51,11 @@ impl Driver {
     pub fn edit_joint(&mut self, variant: usize) -> Result<()> {
         let Some(id) = self.pick_joint().filter(|_| variant > 4) else {
             let (a, b) = (if variant == 0 { self.ground } else { self.pick_body() }, self.pick_body());
-            let id = self.world.insert_joint(random_joint(&mut self.rng, a, b))?;
+            let joint = random_joint(&mut self.rng, a, b);
+            let id = match self.rng.maybe(6, Rng::any_key) {
+                Some(key) => self.world.reinsert_joint(key, joint)?,
+                None => self.world.insert_joint(joint)?,
+            };
             assert_eq!(self.world.find_joint(self.world.joint(id)?.key()), Some(id));
             return Ok(());
         };

@@ -4,6 +4,8 @@
 //! `SWEEP2D_OPERATIONS` sets how many calls a test makes, and `SWEEP2D_SEED` the seed of its first sequence.
 
 mod bodies;
+mod bulk;
+mod characters;
 mod driver;
 mod event_tracker;
 mod joints;

@@ -40,9 +40,11 @@ impl Driver {
         };
         for tag in tags {
             assert_eq!(world.shape(tag.shape).map(|shape| shape.body()), Ok(tag.body));
+            assert_eq!(world.find_shape(tag.key, tag.number), Some(tag.shape));
             identity(tag).hash(&mut self.results);
         }
         assert_eq!(world.poses().count(), world.body_count());
+        assert_eq!((world.shapes().count(), world.joints().count()), (world.shape_count(), world.joint_count()));
         assert!(world.moved().all(|state| world.body(state.tag.body).is_ok_and(|body| body.pose() == state.pose)));
         Ok(())
     }

@@ -1,5 +1,6 @@
 //! Seeded random values, of which a few are invalid on purpose.
 
+use sweep2d::limits::MAX_KEY;
 use sweep2d::{Pose, Position, Vec2};
 
 pub struct Rng {
@@ -39,6 +40,11 @@ impl Rng {
 
     pub fn maybe<T>(&mut self, one_in: usize, make: impl FnOnce(&mut Self) -> T) -> Option<T> {
         self.one_in(one_in).then(|| make(self))
+    }
+
+    /// A key that is most often an automatic one, which may have been given out or not.
+    pub fn any_key(&mut self) -> u64 {
+        MAX_KEY - 4 + self.below(60) as u64
     }
 
     /// A position above the ground. A third are on a grid, so that shapes lie flush or coincide.

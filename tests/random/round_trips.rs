@@ -15,6 +15,24 @@ pub fn reload(world: &World) {
     }
 }
 
+/// With its table of handles, it also names everything as its original does, down to what has been removed.
+pub fn reload_with_handles(world: &World) {
+    let mut loaded = Snapshot::from_bytes(&world.snapshot().to_bytes_with_handles()).unwrap().into_world();
+    let mut original = world.clone();
+    let handles = |world: &World| {
+        let bodies: Vec<_> = world.bodies().map(|body| (body.id(), body.shapes().collect::<Vec<_>>())).collect();
+        (bodies, world.joints().map(|joint| joint.id()).collect::<Vec<_>>())
+    };
+    for step in 0..3 {
+        assert_eq!(loaded.validate(), Ok(()));
+        assert_eq!(loaded.difference(&original), None, "{step} steps after loading");
+        assert_eq!(handles(&loaded), handles(&original));
+        assert_eq!(loaded.events(), original.events(), "{step} steps after loading");
+        loaded.step();
+        original.step();
+    }
+}
+
 /// Starts a recording, or ends one and checks that its replay ends where the world is.
 pub fn toggle_recording(world: &mut World) {
     world.record_note(b"the end");
@@ -22,6 +40,7 @@ pub fn toggle_recording(world: &mut World) {
     let mut replay = Replay::from_bytes(bytes).unwrap();
     while replay.step().unwrap() {}
     assert_eq!(replay.world().hash(), world.hash());
+    assert_eq!(replay.world().difference(world), None);
 }
 
 /// Every body's definition is accepted again, and makes a body of the same mass.

@@ -6,7 +6,7 @@ use super::driver::Driver;
 use super::rng::Rng;
 
 /// How many calls [`Driver::edit_shape`] chooses from.
-pub const VARIANTS: usize = 17;
+pub const VARIANTS: usize = 19;
 
 pub fn random_shape(rng: &mut Rng) -> Shape {
     let mut shape = Shape::new(random_geometry(rng)).events(!rng.one_in(3)).hooks(rng.one_in(8));
@@ -68,6 +68,9 @@ impl Driver {
             13 => shape.set_events(rng.one_in(2)).and(shape.set_hooks(rng.one_in(4))),
             14 if rng.one_in(2) => shape.set_one_way(rng.maybe(2, |rng| rng.vector(1.0))),
             14 => shape.set_rolling_resistance(rng.number(-0.01, 0.3)),
+            15 if rng.one_in(2) => shape.set_offset(rng.vector(1.0)),
+            15 => shape.set_angle(rng.number(-4.0, 4.0)),
+            16 => shape.set_fluid(rng.maybe(2, |rng| Fluid::new(rng.number(0.0, 3.0)))),
             _ => self.world.remove_shape(id),
         }
     }

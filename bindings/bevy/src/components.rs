@@ -8,6 +8,7 @@ use bevy_math::Vec2;
 use bevy_transform::components::Transform;
 use sweep2d::{BodyKind, Character, Filter, Movement, Shape, Solver};
 
+use crate::EntityHit;
 use crate::transforms::{Moved, SyncState};
 
 /// Makes an entity take part in physics, for as long as it has this. Insert it again to change it. Bevy's `Disabled`
@@ -15,6 +16,7 @@ use crate::transforms::{Moved, SyncState};
 ///
 /// The fields mean what those of [`sweep2d::Body`] do.
 #[derive(Component, Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[component(immutable)]
 #[require(Transform, Velocity, SyncState, Moved)]
 #[non_exhaustive]
@@ -96,6 +98,7 @@ impl RigidBody {
 /// [`CollisionFilter`], [`Sensor`], [`CollisionEvents`] or [`CollisionHooks`] on the same entity overrides the shapes'
 /// own fields.
 #[derive(Component, Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[component(immutable)]
 #[require(Transform)]
 pub struct Collider(pub Vec<Shape>);
@@ -130,6 +133,7 @@ impl From<Shape> for Collider {
 
 /// What a [`Collider`] is made of.
 #[derive(Component, Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[component(immutable)]
 #[non_exhaustive]
 pub struct PhysicsMaterial {
@@ -158,26 +162,31 @@ impl PhysicsMaterial {
 
 /// Which shapes a [`Collider`] collides with.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[component(immutable)]
 pub struct CollisionFilter(pub Filter);
 
 /// Makes a [`Collider`] a sensor: it has no mass, stops nothing, and reports [what enters it](crate::SensorEntered).
 #[derive(Component, Clone, Copy, Debug, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[component(immutable)]
 pub struct Sensor;
 
 /// Makes a [`Collider`] report its [collisions](crate::CollisionStarted) and [impacts](crate::Impact).
 #[derive(Component, Clone, Copy, Debug, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[component(immutable)]
 pub struct CollisionEvents;
 
 /// Makes the game's [`PhysicsHooks`](crate::PhysicsHooks) decide about a [`Collider`]'s contacts.
 #[derive(Component, Clone, Copy, Debug, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[component(immutable)]
 pub struct CollisionHooks;
 
 /// How a body moves, in the world's frame. Physics writes it, and a write by the game sets it.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Velocity {
     /// Of its centre of mass, in pixels a second.
     pub linear: Vec2,
@@ -194,6 +203,7 @@ impl Velocity {
 
 /// Pushes a body in every step for as long as it has this.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Force {
     /// At its centre of mass, in kilogram pixels a second squared.
     pub linear: Vec2,
@@ -203,6 +213,7 @@ pub struct Force {
 
 /// Drags a dynamic body. Removing it lets go, and it is removed if anything else ends the grab.
 #[derive(Component, Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Grabbed {
     /// Where in the world the held point is drawn to.
     pub target: Vec2,
@@ -221,6 +232,7 @@ impl Grabbed {
 
 /// Moves a kinematic body as a character: it slides along walls, climbs steps and rides platforms.
 #[derive(Component, Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct CharacterController {
     /// How it moves. The lengths in here are in metres.
@@ -247,5 +259,16 @@ impl CharacterController {
     /// The collider that it stands on.
     pub fn ground(&self) -> Option<Entity> {
         self.movement.ground.map(|hit| crate::physics::entity_of(hit.target.user_data))
+    }
+}
+
+/// Put this beside a [`CharacterController`] to learn everything that its move touched in each step.
+#[derive(Component, Clone, Debug, Default, PartialEq)]
+pub struct Touched(pub(crate) Vec<EntityHit>);
+
+impl Touched {
+    /// One hit for each shape, so a collider of many shapes can have several. Their order is the same on every peer.
+    pub fn hits(&self) -> &[EntityHit] {
+        &self.0
     }
 }

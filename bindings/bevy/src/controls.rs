@@ -3,11 +3,12 @@
 use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
 use bevy_time::{Fixed, Time};
+use sweep2d::QueryHit;
 
 use crate::bodies::velocity_of;
 use crate::events::Reporter;
 use crate::transforms::SyncState;
-use crate::{CharacterController, Force, Grabbed, Physics, Velocity};
+use crate::{CharacterController, EntityHit, Force, Grabbed, Physics, Touched, Velocity};
 
 /// Whether a body was made or enabled for this step. A bad control is reported then, as well as when it changes.
 fn has_just_entered_play(sync: &SyncState, physics: &Physics) -> bool {
@@ -64,8 +65,9 @@ pub(crate) fn read_grabs(
 
 pub(crate) fn move_characters(
     mut physics: ResMut<Physics>,
-    mut characters: Query<(Entity, &mut CharacterController, &SyncState), Allow<Disabled>>,
+    mut characters: Query<(Entity, &mut CharacterController, &SyncState, Option<&mut Touched>), Allow<Disabled>>,
     time: Res<Time<Fixed>>,
+    mut hits: Local<Vec<QueryHit>>,
     mut reporter: Reporter,
 ) {
     // Each character sees the moves of those before it, so the order affects the result. Key order is deterministic.
@@ -74,9 +76,17 @@ pub(crate) fn move_characters(
     let mut keyed: Vec<_> = keyed.collect();
     keyed.sort_unstable_by_key(|&(key, ..)| key);
     for (_, entity, body) in keyed {
-        let Ok((_, mut character, sync)) = characters.get_mut(entity) else { continue };
+        let Ok((_, mut character, sync, touched)) = characters.get_mut(entity) else { continue };
         let desired = character.desired_velocity * time.timestep().as_secs_f32();
-        match physics.world.move_character(body, &character.settings, desired.to_array()) {
+        let moved = if let Some(mut touched) = touched {
+            let moved = physics.world.move_character_into(body, &character.settings, desired, &mut hits);
+            touched.0.clear();
+            touched.0.extend(hits.drain(..).map(EntityHit::from));
+            moved
+        } else {
+            physics.world.move_character(body, &character.settings, desired)
+        };
+        match moved {
             Ok(movement) => character.movement = movement,
             Err(error) if character.is_changed() || has_just_entered_play(sync, &physics) => {
                 reporter.report(entity, "CharacterController", error);

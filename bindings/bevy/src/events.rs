@@ -66,6 +66,7 @@ macro_rules! pair_events {
     ($($(#[$doc:meta])* $name:ident;)*) => {$(
         $(#[$doc])*
         #[derive(Message, EntityEvent, Clone, Copy, Debug, PartialEq, Eq)]
+        #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
         #[non_exhaustive]
         pub struct $name {
             /// The collider whose observers are triggered.
@@ -101,6 +102,7 @@ pair_events! {
 /// Two colliders hit each other at speed, one of which has [`CollisionEvents`](crate::CollisionEvents). There is one
 /// message, and an event for each collider.
 #[derive(Message, EntityEvent, Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Impact {
     /// The collider whose observers are triggered.
@@ -119,6 +121,7 @@ pub struct Impact {
 
 /// A joint's force or torque passed its breaking limit. Its component is removed.
 #[derive(Message, EntityEvent, Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct JointBroken {
     /// The entity that had the joint.

@@ -18,6 +18,7 @@ use crate::{Physics, Problem};
 ///
 /// The fields mean what those of [`sweep2d::Joint`] do, in pixels. Anchors do not follow a `Transform`'s scale.
 #[derive(Component, Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Joint {
     /// What it allows.

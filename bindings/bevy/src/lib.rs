@@ -25,6 +25,7 @@ mod hooks;
 mod joints;
 mod physics;
 mod query;
+mod query_buffer;
 mod shapes;
 mod transform2d;
 mod transforms;
@@ -34,7 +35,7 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
 pub use components::{
     CharacterController, Collider, CollisionEvents, CollisionFilter, CollisionHooks, Force, Grabbed, PhysicsMaterial,
-    RigidBody, Sensor, Velocity,
+    RigidBody, Sensor, Touched, Velocity,
 };
 pub use events::{
     BadComponent, CollisionEnded, CollisionStarted, Impact, JointBroken, Problem, SensorEntered, SensorExited,
@@ -43,6 +44,7 @@ pub use hooks::{ColliderPair, PhysicsHooks};
 pub use joints::Joint;
 pub use physics::Physics;
 pub use query::{EntityHit, PhysicsQuery};
+pub use query_buffer::QueryBuffer;
 pub use sweep2d;
 use sweep2d::Settings;
 

@@ -69,6 +69,11 @@ impl Physics {
         self.world.body_mut(self.body_id(entity)?).ok()
     }
 
+    /// The shapes of an entity's collider, in the collider's order.
+    pub fn shapes(&self, entity: Entity) -> &[ShapeId] {
+        self.shapes.get(&entity).map_or(&[], |(_, shapes)| shapes)
+    }
+
     /// An entity's joint, for its angle and forces.
     pub fn joint(&self, entity: Entity) -> Option<JointRef<'_>> {
         self.world.joint(self.joints.get(&entity)?.0).ok()

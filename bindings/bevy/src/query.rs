@@ -10,6 +10,7 @@ use crate::physics::{entity_of, sort_and_dedup};
 
 /// What a ray or a cast shape hit.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct EntityHit {
     /// The collider.
@@ -39,7 +40,7 @@ impl From<QueryHit> for EntityHit {
 /// Queries the world as the last step left it. Every query refuses numbers that are not finite or are out of range.
 #[derive(SystemParam)]
 pub struct PhysicsQuery<'w> {
-    physics: Res<'w, Physics>,
+    pub(crate) physics: Res<'w, Physics>,
 }
 
 impl PhysicsQuery<'_> {
@@ -92,12 +93,12 @@ impl PhysicsQuery<'_> {
 
     /// The colliders that are in a sensor.
     pub fn sensor_overlaps(&self, sensor: Entity) -> Vec<Entity> {
-        let shapes = self.physics.shapes.get(&sensor).into_iter().flat_map(|(_, shapes)| shapes);
+        let shapes = self.physics.shapes(sensor).iter();
         colliders(shapes.flat_map(|&shape| self.physics.world.sensor_overlaps(shape).unwrap_or_default()).collect())
     }
 }
 
-fn pose(at: Isometry2d) -> Pose {
+pub(crate) fn pose(at: Isometry2d) -> Pose {
     Pose::new(at.translation.to_array(), libm::atan2(at.rotation.sin.into(), at.rotation.cos.into()))
 }
 

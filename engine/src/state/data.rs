@@ -12,7 +12,7 @@ use crate::math::{Pose, Position, Vec2, mix};
 use crate::query::{AwakeIndex, QueryView};
 use crate::sensors::Overlaps;
 use crate::simd::Backend;
-use crate::storage::{PerBody, Awake, BodySet, ContactRecord, Load, MassData, Registry, Velocity, fieldwise_clone};
+use crate::storage::{Awake, BodySet, ContactRecord, Load, MassData, PerBody, Registry, Velocity, fieldwise_clone};
 
 fieldwise_clone! {
     /// What edits leave for the next step, which deals with it in key order. Things are named by slot.

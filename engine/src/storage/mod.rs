@@ -24,7 +24,9 @@ pub(crate) use awake::{Awake, CompactionScratch};
 pub(crate) use bodies::{Bodies, BodyFlags, BodyRow, Extent, Load, Response, Travel, Velocity};
 pub(crate) use collider::{AwakeCollider, StoredCollider, may_form_contact};
 pub(crate) use contacts::{ContactFlags, ContactHeader, ContactRecord, Contacts};
-pub(crate) use containers::{Keys, SHORT, Slots, Table, fieldwise_clone, grow, next_index, reserve_usual, resize_scratch, trim};
+pub(crate) use containers::{
+    Keys, SHORT, Slots, Table, fieldwise_clone, grow, next_index, reserve_usual, resize_scratch, trim,
+};
 pub(crate) use forest::find_root;
 pub(crate) use frames::BodyFrames;
 pub(crate) use joint_forces::{AxialForceLanes, AxialForces, JointForceLanes, JointForces};

@@ -5,6 +5,7 @@ mod disabled;
 mod features;
 mod hierarchy;
 mod hooks;
+mod interop;
 
 use std::time::Duration;
 

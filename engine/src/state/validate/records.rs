@@ -6,7 +6,7 @@ use crate::definition::BodyKind;
 use crate::math::{Bounds, Vec2};
 use crate::state::data::State;
 use crate::state::mass::compute_mass;
-use crate::storage::{BodyValue, BodySet, NONE};
+use crate::storage::{BodySet, BodyValue, NONE};
 
 pub(super) fn check(state: &State) -> Checked {
     handles(state)?;

@@ -1,8 +1,8 @@
 //! Building a world again from the definitions and keys of another.
 
-use crate::world::core::World;
 use crate::definition::{Body, BodyId, Joint, JointId, Result};
 use crate::state::Edit;
+use crate::world::core::World;
 
 impl World {
     /// Adds a body under the [key](crate::BodyRef::key) that it had, in this world or another, in place of its

@@ -2,8 +2,8 @@
 
 use std::io::{self, Write};
 
-use crate::world::core::World;
 use crate::files::Recorder;
+use crate::world::core::World;
 
 impl World {
     /// Starts a recording for a [`Replay`](crate::Replay): a snapshot, and then every edit, step, result of a hook and

@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use crate::world::core::World;
 use crate::files::{self, DecodedSnapshot, Difference, FileError, SIMULATION_VERSION, SNAPSHOT};
+use crate::world::core::World;
 
 /// A world at one moment, to keep in a file or send to a peer. For rollback, use the much cheaper
 /// [`Checkpoint`](crate::Checkpoint).
