@@ -264,11 +264,22 @@ impl CharacterController {
 
 /// Put this beside a [`CharacterController`] to learn everything that its move touched in each step.
 #[derive(Component, Clone, Debug, Default, PartialEq)]
-pub struct Touched(pub(crate) Vec<EntityHit>);
+pub struct Touched(Vec<EntityHit>);
 
 impl Touched {
-    /// One hit for each shape, so a collider of many shapes can have several. Their order is the same on every peer.
+    /// The nearest hit on each collider, in the order of their bodies' keys.
     pub fn hits(&self) -> &[EntityHit] {
         &self.0
+    }
+
+    pub(crate) fn replace(&mut self, hits_on_shapes: impl Iterator<Item = EntityHit>) {
+        self.0.clear();
+        for hit in hits_on_shapes {
+            match self.0.iter_mut().find(|known| known.entity == hit.entity) {
+                Some(known) if hit.distance < known.distance => *known = hit,
+                Some(_) => {}
+                None => self.0.push(hit),
+            }
+        }
     }
 }

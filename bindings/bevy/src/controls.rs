@@ -80,8 +80,7 @@ pub(crate) fn move_characters(
         let desired = character.desired_velocity * time.timestep().as_secs_f32();
         let moved = if let Some(mut touched) = touched {
             let moved = physics.world.move_character_into(body, &character.settings, desired, &mut hits);
-            touched.0.clear();
-            touched.0.extend(hits.drain(..).map(EntityHit::from));
+            touched.replace(hits.drain(..).map(EntityHit::from));
             moved
         } else {
             physics.world.move_character(body, &character.settings, desired)

@@ -90,7 +90,7 @@ fn apply_travels(poses: &mut [Pose], rotations: &mut [Rotation], local_centers: 
     }
     let mut any_exceeded = false;
     for (((pose, rotation), &center), travel) in poses.iter_mut().zip(&*rotations).zip(local_centers).zip(travels) {
-        pose.position = pose.position - rotation.apply(center);
+        pose.position -= rotation.apply(center);
         any_exceeded |= travel.capped | (max(pose.position.x.abs(), pose.position.y.abs()) > MAX_COORDINATE);
     }
     any_exceeded

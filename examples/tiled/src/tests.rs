@@ -75,7 +75,7 @@ fn the_player_crosses_the_hill_and_the_platform_and_takes_every_coin() {
 #[test]
 fn a_bad_map_is_refused_with_the_place_of_the_fault() {
     let error = |old, new| Level::new(&edited_map(old, new)).err().unwrap().to_string();
-    let crossed = error("0,0 0,-4 10,-4", "0,0 10,-4 0,-4");
+    let crossed = error("0,0 0,-4 10,-4", "0,0 0,-4 20,-4");
     assert!(crossed.starts_with("layer \"ground\": the tile in column 4, row 2: "), "{crossed}");
     assert_eq!(error("\"orthogonal\"", "\"isometric\""), "the map is not orthogonal");
 }
