@@ -2,9 +2,11 @@
 
 use std::collections::HashSet;
 
-use sweep2d::{Body, BodyId, Cutter, Events, Region, Replay, Settings, Shape, ShapeId, ShapePair, World};
+use sweep2d::{
+    Body, BodyId, Character, Cutter, Events, Region, Replay, Settings, Shape, ShapeId, ShapePair, Snapshot, Vec2, World,
+};
 
-use crate::support::{assert_near, assert_same_state, reloaded, run};
+use crate::support::{assert_near, assert_same_state, run};
 
 /// Boxes that have come to rest at these places on one long slab, which reports events. Also returns their begins.
 fn boxes_on_slab(places: &[f64], sleep: bool) -> (World, BodyId, Vec<BodyId>, HashSet<[ShapeId; 2]>) {
@@ -51,6 +53,22 @@ fn bodies_that_rest_away_from_a_crater_do_not_notice_it() {
 }
 
 #[test]
+fn a_character_that_stands_away_from_a_crater_gets_no_events() {
+    let (mut world, ground, ..) = boxes_on_slab(&[], true);
+    let player = world.insert(Body::kinematic().at([-8.0, 0.6]).shape(Shape::circle(0.5))).unwrap();
+    let mut counts = [0; 2];
+    for step in 0..20 {
+        if step == 10 {
+            crater(&mut world, ground, 0.0);
+        }
+        world.move_character(player, &Character::new(Vec2::Y).events(true), [0.0, -0.1]).unwrap();
+        world.step();
+        counts = [counts[0] + world.events().contact_begins().len(), counts[1] + world.events().contact_ends().len()];
+    }
+    assert_eq!(counts, [1, 0]);
+}
+
+#[test]
 fn a_body_over_a_crater_wakes_and_falls_in() {
     let (mut world, ground, boxes, _) = boxes_on_slab(&[0.0, 8.0], true);
     let loose = Body::dynamic().at([-8.0, 0.5]).asleep(true).shape(Shape::rectangle(1.0, 1.0));
@@ -71,15 +89,13 @@ fn the_end_of_a_contact_that_a_crater_moved_names_the_shapes_that_began_it() {
     let (mut world, ground, boxes, begins) = boxes_on_slab(&[-15.0, 6.0, 15.0], true);
     [0.0, 10.5, -3.0].into_iter().for_each(|x| crater(&mut world, ground, x));
     run(&mut world, 5);
-    let mut loaded = reloaded(&world);
-    let mut ends = Vec::new();
+    let mut loaded = Snapshot::from_bytes(&world.snapshot().to_bytes_with_handles()).unwrap().into_world();
     for world in [&mut loaded, &mut world] {
-        let dynamic: Vec<_> = world.bodies().skip(1).map(|body| body.id()).collect();
-        dynamic.into_iter().for_each(|body| world.remove(body).unwrap());
+        boxes.iter().for_each(|&body| world.remove(body).unwrap());
         world.step();
-        ends = world.events().contact_ends().iter().map(shapes).collect();
+        let ends = world.events().contact_ends();
+        assert_eq!((ends.len(), &ends.iter().map(shapes).collect()), (boxes.len(), &begins));
     }
-    assert_eq!((ends.len(), ends.into_iter().collect()), (boxes.len(), begins));
     assert_same_state(&world, &loaded, 0);
 }
 

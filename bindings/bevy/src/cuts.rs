@@ -22,12 +22,14 @@ use crate::{Collider, Grabbed, Joint, Physics, Problem, RigidBody, Rope};
 ///
 /// The body's [`Collider`]s are replaced by what is left of them, so `Changed<Collider>` says when to draw them again.
 #[derive(Message, Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Cut {
     entity: Entity,
     kind: CutKind,
 }
 
 #[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 enum CutKind {
     #[cfg(feature = "regions")]
     Carve(sweep2d::Cutter),
@@ -65,6 +67,7 @@ impl Cut {
 
 /// A [`Cut`] was made, whether or not it met the body.
 #[derive(Message, EntityEvent, Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct WasCut {
     /// The entity that was cut, which keeps the largest part.

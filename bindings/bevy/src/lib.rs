@@ -26,6 +26,7 @@ mod hooks;
 mod joints;
 mod physics;
 mod query;
+mod query_buffer;
 mod ropes;
 mod shapes;
 mod transform2d;
@@ -36,7 +37,7 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
 pub use components::{
     CharacterController, Collider, CollisionEvents, CollisionFilter, CollisionHooks, Force, Grabbed, PhysicsMaterial,
-    RigidBody, Sensor, Velocity,
+    RigidBody, Sensor, Touched, Velocity,
 };
 pub use cuts::{Cut, WasCut};
 pub use events::{
@@ -46,6 +47,7 @@ pub use hooks::{ColliderPair, PhysicsHooks};
 pub use joints::Joint;
 pub use physics::Physics;
 pub use query::{EntityHit, PhysicsQuery};
+pub use query_buffer::QueryBuffer;
 pub use ropes::Rope;
 pub use sweep2d;
 use sweep2d::Settings;

@@ -4,7 +4,7 @@ use bevy_ecs::entity::{EntityHashMap, EntityHashSet};
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::{StaticSystemParam, SystemParam};
 use bevy_time::{Fixed, Time};
-use sweep2d::{BodyId, BodyMut, BodyRef, JointId, JointRef, RopeParts, Smoothing};
+use sweep2d::{BodyId, BodyMut, BodyRef, JointId, JointRef, RopeParts, ShapeId, Smoothing};
 
 use crate::hooks::EngineHooks;
 use crate::joints::RestPose;
@@ -72,6 +72,11 @@ impl Physics {
     /// An entity's body, for impulses. To move it, write its `Transform`.
     pub fn body_mut(&mut self, entity: Entity) -> Option<BodyMut<'_>> {
         self.world.body_mut(self.body_id(entity)?).ok()
+    }
+
+    /// The shapes of an entity's collider, in the collider's order.
+    pub fn shapes(&self, entity: Entity) -> &[ShapeId] {
+        self.shapes.get(&entity).map_or(&[], |attachment| &attachment.shapes)
     }
 
     /// An entity's joint, for its angle and forces.

@@ -17,6 +17,7 @@ use crate::{Physics, Problem};
 /// The fields mean what those of [`sweep2d::Rope`] do, in pixels. A change of `length` reels it. After any other change,
 /// or after its entity or either body was `Disabled`, it is made again in a straight line.
 #[derive(Component, Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Rope {
     /// The body that it is hooked to.

@@ -34,6 +34,7 @@ pub(crate) fn step_in_pieces(
     let loads: Vec<_> = state.loads().collect();
     let targets = state.pending.targets.clone();
     state.registry.anchor_slides.spread_over(dt as f32);
+    let touches = state.touches.pending.clone();
     let steps_before = state.steps;
     let mut events = Events::default();
     let mut stats = Stats::default();
@@ -50,6 +51,7 @@ pub(crate) fn step_in_pieces(
             true
         });
         state.pending.targets = waypoints;
+        state.touches.pending.clone_from(&touches);
         stats = step(state, scratch, dt / f64::from(pieces), hardware, hooks, stopwatch).with_times_of(&stats);
         stopwatch.lap();
         events.extend(&state.events);

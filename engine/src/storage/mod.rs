@@ -25,7 +25,7 @@ pub(crate) use bodies::{Bodies, BodyFlags, BodyRow, Extent, Load, Response, Trav
 pub(crate) use collider::{AwakeCollider, StoredCollider, may_form_contact};
 pub(crate) use contacts::{ContactFlags, ContactHeader, ContactRecord, Contacts};
 pub(crate) use containers::{
-    Packable, Packed, SHORT, Table, fieldwise_clone, grow, next_index, reserve_usual, resize_scratch, trim,
+    Keys, Packable, Packed, SHORT, Slots, Table, fieldwise_clone, grow, next_index, reserve_usual, resize_scratch, trim,
 };
 pub(crate) use forest::find_root;
 pub(crate) use frames::BodyFrames;
@@ -41,6 +41,7 @@ pub(crate) use proxies::{
 };
 pub(crate) use sentinels::{NONE, OVERFLOW, UNCOLOURED};
 pub(crate) use tables::classes::{Classes, ShapeClass};
+pub(crate) use tables::per_body::{BodyValue, PerBody};
 pub(crate) use tables::records::{
     BodyContact, BodyOptions, BodyRecord, BodySet, EASING_TIME, JointRecord, MassData, ShapeRecord, SharedShape,
     SleepingIsland,

@@ -8,6 +8,7 @@ mod features;
 mod forces;
 mod hierarchy;
 mod hooks;
+mod interop;
 
 use std::time::Duration;
 

@@ -61,9 +61,12 @@ encodings! {
             7 => ReplaceJoint(old, new),
             8 => RemoveJoint(joint),
             9 => Settings(settings),
-            19 => SlideAnchors(joint, anchors),
-            20 => Recut(old, new),
-            21 => MoveJoint(old, new),
+            10 => Touches(body, pairs),
+            11 => Reinsert(key, body),
+            12 => ReinsertJoint(key, joint),
+            13 => SlideAnchors(joint, anchors),
+            14 => Recut(old, new),
+            15 => MoveJoint(old, new),
         }
         BodyEdit {
             0 => Pose(pose),

@@ -8,7 +8,7 @@ use super::image::{
     WorldImage,
 };
 use crate::sensors::Overlaps;
-use crate::state::{Pending, State};
+use crate::state::{MovedContacts, Pending, State, Touches};
 use crate::storage::{
     Awake, Bodies, BodyRecord, BodySet, ContactFlags, ContactRecord, JointRecord, Load, NONE, Registry, ShapeRecord,
     SleepingIsland, UNCOLOURED,
@@ -22,6 +22,7 @@ pub(crate) fn capture(state: &State) -> StateImage {
         awake,
         overlaps,
         pending,
+        touches,
         events,
         grabs: _, // Stored with each body.
         moved_contacts,
@@ -65,7 +66,6 @@ pub(crate) fn capture(state: &State) -> StateImage {
         sleeping_island_keys.push(lowest_key.unwrap_or(0));
     }
     contacts.sort_unstable_by_key(ContactImage::sort_key);
-    contacts.iter_mut().for_each(|contact| contact.begins = moved_contacts.begins(contact.sort_key()).collect());
 
     let builder = ImageBuilder {
         state,
@@ -82,7 +82,7 @@ pub(crate) fn capture(state: &State) -> StateImage {
         bodies: registry.bodies_in_key_order().map(|slot| builder.body(slot)).collect(),
         joints: registry.joints_in_key_order(joints.slots()).map(|slot| builder.joint(slot)).collect(),
         contacts,
-        sensors: sensor_image(registry, overlaps),
+        sensors: sensor_image(registry, overlaps, touches, moved_contacts),
         events: events.clone(),
     }
 }
@@ -101,7 +101,6 @@ fn contact_image(registry: &Registry, contact: &ContactRecord, island: Option<u6
         moving: flags.contains(ContactFlags::MOVING),
         colour: stored_colour(colour),
         manifold: contact.manifold(),
-        begins: Vec::new(),
     }
 }
 
@@ -109,7 +108,7 @@ fn stored_colour(colour: u8) -> Option<u8> {
     (colour != UNCOLOURED).then_some(colour)
 }
 
-fn sensor_image(registry: &Registry, overlaps: &Overlaps) -> SensorImage {
+fn sensor_image(registry: &Registry, overlaps: &Overlaps, touches: &Touches, moved: &MovedContacts) -> SensorImage {
     let (pairs, edited_fluids) = overlaps.saved(registry);
     let mut overlaps: Vec<_> = pairs.into_iter().map(|pair| pair.map(|shape| registry.tag(shape))).collect();
     overlaps.sort_unstable_by_key(|pair| pair.map(|shape| shape.sort_key()));
@@ -117,7 +116,8 @@ fn sensor_image(registry: &Registry, overlaps: &Overlaps) -> SensorImage {
     let mut edited_fluids: Vec<_> = edited_fluids.into_iter().map(|shape| registry.tag(shape)).collect();
     edited_fluids.sort_unstable_by_key(|tag| (tag.sort_key(), registry.shapes.is_live(tag.shape.0.slot)));
     edited_fluids.dedup();
-    SensorImage { overlaps, edited_fluids }
+    let (pending_touches, touches) = touches.saved(registry);
+    SensorImage { overlaps, edited_fluids, pending_touches, touches, moved: moved.0.clone() }
 }
 
 /// Slots, sorted for searching.

@@ -2,10 +2,10 @@
 //!
 //! Equal worlds have equal images, however their memory is laid out. An island is named by the lowest key in it.
 
-use crate::definition::{Joint, Settings, Shape, ShapeTag};
+use crate::definition::{Joint, Settings, Shape, ShapeId, ShapeTag};
 use crate::files::codec::encodings;
 use crate::math::{Pose, Vec2};
-use crate::state::{BodyMotion, Events, Grab, ShapePair};
+use crate::state::{BodyMotion, Events, Grab, MovedContact, ShapePair};
 use crate::storage::{
     AnchorSlide, AxialForces, BodyOptions, ContactFlags, ContactForces, JointForces, Manifold, Travel,
 };
@@ -104,8 +104,6 @@ pub(crate) struct ContactImage {
     pub moving: bool,
     pub colour: Option<u8>,
     pub manifold: Manifold,
-    /// The pairs that its begins named, if a cut has since moved it to another shape.
-    pub begins: Vec<ShapePair>,
 }
 
 impl ContactImage {
@@ -135,6 +133,12 @@ pub(crate) struct SensorImage {
     pub overlaps: Vec<[ShapeTag; 2]>,
     /// The fluids that were edited since the last step. The next step wakes the bodies in them.
     pub edited_fluids: Vec<ShapeTag>,
+    /// What characters' moves since the last step have touched, the character's shape first.
+    pub pending_touches: Vec<[ShapeId; 2]>,
+    /// What characters touched in the last step.
+    pub touches: Vec<ShapePair>,
+    /// The contacts and touches that cuts have moved since they began.
+    pub moved: Vec<MovedContact>,
 }
 
 encodings! {
@@ -152,13 +156,18 @@ encodings! {
         JointForces { off_axis, axial, reaction_force, reaction_torque, mean_force }
         derived { peak_force = 0.0, peak_torque = 0.0 },
         AxialForces { spring, motor, lower_limit, upper_limit },
-        ContactImage { shapes, island, flags, colour, manifold }
-        added { "contact.moving" => moving = false, "contact.begins" => begins = Vec::new() },
+        ContactImage { shapes, island, flags, colour, manifold } added { "contact.moving" => moving = false },
         // Friction and restitution are mixed again when the contact is given a row.
         Manifold { normal, tangent_lever, normal_lever, lever_shift, total_impulse, separation, forces }
         derived { friction = 0.0, restitution = 0.0 },
         ContactForces { normal, tangent, rolling },
-        SensorImage { overlaps, edited_fluids },
+        SensorImage { overlaps, edited_fluids }
+        added {
+            "characters.pending_touches" => pending_touches = Vec::new(),
+            "characters.touches" => touches = Vec::new(),
+            "contacts.moved" => moved = Vec::new(),
+        },
+        MovedContact { keys, numbers, begin },
     }
     enums {
         Activity {

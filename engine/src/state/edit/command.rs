@@ -19,6 +19,11 @@ pub(crate) enum Edit {
     SlideAnchors(JointId, [Vec2; 2]),
     RemoveJoint(JointId),
     Settings(Settings),
+    /// What a character touches in the next step: pairs of one of its shapes and another body's.
+    Touches(BodyId, Vec<[ShapeId; 2]>),
+    /// Inserts a body under a key that may be automatic.
+    Reinsert(u64, Body),
+    ReinsertJoint(u64, Joint),
     /// Replaces some solid shapes of one body by others, which take over their contacts.
     Recut(Vec<ShapeId>, Vec<Shape>),
     /// Gives a joint a definition with other bodies.

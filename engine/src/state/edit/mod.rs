@@ -6,6 +6,7 @@ mod command;
 mod insert;
 mod joint;
 mod recut;
+mod reinsert;
 mod shape;
 
 pub(crate) use command::{BodyEdit, Edit};

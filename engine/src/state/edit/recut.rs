@@ -4,20 +4,28 @@
 //! Each contact of an old shape moves to the nearest new one. So a sleeping body stays asleep, and no contact ends or
 //! begins. It is the caller's job to wake the bodies near ground that is gone.
 
+use std::cmp::Reverse;
+
 use super::insert::check_count;
 use crate::definition::{Error, Result, Shape, ShapeId};
 use crate::geometry::separation;
 use crate::islands::{self, ConstraintKind};
+use crate::math::max;
 use crate::state::allocators::HandleAllocator;
 use crate::state::data::State;
 use crate::state::events::ShapePair;
 use crate::state::sleep::WAKE_MARGINS;
+use crate::state::touches::unordered;
 use crate::storage::{BodySet, ContactFlags, ContactRecord, NONE, ShapeRecord, grow};
 
-/// The slots of the shapes that go, sorted, and of those that come, in the order of their numbers.
+/// Shapes are named by slot.
 struct Recut {
+    /// The shapes that go, sorted.
     old: Vec<u32>,
+    /// The shapes that come, in the order of their numbers.
     new: Vec<u32>,
+    /// The pairs that have moved and owe an end event: the shapes that each had, and those that it has.
+    owing: Vec<[[u32; 2]; 2]>,
 }
 
 impl Recut {
@@ -42,9 +50,16 @@ impl State {
 
         self.wake(body);
         self.mark_for_split(body);
-        let recut = Recut { new: self.add_successors(handles, &old, records), old };
-        self.move_sleeping_contacts(&recut);
-        self.move_awake_contacts(&recut);
+        let mut recut = Recut { new: self.add_successors(handles, &old, records), old, owing: Vec::new() };
+        self.move_sleeping_contacts(&mut recut);
+        self.move_awake_contacts(&mut recut);
+        self.move_touches(&mut recut);
+        // A character can have both a contact and a touch with one shape, and they owe one end.
+        recut.owing.sort_unstable();
+        recut.owing.dedup();
+        for [from, to] in recut.owing.iter().map(|pairs| pairs.map(|shapes| ShapePair::of(&self.registry, shapes))) {
+            self.moved_contacts.note_move(from, &to);
+        }
         for &shape in &recut.old {
             self.unlink_shape(shape);
             self.registry.remove_shape(shape);
@@ -74,7 +89,7 @@ impl State {
     }
 
     /// An island stays asleep if all its contacts can move.
-    fn move_sleeping_contacts(&mut self, recut: &Recut) {
+    fn move_sleeping_contacts(&mut self, recut: &mut Recut) {
         let mut islands = Vec::new();
         for &shape in &recut.old {
             let bounds = self.placed(shape).bounds(&self.registry.box_space, WAKE_MARGINS * self.settings.margin());
@@ -87,10 +102,10 @@ impl State {
         islands.dedup();
         for slot in islands {
             let island = &self.registry.sleeping_islands[slot];
-            let mut affected = island.contacts.iter().filter(|c| recut.old_side(c.shapes).is_some()).peekable();
-            if affected.peek().is_none() {
+            let affected = || island.contacts.iter().filter(|contact| recut.old_side(contact.shapes).is_some());
+            if affected().next().is_none() {
                 continue;
-            } else if affected.any(|contact| self.successors(recut, contact).is_none()) {
+            } else if affected().any(|contact| self.successors(recut, contact.shapes).is_none()) {
                 self.wake(island.bodies[0]);
                 continue;
             }
@@ -103,7 +118,7 @@ impl State {
     }
 
     /// The awake contacts give up their rows, and get new ones in the next step as those of a woken island do.
-    fn move_awake_contacts(&mut self, recut: &Recut) {
+    fn move_awake_contacts(&mut self, recut: &mut Recut) {
         let proxies = &self.awake.proxies;
         let has_proxy =
             |&shape: &u32| self.registry.body_of(shape).set != BodySet::Fixed || proxies.static_proxy(shape).is_some();
@@ -122,41 +137,55 @@ impl State {
         self.pending.contacts = contacts;
     }
 
-    /// The shapes that a contact has once it has moved, or `None` if it has no old shape or no new one is near.
-    fn successors(&self, recut: &Recut, contact: &ContactRecord) -> Option<[u32; 2]> {
-        let side = recut.old_side(contact.shapes)?;
-        let other = Some(contact.shapes[1 - side]).filter(|&shape| self.registry.shapes.is_live(shape))?;
-        let (placed, reach) = (self.placed(other), WAKE_MARGINS * self.settings.margin());
+    /// The shapes that a contact or a touch has once it has moved, or `None` if it has no old shape or no new one is about
+    /// as near.
+    fn successors(&self, recut: &Recut, mut shapes: [u32; 2]) -> Option<[u32; 2]> {
+        let side = recut.old_side(shapes)?;
+        let other = Some(shapes[1 - side]).filter(|&shape| self.registry.shapes.is_live(shape))?;
+        let placed = self.placed(other);
+        let reach = max(separation(&self.placed(shapes[side]), &placed).distance, 0.0) + self.settings.margin();
         let near = recut.new.iter().filter_map(|&shape| {
             let new = self.placed(shape);
             let may_touch = new.is_box_within(reach, &placed) && self.registry.may_collide(shape, other);
             may_touch.then(|| (separation(&new, &placed).distance, shape)).filter(|&(distance, _)| distance <= reach)
         });
-        let mut shapes = contact.shapes;
         shapes[side] = near.reduce(|a, b| if b.0 < a.0 { b } else { a })?.1;
         Some(shapes)
     }
 
     /// Moves those of the contacts that can move. Of several that come to join the same two shapes, the one that bore
     /// the most stays, and owes the end events of them all.
-    fn move_contacts(&mut self, recut: &Recut, contacts: &mut Vec<ContactRecord>) {
+    fn move_contacts(&self, recut: &mut Recut, contacts: &mut Vec<ContactRecord>) {
         let mut moved = Vec::new();
         contacts
-            .retain(|contact| self.successors(recut, contact).map(|shapes| moved.push((shapes, *contact))).is_none());
-        let keys = |registry, shapes| ShapePair::of(registry, shapes).sort_key();
+            .retain(|contact| self.successors(recut, contact.shapes).map(|new| moved.push((new, *contact))).is_none());
+        let keys = |shapes| ShapePair::of(&self.registry, shapes).sort_key();
         moved.sort_by_key(|(new, old)| {
-            let load = std::cmp::Reverse(old.manifold().total_impulse.abs().to_bits());
-            (keys(&self.registry, *new), load, keys(&self.registry, old.shapes))
+            (keys(*new), Reverse(old.manifold().total_impulse.abs().to_bits()), keys(old.shapes))
         });
-        for group in moved.chunk_by(|([a, b], _), (shapes, _)| *shapes == [*a, *b] || *shapes == [*b, *a]) {
+        for group in moved.chunk_by(|(a, _), (b, _)| unordered(*a) == unordered(*b)) {
             let (shapes, mut contact) = group[0];
             contact.shapes = shapes;
             for (_, old) in group.iter().filter(|(_, old)| old.flags.contains(ContactFlags::BEGIN_REPORTED)) {
                 contact.flags |= ContactFlags::BEGIN_REPORTED;
-                let [from, to] = [old.shapes, shapes].map(|shapes| ShapePair::of(&self.registry, shapes));
-                self.moved_contacts.note_move(from, &to);
+                recut.owing.push([old.shapes, shapes].map(unordered));
             }
             contacts.push(contact);
         }
+    }
+
+    fn move_touches(&mut self, recut: &mut Recut) {
+        let mut touches = std::mem::take(&mut self.touches);
+        for touch in &mut touches.pending {
+            touch.shapes = self.successors(recut, touch.shapes).unwrap_or(touch.shapes);
+        }
+        for shapes in &mut touches.reported {
+            if let Some(new) = self.successors(recut, *shapes).map(unordered) {
+                recut.owing.push([std::mem::replace(shapes, new), new]);
+            }
+        }
+        touches.reported.sort_unstable();
+        touches.reported.dedup();
+        self.touches = touches;
     }
 }
