@@ -40,7 +40,7 @@ impl MovedContacts {
     /// Notes that a contact which owes an end has moved.
     pub fn note_move(&mut self, from: ShapePair, to: &ShapePair) {
         let earlier: Vec<_> = self.0.drain(self.range(&from)).map(|moved| moved.begin).collect();
-        for &begin in if earlier.is_empty() { &[from][..] } else { &earlier } {
+        for begin in earlier.is_empty().then_some(from).into_iter().chain(earlier) {
             let moved = MovedContact { keys: [to.a.key, to.b.key], numbers: [to.a.number, to.b.number], begin };
             self.0.insert(self.0.partition_point(|other| other.sort_key() < moved.sort_key()), moved);
         }
