@@ -1,10 +1,9 @@
 //! Everything that a checkpoint copies, and the ways to read it that do not care whether a body is awake.
 
 use super::allocators::ShapeCache;
-use super::events::Events;
+use super::events::{Events, MovedContacts};
 use super::grab::Grab;
 use super::mass::compute_mass;
-use super::moved_contacts::MovedContacts;
 use super::touches::Touches;
 use crate::broadphase::{BroadphaseInput, ExistingContacts, RestingTrees};
 use crate::definition::{BodyId, Settings};

@@ -1,6 +1,6 @@
 //! Keeps begins and ends paired when a cut moves a contact to another shape: the end names the shapes that the begin did.
 
-use super::events::ShapePair;
+use super::lists::ShapePair;
 use crate::definition::ShapeTag;
 
 /// A contact, or a character's touch, that has moved since it began.
