@@ -2,7 +2,7 @@
 
 use sweep2d::{Body, BodyId, Error, Filter, Joint, Motor, Position, Rope, RopeParts, World};
 
-use super::builders::{ball, body, fixed, on_both_solvers, rect};
+use super::builders::{ball, body, fixed, on_both_solvers, random, rect};
 use crate::support::{assert_near, assert_same_state, reloaded, run};
 
 /// Hangs 70 kg from the origin, which is on the underside of a ceiling. The ledge's near corner is at (-0.5, -3).
@@ -93,6 +93,24 @@ fn a_taut_rope_goes_slack_when_its_load_is_thrown_at_the_hook() {
         assert_near("its rise", position(&world, player).y + 8.0, 1.25, 0.3);
         run(&mut world, 240);
         assert_near("its distance", (position(&world, player) - Position::ORIGIN).length(), x.hypot(8.0), 0.02);
+    }
+}
+
+#[test]
+fn a_load_that_is_kicked_and_reeled_at_random_stays_on_its_rope() {
+    for seed in 0..4 {
+        let (mut world, mut random, mut speed) = (World::new(), random(seed), 0.0);
+        let (player, rope) = hang(&mut world, 1.0, -6.0);
+        for step in 0..600 {
+            if step % 40 == 0 {
+                speed = random(6.0);
+                world.body_mut(player).unwrap().apply_impulse([random(200.0), 200.0 + random(200.0)]).unwrap();
+            }
+            let length = world.set_rope_length(&rope, world.rope_length(&rope).unwrap() + speed / 60.0).unwrap();
+            world.step();
+            // The leash allows one link of the 32 more, and the last link can lie either way.
+            assert!((position(&world, player) - Position::ORIGIN).length() < length * 34.0 / 32.0, "seed {seed}");
+        }
     }
 }
 

@@ -2,10 +2,14 @@
 //!
 //! Reeling changes the length of every link, and never their number. So a rope keeps its handles for life, and all its
 //! state is in the world.
+//!
+//! A taut chain is straight, and would push like a rod. So the holder is free to slide up the line of the last link. That
+//! link can then turn over and let the holder slide away, which a *leash* prevents: a slack joint from the holder to an
+//! earlier link, a little longer than the rope between them.
 
 use crate::definition::limits::{MAX_BODIES, MAX_MASS, MAX_SIZE, MIN_MASS, MIN_SIZE};
 use crate::definition::{Body, BodyId, Error, Filter, Joint, JointId, Result, Shape, Solver, Spring, check, setters};
-use crate::math::{Position, Vec2, clamp, max};
+use crate::math::{Position, Vec2, clamp, max, min};
 use crate::state::Edit;
 use crate::world::World;
 
@@ -21,7 +25,10 @@ const MAX_REELING_SPEED: f32 = 30.0;
 
 /// The frequency of the spring that keeps the last link with the holder when the rope is slack. It acts on one link's
 /// mass, so it can lift the rope and hardly pushes the holder.
-const SLACK_HERTZ: f32 = 8.0;
+const SLACK_HERTZ: f32 = 5.0;
+
+/// The leash spans one link in this many. A slack rope gives about twice that length before it has to bend.
+const LINKS_PER_LEASHED_LINK: usize = 8;
 
 /// By default a rope weighs this share of its heavier end: too little to drag it about, and enough not to whip.
 const DEFAULT_MASS_SHARE: f32 = 0.05;
@@ -53,7 +60,7 @@ pub struct Rope {
     /// Which shapes it meets. By default all but those of the group `i32::MIN`, which is its own. The filter must keep
     /// its links from meeting each other.
     pub filter: Filter,
-    /// The first of its keys. With n links it takes n keys of bodies from here on, and 2 n keys of joints.
+    /// The first of its keys. With n links it takes n keys of bodies from here on, and 2 n + 1 keys of joints.
     pub key: Option<u64>,
     /// The user data of its bodies, shapes and joints.
     pub user_data: u64,
@@ -100,6 +107,7 @@ impl Rope {
 pub struct RopeParts {
     links: Vec<BodyId>,
     hinges: Vec<JointId>,
+    leash: JointId,
 }
 
 impl RopeParts {
@@ -108,8 +116,8 @@ impl RopeParts {
         &self.links
     }
 
-    /// Its hinges, from the one on a to the one on b. Any of them gives the rope's tension, or can be made to break.
-    /// The last is a wheel joint, which also lets b slide up a slack rope.
+    /// Its hinges, from the one on a to the one on b. Any of them gives the rope's tension. To make the rope breakable,
+    /// give the first a `break_force`. The last is a wheel joint, which also lets b slide up a slack rope.
     pub fn hinges(&self) -> &[JointId] {
         &self.hinges
     }
@@ -133,7 +141,6 @@ impl World {
         for index in 0..=count {
             let (a, anchor_a) = if index == 0 { (rope.a, rope.anchor_a) } else { (links[index - 1], Vec2::X * half) };
             let (b, anchor_b) = links.get(index).map_or((rope.b, rope.anchor_b), |&link| (link, Vec2::X * -half));
-            // A taut chain is straight, and would push like a rod. So the holder is free to slide up its last link.
             let hinge = if index < count {
                 Joint::revolute(a, b)
             } else {
@@ -141,14 +148,17 @@ impl World {
             };
             hinges.push(join(self, index, hinge.anchors(anchor_a, anchor_b))?);
         }
+        let leashed = links[count - 1 - count / LINKS_PER_LEASHED_LINK];
+        let leash = Joint::rope(leashed, rope.b, leash_length(count, half)).anchors(Vec2::ZERO, rope.anchor_b);
+        let leash = join(self, count + 1, leash)?;
         // Unless the filter already does so, a joint that is always slack keeps each link from colliding with the holder.
         let meets_rope = |shape| self.shape(shape).is_ok_and(|shape| shape.definition().filter.meets(&rope.filter));
         if self.body(rope.b)?.shapes().any(meets_rope) {
-            for (index, &link) in (count + 1..).zip(&links[..count - 1]) {
+            for (index, &link) in (count + 2..).zip(&links[..count - 1]) {
                 join(self, index, Joint::filter(link, rope.b))?;
             }
         }
-        Ok(RopeParts { links, hinges })
+        Ok(RopeParts { links, hinges, leash })
     }
 
     /// Removes what is left of a rope, and says whether anything was.
@@ -163,7 +173,7 @@ impl World {
     pub fn rope_length(&self, rope: &RopeParts) -> Result<f32> {
         let mut hinges = rope.hinges.iter().map(|&hinge| self.joint(hinge));
         let half = hinges.next().transpose()?.map_or(0.0, |first| first.definition().anchor_b.length());
-        hinges.try_for_each(|hinge| hinge.map(drop))?;
+        hinges.chain([self.joint(rope.leash)]).try_for_each(|joint| joint.map(drop))?;
         Ok(2.0 * half * rope.links.len() as f32)
     }
 
@@ -211,6 +221,7 @@ impl World {
                 Edit::SlideAnchors(hinge, [joint.anchor_a, joint.anchor_b])
             })?;
         }
+        self.joint_mut(rope.leash)?.set_length(leash_length(rope.links.len(), half))?;
         self.rope_length(rope)
     }
 
@@ -279,11 +290,16 @@ impl World {
         }
         let Some(first) = first_key else { return Ok(()) };
         let links = u64::from(links);
-        check::key(Some(first.saturating_add(2 * links - 1)))?;
+        check::key(Some(first.saturating_add(2 * links)))?;
         let of_body = (first..first + links).find(|&key| self.find_body(key).is_some());
-        let taken = of_body.or_else(|| (first..first + 2 * links).find(|&key| self.find_joint(key).is_some()));
+        let taken = of_body.or_else(|| (first..=first + 2 * links).find(|&key| self.find_joint(key).is_some()));
         taken.map_or(Ok(()), |key| Err(Error::DuplicateKey(key)))
     }
+}
+
+/// The length of rope from the leashed link's centre to the holder, and one link more.
+fn leash_length(links: usize, half_link: f32) -> f32 {
+    min((2 * (links / LINKS_PER_LEASHED_LINK) + 3) as f32 * half_link, MAX_SIZE)
 }
 
 /// A link along its x axis. Its caps are centred on its hinges, so the rope is smooth however it bends.
