@@ -82,7 +82,9 @@ impl Driver {
             12 => {
                 let rope = self.world.insert_rope(Rope::new(old.a, old.b).links(rng.pick(&[1, 3])))?;
                 let length = self.world.rope_length(&rope)? + rng.number(-0.6, 0.6);
-                self.world.set_rope_length(&rope, length).map(drop)
+                // The rope is in the world by now, so the call as a whole has not failed.
+                self.world.set_rope_length(&rope, length).is_ok().hash(&mut self.results);
+                Ok(())
             }
             _ => self.world.remove_joint(id),
         }

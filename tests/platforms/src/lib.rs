@@ -2,6 +2,7 @@
 
 mod checksums;
 pub mod fixture;
+mod forces;
 pub mod reference;
 mod rng;
 pub mod shared_island;
@@ -18,6 +19,7 @@ const SEED: u64 = 1;
 const FIXTURE_STEPS: u64 = 360;
 const PILE_STEPS: u64 = 30;
 const EXACT_STEPS: u64 = 120;
+const FORCES_STEPS: u64 = 120;
 const COUPLED_STEPS: u64 = 6;
 
 /// The fixture's name in the lines of hashes. It cannot change: released reference files hold it, and `.ci/platforms`
@@ -65,13 +67,15 @@ fn exact_hashes() -> sweep2d::Result<String> {
         + &hash_lines("coupled", coupled, COUPLED_STEPS, World::step))
 }
 
-/// The lines of hashes of the pile, of the exact solver, and last of the fixture.
+/// The lines of hashes of the pile, of the exact solver, of the forces, and last of the fixture.
 ///
 /// # Panics
 /// If the engine refuses a scene.
 pub fn hashes() -> String {
+    let (world, rope) = forces::new().expect("the world is valid");
     hash_lines("pile", pile().expect("the pile is valid"), PILE_STEPS, World::step)
         + &exact_hashes().expect("the settings are valid")
+        + &hash_lines("forces", world, FORCES_STEPS, |world| forces::advance(world, &rope))
         + &hash_lines(FIXTURE_LABEL, fixture::new(SEED), FIXTURE_STEPS, |world| fixture::advance(world, SEED))
 }
 
