@@ -93,7 +93,7 @@ impl State {
         trim(&mut self.pending.shapes, Self::USUAL_PENDING);
     }
 
-    /// Wakes the bodies in fluids and fields that have changed, and ends the overlaps of removed shapes while their records can
+    /// Wakes the bodies in media that have changed, and ends the overlaps of removed shapes while their records can
     /// still be read.
     fn settle_sensors(&mut self) {
         if !self.overlaps.any_sensor() {
