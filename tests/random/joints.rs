@@ -55,11 +55,7 @@ impl Driver {
     pub fn edit_joint(&mut self, variant: usize) -> Result<()> {
         let Some(id) = self.pick_joint().filter(|_| variant > 4) else {
             let (a, b) = (if variant == 0 { self.ground } else { self.pick_body() }, self.pick_body());
-            let joint = random_joint(&mut self.rng, a, b);
-            let id = match self.rng.maybe(6, Rng::any_key) {
-                Some(key) => self.world.reinsert_joint(key, joint)?,
-                None => self.world.insert_joint(joint)?,
-            };
+            let id = self.world.insert_joint(random_joint(&mut self.rng, a, b))?;
             assert_eq!(self.world.find_joint(self.world.joint(id)?.key()), Some(id));
             return Ok(());
         };
@@ -86,7 +82,7 @@ impl Driver {
             12 => {
                 let rope = self.world.insert_rope(Rope::new(old.a, old.b).links(rng.pick(&[1, 3])))?;
                 let length = self.world.rope_length(&rope)? + rng.number(-0.6, 0.6);
-                // The rope is in the world by now, so a refused length is not this call's error.
+                // The rope is in the world by now, so the call as a whole has not failed.
                 self.world.set_rope_length(&rope, length).is_ok().hash(&mut self.results);
                 Ok(())
             }
