@@ -109,8 +109,7 @@ fn an_orbit_about_a_moving_planet_is_the_same() {
 fn bodies_sleep_on_a_planet_until_its_field_is_edited() {
     for mut world in on_both_solvers([0.0, 0.0]) {
         let field = ball(20.0).gravity(GravityField::radial(250.0, 2.0));
-        // With no rolling resistance, nothing would stop a box that lands askew from rocking.
-        let planet = world.insert(fixed(0.0, 0.0, ball(5.0).rolling_resistance(0.01)).shape(field)).unwrap();
+        let planet = world.insert(fixed(0.0, 0.0, ball(5.0)).shape(field)).unwrap();
         let bodies = [
             body(6.0, 0.0, rect(1.0, 1.0)),
             body(-4.5, 4.5, rect(1.0, 1.0)).angle(0.7),

@@ -2,6 +2,7 @@
 
 use super::blocks::{ItemSet, KernelBuckets};
 use super::changes::ContactChanges;
+use super::ground::rest_on_circle;
 use super::hold::hold;
 use super::input::NarrowphaseInput;
 use super::kernels::{collide, within_margin};
@@ -60,6 +61,15 @@ pub(super) fn update_manifolds<L: Lanes>(
             }
             let lasting = within_margin(&new, input.params.margin);
             ones(used_lanes & !lasting).for_each(|lane| ended.insert(items[lane]));
+            // Only a circle is side B in spite of its infinite mass.
+            if flags.contains(ContactFlags::INFINITE_MASS_B) {
+                let old = old.to_manifolds();
+                for (lane, item) in ones(used_lanes & lasting).map(|lane| (lane, items[lane])) {
+                    if headers[item].flags.contains(ContactFlags::INFINITE_MASS_B) {
+                        rest_on_circle(input, velocities, &mut headers[item], (&old[lane], &mut manifolds[item]));
+                    }
+                }
+            }
             for item in ones(used_lanes & lasting & open_lanes(&new)).map(|lane| items[lane]) {
                 let_pass(input, velocities, &mut headers[item], &mut manifolds[item]);
             }

@@ -1,9 +1,11 @@
-//! Corrects the contacts between dynamic shapes and shapes of infinite mass, at seams and in wedges.
+//! Corrects the contacts between dynamic shapes and shapes of infinite mass, at seams, in wedges and on circles.
 
 mod edge;
 mod lists;
+mod round;
 mod seams;
 mod wedge;
 
 pub(super) use edge::{OverEdge, collide_with_edge};
+pub(super) use round::rest_on_circle;
 pub(crate) use seams::Seams;
