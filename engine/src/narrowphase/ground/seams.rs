@@ -12,7 +12,8 @@ use super::edge::{OverEdge, collide_with_edge, collide_with_edge_under_center};
 use super::lists::{ContactNode, GroundContact, GroundLists, LongListItem};
 use super::wedge::ease_out;
 use crate::broadphase::{Tree, TreeItem};
-use crate::math::{Position, Vec2, max, min};
+use crate::geometry::Placed;
+use crate::math::{Position, Vec2, clamp, max, min};
 use crate::narrowphase::input::NarrowphaseInput;
 use crate::parallel::Team;
 use crate::storage::{ContactFlags, Contacts, NONE, grow};
@@ -109,7 +110,7 @@ impl Seams {
         });
         rank_candidates(candidates);
         for of_one_contact in candidates.chunk_by(|a, b| a.contact == b.contact) {
-            resolve_candidate(input, contacts, &of_one_contact[0]);
+            resolve_candidates(input, contacts, of_one_contact);
         }
     }
 
@@ -228,8 +229,8 @@ fn first_candidate(candidates: &[GhostCandidate], contact: u32) -> Option<usize>
 }
 
 /// Keeps a covered contact, moves it to its shape's surface, or removes its points.
-fn resolve_candidate(input: NarrowphaseInput, contacts: &mut Contacts, candidate: &GhostCandidate) {
-    let GhostCandidate { contact, rank, surface, .. } = *candidate;
+fn resolve_candidates(input: NarrowphaseInput, contacts: &mut Contacts, candidates: &[GhostCandidate]) {
+    let GhostCandidate { contact, rank, surface, .. } = candidates[0];
     let (header, manifold) = (&mut contacts.header[contact as usize], &mut contacts.manifold[contact as usize]);
 
     // Deep in a concave corner, each wall's axis of least penetration runs along that wall and through the other.
@@ -247,11 +248,29 @@ fn resolve_candidate(input: NarrowphaseInput, contacts: &mut Contacts, candidate
     let ground = input.placed(header.proxies[header.infinite_mass_side()]);
     let up = Vec2::from(surface.normal);
     let is_sloped = |&edge: &usize| ground.rotation.apply(ground.convex.normal(edge)).cross(up).abs() > PARALLEL_SINE;
-    let sloped_edge = ground.edge_facing(up).filter(is_sloped);
+    let deepest = input.placed(header.proxies[header.dynamic_side()]).support(-up);
+    let is_exposed = |&edge: &usize| {
+        let outside = point_outside(input, &ground, edge, deepest);
+        let mut covers = candidates.iter().map(|candidate| GroundContact::new(contacts, candidate.covered_by));
+        covers.all(|cover| input.placed(cover.ground_proxy).distance_to(outside).0 > 0.0)
+    };
+    let sloped_edge = ground.edge_facing(up).filter(is_sloped).filter(is_exposed);
+    let (header, manifold) = (&mut contacts.header[contact as usize], &mut contacts.manifold[contact as usize]);
     if !sloped_edge.is_some_and(|edge| collide_with_edge(input, header, manifold, edge, OverEdge::DeepestPoint)) {
         manifold.clear_points();
         header.flags -= ContactFlags::TWO_POINTS;
     }
+}
+
+/// A point just outside an edge, near `target` but clear of the edge's ends. It lies in a neighbour if the edge is a seam,
+/// as are those of pieces that fan out from a corner of the surface.
+fn point_outside(input: NarrowphaseInput, ground: &Placed, edge: usize, target: Position) -> Position {
+    let ([start, end], normal) = (ground.convex.edge(edge), ground.convex.normal(edge));
+    let (length, target) = ((end - start).length(), ground.rotation.apply_inverse(target - ground.center));
+    let clearance = min(input.params.margin, 0.5 * length);
+    let along = clamp(normal.cross(target - start), clearance, length - clearance);
+    let height = ground.convex.radius + MIN_COVER_SHARE * FLUSH_SLOPS * input.params.slop;
+    ground.center + ground.rotation.apply(start + normal.perp() * along + normal * height)
 }
 
 fn point_on_ground(input: NarrowphaseInput, contacts: &Contacts, contact: &GroundContact) -> Position {

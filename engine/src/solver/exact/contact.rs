@@ -20,7 +20,7 @@ use super::span::{Attachment, Motion, Span};
 use crate::islands::Link;
 use crate::math::{clamp, max, min};
 use crate::solver::contact::{PROPAGATED_RESTITUTION, SLIDING_PUSH_SHARE, UNSWEPT_STEPS};
-use crate::storage::{Awake, ContactFlags, ContactForces, Manifold, Registry};
+use crate::storage::{Awake, ContactFlags, ContactForces, ContactHeader, Manifold, Registry};
 
 /// See [`JOINT_GIVE`](super::joint::JOINT_GIVE). With less, the rounding of separations would become forces among
 /// redundant contacts, which costs rounds. With ten times more, a ball squeezed out of a wedge is a tenth too slow.
@@ -143,8 +143,15 @@ impl Contacts {
         for index in (0..2).filter(|&index| manifold.separation[index] < Manifold::ABSENT) {
             let middle = bodies[dynamic_side].center + manifold.arm(dynamic_side, index).into();
             let half_separation = 0.5 * f64::from(manifold.separation[index]);
-            let anchors =
+            let mut anchors =
                 [middle - normal * (radii[0] + half_separation), middle + normal * (radii[1] + half_separation)];
+            if rests_on_corners(header, manifold) {
+                let [shape, circle] = header.proxies.map(|proxy| &awake.proxies.placement[proxy as usize]);
+                let center = bodies[0].center + shape.arm.into() + Vector::between(shape.center(), circle.center());
+                let (length, aside) = (radii[0] + radii[1] + 2.0 * half_separation, (middle - center).dot(normal.perp()));
+                let depth = max(length * length - aside * aside, 0.0).sqrt();
+                anchors = [center + normal.perp() * aside - normal * depth, center];
+            }
             let (first, impulse) = (rows.len(), f64::from(forces.normal[index]) * scales.h);
             rows.extend(shares.iter().map(|share| Row::new(link, true, share * impulse, scales.tolerance(1.0))));
             self.points.push(Point {
@@ -358,6 +365,11 @@ fn renew_lift(point: &Point, rows: &mut [Row], velocities: [Triple; 2], scales: 
     is_acting && p.law.high > 0.0 && change.abs() > threshold + 0.01 * old
 }
 
+/// Whether a contact's points are two corners of A, each of which faces the centre of a large circle B.
+fn rests_on_corners(header: &ContactHeader, manifold: &Manifold) -> bool {
+    header.flags.contains(ContactFlags::INFINITE_MASS_B) && manifold.has_two_points()
+}
+
 /// What a contact's normal turns with: the shape whose face it is, or the line between two rounded corners.
 fn normal_attachment(awake: &Awake, row: usize, registry: &Registry) -> Attachment {
     let (header, manifold) = (&awake.contacts.header[row], &awake.contacts.manifold[row]);
@@ -372,7 +384,8 @@ fn normal_attachment(awake: &Awake, row: usize, registry: &Registry) -> Attachme
     // The line between two cores has no sure direction once they nearly touch.
     let radius = shapes[0].convex.radius + shapes[1].convex.radius;
     let are_cores_apart = radius > 0.0 && manifold.min_separation() > -0.9 * radius;
-    if min(sine_a, sine_b) > FACE_SINE && !manifold.has_two_points() && are_cores_apart {
+    let is_corner = min(sine_a, sine_b) > FACE_SINE && !manifold.has_two_points();
+    if (is_corner || rests_on_corners(header, manifold)) && are_cores_apart {
         Attachment::Line
     } else if sine_b < sine_a {
         Attachment::BodyB
