@@ -54,9 +54,9 @@ pub use draw::{Canvas, Color, Coloring, DrawOptions, DrawnShape};
 #[doc(hidden)]
 pub use files::replace_file;
 pub use files::{Difference, FileError, SIMULATION_VERSION, Subject};
+pub use gameplay::{Character, Clock, CutReport, Explosion, Frame, Movement, Rope, RopeParts, Smoothing};
 #[cfg(feature = "regions")]
-pub use gameplay::{Carved, Cutter, Region};
-pub use gameplay::{Character, Clock, Explosion, Frame, Movement, Rope, RopeParts, Smoothing};
+pub use gameplay::{Cutter, Region};
 pub use math::{Pose, Position, Vec2};
 pub use query::{QueryFilter, QueryHit, Ray};
 pub use simd::Simd;

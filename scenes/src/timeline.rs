@@ -196,9 +196,10 @@ impl<'a> Resolver<'a> {
         match (verb, subject) {
             (Verb::Remove { .. }, Subject::Joint(index)) => self.joints[index].declaration.removed_by = Some(action),
             (Verb::Remove { .. }, Subject::Body(index)) => {
-                let DeclaredBody { declaration, joints, .. } = &mut self.bodies[index];
+                let DeclaredBody { declaration, joints, is_cut, .. } = &mut self.bodies[index];
                 declaration.removed_by = Some(action);
-                for &joint in &*joints {
+                // The joints of a body that was cut may have moved to its pieces.
+                for &joint in joints.iter().filter(|_| !*is_cut) {
                     self.joints[joint].declaration.removed_by.get_or_insert(action);
                 }
             }

@@ -247,6 +247,22 @@ fn pieces_are_listed_last_and_a_body_that_was_carved_away_is_skipped_also_after_
 }
 
 #[test]
+fn a_joint_that_moved_to_a_piece_outlives_the_body_that_was_cut() {
+    let text = r#"{
+        "bodies": [{"name": "wall", "kind": "static"}, {"name": "plank", "shapes": [{"kind": "box", "size": [4, 1]}]}],
+        "joints": [{"name": "pin", "kind": "revolute", "a": "wall", "b": "plank", "anchor_a": [2, 0], "anchor_b": [2, 0]}],
+        "actions": [
+            {"after": 0, "do": "slice", "name": "plank", "from": [1, -5], "to": [1, 5]},
+            {"after": 1, "do": "remove", "name": "plank"},
+            {"after": 3, "do": "remove", "name": "pin"}
+        ]
+    }"#;
+    let mut run = Run::new(&Scene::read(text).unwrap()).unwrap();
+    let is_pinned_at = [3, 4].map(|step| run.run_to(step).map(|()| run.joint("pin").is_some()).unwrap());
+    assert_eq!(is_pinned_at, [true, false]);
+}
+
+#[test]
 fn a_bad_cut_is_refused_with_its_place() {
     for (old, new, place) in [
         (r#""pieces": 3"#, r#""pieces": 0"#, "actions[4].pieces"),

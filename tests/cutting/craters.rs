@@ -3,7 +3,7 @@
 use std::f64::consts::PI;
 
 use sweep2d::{
-    Body, BodyId, BodyKind, Carved, Chain, Cutter, Error, Fluid, QueryFilter, Ray, Region, Shape, Vec2, World,
+    Body, BodyId, BodyKind, Chain, CutReport, Cutter, Error, Fluid, Pose, QueryFilter, Ray, Region, Shape, Vec2, World,
 };
 
 use super::{area, is_solid, shapes_of, square, uniform};
@@ -14,7 +14,7 @@ fn slab(world: &mut World) -> BodyId {
     world.insert(Body::fixed().at([0.0, -5.0]).shape(Shape::rectangle(40.0, 10.0).friction(0.0))).unwrap()
 }
 
-fn crater(world: &mut World, body: BodyId, center: impl Into<Vec2>, radius: f32) -> Carved {
+fn crater(world: &mut World, body: BodyId, center: impl Into<Vec2>, radius: f32) -> CutReport {
     world.carve(body, Cutter::new(Shape::circle(radius), center.into())).unwrap()
 }
 
@@ -36,7 +36,7 @@ fn a_cutter_takes_out_its_own_area() {
         assert_near("area left", area(&shapes_of(&world, ground)), 400.0 - expected, 1e-3);
 
         let before = world.clone();
-        assert_eq!(world.carve(ground, cutter), Ok(Carved::default()));
+        assert_eq!(world.carve(ground, cutter), Ok(CutReport::default()));
         assert_eq!(world.difference(&before), None);
     }
 }
@@ -227,10 +227,56 @@ fn bad_cuts_are_refused_and_change_nothing() {
     assert!(matches!(carve(ground, &[disc.clone(), Shape::circle(-1.0)], 0.0), Err(Error::OutOfRange { .. })));
     assert!(matches!(carve(ground, &[Shape::segment(Vec2::X, Vec2::Y)], 0.0), Err(Error::NotApplicable { .. })));
     assert!(matches!(carve(ground, std::slice::from_ref(&disc), f64::NAN), Err(Error::NotFinite { .. })));
-    assert_eq!(carve(ground, &[disc], 1e9), Ok(Carved::default()));
+    assert_eq!(carve(ground, &[disc], 1e9), Ok(CutReport::default()));
     assert!(matches!(world.slice(ground, [1.0, 1.0], [1.0, 1.0]), Err(Error::ZeroDirection { .. })));
     assert!(matches!(world.slice(ground, [1.0, f64::INFINITY], [1.0, 1.0]), Err(Error::NotFinite { .. })));
     assert!(matches!(world.shatter(ground, [0.0, 0.0], 0), Err(Error::OutOfRange { .. })));
     assert!(matches!(world.shatter(ground, [0.0, 0.0], 5000), Err(Error::OutOfRange { .. })));
     assert_eq!(world.difference(&before), None);
+}
+
+#[test]
+fn caves_under_a_hill_do_not_slow_what_slides_over_it() {
+    let speed_at_end = |mut world: World| {
+        let slider =
+            Body::dynamic().at([-10.0, 0.52]).velocity([10.0, 0.0]).shape(Shape::rectangle(1.0, 1.0).friction(0.0));
+        let slider = world.insert(slider).unwrap();
+        run(&mut world, 120);
+        world.body(slider).unwrap().velocity().length()
+    };
+    let hill = Region::from_heights([-15.0, 15.0], -9.0, 300, 0.001, |x| 0.05 * (0.3 * x).sin()).unwrap();
+    for seed in 0..seed_count(10) {
+        let (mut world, rng) = (World::new(), &mut fastrand::Rng::with_seed(seed));
+        let ground = world.insert(Body::fixed().shapes(hill.shapes().unwrap())).unwrap();
+        let whole = speed_at_end(world.clone());
+        for _ in 0..15 {
+            crater(&mut world, ground, [uniform(rng, -10.0, 10.0), uniform(rng, -4.0, -1.0)], 0.5);
+        }
+        assert_near(&format!("seed {seed}: the speed"), speed_at_end(world), whole.into(), 0.01);
+    }
+}
+
+#[test]
+fn cutters_side_by_side_leave_no_wall_between_them() {
+    for (size, angle, stagger) in [(0.1, 0.0, 0.0), (0.32, 0.0, 0.2), (1.1, 0.0, 0.0), (1.1, 0.4, 0.1), (0.7, 2.0, 0.0)]
+    {
+        let (mut world, pose) = (World::new(), Pose::new([0.0, 0.0], angle));
+        let ground = world.insert(Body::fixed().shape(Shape::rectangle(100.0, 100.0))).unwrap();
+        let center = |tile: u8| pose.to_world(Vec2::new(f32::from(tile), stagger * f32::from(tile % 3)) * size);
+        let mut area = 0.0;
+        for tile in (0..40).step_by(2).chain((1..40).step_by(2)) {
+            area +=
+                world.carve(ground, Cutter::new(Shape::rectangle(size, size), center(tile)).angle(angle)).unwrap().area;
+        }
+        assert_eq!(world.cast_ray(Ray::new(center(0), center(39))), Ok(None), "tiles of {size}");
+        assert_near("area", area / (size * size), 40.0, 0.01);
+    }
+}
+
+#[test]
+fn a_beam_cuts_however_long_and_thin_it_is() {
+    let mut world = World::new();
+    let ground = slab(&mut world);
+    let cut = world.carve(ground, Cutter::new(Shape::rectangle(1e4, 0.01), [0.0, -1.0])).unwrap();
+    assert_near("area", cut.area, 0.4, 1e-4);
 }

@@ -1,7 +1,7 @@
 //! The bodies that cuts make.
 
 use fastrand::Rng;
-use sweep2d::{Body, BodyId, BodyKind, Cutter, Joint, Position, Region, Settings, Shape, Vec2, World};
+use sweep2d::{Body, BodyId, BodyKind, Cutter, Joint, Pose, Position, Region, Settings, Shape, Vec2, World};
 
 use super::{square, uniform};
 use crate::support::{assert_near, assert_same_state, run, seed_count};
@@ -24,7 +24,7 @@ fn totals(world: &World, origin: Position) -> [f64; 5] {
 /// A moving body, 2 to 4 m across, that is solid at its origin.
 fn random_body(rng: &mut Rng) -> Body {
     let star = (0..14).map(|index| Vec2::from_angle(f64::from(index) * 0.448) * [2.0, 0.7][index as usize % 2]);
-    let shapes = match rng.u8(0..7) {
+    let shapes = match rng.u8(0..8) {
         0 => vec![Shape::circle(1.5)],
         1 => vec![Shape::capsule([-1.0, 0.0], [1.0, 0.5], 0.6)],
         2 => vec![Shape::rounded_rectangle(2.0, 1.0, 0.3).offset([0.3, 0.1]).angle(1.0)],
@@ -35,6 +35,7 @@ fn random_body(rng: &mut Rng) -> Body {
             Shape::rectangle(1.0, 3.0),
             Shape::circle(0.3).offset([0.0, 3.0]).sensor(true),
         ],
+        6 => vec![Shape::rectangle(3.0, 1.0), Shape::rectangle(3.0, 1.0).offset([0.0, 1.0]).density(0.0)],
         _ => vec![Shape::rectangle(3.0, 1.0).density(5.0), Shape::circle(0.5).offset([1.0, 1.0])],
     };
     let body = Body::dynamic().at([1e5 * f64::from(rng.u8(0..2)), 3.0]).angle(rng.f64() * 6.0).shapes(shapes);
@@ -50,12 +51,12 @@ fn slices_and_shards_keep_mass_momentum_spin_and_energy() {
         let (origin, spin) = world.body(body).map(|body| (body.position(), body.spin())).unwrap();
         let (before, towards) = (totals(&world, origin), Vec2::from_angle(rng.f64() * 7.0));
         let pieces = if seed % 2 == 0 {
-            let pieces = world.slice(body, origin + towards * 9.0, origin - towards * 9.0).unwrap();
+            let pieces = world.slice(body, origin + towards * 9.0, origin - towards * 9.0).unwrap().pieces;
             assert!(!pieces.is_empty(), "seed {seed}");
             pieces
         } else {
             let count = rng.u32(2..60);
-            let pieces = world.shatter(body, origin + towards * uniform(rng, 0.0, 3.0), count).unwrap();
+            let pieces = world.shatter(body, origin + towards * uniform(rng, 0.0, 3.0), count).unwrap().pieces;
             assert_eq!(pieces.len() + 1, count as usize, "seed {seed}");
             pieces
         };
@@ -89,7 +90,7 @@ fn shards_are_smaller_near_the_blow_and_the_largest_keeps_the_handle() {
     {
         let mut world = space();
         let pane = world.insert(Body::dynamic().shape(Shape::rectangle(4.0, 3.0))).unwrap();
-        assert_eq!(world.shatter(pane, blow, count).unwrap().len() + 1, count as usize);
+        assert_eq!(world.shatter(pane, blow, count).unwrap().pieces.len() + 1, count as usize);
         let mut shards: Vec<_> =
             world.bodies().map(|b| ((b.center_of_mass() - Position::from(blow)).length(), b.mass())).collect();
         shards.sort_by(|a, b| a.0.total_cmp(&b.0));
@@ -115,7 +116,7 @@ fn a_slice_cuts_only_the_solid_that_it_enters() {
         for kind in [BodyKind::Dynamic, BodyKind::Static] {
             let mut world = space();
             let body = world.insert(Body::new(kind).shapes(Shape::concave(fork).unwrap())).unwrap();
-            let pieces = world.slice(body, from, to).unwrap();
+            let pieces = world.slice(body, from, to).unwrap().pieces;
             assert_eq!(pieces.len(), masses.len(), "{kind:?} from {from:?}");
             for (piece, &mass) in pieces.into_iter().zip(masses) {
                 assert_eq!(world.body(piece).unwrap().kind(), kind);
@@ -161,7 +162,7 @@ fn a_dynamic_body_that_is_carved_through_becomes_two_whose_matter_keeps_its_velo
         assert_near("velocity", (body.velocity() - Vec2::new(1.0, 2.0 * x)).length(), 0.0, 1e-5);
     }
     let rest = world.carve(plank, Cutter::new(Shape::circle(3.0), [-1.0, 0.0])).unwrap();
-    assert!(rest.removed && world.body(plank).is_err());
+    assert!(rest.destroyed && world.body(plank).is_err());
     assert_near("area", rest.area, 4.0, 1e-5);
 }
 
@@ -178,7 +179,7 @@ fn joints_sensors_and_a_grab_follow_the_piece_that_holds_them() {
     let [left, right] = hinges.map(|hinge| world.insert_joint(hinge).unwrap());
     run(&mut world, 60);
     world.grab(sign, [2.0, 0.0]).unwrap();
-    let piece = world.slice(sign, [1.0, -1.0], [1.0, 1.0]).unwrap()[0];
+    let piece = world.slice(sign, [1.0, -1.0], [1.0, 1.0]).unwrap().pieces[0];
     assert_eq!([left, right].map(|joint| world.joint(joint).unwrap().bodies()), [[wall, sign], [piece, wall]]);
     assert_eq!((world.find_joint(5), world.body(piece).unwrap().shapes().count()), (Some(right), 2));
     assert!(world.grab_of(sign).is_none() && world.release(piece));
@@ -226,4 +227,80 @@ fn a_block_that_is_full_of_holes_slides_as_a_whole_one_does_and_stops_at_a_thin_
         run(&mut world, 30);
         assert!(world.body(block).unwrap().position().x < 68.02, "seed {seed}");
     }
+}
+
+#[test]
+fn a_weightless_shape_never_becomes_a_body_or_gains_weight() {
+    let lid = Shape::rectangle(4.0, 3.0).offset([0.0, 2.0]).density(0.0);
+    let mut world = space();
+    let boat = world.insert(Body::dynamic().mass(10.0).shape(Shape::rectangle(4.0, 1.0)).shape(lid)).unwrap();
+    assert_eq!(world.slice(boat, [-9.0, 1.0], [9.0, 1.0]).unwrap().pieces, []);
+    assert_eq!(world.body(boat).unwrap().mass(), 10.0);
+    assert!(world.carve(boat, Cutter::new(Shape::rectangle(9.0, 1.2), [0.0, 0.0])).unwrap().destroyed);
+}
+
+#[test]
+fn pieces_keep_the_angular_momentum_of_a_body_that_was_given_an_inertia() {
+    for inertia in [0.5, 40.0] {
+        let mut world = space();
+        let body = world.insert(Body::dynamic().inertia(inertia).spin(3.0).shape(Shape::rectangle(4.0, 1.0))).unwrap();
+        world.shatter(body, [1.0, 0.5], 7).unwrap();
+        let [_, x, y, angular, _] = totals(&world, Position::ORIGIN);
+        assert_near("momentum", x.abs() + y.abs(), 0.0, 1e-4);
+        assert_near("angular momentum", angular, 3.0 * f64::from(inertia), 1e-3);
+    }
+}
+
+#[test]
+fn a_force_or_a_target_from_before_a_cut_moves_the_pieces_as_one() {
+    for kind in [BodyKind::Dynamic, BodyKind::Kinematic] {
+        let mut world = space();
+        let body = world.insert(Body::new(kind).shape(Shape::rectangle(4.0, 1.0))).unwrap();
+        let mut edit = world.body_mut(body).unwrap();
+        let push = if kind == BodyKind::Dynamic {
+            edit.apply_force([0.0, 240.0])
+        } else {
+            edit.set_target(Pose::new([0.0, 1.0 / 60.0], 0.0))
+        };
+        push.unwrap();
+        assert_eq!(world.slice(body, [1.0, -1.0], [1.0, 1.0]).unwrap().pieces.len(), 1);
+        world.step();
+        world.bodies().for_each(|piece| assert_near("velocity", piece.velocity().y, 1.0, 1e-5));
+    }
+}
+
+#[test]
+fn a_joint_to_a_level_moves_only_to_a_piece_that_holds_its_anchor() {
+    let mut world = World::new();
+    let tower = Shape::rectangle(1.0, 6.0).offset([0.0, 3.0]);
+    let level = world.insert(Body::fixed().shape(Shape::rectangle(40.0, 2.0)).shape(tower)).unwrap();
+    let lamp = world.insert(Body::dynamic().at([0.0, 9.0]).shape(Shape::circle(0.2))).unwrap();
+    let [in_air, on_tower] =
+        [15.0, 6.0].map(|y| world.insert_joint(Joint::distance(level, lamp).anchors([0.0, y], Vec2::ZERO)).unwrap());
+    let top = world.carve(level, Cutter::new(Shape::circle(1.0), [0.0, 3.0]).detach(true)).unwrap().pieces[0];
+    assert_eq!([in_air, on_tower].map(|joint| world.joint(joint).unwrap().bodies()[0]), [level, top]);
+}
+
+#[test]
+fn a_report_lists_the_shapes_that_the_body_lost_and_gained() {
+    let mut world = space();
+    let tile = |x: f32| Shape::rectangle(1.0, 1.0).offset([x, 0.0]);
+    let body = world.insert(Body::dynamic().shapes([0.0, 1.0, 2.0, 3.0].map(tile))).unwrap();
+    let before: Vec<_> = world.body(body).unwrap().shapes().collect();
+    let report = world.slice(body, [2.0, -1.0], [2.0, 1.0]).unwrap();
+    let after: Vec<_> = world.body(body).unwrap().shapes().collect();
+    assert_eq!(
+        (&report.removed_shapes[..], &report.added_shapes[..], &after[..2]),
+        (&before[2..], &after[2..], &before[..2])
+    );
+}
+
+#[test]
+fn asking_for_more_shards_of_a_small_body_does_not_give_fewer() {
+    let counts = [10, 30, 100, 1024].map(|count| {
+        let mut world = space();
+        let body = world.insert(Body::dynamic().shape(Shape::rectangle(0.1, 0.1))).unwrap();
+        world.shatter(body, [0.05, 0.0], count).unwrap().pieces.len() + 1
+    });
+    assert!(counts[0] == 10 && counts.is_sorted(), "{counts:?}");
 }

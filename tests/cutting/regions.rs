@@ -105,8 +105,8 @@ fn bad_regions_are_refused() {
     assert!(matches!(refusal(&[[0.0, 0.0], [1.0, 1.0], [0.0, 0.0]]), Error::TooFewPoints { found: 2, .. }));
     assert!(matches!(refusal(&[[0.0, 0.0], [1.0, 1.0], [f32::NAN, 0.0]]), Error::NotFinite { .. }));
     assert!(matches!(refusal(&[[0.0, 0.0], [1.0, 1.0], [1e9, 0.0]]), Error::OutOfRange { .. }));
-    assert_eq!(refusal(&[[0.0, 0.0], [1.0, 1.0], [2.0, 2.0]]), Error::NoArea);
-    assert_eq!(Region::new([square(1.0); 2]).shapes(), Err(Error::NoArea));
+    assert_eq!(refusal(&[[0.0, 0.0], [1.0, 1.0], [2.0, 2.0]]), Error::EmptyRegion);
+    assert_eq!(Region::new([square(1.0); 2]).shapes(), Err(Error::EmptyRegion));
     assert!(matches!(Region::from_bitmap([1 << 20; 2], 1.0, 1.0, |_, _| true), Err(Error::TooMany { .. })));
     assert!(matches!(Region::from_bitmap([4, 4], 0.0, 1.0, |_, _| true), Err(Error::OutOfRange { .. })));
     assert!(matches!(Region::from_heights([0.0, 1.0], 0.0, 1, 0.1, |x| x), Err(Error::OutOfRange { .. })));

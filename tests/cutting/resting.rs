@@ -106,7 +106,7 @@ fn craters_roll_back_and_replay() {
     let (checkpoint, before) = (world.checkpoint(), world.clone());
     let play = |world: &mut World| {
         crater(world, ground, -0.8);
-        let pieces = world.shatter(boxes[2], [6.5, 1.0], 6).unwrap();
+        let pieces = world.shatter(boxes[2], [6.5, 1.0], 6).unwrap().pieces;
         run(world, 20);
         world.slice(pieces[0], [0.0, 0.3], [9.0, 0.3]).unwrap();
         run(world, 20);

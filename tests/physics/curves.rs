@@ -6,6 +6,7 @@ use sweep2d::{Body, Chain, Shape, Solver};
 
 use super::builders::*;
 use super::harness::*;
+use crate::support::run;
 
 /// The inside of a regular polygon, built in five ways.
 fn loops(radius: f32, sides: u32) -> [Vec<Shape>; 5] {
@@ -122,6 +123,20 @@ fn a_round_shape_that_clears_a_corner_is_not_deflected() {
                     assert_near("change of velocity", (end.velocity - [0.0, -speed].into()).length(), 0.0, 1e-3);
                 });
             }
+        }
+    }
+}
+
+#[test]
+fn a_box_that_lands_askew_on_a_circle_rocks_less_and_less_and_falls_asleep() {
+    for (radius, size) in [5.0, 20.0, 100.0, 1000.0].into_iter().flat_map(|radius| [(radius, 1.0), (radius, 0.2)]) {
+        for mut world in on_both_solvers([0.0, -10.0]) {
+            world.insert(fixed(0.0, -radius, ball(radius as f32))).unwrap();
+            let id = world.insert(body(0.0, 0.7 * size, rect(size as f32, size as f32)).angle(0.2)).unwrap();
+            run(&mut world, 900);
+            assert!(world.body(id).unwrap().is_asleep(), "a box of {size} on a circle of {radius}");
+            // It may rest on its corners, with the circle up to a slop inside its face.
+            assert_near("its height", world.body(id).unwrap().position().y, 0.5 * size, 0.007);
         }
     }
 }

@@ -24,11 +24,11 @@ impl Driver {
             2 | 3 => {
                 let cutter = Cutter::new(random_shape(rng), near).angle(rng.number(-4.0, 4.0).into());
                 let carved = world.carve(body, cutter.detach(rng.one_in(2)))?;
-                (bits([carved.area]), carved.removed).hash(&mut self.results);
+                (bits([carved.area]), carved.destroyed).hash(&mut self.results);
                 carved.pieces
             }
-            4 => world.slice(body, near, near + rng.vector(2.0))?,
-            _ => world.shatter(body, near, rng.pick(&[0, 1, 2, 5]))?,
+            4 => world.slice(body, near, near + rng.vector(2.0))?.pieces,
+            _ => world.shatter(body, near, rng.pick(&[0, 1, 2, 5]))?.pieces,
         };
         pieces.into_iter().try_for_each(|piece| world.body(piece).map(|piece| piece.key().hash(&mut self.results)))
     }

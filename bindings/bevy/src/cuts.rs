@@ -8,7 +8,7 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
 use bevy_math::Vec2;
 use bevy_transform::components::{GlobalTransform, Transform};
-use sweep2d::{BodyId, Shape, ShapeId, ShapeRef};
+use sweep2d::{BodyId, CutReport, Shape, ShapeId, ShapeRef};
 
 use crate::bodies::{DirtyEntities, velocity_of};
 use crate::events::Reporter;
@@ -54,13 +54,12 @@ impl Cut {
         Self { entity, kind: CutKind::Shatter(point, pieces) }
     }
 
-    /// Returns the pieces, and the area that was lost.
-    fn apply(&self, world: &mut sweep2d::World, body: BodyId) -> sweep2d::Result<(Vec<BodyId>, f32)> {
+    fn apply(&self, world: &mut sweep2d::World, body: BodyId) -> sweep2d::Result<CutReport> {
         match self.kind {
             #[cfg(feature = "regions")]
-            CutKind::Carve(ref cutter) => world.carve(body, cutter.clone()).map(|carved| (carved.pieces, carved.area)),
-            CutKind::Slice([from, to]) => Ok((world.slice(body, from.to_array(), to.to_array())?, 0.0)),
-            CutKind::Shatter(point, pieces) => Ok((world.shatter(body, point.to_array(), pieces)?, 0.0)),
+            CutKind::Carve(ref cutter) => world.carve(body, cutter.clone()),
+            CutKind::Slice([from, to]) => world.slice(body, from, to),
+            CutKind::Shatter(point, pieces) => world.shatter(body, point, pieces),
         }
     }
 }
@@ -77,7 +76,7 @@ pub struct WasCut {
     /// The area that was carved away, in square pixels.
     pub area: f32,
     /// Whether it was dynamic and nothing is left of it, so that it has lost its [`RigidBody`].
-    pub removed: bool,
+    pub destroyed: bool,
 }
 
 /// The components that a cut changes.
@@ -112,10 +111,10 @@ pub(crate) fn apply_cuts(
             colliders.dedup();
         }
         match cut.apply(&mut physics.world, body) {
-            Ok((pieces, area)) => {
+            Ok(CutReport { pieces, area, .. }) => {
                 let pieces = pieces.into_iter().filter_map(|piece| parts.spawn_piece(&mut physics, entity, piece).ok());
                 let pieces = pieces.collect();
-                done.push(WasCut { entity, pieces, area, removed: parts.update_body(&mut physics, entity) });
+                done.push(WasCut { entity, pieces, area, destroyed: parts.update_body(&mut physics, entity) });
             }
             Err(error) => reporter.report(entity, "Cut", error),
         }

@@ -35,6 +35,9 @@ pub enum Error {
     /// A polygon's points lie on one line.
     #[error("the polygon has no area: its points lie on one line")]
     NoArea,
+    /// A region's outlines enclose nothing: they have no area, or cancel each other.
+    #[error("the region is empty: nothing lies inside an odd number of its outlines")]
+    EmptyRegion,
     /// An outline crosses or touches itself.
     #[error("the outline crosses or touches itself, on an edge from {near}")]
     #[non_exhaustive]

@@ -9,7 +9,8 @@ mod rope;
 
 pub use character::{Character, Movement};
 pub use clock::{Clock, Frame, Smoothing};
+pub use cutting::CutReport;
 #[cfg(feature = "regions")]
-pub use cutting::{Carved, Cutter, Region};
+pub use cutting::{Cutter, Region};
 pub use explosion::Explosion;
 pub use rope::{Rope, RopeParts};

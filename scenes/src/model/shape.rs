@@ -345,7 +345,7 @@ impl Geometry {
                 chain.one_sided(one_sided).segments()?
             }
             Self::Concave { ref points } => engine::Shape::concave(vertices(points))?,
-            Self::Region { ref outlines } if outlines.is_empty() => return Err(engine::Error::NoArea),
+            Self::Region { ref outlines } if outlines.is_empty() => return Err(engine::Error::EmptyRegion),
             Self::Region { ref outlines } => Region::new(outlines.iter().map(|points| vertices(points))).shapes()?,
         })
     }

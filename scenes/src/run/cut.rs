@@ -37,15 +37,15 @@ impl Cuts {
 
     /// Cuts the body with this handle and this index in the order of creation.
     pub fn apply(&mut self, world: &mut World, (id, index): (BodyId, usize), cut: Cut) -> engine::Result<()> {
-        let pieces = match cut {
+        let report = match cut {
             Cut::Carve(cutter) => {
                 self.carved.insert(index);
-                world.carve(id, cutter)?.pieces
+                world.carve(id, cutter)?
             }
             Cut::Slice([from, to]) => world.slice(id, from, to)?,
             Cut::Shatter(point, pieces) => world.shatter(id, point, pieces)?,
         };
-        for piece in pieces {
+        for piece in report.pieces {
             self.pieces.insert(world.body(piece)?.key(), piece);
         }
         Ok(())

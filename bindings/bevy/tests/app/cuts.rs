@@ -52,7 +52,7 @@ fn pieces_are_entities_with_their_share_of_the_mass_and_their_joints() {
     game.steps(2);
     game.cut(Cut::slice(sign, Vec2::new(10.0, -20.0), Vec2::new(10.0, 20.0)));
     game.steps(20);
-    let [WasCut { pieces, removed: false, .. }] = game.heard() else { panic!("{:?}", game.heard::<WasCut>()) };
+    let [WasCut { pieces, destroyed: false, .. }] = game.heard() else { panic!("{:?}", game.heard::<WasCut>()) };
     let piece = pieces[0];
     assert_eq!([left, right].map(|joint| game.get::<Joint>(joint).b), [sign, piece]);
     near(game.drawn(piece), [20.0, 0.0], 0.2);
@@ -81,7 +81,7 @@ fn a_given_mass_is_shared_out_and_a_body_that_is_carved_away_is_removed() {
 
     game.cut(Cut::carve(pane, Cutter::new(Shape::circle(9.0), [0.0, 0.0])));
     game.steps(1);
-    assert!(game.heard::<WasCut>()[1].removed && !game.edit(pane).contains::<RigidBody>());
+    assert!(game.heard::<WasCut>()[1].destroyed && !game.edit(pane).contains::<RigidBody>());
     game.cut(Cut::shatter(pane, Vec2::ONE, 5));
     game.cut(Cut::shatter(all[0], Vec2::NAN, 5));
     game.steps(1);

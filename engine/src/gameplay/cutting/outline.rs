@@ -4,7 +4,7 @@ use std::f64::consts::TAU;
 
 use crate::definition::limits::MAX_VERTICES;
 use crate::definition::{Error, Geometry, Shape};
-use crate::geometry::{Convex, exact_hull, hull, orientation};
+use crate::geometry::{Convex, exact_hull, hull};
 use crate::math::{Rotation, Vec2, clamp, max};
 
 /// The fewest and the most edges that stand for a whole circle.
@@ -71,11 +71,6 @@ pub(super) fn add_polygons(corners: &[Vec2], template: &Shape, shapes: &mut Vec<
     if Convex::new(&geometry).is_ok() {
         shapes.push(Shape { geometry, ..template.clone() });
     }
-}
-
-/// The area of an outline, which is negative if it runs clockwise.
-pub(super) fn area(corners: &[Vec2]) -> f64 {
-    corners.windows(2).map(|edge| 0.5 * orientation(corners[0], edge[0], edge[1])).sum()
 }
 
 /// The points p with `normal . p <= offset`. It is double precision, since it may be given by a point far away.

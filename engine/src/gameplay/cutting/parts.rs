@@ -1,9 +1,10 @@
 //! Finds the parts into which a body's shapes hang together.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BinaryHeap};
+use std::collections::{BTreeMap, BinaryHeap, VecDeque};
 use std::ops::ControlFlow;
 
+use crate::definition::ShapeId;
 use crate::geometry::{Convex, Placed, separation};
 use crate::math::{Bounds, Position, Rotation, Vec2, max};
 use crate::query::Candidate;
@@ -37,6 +38,16 @@ impl<'a> BodyShapes<'a> {
     /// Whether a shape is solid and is not a segment. Only such shapes hold a body together.
     pub fn is_bulk(self, shape: u32) -> bool {
         self.record(shape).is_solid() && self.record(shape).convex().min_extent > 0.0
+    }
+
+    /// Whether a shape adds to its body's mass.
+    pub fn has_weight(self, shape: u32) -> bool {
+        let record = self.record(shape);
+        record.def().enabled && record.def().density > 0.0 && record.convex().min_extent > 0.0
+    }
+
+    pub fn id(self, shape: u32) -> ShapeId {
+        ShapeId(self.world.state().registry.shapes.handle(shape))
     }
 
     pub fn slop(self) -> f32 {
@@ -110,7 +121,7 @@ impl<'a> BodyShapes<'a> {
 
 /// Shapes that hang together.
 pub(super) struct Part {
-    /// At first in the order of their numbers.
+    /// In the order of their numbers.
     pub shapes: Vec<u32>,
     pub area: f64,
 }
@@ -151,7 +162,7 @@ pub(super) enum Reach {
 #[derive(Default)]
 struct Flood {
     visited: Vec<u32>,
-    frontier: std::collections::VecDeque<u32>,
+    frontier: VecDeque<u32>,
     area: f64,
     /// The flood that took this one over.
     merged_into: Option<usize>,

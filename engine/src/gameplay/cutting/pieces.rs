@@ -4,13 +4,15 @@
 
 use std::collections::BTreeSet;
 
+use super::attachments::{Acceleration, Piece, limited, move_anchors, share_target};
 use super::parts::{BodyShapes, Part, Parts, Reach, adopt};
+use super::report::CutReport;
 use crate::definition::limits::{
     MAX_COORDINATE, MAX_KEY, MAX_MAGNITUDE, MAX_MASS, MAX_SIZE, MIN_INERTIA, MIN_MASS, MIN_PIECE_KEY,
 };
-use crate::definition::{Body, BodyId, BodyKind, Result, Shape, ShapeId, check};
+use crate::definition::{Body, BodyId, BodyKind, Result, Shape, check};
 use crate::math::{Vec2, clamp, mix};
-use crate::state::{BodyEdit, BodyMotion, Distribution, Edit, Grab, check_count};
+use crate::state::{BodyEdit, BodyMotion, Distribution, Edit, check_count};
 use crate::storage::BodyOptions;
 use crate::world::World;
 
@@ -28,6 +30,13 @@ pub(super) struct Cut {
     options: Body,
     /// Only a dynamic body has one.
     mass: Option<Distribution>,
+    /// Whether it is dynamic and its shapes have mass.
+    has_weight: bool,
+    /// Its inertia as a share of what its shapes would give it.
+    inertia_share: f32,
+    acceleration: Option<Acceleration>,
+    first_new_number: u32,
+    pub report: CutReport,
 }
 
 impl Cut {
@@ -41,10 +50,26 @@ impl Cut {
         check_count("shapes", state.registry.shapes.len() + count + most)?;
         check_count("bodies", state.registry.bodies.len() + most)?;
         let mass = (record.options.kind == BodyKind::Dynamic).then(|| distribution(shapes, shapes.all()));
-        let cut = Self { id, motion: state.motion(body), options: record.options.body(), mass };
+        let options = record.options.body();
+        let inertia_share = options.inertia.zip(mass.as_ref()).map_or(1.0, |(inertia, mass)| {
+            let of_shapes = state.mass(body).mass * mass.inertia_per_mass as f32;
+            if of_shapes > 0.0 { inertia / of_shapes } else { 1.0 }
+        });
+        let mut cut = Self {
+            id,
+            motion: state.motion(body),
+            options,
+            has_weight: mass.is_some() && shapes.all().any(|shape| shapes.has_weight(shape)),
+            mass,
+            inertia_share,
+            acceleration: Acceleration::of(world, id),
+            first_new_number: state.registry.next_shape_number(body),
+            report: CutReport::default(),
+        };
 
         for Replacement { old, new } in replacements {
-            let old = old.into_iter().map(|shape| ShapeId(world.state().registry.shapes.handle(shape))).collect();
+            let old: Vec<_> = old.into_iter().map(|shape| cut.shapes(world).id(shape)).collect();
+            cut.report.removed_shapes.extend(&old);
             world.apply(Edit::Recut(old, new))?;
         }
         let registry = &world.state().registry;
@@ -53,6 +78,7 @@ impl Cut {
         });
         let mut new: Vec<u32> = backwards.skip(1).take(count).collect();
         new.reverse();
+        cut.report.added_shapes = new.iter().map(|&shape| cut.shapes(world).id(shape)).collect();
         Ok((cut, new))
     }
 
@@ -64,13 +90,21 @@ impl Cut {
         self.mass.is_some()
     }
 
-    /// The parts that hold the `touched` shapes: first those that can be bodies, and then the slivers. The largest part
-    /// never counts as a sliver, and is left out unless the body is dynamic.
+    /// Whether a part would bring some of the body's mass with it. One that does not cannot be a body, since a body
+    /// with no weight is given some.
+    pub fn has_weight(&self, body: BodyShapes, shapes: &[u32]) -> bool {
+        !self.has_weight || shapes.iter().any(|&shape| body.has_weight(shape))
+    }
+
+    /// The parts that hold the `touched` shapes and have weight: first those that can be bodies, and then the slivers.
+    /// The largest part never counts as a sliver, and is left out unless the body is dynamic.
     pub fn parts(&self, world: &World, touched: &[u32], is_cut: impl Fn(u32, u32) -> bool) -> (Vec<Part>, Vec<Part>) {
-        let reach = if self.is_dynamic() { Reach::Complete } else { Reach::AllButLargest };
-        let Parts { mut found, has_larger } = Parts::find(self.shapes(world), touched, reach, is_cut);
+        let (body, reach) =
+            (self.shapes(world), if self.is_dynamic() { Reach::Complete } else { Reach::AllButLargest });
+        let Parts { mut found, has_larger } = Parts::find(body, touched, reach, is_cut);
+        found.retain(|part| self.has_weight(body, &part.shapes));
         let largest = if has_larger || found.is_empty() { None } else { Some(found.remove(0)) };
-        let (slivers, sound): (Vec<_>, _) = found.into_iter().partition(|part| part.is_sliver(self.shapes(world)));
+        let (slivers, sound): (Vec<_>, _) = found.into_iter().partition(|part| part.is_sliver(body));
         (largest.into_iter().filter(|_| self.is_dynamic()).chain(sound).collect(), slivers)
     }
 
@@ -89,19 +123,30 @@ impl Cut {
         parts.split_off(1)
     }
 
+    /// Takes shapes off the body.
+    pub fn remove_shapes(&mut self, world: &mut World, shapes: &[u32]) -> Result<()> {
+        for &shape in shapes {
+            let id = self.shapes(world).id(shape);
+            if self.shapes(world).record(shape).number < self.first_new_number {
+                self.report.removed_shapes.push(id);
+            }
+            world.remove_shape(id)?;
+        }
+        Ok(())
+    }
+
     /// Makes each part a body of this kind, and brings the rest of the body up to date.
-    pub fn finish(&self, world: &mut World, parts: &[Part], kind: BodyKind) -> Result<Vec<BodyId>> {
+    pub fn finish(mut self, world: &mut World, parts: &[Part], kind: BodyKind) -> Result<CutReport> {
         let mut pieces = Vec::new();
         for (index, part) in parts.iter().enumerate() {
             let (piece, origin) = self.piece(self.shapes(world), part, kind);
-            pieces.push((world.insert(piece.key(self.piece_key(world, index)))?, origin));
+            pieces.push(Piece { part, id: world.insert(piece.key(self.piece_key(world, index)))?, origin });
         }
         if !parts.is_empty() {
-            self.move_anchors(world, parts, &pieces)?;
+            move_anchors(world, self.id, &pieces)?;
+            share_target(world, self.id, &pieces)?;
         }
-        for &shape in parts.iter().flat_map(|part| &part.shapes) {
-            world.remove_shape(ShapeId(world.state().registry.shapes.handle(shape)))?;
-        }
+        parts.iter().try_for_each(|part| self.remove_shapes(world, &part.shapes))?;
         if let Some(whole) = &self.mass {
             let rest = distribution(self.shapes(world), self.shapes(world).all());
             let center_of_mass =
@@ -110,7 +155,12 @@ impl Cut {
             world.apply(Edit::Body(self.id, BodyEdit::Options(BodyOptions::of(&options))))?;
             world.body_mut(self.id)?.set_velocity(self.velocity_at(rest.center))?;
         }
-        Ok(pieces.into_iter().map(|(id, _)| id).collect())
+        self.report.pieces = pieces.into_iter().map(|piece| piece.id).collect();
+        if let Some(acceleration) = self.acceleration.filter(|_| !parts.is_empty()) {
+            self.report.pieces.iter().chain([&self.id]).try_for_each(|&body| acceleration.impose(world, body))?;
+        }
+        self.report.added_shapes.retain(|&shape| world.shape(shape).is_ok());
+        Ok(self.report)
     }
 
     /// A piece's definition, and its origin in the body's frame, which is its centre of mass.
@@ -118,11 +168,7 @@ impl Cut {
         let (mass, pose) = (distribution(body, part.shapes.iter().copied()), self.motion.pose);
         let fits = |&origin: &Vec2| {
             let position = pose.to_world(origin);
-            let anchors = body.world.state().registry.joints_of(body.body).flat_map(|joint| {
-                let joint = body.world.state().registry.joints[joint].def();
-                [joint.anchor_a, joint.anchor_b]
-            });
-            let mut offsets = part.shapes.iter().map(|&shape| body.record(shape).offset).chain(anchors);
+            let mut offsets = part.shapes.iter().map(|&shape| body.record(shape).offset);
             position.x.abs() <= MAX_COORDINATE
                 && position.y.abs() <= MAX_COORDINATE
                 && offsets.all(|offset| check::offset("offset", offset - origin).is_ok())
@@ -152,10 +198,13 @@ impl Cut {
     }
 
     /// The velocity that the body had at a point of its frame.
+    ///
+    /// If the body was given an inertia, the part that is due to its spin is scaled as that inertia is. The pieces'
+    /// orbits then carry the right share of the angular momentum.
     fn velocity_at(&self, point: Vec2) -> Vec2 {
         let BodyMotion { pose, velocity, spin } = self.motion;
         let arm = pose.rotation().apply(point - self.mass.as_ref().map_or(Vec2::ZERO, |mass| mass.center));
-        limited(velocity + arm.perp() * spin, MAX_MAGNITUDE)
+        limited(velocity + arm.perp() * (spin * self.inertia_share), MAX_MAGNITUDE)
     }
 
     /// A free key that depends only on the body's key, the step and the piece's rank by size.
@@ -170,45 +219,8 @@ impl Cut {
             hash = mix(hash, 1);
         }
     }
-
-    /// Moves each joint, and the grab, to the piece that is nearest to its anchor, unless the rest of the body is as near.
-    fn move_anchors(&self, world: &mut World, parts: &[Part], pieces: &[(BodyId, Vec2)]) -> Result<()> {
-        let leaving: BTreeSet<u32> = parts.iter().flat_map(|part| part.shapes.iter().copied()).collect();
-        let holder = |world: &World, anchor: Vec2| {
-            let body = self.shapes(world);
-            let distances = parts.iter().zip(pieces).flat_map(|(part, &piece)| {
-                let solid = part.shapes.iter().filter(move |&&shape| body.record(shape).is_solid());
-                solid.map(move |&shape| (body.placed(shape).distance_to(anchor.into()).0, piece))
-            });
-            let (distance, (id, origin)) = distances.reduce(|a, b| if b.0 < a.0 { b } else { a })?;
-            (!body.any_within(anchor, distance, |shape| !leaving.contains(&shape))).then_some((id, anchor - origin))
-        };
-        for id in world.body(self.id)?.joints().collect::<Vec<_>>() {
-            let mut joint = world.joint(id)?.definition();
-            let (body, anchor) = if joint.a == self.id {
-                (&mut joint.a, &mut joint.anchor_a)
-            } else {
-                (&mut joint.b, &mut joint.anchor_b)
-            };
-            if let Some(moved) = holder(world, *anchor) {
-                (*body, *anchor) = moved;
-                world.apply(Edit::MoveJoint(id, joint))?;
-            }
-        }
-        if let Some(grab) = world.grab_of(self.id)
-            && let Some((piece, anchor)) = holder(world, grab.anchor)
-        {
-            world.release(self.id);
-            world.apply(Edit::Body(piece, BodyEdit::Grab(Grab { anchor: limited(anchor, MAX_SIZE), ..grab })))?;
-        }
-        Ok(())
-    }
 }
 
 fn distribution(body: BodyShapes, shapes: impl Iterator<Item = u32> + Clone) -> Distribution {
     Distribution::of(shapes.map(|shape| body.record(shape)).filter(|record| record.def().enabled))
-}
-
-fn limited(vector: Vec2, limit: f32) -> Vec2 {
-    Vec2::new(clamp(vector.x, -limit, limit), clamp(vector.y, -limit, limit))
 }

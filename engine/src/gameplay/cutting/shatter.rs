@@ -7,6 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::outline::{HalfPlane, add_polygons, corners};
 use super::parts::{BodyShapes, Parts, Reach};
 use super::pieces::{Cut, Replacement};
+use super::report::CutReport;
 use crate::definition::limits::MAX_SHARDS;
 use crate::definition::{BodyId, Result, check};
 use crate::geometry::orientation;
@@ -16,12 +17,14 @@ use crate::world::World;
 /// The width of a shard is in proportion to this, plus its distance from the blow as a share of the greatest distance.
 const NEAREST_WIDTH: f32 = 0.2;
 
+/// Shards are on average no smaller than this many square slops, or most would be slivers.
+const MIN_MEAN_AREA: f64 = 16.0;
+
 const SAMPLES_PER_SHARD: usize = 32;
 const RELAXATIONS: usize = 3;
 
 impl World {
-    /// Breaks a body into this many pieces, which are smaller near a place in the world. Returns the new bodies, the
-    /// largest first.
+    /// Breaks a body into this many pieces, which are smaller near a place in the world.
     ///
     /// The largest piece keeps the handle, and the others are of the same kind as the body. Nothing pushes them apart;
     /// [`explode`](Self::explode) does that. There are fewer if some would be slivers. The same blow to the same shapes
@@ -30,7 +33,7 @@ impl World {
     /// # Errors
     /// If the body is not in the world, the place is not finite or is out of range, `pieces` is 0 or above
     /// [`MAX_SHARDS`], or the world is full.
-    pub fn shatter(&mut self, body: BodyId, point: impl Into<Position>, pieces: u32) -> Result<Vec<BodyId>> {
+    pub fn shatter(&mut self, body: BodyId, point: impl Into<Position>, pieces: u32) -> Result<CutReport> {
         let (point, pose) = (point.into(), self.body(body)?.pose());
         check::position("point", point).and(check::range("pieces", pieces, 1, MAX_SHARDS))?;
         let shapes = BodyShapes { world: self, body: body.0.slot };
@@ -38,13 +41,16 @@ impl World {
             .map(|shape| (shape, shapes.record(shape).definition()))
             .map(|(shape, def)| (shape, corners(&def.geometry, shapes.record(shape).convex(), shapes.slop()), def))
             .collect();
-        let in_body =
-            outlines.iter().map(|(_, corners, def)| corners.iter().map(|&p| def.transform().apply(p)).collect());
-        let in_body: Vec<Vec<Vec2>> = in_body.collect();
-        if pieces == 1 || outlines.is_empty() {
-            return Ok(Vec::new());
+        // The sites lie where the weight is, since a shard must have some.
+        let any_weight = outlines.iter().any(|&(shape, ..)| shapes.has_weight(shape));
+        let weighty = outlines.iter().filter(|&&(shape, ..)| shapes.has_weight(shape) || !any_weight);
+        let area: f64 = weighty.clone().map(|&(shape, ..)| shapes.area(shape)).sum();
+        let count = (pieces as usize).min((area / (MIN_MEAN_AREA * f64::from(shapes.slop() * shapes.slop()))) as usize);
+        if count < 2 {
+            return Ok(CutReport::default());
         }
-        let sites = sites(&in_body, pose.to_local(point), pieces as usize);
+        let in_body = weighty.map(|(_, corners, def)| corners.iter().map(|&p| def.transform().apply(p)).collect());
+        let sites = sites(&in_body.collect::<Vec<_>>(), pose.to_local(point), count);
         let walls: Vec<_> = (0..sites.len()).map(|site| walls(&sites, site)).collect();
 
         let (mut cells, mut replacements, mut new_cells) = (BTreeMap::new(), Vec::new(), Vec::new());
@@ -68,7 +74,9 @@ impl World {
         let mut parts = Parts::find(shapes, &cells.keys().copied().collect::<Vec<_>>(), Reach::Complete, is_cut).found;
         // A cell of a concave body can hold several parts. All but its largest join their neighbours.
         let mut taken = BTreeSet::new();
-        parts.retain(|part| !part.is_sliver(shapes) && taken.insert(cells[&part.shapes[0]]));
+        parts.retain(|part| {
+            cut.has_weight(shapes, &part.shapes) && !part.is_sliver(shapes) && taken.insert(cells[&part.shapes[0]])
+        });
         let (parts, kind) = (cut.share_out(self, parts, is_cut), self.body(body)?.kind());
         cut.finish(self, &parts, kind)
     }

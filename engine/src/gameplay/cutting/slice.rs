@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use super::outline::{HalfPlane, add_polygons, corners};
 use super::parts::BodyShapes;
 use super::pieces::{Cut, Replacement};
+use super::report::CutReport;
 use crate::definition::{BodyId, Error, Result, check};
 use crate::math::{Pose, Position, Vec2, max, min};
 use crate::world::World;
@@ -19,7 +20,7 @@ struct Crossed {
 }
 
 impl World {
-    /// Cuts a body along the line between two places in the world. Returns the new bodies, the largest first.
+    /// Cuts a body along the line between two places in the world.
     ///
     /// A cut that ends inside the body goes on to its surface. One that misses, or would only shave off a sliver, changes
     /// nothing. The largest piece keeps the handle, and the others are of the same kind as the body.
@@ -29,14 +30,14 @@ impl World {
     ///
     /// let mut world = World::new();
     /// let plank = world.insert(Body::dynamic().shape(Shape::rectangle(4.0, 1.0)))?;
-    /// let pieces = world.slice(plank, [1.0, -1.0], [1.0, 1.0])?;
+    /// let pieces = world.slice(plank, [1.0, -1.0], [1.0, 1.0])?.pieces;
     /// assert_eq!([world.body(plank)?.mass(), world.body(pieces[0])?.mass()], [3.0, 1.0]);
     /// # Ok::<(), sweep2d::Error>(())
     /// ```
     ///
     /// # Errors
     /// If the body is not in the world, a place is not finite or is out of range, the two are one, or the world is full.
-    pub fn slice(&mut self, body: BodyId, from: impl Into<Position>, to: impl Into<Position>) -> Result<Vec<BodyId>> {
+    pub fn slice(&mut self, body: BodyId, from: impl Into<Position>, to: impl Into<Position>) -> Result<CutReport> {
         let (from, to, pose) = (from.into(), to.into(), self.body(body)?.pose());
         check::position("from", from).and(check::position("to", to))?;
         let ([x, y], [end_x, end_y]) = (in_frame(pose, from), in_frame(pose, to));
@@ -65,7 +66,7 @@ impl World {
             replacements.push(Replacement { old: vec![shape], new });
         }
         if sides.is_empty() && replacements.is_empty() {
-            return Ok(Vec::new());
+            return Ok(CutReport::default());
         }
 
         let (cut, new) = Cut::begin(self, body, replacements)?;

@@ -148,7 +148,8 @@ impl Contacts {
             if rests_on_corners(header, manifold) {
                 let [shape, circle] = header.proxies.map(|proxy| &awake.proxies.placement[proxy as usize]);
                 let center = bodies[0].center + shape.arm.into() + Vector::between(shape.center(), circle.center());
-                let (length, aside) = (radii[0] + radii[1] + 2.0 * half_separation, (middle - center).dot(normal.perp()));
+                let (length, aside) =
+                    (radii[0] + radii[1] + 2.0 * half_separation, (middle - center).dot(normal.perp()));
                 let depth = max(length * length - aside * aside, 0.0).sqrt();
                 anchors = [center + normal.perp() * aside - normal * depth, center];
             }

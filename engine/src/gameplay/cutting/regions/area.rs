@@ -9,7 +9,8 @@ use i_triangle::i_overlay::i_float::int::point::IntPoint;
 use i_triangle::int::triangulatable::IntTriangulatable;
 
 use crate::definition::Shape;
-use crate::gameplay::cutting::outline::{add_polygons, area};
+use crate::gameplay::cutting::outline::add_polygons;
+use crate::geometry::orientation;
 use crate::math::Vec2;
 
 /// Steps of the integer lattice in a world unit. It is finer than single precision but near 0, and reaches to 4e9.
@@ -28,14 +29,22 @@ type Contour = Vec<Point>;
 /// A connected area: its outer contour, and then its holes.
 pub(super) struct Area(Vec<Contour>);
 
+/// The area of an outline, which is negative if it runs clockwise.
+pub(super) fn area(corners: &[Vec2]) -> f64 {
+    corners.windows(2).map(|edge| 0.5 * orientation(corners[0], edge[0], edge[1])).sum()
+}
+
 fn to_lattice(outline: &[Vec2]) -> Contour {
     let coordinate = |x: f32| (f64::from(x) * STEPS_PER_UNIT) as i64;
     outline.iter().map(|point| Point::new(coordinate(point.x), coordinate(point.y))).collect()
 }
 
+fn point_from_lattice(point: Point) -> Vec2 {
+    [point.x, point.y].map(|x| (x as f64 / STEPS_PER_UNIT) as f32).into()
+}
+
 fn from_lattice(contour: &[Point]) -> Vec<Vec2> {
-    let coordinate = |x: i64| (x as f64 / STEPS_PER_UNIT) as f32;
-    contour.iter().map(|point| Vec2::new(coordinate(point.x), coordinate(point.y))).collect()
+    contour.iter().copied().map(point_from_lattice).collect()
 }
 
 fn overlay(subject: &[Contour], clip: &[Contour], rule: OverlayRule, fill: FillRule) -> Vec<Area> {
@@ -59,6 +68,11 @@ impl Area {
     pub fn minus(&self, outlines: &[Vec<Vec2>]) -> Vec<Self> {
         let contours: Vec<_> = outlines.iter().map(|outline| to_lattice(outline)).collect();
         overlay(&self.0, &contours, OverlayRule::Difference, FillRule::NonZero)
+    }
+
+    /// Its edges, each with the area on its left.
+    pub fn edges(&self) -> Vec<[Vec2; 2]> {
+        edges(&self.0).map(|(a, b)| [a, b].map(point_from_lattice)).collect()
     }
 
     /// In square units.

@@ -80,6 +80,9 @@ impl Region {
             Ok(Vec2::new(x, coordinate("a height", height(x))?))
         });
         let mut outline = simplify(&curve.collect::<Result<Vec<_>>>()?, tolerance);
+        if left == right || outline.iter().all(|point| point.y == base) {
+            return Ok(Self::default());
+        }
         outline.extend([Vec2::new(right, base), Vec2::new(left, base)]);
         Ok(Self { outlines: vec![outline] })
     }
@@ -89,7 +92,7 @@ impl Region {
     /// There are about as many as the outlines have points. With no outlines there are none.
     ///
     /// # Errors
-    /// [`Error::TooFewPoints`] if an outline has fewer than three, [`Error::NoArea`] if the outlines enclose nothing, and
+    /// [`Error::TooFewPoints`] if an outline has fewer than three, [`Error::EmptyRegion`] if the outlines enclose nothing, and
     /// [`Error::NotFinite`] or [`Error::OutOfRange`] for a bad coordinate.
     pub fn shapes(&self) -> Result<Vec<Shape>> {
         for outline in &self.outlines {
@@ -102,6 +105,6 @@ impl Region {
         Area::tiles(Area::even_odd(&self.outlines))
             .into_iter()
             .for_each(|tile| tile.add_pieces(&template, &mut shapes));
-        if shapes.is_empty() && !self.outlines.is_empty() { Err(Error::NoArea) } else { Ok(shapes) }
+        if shapes.is_empty() && !self.outlines.is_empty() { Err(Error::EmptyRegion) } else { Ok(shapes) }
     }
 }

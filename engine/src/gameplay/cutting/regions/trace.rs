@@ -89,7 +89,8 @@ pub(super) fn simplify_loop(points: &[Vec2], tolerance: f32) -> Vec<Vec2> {
     let Some(first) = (0..points.len()).min_by(order) else { return Vec::new() };
     let mut kept = simplify(&[&points[first..], &points[..=first]].concat(), tolerance);
     kept.pop();
-    kept
+    // A long wall that is thinner than the tolerance would become a line.
+    if matches!(kept[..], [a, b] if (b - a).length() > 4.0 * tolerance) { points.to_vec() } else { kept }
 }
 
 /// Some of a path's points, both ends among them, that stay within a distance of all the others: Douglas and Peucker's
