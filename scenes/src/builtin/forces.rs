@@ -17,7 +17,7 @@ pub fn planet() -> Scene {
         body(x, y, [rectangle(0.9, 0.9)]).angle(angle)
     });
     let moon = |x: f64| body(x, 0.0, [circle(0.4)]).velocity([0.0, PULL.sqrt() * x.abs().sqrt() / x]);
-    let planet = fixed(0.0, 0.0, [Shape { rolling_resistance: 0.01, ..circle(4.0) }, field]).named("planet");
+    let planet = fixed(0.0, 0.0, [circle(4.0), field]).named("planet");
     scene(600, [planet, moon(8.0).named("inner"), moon(-10.0).named("outer")].into_iter().chain(crates))
         .gravity([0.0; 2])
 }

@@ -1,6 +1,7 @@
 //! Scenes whose hashes must be the same on every platform. `.ci/platforms` runs them, and the tests use them too.
 
 mod checksums;
+mod cuts;
 pub mod fixture;
 mod forces;
 pub mod reference;
@@ -20,6 +21,7 @@ const FIXTURE_STEPS: u64 = 360;
 const PILE_STEPS: u64 = 30;
 const EXACT_STEPS: u64 = 120;
 const FORCES_STEPS: u64 = 120;
+const CUTS_STEPS: u64 = 90;
 const COUPLED_STEPS: u64 = 6;
 
 /// The fixture's name in the lines of hashes. It cannot change: released reference files hold it, and `.ci/platforms`
@@ -67,15 +69,17 @@ fn exact_hashes() -> sweep2d::Result<String> {
         + &hash_lines("coupled", coupled, COUPLED_STEPS, World::step))
 }
 
-/// The lines of hashes of the pile, of the exact solver, of the forces, and last of the fixture.
+/// The lines of hashes of the pile, of the exact solver, of the forces, of the cuts, and last of the fixture.
 ///
 /// # Panics
 /// If the engine refuses a scene.
 pub fn hashes() -> String {
     let (world, rope) = forces::new().expect("the world is valid");
+    let (carved, level) = cuts::new().expect("the world is valid");
     hash_lines("pile", pile().expect("the pile is valid"), PILE_STEPS, World::step)
         + &exact_hashes().expect("the settings are valid")
         + &hash_lines("forces", world, FORCES_STEPS, |world| forces::advance(world, &rope))
+        + &hash_lines("cuts", carved, CUTS_STEPS, |world| cuts::advance(world, level).expect("the cuts are valid"))
         + &hash_lines(FIXTURE_LABEL, fixture::new(SEED), FIXTURE_STEPS, |world| fixture::advance(world, SEED))
 }
 
