@@ -248,9 +248,9 @@ fn resolve_candidates(input: NarrowphaseInput, contacts: &mut Contacts, candidat
     let ground = input.placed(header.proxies[header.infinite_mass_side()]);
     let up = Vec2::from(surface.normal);
     let is_sloped = |&edge: &usize| ground.rotation.apply(ground.convex.normal(edge)).cross(up).abs() > PARALLEL_SINE;
-    let deepest = input.placed(header.proxies[header.dynamic_side()]).support(-up);
+    let dynamic_proxy = header.proxies[header.dynamic_side()];
     let is_exposed = |&edge: &usize| {
-        let outside = point_outside(input, &ground, edge, deepest);
+        let outside = point_outside(input, &ground, edge, input.placed(dynamic_proxy).support(-up));
         let mut covers = candidates.iter().map(|candidate| GroundContact::new(contacts, candidate.covered_by));
         covers.all(|cover| input.placed(cover.ground_proxy).distance_to(outside).0 > 0.0)
     };
