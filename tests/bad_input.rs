@@ -187,3 +187,12 @@ fn a_panic_in_a_hook_reaches_the_caller_after_a_whole_step() {
         });
     }
 }
+
+#[test]
+fn a_count_that_is_out_of_range_is_shown_as_a_whole_number() {
+    let mut world = World::new();
+    let error = world.set_settings(Settings::default().substeps(0)).unwrap_err();
+    assert_eq!(error.to_string(), "substeps is 0, but must be from 1 to 256");
+    let error = world.insert(Body::dynamic().shape(Shape::circle(1.0).restitution(11.0))).unwrap_err();
+    assert_eq!(error.to_string(), "restitution is 11.0, but must be from 0.0 to 10.0");
+}

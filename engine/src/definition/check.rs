@@ -4,16 +4,33 @@ use super::error::{Error, Result};
 use super::limits::{MAX_COORDINATE, MAX_KEY, MAX_MAGNITUDE, MAX_SIZE};
 use crate::math::{Pose, Position, Vec2};
 
+/// A type whose range can be checked.
+pub trait Number: Into<f64> + PartialOrd + Copy + ToString {
+    const IS_COUNT: bool = false;
+}
+
+impl Number for f32 {}
+
+impl Number for f64 {}
+
+impl Number for u32 {
+    const IS_COUNT: bool = true;
+}
+
 #[inline]
-pub fn range<T: Into<f64> + PartialOrd + Copy + ToString>(what: &'static str, value: T, low: T, high: T) -> Result<()> {
+pub fn range<T: Number>(what: &'static str, value: T, low: T, high: T) -> Result<()> {
     if value >= low && value <= high { Ok(()) } else { Err(refusal(what, value, low, high)) }
 }
 
 #[cold]
-fn refusal<T: Into<f64> + Copy + ToString>(what: &'static str, value: T, low: T, high: T) -> Error {
+fn refusal<T: Number>(what: &'static str, value: T, low: T, high: T) -> Error {
     // Converting through text shows an f32 as it was typed: 0.1, not 0.10000000149.
     let [value, low, high] = [value, low, high].map(|n| n.to_string().parse().unwrap_or(n.into()));
-    if f64::is_finite(value) { Error::OutOfRange { what, value, low, high } } else { Error::NotFinite { what, value } }
+    if f64::is_finite(value) {
+        Error::OutOfRange { what, value, low, high, is_count: T::IS_COUNT }
+    } else {
+        Error::NotFinite { what, value }
+    }
 }
 
 /// Any number within the general limit.

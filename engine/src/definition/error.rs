@@ -20,7 +20,7 @@ pub enum Error {
         value: f64,
     },
     /// A number lies outside its range, as a negative size does.
-    #[error("{what} is {value:?}, but must be from {low:?} to {high:?}")]
+    #[error("{what} is {}, but must be from {} to {}", shown(*.value, *.is_count), shown(*.low, *.is_count), shown(*.high, *.is_count))]
     #[non_exhaustive]
     OutOfRange {
         /// The name of the number.
@@ -31,6 +31,8 @@ pub enum Error {
         low: f64,
         /// The highest that it can be.
         high: f64,
+        /// Whether it counts something, and so is a whole number.
+        is_count: bool,
     },
     /// A polygon's points lie on one line.
     #[error("the polygon has no area: its points lie on one line")]
@@ -119,4 +121,9 @@ pub enum Error {
     /// The joint was removed or broken, or made after the checkpoint that was restored.
     #[error("{0:?} is not in this world")]
     NoSuchJoint(JointId),
+}
+
+/// A count has no decimal point. Any other number has one, or an exponent.
+fn shown(number: f64, is_count: bool) -> String {
+    if is_count { format!("{number}") } else { format!("{number:?}") }
 }

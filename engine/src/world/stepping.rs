@@ -62,7 +62,7 @@ impl World {
     /// # Errors
     /// If it is zero.
     pub fn set_max_threads(&mut self, threads: usize) -> Result<()> {
-        check::range("max_threads", threads as f64, 1.0, f64::INFINITY)?;
+        check::range("max_threads", u32::try_from(threads).unwrap_or(u32::MAX), 1, u32::MAX)?;
         self.hardware.max_threads = threads;
         Ok(())
     }
