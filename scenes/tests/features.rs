@@ -247,3 +247,46 @@ fn the_shards_scene_ends_with_all_its_mass_in_45_pieces() {
     assert_eq!(run.bodies().filter(|(_, body)| body.mass() > 0.0).count(), 3 + 2 + 40);
     assert!((mass(&run) - before).abs() < 1e-4 * before);
 }
+
+#[test]
+fn a_field_on_a_shape_of_many_pieces_pulls_towards_the_centre_of_the_whole() {
+    let frame =
+        r#""kind": "region", "outlines": [[[-9, -9], [9, -9], [9, 9], [-9, 9]], [[-1, -1], [1, -1], [1, 1], [-1, 1]]]"#;
+    // Three squares, whose centres are at (3, 3), (9, 3) and (3, 9).
+    let corner = r#""kind": "concave", "points": [[0, 0], [12, 0], [12, 6], [6, 6], [6, 12], [0, 12]]"#;
+    for (outline, center, [x, y]) in
+        [(frame, "null", [0.0, 0.0]), (corner, "null", [5.0, 5.0]), (frame, "[2, 7]", [2.0, 7.0])]
+    {
+        let scene = read(&format!(
+            r#""bodies": [
+                {{"kind": "static", "shapes": [{{{outline}, "sensor": true, "gravity": {{"pull": 60, "power": 0, "center": {center}}}}}]}},
+                {{"position": [8, 1], "shapes": [{{"kind": "circle", "radius": 0.1}}]}},
+                {{"position": [1, 8], "shapes": [{{"kind": "circle", "radius": 0.1}}]}}]"#
+        ));
+        let written = Run::new(&scene.unwrap()).unwrap();
+        for mut run in [Run::new(&written.to_scene().unwrap()).unwrap(), written] {
+            run.step().unwrap();
+            for (body, start) in run.world().bodies().skip(1).zip([[8.0, 1.0], [1.0, 8.0]]) {
+                let inwards: [f64; 2] = [x - start[0], y - start[1]];
+                assert_near(body.velocity().x, inwards[0] / inwards[0].hypot(inwards[1]), 1e-4);
+                assert_near(body.velocity().y, inwards[1] / inwards[0].hypot(inwards[1]), 1e-4);
+            }
+        }
+    }
+}
+
+#[test]
+fn set_changes_a_bodys_gravity_and_its_locks() {
+    let scene = read(
+        r#""bodies": [{"name": "b", "shapes": [{"kind": "circle", "radius": 1}]}], "actions": [
+            {"after": 0, "do": "set", "name": "b", "gravity": [3, 6], "lock_x": true},
+            {"after": 20, "do": "set", "name": "b", "lock_x": false, "lock_y": true},
+            {"after": 40, "do": "set", "name": "b", "gravity": false}]"#,
+    );
+    let mut run = Run::new(&scene.unwrap()).unwrap();
+    for (step, [x, y]) in [(19, [0.0, 1.9]), (40, [1.0, 0.0]), (60, [1.0, 0.0])] {
+        run.run_to(step).unwrap();
+        assert_near(run.body("b").unwrap().velocity().x, x, 1e-4);
+        assert_near(run.body("b").unwrap().velocity().y, y, 1e-4);
+    }
+}

@@ -4,7 +4,10 @@ use std::fmt::Debug;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use sweep2d::{Body, BodyId, Chain, Character, Error, Explosion, Settings, Shape, World};
+use serde_json::{Value, json};
+use sweep2d::{
+    Body, BodyId, Chain, Character, Error, Explosion, Fluid, GravityField, Joint, Rope, Settings, Shape, Spring, World,
+};
 use sweep2d_probe::fixture;
 
 use crate::round_trips;
@@ -60,4 +63,41 @@ fn a_bad_definition_is_refused_by_the_world_and_a_bad_handle_by_the_format() {
         let error = serde_json::from_str::<BodyId>(text).unwrap_err().to_string();
         assert!(error.contains("expected a handle"), "{error}");
     }
+}
+
+/// Checks that some text is read as this value, and is refused with a field more or with any field less.
+#[track_caller]
+fn assert_is_all_that_is_needed<T: DeserializeOwned + PartialEq + Debug>(text: Value, value: T) {
+    assert_eq!(serde_json::from_value::<T>(text.clone()).unwrap(), value);
+    let mut misspelt = text.clone();
+    misspelt["postion"] = json!(1);
+    let error = serde_json::from_value::<T>(misspelt).unwrap_err().to_string();
+    assert!(error.contains("unknown field `postion`"), "{error}");
+    for field in text.as_object().unwrap().keys() {
+        let mut short = text.clone();
+        short.as_object_mut().unwrap().remove(field);
+        assert!(serde_json::from_value::<T>(short).is_err(), "{field}");
+    }
+}
+
+#[test]
+fn text_needs_only_the_fields_with_no_default_and_cannot_have_unknown_ones() {
+    let mut world = World::new();
+    let [a, b] = [(); 2].map(|()| world.insert(Body::dynamic()).unwrap());
+    let point = json!({"x": 1, "y": 2});
+    assert_is_all_that_is_needed(json!({}), Body::dynamic());
+    assert_is_all_that_is_needed(json!({}), Settings::default());
+    assert_is_all_that_is_needed(json!({}), Character::top_down());
+    assert_is_all_that_is_needed(json!({}), Spring::new(0.0, 0.0));
+    assert_is_all_that_is_needed(json!({"geometry": {"Rectangle": {"size": point}}}), Shape::rectangle(1.0, 2.0));
+    assert_is_all_that_is_needed(json!({"density": 2}), Fluid::new(2.0));
+    assert_is_all_that_is_needed(json!({"points": [point]}), Chain::open([[1.0, 2.0]]));
+    assert_is_all_that_is_needed(json!({"a": a, "b": b}), Rope::new(a, b));
+    let kind = json!({"Motor": {"max_force": 1, "max_torque": 2}});
+    assert_is_all_that_is_needed(json!({"kind": kind, "a": a, "b": b}), Joint::drive(a, b, 1.0, 2.0));
+    let blast = Explosion::new([1.0, 2.0], 3.0, 4.0);
+    assert_is_all_that_is_needed(json!({"center": point, "radius": 3, "strength": 4}), blast);
+    let field = |text| serde_json::from_value::<GravityField>(json!({"Radial": text})).ok();
+    assert_eq!(field(json!({"pull": 1, "power": 2})), Some(GravityField::radial(1.0, 2.0)));
+    assert_eq!(field(json!({"pull": 1, "power": 2, "centre": point})), None);
 }

@@ -36,6 +36,13 @@ fn each_wet_face_that_meets_the_flow_is_pushed_along_its_normal() {
         ("a disc", force_on(vec![ball(1.5)], 0.0, 9.0), [100.0 * 1.5 * 4.0 / 3.0, 0.0]),
         ("flush boxes in line", force_on(halves([0.5, 0.0]), 0.0, 9.0), [100.0, 0.0]),
         ("staggered boxes", force_on(halves([0.5, 0.25]), 0.0, 9.0), [150.0, 0.0]),
+        ("boxes that overlap", force_on(halves([0.0, 0.25]), 0.0, 9.0), [150.0, 0.0]),
+        ("two boxes in one place", force_on(halves([0.0, 0.0]), 0.0, 9.0), [100.0, 0.0]),
+        (
+            "two slanted plates in one place",
+            force_on([plate(), plate()].concat(), 0.5, 9.0),
+            [200.0 * cos * cos * cos, 200.0 * cos * cos * sin],
+        ),
     ];
     for (what, force, [x, y]) in cases {
         assert_near(what, force.x, x, 0.5);
@@ -152,4 +159,28 @@ fn a_hollow_boat_floats_as_deep_as_its_load_and_a_swamped_one_sinks() {
     // 1.92 kg of hull and 0.72 kg of cargo, on a waterline of 4 m.
     assert_near("the boat's draught", -heights[1], 2.64 / 4.0, 0.02);
     assert!(heights[2] < -2.5);
+}
+
+#[test]
+fn a_faint_wind_keeps_a_free_body_awake_but_not_one_that_is_held() {
+    for (density, flow) in [(0.01, 0.3), (0.001, 2.0)] {
+        let [mut world, _] = on_both_solvers([0.0, 0.0]);
+        fill(&mut world, density, [flow, 0.0]);
+        world.insert(fixed(1.0, 9.0, rect(1.0, 3.0))).unwrap();
+        let [free, held] = [0.0, 9.0].map(|y| world.insert(body(0.0, y, rect(1.0, 1.0))).unwrap());
+        run(&mut world, 1200);
+        // One over its speed through the air grows by the density in each second.
+        let speed = f64::from(flow - 1.0 / (1.0 / flow + 20.0 * density));
+        assert_near("its speed", world.body(free).unwrap().velocity().x, speed, 0.01 * speed);
+        assert!(world.body(held).unwrap().is_asleep());
+    }
+}
+
+#[test]
+fn a_slow_body_falls_asleep_in_still_air() {
+    let [mut world, _] = on_both_solvers([0.0, 0.0]);
+    fill(&mut world, 0.01, [0.0, 0.0]);
+    let id = world.insert(body(0.0, 0.0, rect(1.0, 1.0)).velocity([0.02, 0.0])).unwrap();
+    run(&mut world, 60);
+    assert!(world.body(id).unwrap().is_asleep());
 }

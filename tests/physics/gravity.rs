@@ -1,7 +1,8 @@
 //! Bodies' own gravity, and gravity fields.
 
 use sweep2d::{
-    Body, BodyId, Character, Filter, Fluid, GravityField, Joint, Motor, Position, Settings, Shape, Vec2, Warning, World,
+    Body, BodyId, Character, Filter, Fluid, GravityField, Joint, Motor, Position, Region, Settings, Shape, Vec2,
+    Warning, World,
 };
 
 use super::builders::{ball, body, fixed, on_both_solvers, rect};
@@ -231,4 +232,143 @@ fn a_character_walks_round_a_planet_by_its_gravity() {
         world.step();
     }
     assert!(world.body(walker).unwrap().position().y < -5.0);
+}
+
+#[test]
+fn the_centre_of_a_field_moves_with_its_shape() {
+    let field = Shape::capsule([1.0, -9.0], [3.0, 9.0], 30.0).gravity(GravityField::radial_about([1.0, 0.5], 5.0, 0.0));
+    let turned = field.offset([2.0, 1.0]).angle(std::f32::consts::FRAC_PI_2);
+    for (shape, [x, y]) in [(turned.clone(), [3.0, 4.0]), (turned.scaled(2.0).mirrored(), [-3.0, 4.0])] {
+        let [mut world, _] = on_both_solvers([0.0, 0.0]);
+        world.insert(fixed(0.0, 0.0, shape)).unwrap();
+        let id = world.insert(body(0.0, 0.0, ball(0.1))).unwrap();
+        let gravity = reloaded(&world).bodies().last().unwrap().effective_gravity();
+        world.step();
+        for acceleration in [gravity, velocity(&world, id) * 60.0] {
+            assert_near("its x", acceleration.x, x, 1e-4);
+            assert_near("its y", acceleration.y, y, 1e-4);
+        }
+    }
+}
+
+#[test]
+fn an_eccentric_orbit_keeps_its_height_if_it_turns_half_a_radian_in_a_step() {
+    for speed in [7.0f32, 5.0, 4.7, 4.0, 3.5, 3.0] {
+        let [mut world, _] = on_both_solvers([0.0, 0.0]);
+        world.insert(fixed(0.0, 0.0, ball(5000.0).gravity(GravityField::radial(1000.0, 2.0)))).unwrap();
+        let comet = world.insert(body(10.0, 0.0, ball(0.01)).velocity([0.0, speed])).unwrap();
+        let nearest = 10.0 * speed * speed / (200.0 - speed * speed);
+        let turn = 10.0 * speed / (nearest * nearest) / 60.0;
+        let mut farthest = [0.0f32; 2];
+        for step in 0..3600 {
+            world.step();
+            farthest[step / 1800] = farthest[step / 1800].max(radius(&world, comet));
+        }
+        println!("{turn:.2} rad in a step: it rises to {farthest:.3?} of 10 in each half of a minute");
+        if turn <= 0.51 {
+            farthest.into_iter().for_each(|height| assert_near("its height", height, 10.0, 0.1));
+        }
+    }
+}
+
+/// The momentum of all bodies, and their angular momentum about the origin.
+fn momenta(world: &World) -> (Vec2, f32) {
+    world.bodies().fold((Vec2::ZERO, 0.0), |(linear, angular), body| {
+        let momentum = body.velocity() * body.mass();
+        let arm = body.center_of_mass() - Position::ORIGIN;
+        (linear + momentum, angular + arm.cross(momentum) + body.inertia() * body.spin())
+    })
+}
+
+fn planet(pull: f32) -> Body {
+    body(0.0, 0.0, ball(10.0).rolling_resistance(0.01)).shape(ball(40.0).gravity(GravityField::radial(pull, 2.0)))
+}
+
+#[test]
+fn a_dynamic_planet_is_not_propelled_by_what_rests_on_it_and_sleeps_with_it() {
+    for is_sliced in [false, true] {
+        for mut world in on_both_solvers([0.0, 0.0]) {
+            let planet = world.insert(planet(1000.0)).unwrap();
+            if is_sliced {
+                world.slice(planet, [2.0, -20.0], [2.0, 20.0]).unwrap();
+            } else {
+                world.insert(body(12.0, 0.0, rect(2.0, 2.0)).gravity_scale(2.0)).unwrap();
+            }
+            run(&mut world, 300);
+            assert!(world.bodies().all(|body| body.is_asleep()), "sliced: {is_sliced}");
+            let place = world.body(planet).unwrap().position();
+            // The crate's fall of 1 m draws the planet towards it by their ratio of masses.
+            assert_near("its place", place.x, if is_sliced { 0.0 } else { 4.0 / 318.2 }, 0.005);
+            run(&mut world, 60);
+            assert!(world.bodies().all(|body| body.is_asleep()));
+        }
+    }
+}
+
+#[test]
+fn a_planet_and_its_moon_keep_their_momenta_even_if_the_planet_was_asleep() {
+    // The lighter moon pulls so weakly that the planet would pass for being at rest.
+    for mass in [30.0, 0.01] {
+        for mut world in on_both_solvers([0.0, 0.0]) {
+            let planet = world.insert(planet(2000.0).center_of_mass([1.0, 0.0])).unwrap();
+            run(&mut world, 60);
+            assert!(is_asleep(&world, planet));
+            world.insert(body(20.0, 0.0, ball(0.5)).mass(mass).velocity([0.0, 10.0])).unwrap();
+            let (linear, angular) = momenta(&world);
+            let mut copy = reloaded(&world);
+            run(&mut world, 300);
+            run(&mut copy, 300);
+            assert_same_state(&world, &copy, 0);
+            let now = momenta(&world);
+            assert_near("the change of momentum", (now.0 - linear).length() / linear.length(), 0.0, 1e-3);
+            assert_near("the angular momentum", now.1 / angular, 1.0, 1e-3);
+        }
+    }
+}
+
+#[test]
+fn two_planets_attract_by_newtons_law_whether_one_field_reaches_or_both_do() {
+    for reach in [2.0, 50.0] {
+        let [mut world, _] = on_both_solvers([0.0, 0.0]);
+        // G is 100.
+        let ids = [(0.0, 3.0, 50.0), (10.0, 1.0, reach)].map(|(x, mass, reach)| {
+            let field = ball(reach).gravity(GravityField::radial(100.0 * mass, 2.0));
+            world.insert(body(x, 0.0, ball(1.0)).shape(field).mass(mass)).unwrap()
+        });
+        world.step();
+        assert_near("the heavier's acceleration", velocity(&world, ids[0]).x * 60.0, 1.0, 1e-4);
+        assert_near("the lighter's", velocity(&world, ids[1]).x * 60.0, -3.0, 1e-4);
+    }
+}
+
+#[test]
+fn a_magnet_and_the_crates_that_lie_apart_from_it_all_come_to_sleep() {
+    for mut world in on_both_solvers([0.0, -10.0]) {
+        world.insert(fixed(0.0, -0.5, rect(40.0, 1.0))).unwrap();
+        let magnet = |x| body(x, 0.5, rect(1.0, 1.0)).shape(ball(15.0).gravity(GravityField::radial(1.0, 0.0)));
+        for body in [magnet(0.0), magnet(-3.0), body(3.0, 0.5, rect(1.0, 1.0)), body(6.0, 4.0, rect(1.0, 1.0))] {
+            world.insert(body).unwrap();
+        }
+        run(&mut world, 180);
+        for _ in 0..60 {
+            world.step();
+            assert_eq!(world.stats().awake_bodies, 0);
+        }
+    }
+}
+
+#[test]
+fn a_body_that_falls_along_the_seam_of_two_pieces_of_a_field_is_pulled_once() {
+    let square = |half: f32| [[-half, -half], [half, -half], [half, half], [-half, half]];
+    let field = GravityField::radial_about([0.0, 0.0], 2.0, 0.0);
+    let pieces = Region::new([square(9.0), square(1.0)]).shapes().unwrap();
+    for [x, y] in square(7.0) {
+        let [mut world, _] = on_both_solvers([0.0, 0.0]);
+        world.insert(Body::fixed().shapes(pieces.iter().map(|piece| piece.clone().gravity(field)))).unwrap();
+        let id = world.insert(body(x.into(), y.into(), ball(0.1))).unwrap();
+        for step in 1..=120 {
+            world.step();
+            assert_near("its speed", velocity(&world, id).length(), f64::from(step) / 30.0, 1e-3);
+        }
+    }
 }

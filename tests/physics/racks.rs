@@ -46,3 +46,21 @@ fn a_motor_lifts_a_rack_if_its_torque_is_more_than_the_weight_times_the_ratio() 
         }
     }
 }
+
+#[test]
+fn a_racks_angle_is_the_pinions_when_their_anchors_are_level_wherever_they_stand() {
+    for height in [0.0, 10.0, 1e5] {
+        for (angle, kept, lead) in [(None, -0.5, 0.25), (Some(0.0), 0.0, 0.0), (Some(1.0), 1.0, -0.5)] {
+            for mut world in on_both_solvers([0.0, 0.0]) {
+                let pinion = world.insert(Body::fixed().at([0.0, height])).unwrap();
+                let rack = world.insert(body(2.0, height + 0.25, rect(1.0, 1.0))).unwrap();
+                let mut teeth = Joint::rack(pinion, rack, [0.0, 1.0], 0.5);
+                teeth.angle = angle;
+                let teeth = world.insert_joint(teeth).unwrap();
+                assert_eq!(world.joint(teeth).unwrap().definition().angle, Some(kept));
+                run(&mut world, 60);
+                assert_near("its travel", world.joint(teeth).unwrap().travel(), lead, 1e-3);
+            }
+        }
+    }
+}

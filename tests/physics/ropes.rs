@@ -229,3 +229,47 @@ fn a_sleeping_joint_breaks_when_it_is_made_weaker_than_its_load() {
         }
     }
 }
+
+#[test]
+fn a_broken_rope_is_drawn_as_strands_until_it_is_removed() {
+    for (broken, counts) in [(0, &[33][..]), (10, &[11, 23]), (32, &[33])] {
+        let mut world = World::new();
+        let (_, rope) = hang(&mut world, 0.0, -8.0);
+        let mut points = world.rope_points(&rope).unwrap();
+        world.remove_joint(rope.hinges()[broken]).unwrap();
+        assert_eq!(world.rope_strands(&rope).iter().map(Vec::len).collect::<Vec<_>>(), counts);
+        if counts.len() == 2 {
+            points.insert(broken, points[broken]);
+        }
+        for (now, before) in world.rope_points(&rope).unwrap().into_iter().zip(points) {
+            assert_near("a point's move", (now - before).length(), 0.0, 1e-5);
+        }
+        world.remove_rope(&rope);
+        assert!(world.rope_points(&rope).is_err());
+    }
+}
+
+#[test]
+fn a_rope_with_a_sliced_link_is_two_strands_and_says_why_it_cannot_be_reeled() {
+    let mut world = World::new();
+    let (_, rope) = hang(&mut world, 0.0, -8.0);
+    let y = position(&world, rope.links()[10]).y;
+    world.slice(rope.links()[10], [-1.0, y], [1.0, y]).unwrap();
+    assert_eq!(world.rope_strands(&rope).iter().map(Vec::len).collect::<Vec<_>>(), [11, 22]);
+    let before = world.clone();
+    let error = world.set_rope_length(&rope, 5.0).unwrap_err().to_string();
+    assert!(error.contains("link has been cut"), "{error}");
+    assert_same_state(&world, &before, 0);
+}
+
+#[test]
+fn all_of_a_ropes_joints_follow_the_piece_of_the_holder_that_it_is_tied_to() {
+    let mut world = World::new();
+    let hook = world.insert(Body::fixed()).unwrap();
+    let plank = world.insert(body(-1.5, -5.0, rect(4.0, 0.5))).unwrap();
+    world.insert_rope(Rope::new(hook, plank).anchors([0.0, 0.0], [1.5, 0.0]).links(8)).unwrap();
+    let count = world.body(plank).unwrap().joints().count();
+    let pieces = world.slice(plank, [-0.5, -6.0], [-0.5, -4.5]).unwrap();
+    assert_eq!(world.body(plank).unwrap().joints().count(), 0);
+    assert_eq!((world.body(*pieces.last().unwrap()).unwrap().joints().count(), count), (9, 9));
+}

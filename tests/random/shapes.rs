@@ -31,6 +31,8 @@ pub fn random_shape(rng: &mut Rng) -> Shape {
 fn random_field(rng: &mut Rng) -> GravityField {
     if rng.one_in(2) {
         GravityField::uniform(rng.vector(15.0))
+    } else if rng.one_in(3) {
+        GravityField::radial_about(rng.vector(2.0), rng.number(-5.0, 20.0), 1.0)
     } else {
         GravityField::radial(rng.number(-5.0, 20.0), rng.pick(&[0.0, 1.5, 2.0]))
     }

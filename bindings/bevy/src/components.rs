@@ -16,7 +16,11 @@ use crate::transforms::{Moved, SyncState};
 ///
 /// The fields mean what those of [`sweep2d::Body`] do.
 #[derive(Component, Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(default = "RigidBody::serde_default", deny_unknown_fields)
+)]
 #[component(immutable)]
 #[require(Transform, Velocity, SyncState, Moved)]
 #[non_exhaustive]
@@ -87,6 +91,11 @@ impl RigidBody {
     /// A body that stays where it is put.
     pub const STATIC: Self = Self { kind: BodyKind::Static, ..Self::DYNAMIC };
 
+    #[cfg(feature = "serde")]
+    fn serde_default() -> Self {
+        Self::DYNAMIC
+    }
+
     setters! {
         key(key: u64) = Some(key);
         linear_damping(rate: f32) = rate;
@@ -145,7 +154,7 @@ impl From<Shape> for Collider {
 
 /// What a [`Collider`] is made of.
 #[derive(Component, Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(default, deny_unknown_fields))]
 #[component(immutable)]
 #[non_exhaustive]
 pub struct PhysicsMaterial {
@@ -198,7 +207,7 @@ pub struct CollisionHooks;
 
 /// How a body moves, in the world's frame. Physics writes it, and a write by the game sets it.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(default, deny_unknown_fields))]
 pub struct Velocity {
     /// Of its centre of mass, in pixels a second.
     pub linear: Vec2,
@@ -215,7 +224,7 @@ impl Velocity {
 
 /// Pushes a body in every step for as long as it has this.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(default, deny_unknown_fields))]
 pub struct Force {
     /// At its centre of mass, in kilogram pixels a second squared.
     pub linear: Vec2,
@@ -225,7 +234,7 @@ pub struct Force {
 
 /// Drags a dynamic body. Removing it lets go, and it is removed if anything else ends the grab.
 #[derive(Component, Clone, Debug)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
 pub struct Grabbed {
     /// Where in the world the held point is drawn to.
     pub target: Vec2,
@@ -244,7 +253,7 @@ impl Grabbed {
 
 /// Moves a kinematic body as a character: it slides along walls, climbs steps and rides platforms.
 #[derive(Component, Clone, Debug)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(default, deny_unknown_fields))]
 #[non_exhaustive]
 pub struct CharacterController {
     /// How it moves. The lengths in here are in metres.

@@ -18,7 +18,7 @@ use crate::{Physics, Problem};
 ///
 /// The fields mean what those of [`sweep2d::Joint`] do, in pixels. Anchors do not follow a `Transform`'s scale.
 #[derive(Component, Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
 #[non_exhaustive]
 pub struct Joint {
     /// What it allows.
@@ -30,10 +30,12 @@ pub struct Joint {
     #[entities]
     pub b: Entity,
     /// Where it holds each body, in that body's frame.
+    #[cfg_attr(feature = "serde", serde(default))]
     pub anchors: [Vec2; 2],
     /// Its identity, for results that agree between apps whose entities differ.
     pub key: Option<u64>,
     /// Whether the two bodies still collide with each other.
+    #[cfg_attr(feature = "serde", serde(default))]
     pub collide: bool,
     /// The angle that it keeps, if its kind keeps one. By default, its value when the joint is made.
     pub angle: Option<f64>,
@@ -90,7 +92,7 @@ impl Joint {
 
     /// A rack b that moves along an axis in the world by `ratio` pixels for each radian that its pinion a turns.
     pub fn rack(a: Entity, b: Entity, axis: Vec2, ratio: f32) -> Self {
-        Self::new(JointKind::Rack { axis: axis.to_array().into(), ratio }, a, b)
+        Self::new(JointKind::Rack { axis: axis.to_array().into(), ratio, origin: None }, a, b)
     }
 
     /// Sets [`anchors`](field@Self::anchors).
@@ -153,6 +155,8 @@ impl Joint {
 pub(crate) struct RestPose {
     bodies: [BodyId; 2],
     component: Joint,
+    /// It holds a rack's origin.
+    kind: JointKind,
     angle: Option<f64>,
     length: Option<f32>,
 }
@@ -160,8 +164,8 @@ pub(crate) struct RestPose {
 impl RestPose {
     /// That of an entity's joint, if it is in the world.
     fn of(physics: &Physics, entity: Entity) -> Option<Self> {
-        let sweep2d::Joint { a, b, angle, length, .. } = physics.joint(entity)?.definition();
-        Some(Self { bodies: [a, b], component: physics.joints.get(&entity)?.1.clone(), angle, length })
+        let sweep2d::Joint { a, b, kind, angle, length, .. } = physics.joint(entity)?.definition();
+        Some(Self { bodies: [a, b], component: physics.joints.get(&entity)?.1.clone(), kind, angle, length })
     }
 }
 
@@ -248,6 +252,9 @@ fn create_or_update_joint(
     {
         new.angle = new.angle.or(rest.angle);
         new.length = new.length.or(rest.length);
+        if let (JointKind::Rack { origin, .. }, JointKind::Rack { origin: kept, .. }) = (&mut new.kind, rest.kind) {
+            *origin = origin.or(kept);
+        }
     }
     match physics.joints.get_mut(&entity) {
         Some((id, previous)) if rest.is_some() => {

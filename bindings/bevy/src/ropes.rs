@@ -17,7 +17,7 @@ use crate::{Physics, Problem};
 /// The fields mean what those of [`sweep2d::Rope`] do, in pixels. A change of `length` reels it. After any other change,
 /// or after its entity or either body was `Disabled`, it is made again in a straight line.
 #[derive(Component, Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
 #[non_exhaustive]
 pub struct Rope {
     /// The body that it is hooked to.
@@ -27,6 +27,7 @@ pub struct Rope {
     #[entities]
     pub b: Entity,
     /// Where it holds each body, in that body's frame.
+    #[cfg_attr(feature = "serde", serde(default))]
     pub anchors: [Vec2; 2],
     /// The length to which it is reeled. With none, it stays as long as it is.
     pub length: Option<f32>,
@@ -37,6 +38,7 @@ pub struct Rope {
     /// Its whole mass.
     pub mass: Option<f32>,
     /// Its coefficient of friction.
+    #[cfg_attr(feature = "serde", serde(default))]
     pub friction: f32,
     /// Which shapes it meets, instead of all but other ropes.
     pub filter: Option<Filter>,

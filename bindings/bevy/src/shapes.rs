@@ -3,7 +3,7 @@
 use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
 use bevy_transform::components::Transform;
-use sweep2d::{BodyId, Geometry, Pose, Shape, ShapeId, Vec2};
+use sweep2d::{BodyId, Geometry, GravityField, Pose, Shape, ShapeId, Vec2};
 
 use crate::bodies::DirtyEntities;
 use crate::events::Reporter;
@@ -169,6 +169,9 @@ fn stretched_along_x(mut shape: Shape, factor: f32) -> Result<Shape, Problem> {
         Geometry::Segment { points, .. } => *points = points.map(stretch),
         Geometry::Polygon { points, radius: 0.0 } => *points = points.iter().copied().map(stretch).collect(),
         _ => return Err(Problem::UnevenScale),
+    }
+    if let Some(GravityField::Radial { center: Some(center), .. }) = &mut shape.gravity {
+        *center = stretch(*center);
     }
     shape.offset = stretch(shape.offset);
     Ok(shape)

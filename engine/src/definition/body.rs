@@ -26,7 +26,11 @@ pub enum BodyKind {
 ///
 /// Lengths are in world units, masses in kilograms, times in seconds and angles in radians.
 #[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(default = "Body::dynamic"))]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(default = "Body::dynamic", deny_unknown_fields)
+)]
 #[non_exhaustive]
 pub struct Body {
     /// What moves it.

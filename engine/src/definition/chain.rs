@@ -18,15 +18,17 @@ use crate::math::Vec2;
 /// # Ok::<(), sweep2d::Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
 #[non_exhaustive]
 pub struct Chain {
     /// Its points in the body's frame, in world units. One that repeats the one before is ignored.
     pub points: Vec<Vec2>,
     /// Whether the last point is joined to the first.
+    #[cfg_attr(feature = "serde", serde(default))]
     pub closed: bool,
     /// Whether it is solid only for bodies on its right, walking along the points with y up. On a screen whose y points
     /// down, that side is its left.
+    #[cfg_attr(feature = "serde", serde(default))]
     pub one_sided: bool,
 }
 

@@ -11,7 +11,7 @@ use crate::math::{Pose, Position, Vec2};
 ///
 /// The fields of a variant will never change. A later release adds variants, or fields to [`Joint`].
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
 #[non_exhaustive]
 pub enum JointKind {
     /// Pins the anchors together. Limits, motor and spring act on b's angle minus a's, counted through full turns.
@@ -35,8 +35,10 @@ pub enum JointKind {
     /// b to an [`angle`](field@Joint::angle).
     Motor {
         /// The target velocity of anchor b relative to anchor a, in the world's frame.
+        #[cfg_attr(feature = "serde", serde(default))]
         velocity: Vec2,
         /// The target spin of b relative to a.
+        #[cfg_attr(feature = "serde", serde(default))]
         spin: f32,
         /// The maximum force that it applies.
         max_force: f32,
@@ -62,13 +64,14 @@ pub enum JointKind {
     /// Moves anchor b along an axis as a turns: a rack b on a pinion a. The pinion needs an axle of its own, and the
     /// rack a slide. A spring, which acts on the rack's travel, softens the teeth.
     ///
-    /// Its [`angle`](field@Joint::angle) is the one that a has when anchor b is level with the world's origin along the
-    /// axis.
+    /// Its [`angle`](field@Joint::angle) is the one that a has when anchor b is level with `origin` along the axis.
     Rack {
         /// The direction of travel, in the world's frame.
         axis: Vec2,
         /// How far b moves for each radian that a turns: the pinion's radius, with a sign.
         ratio: f32,
+        /// The place in the world from which the rack's travel is measured. By default, where anchor a is on insertion.
+        origin: Option<Position>,
     },
 }
 
@@ -92,7 +95,7 @@ impl JointKind {
 
 /// Drives a joint's angle or travel at a speed.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
 #[non_exhaustive]
 pub struct Motor {
     /// Radians or units a second. At 0 the motor is a brake.
@@ -114,15 +117,18 @@ impl Motor {
 /// hertz, its stiffness follows from the masses of the joint's own two bodies, and mostly from the lighter. So give a
 /// stiffness to a spring that is to bear a known load.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
 #[non_exhaustive]
 pub struct Spring {
     /// Its frequency without damping. At 0 it does nothing.
+    #[cfg_attr(feature = "serde", serde(default))]
     pub hertz: f32,
     /// Its damping ratio: 1 is the least that does not overshoot.
+    #[cfg_attr(feature = "serde", serde(default))]
     pub damping: f32,
     /// Where it rests, in radians or units. If the spring takes the place of a rigid `length` or `angle`, the target is
     /// measured from that value.
+    #[cfg_attr(feature = "serde", serde(default))]
     pub target: f32,
     /// Its force for each unit of stretch, or its torque for each radian.
     #[cfg_attr(feature = "serde", serde(default))]
@@ -170,7 +176,7 @@ impl Spring {
 
 /// The definition of a joint, for [`World::insert_joint`](crate::World::insert_joint).
 #[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
 #[non_exhaustive]
 pub struct Joint {
     /// What it allows.
@@ -180,14 +186,18 @@ pub struct Joint {
     /// The second body.
     pub b: BodyId,
     /// Where it holds a, in a's frame.
+    #[cfg_attr(feature = "serde", serde(default))]
     pub anchor_a: Vec2,
     /// Where it holds b, in b's frame.
+    #[cfg_attr(feature = "serde", serde(default))]
     pub anchor_b: Vec2,
     /// Its identity among joints, as [`Body::key`](field@crate::Body::key) is among bodies.
     pub key: Option<u64>,
     /// Any number of the caller's. The engine stores it and does not interpret it.
+    #[cfg_attr(feature = "serde", serde(default))]
     pub user_data: u64,
     /// Whether the two bodies still collide with each other.
+    #[cfg_attr(feature = "serde", serde(default))]
     pub collide: bool,
     /// The angle in radians that a weld, prismatic, motor, gear or rack joint keeps. By default, what it is on insertion.
     pub angle: Option<f64>,
@@ -264,7 +274,8 @@ impl Joint {
     }
 
     pub(crate) fn is_only_a_filter(&self) -> bool {
-        *self == Self { key: self.key, user_data: self.user_data, ..Self::filter(self.a, self.b) }
+        let filter = Self::filter(self.a, self.b).anchors(self.anchor_a, self.anchor_b);
+        *self == Self { key: self.key, user_data: self.user_data, ..filter }
     }
 
     /// A [weld](JointKind::Weld).
@@ -297,7 +308,7 @@ impl Joint {
 
     /// A [rack](JointKind::Rack) b on a pinion a.
     pub fn rack(a: BodyId, b: BodyId, axis: impl Into<Vec2>, ratio: f32) -> Self {
-        Self::new(JointKind::Rack { axis: axis.into(), ratio }, a, b)
+        Self::new(JointKind::Rack { axis: axis.into(), ratio, origin: None }, a, b)
     }
 
     /// A [pulley](JointKind::Pulley).
@@ -340,12 +351,15 @@ impl Joint {
     pub(crate) fn with_rest_values(&self, [a, b]: [Pose; 2]) -> Result<Self> {
         let (from, to) = (a.to_world(self.anchor_a), b.to_world(self.anchor_b));
         let is_rope_or_winch = self.spring.is_none() && (self.limits.is_some() || self.motor.is_some());
+        let mut kind = self.kind;
         let (angle, length) = match self.kind {
             JointKind::Prismatic { .. } | JointKind::Weld | JointKind::Motor { .. } => (Some(b.angle - a.angle), None),
             JointKind::Gear { ratio } => (Some(b.angle + f64::from(ratio) * a.angle), None),
-            JointKind::Rack { axis, ratio } => {
+            JointKind::Rack { axis, ratio, origin } => {
+                let origin = origin.unwrap_or(from);
+                kind = JointKind::Rack { axis, ratio, origin: Some(origin) };
                 let axis = axis.normalized().unwrap_or(Vec2::X);
-                let travel = f64::from(axis.x) * to.x + f64::from(axis.y) * to.y;
+                let travel = f64::from(axis.x) * (to.x - origin.x) + f64::from(axis.y) * (to.y - origin.y);
                 (Some(a.angle - travel / f64::from(ratio)), None)
             }
             JointKind::Distance if is_rope_or_winch => (None, None),
@@ -355,7 +369,7 @@ impl Joint {
             }
             JointKind::Revolute | JointKind::Wheel { .. } => (None, None),
         };
-        let joint = Self { angle: self.angle.or(angle), length: self.length.or(length), ..self.clone() };
+        let joint = Self { kind, angle: self.angle.or(angle), length: self.length.or(length), ..self.clone() };
         joint.check().map(|()| joint)
     }
 
@@ -425,7 +439,8 @@ impl Joint {
                 check::range("ratio", ratio, 1e-4, 1e4)?;
                 ("a pulley", &["length"])
             }
-            JointKind::Rack { axis, ratio } => {
+            JointKind::Rack { axis, ratio, origin } => {
+                origin.map_or(Ok(()), |origin| check::position("origin", origin))?;
                 check::direction("axis", axis)?;
                 check::range("the size of ratio", ratio.abs(), 1e-4, 1e4)?;
                 ("a rack joint", &["spring", "angle"])

@@ -1,6 +1,6 @@
 //! Scaling and mirroring the definition of a shape.
 
-use super::shape::{Geometry, Shape};
+use super::shape::{Geometry, GravityField, Shape};
 use crate::math::Vec2;
 
 impl Shape {
@@ -14,13 +14,14 @@ impl Shape {
             geometry: self.geometry.mapped(|point| point * factor, factor.abs()),
             offset: self.offset * factor,
             one_way: self.one_way.map(|side| if factor < 0.0 { -side } else { side }),
+            gravity: self.gravity.map(|field| field.mapped(|point| point * factor)),
             ..self
         }
     }
 
     /// The shape's mirror image across its body's y axis, as for a sprite that turns to face the other way.
     ///
-    /// Its solid side and the direction of its surface speed are mirrored with it.
+    /// Its solid side, the direction of its surface speed and the centre of its field are mirrored with it.
     #[must_use]
     pub fn mirrored(self) -> Self {
         let mirror = |v: Vec2| Vec2::new(-v.x, v.y);
@@ -35,6 +36,7 @@ impl Shape {
             offset: mirror(self.offset),
             angle: -self.angle,
             one_way: self.one_way.map(mirror),
+            gravity: self.gravity.map(|field| field.mapped(mirror)),
             surface_speed: -self.surface_speed,
             ..self
         }
@@ -52,6 +54,16 @@ impl Geometry {
             Self::Polygon { ref points, radius } => {
                 Self::Polygon { points: points.iter().copied().map(moved).collect(), radius: radius * scale }
             }
+        }
+    }
+}
+
+impl GravityField {
+    /// The field with its centre moved.
+    fn mapped(self, moved: impl Fn(Vec2) -> Vec2) -> Self {
+        match self {
+            Self::Uniform { .. } => self,
+            Self::Radial { pull, power, center } => Self::Radial { pull, power, center: center.map(moved) },
         }
     }
 }

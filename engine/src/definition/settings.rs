@@ -59,7 +59,7 @@ pub enum Solver {
 ///
 /// Settings in metres are multiplied by [`length_unit`](field@Self::length_unit), so a game in pixels sets that alone.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(default))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(default, deny_unknown_fields))]
 #[non_exhaustive]
 pub struct Settings {
     /// World units in a metre; 1 by default.

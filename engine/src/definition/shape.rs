@@ -11,7 +11,7 @@ use crate::math::{Rotation, Transform, Vec2};
 ///
 /// Each variant keeps its fields for good. A later release adds variants, or fields to [`Shape`].
 #[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
 #[non_exhaustive]
 pub enum Geometry {
     /// A disc about the origin.
@@ -32,6 +32,7 @@ pub enum Geometry {
         points: [Vec2; 2],
         /// Whether it is solid only for bodies on its right, walking from the first point to the second with y up. On a
         /// screen whose y points down, that side is its left.
+        #[cfg_attr(feature = "serde", serde(default))]
         one_sided: bool,
     },
     /// A rectangle about the origin.
@@ -39,6 +40,7 @@ pub enum Geometry {
         /// Its full width and height, before rounding.
         size: Vec2,
         /// How far it is rounded outwards.
+        #[cfg_attr(feature = "serde", serde(default))]
         radius: f32,
     },
     /// The convex hull of some points, which can have up to [`MAX_VERTICES`](crate::limits::MAX_VERTICES) corners.
@@ -46,6 +48,7 @@ pub enum Geometry {
         /// The points, in any order. Repeated and inner ones are ignored.
         points: Arc<[Vec2]>,
         /// How far it is rounded outwards.
+        #[cfg_attr(feature = "serde", serde(default))]
         radius: f32,
     },
 }
@@ -53,7 +56,7 @@ pub enum Geometry {
 /// Decides which shapes meet. Two shapes meet when each one's category has a bit in the other's mask, unless they share
 /// a group.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(default))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(default, deny_unknown_fields))]
 #[non_exhaustive]
 pub struct Filter {
     /// What this shape is, as bits.
@@ -90,14 +93,16 @@ impl Filter {
 
 /// What fills a sensor, to float and slow the dynamic bodies in it.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
 #[non_exhaustive]
 pub struct Fluid {
     /// Mass per square unit. Bodies of lower density float.
     pub density: f32,
     /// The rate, per second, at which a submerged body of the fluid's own density takes on the flow.
+    #[cfg_attr(feature = "serde", serde(default = "super::serde_defaults::drag"))]
     pub drag: f32,
     /// The velocity of the fluid, in units a second.
+    #[cfg_attr(feature = "serde", serde(default))]
     pub flow: Vec2,
     /// The coefficient C of the pressure on faces. A wet face that meets the flow at a speed v along its normal is
     /// pushed along that normal by density times C v^2 / 2 for each unit of its length. A flat plate has about 2.
@@ -119,23 +124,26 @@ impl Fluid {
 }
 
 /// The gravity that a sensor adds for the dynamic bodies that it senses, while their centres of mass are inside it.
-///
-/// Each variant keeps its fields for good.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
 #[non_exhaustive]
 pub enum GravityField {
     /// The same throughout the sensor.
+    #[non_exhaustive]
     Uniform {
         /// In units a second squared, in the world's frame.
         acceleration: Vec2,
     },
-    /// An acceleration of `pull / r^power` towards the sensor's centre, at a distance r from it.
+    /// An acceleration of `pull / r^power` towards a centre, at a distance r from it. If the sensor is on a dynamic body,
+    /// that body gets the equal and opposite force.
+    #[non_exhaustive]
     Radial {
         /// The acceleration at a distance of one unit. A negative pull repels.
         pull: f32,
         /// From -8 to 8. It is 2 for Newton's law, and 0 for a pull that does not fade.
         power: f32,
+        /// In the shape's own frame, as the points of its outline are. By default, the centre of the shape.
+        center: Option<Vec2>,
     },
 }
 
@@ -145,15 +153,22 @@ impl GravityField {
         Self::Uniform { acceleration: acceleration.into() }
     }
 
-    /// A [radial](Self::Radial) field.
+    /// A [radial](Self::Radial) field that pulls towards the centre of its shape.
     pub fn radial(pull: f32, power: f32) -> Self {
-        Self::Radial { pull, power }
+        Self::Radial { pull, power, center: None }
+    }
+
+    /// A [radial](Self::Radial) field that pulls towards a point in its shape's frame. Give the same one to all the pieces
+    /// of a concave outline or a region.
+    pub fn radial_about(center: impl Into<Vec2>, pull: f32, power: f32) -> Self {
+        Self::Radial { pull, power, center: Some(center.into()) }
     }
 
     fn check(self) -> Result<()> {
         match self {
             Self::Uniform { acceleration } => check::offset("gravity acceleration", acceleration),
-            Self::Radial { pull, power } => {
+            Self::Radial { pull, power, center } => {
+                check::offset("gravity center", center.unwrap_or_default())?;
                 check::number("gravity pull", pull).and(check::range("gravity power", power, -8.0, 8.0))
             }
         }
@@ -162,42 +177,55 @@ impl GravityField {
 
 /// The definition of a shape: its outline, its place on its body, its material and what it reports.
 #[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
 #[non_exhaustive]
 pub struct Shape {
     /// Its outline.
     pub geometry: Geometry,
     /// Where the outline's origin is in the body's frame.
+    #[cfg_attr(feature = "serde", serde(default))]
     pub offset: Vec2,
     /// How far the outline is turned in the body's frame, in radians.
+    #[cfg_attr(feature = "serde", serde(default))]
     pub angle: f32,
     /// Mass per square unit; 1 by default. A sensor also adds mass, unless this is 0.
+    #[cfg_attr(feature = "serde", serde(default = "super::serde_defaults::density"))]
     pub density: f32,
     /// The coefficient of friction; 0.6 by default.
+    #[cfg_attr(feature = "serde", serde(default = "super::serde_defaults::friction"))]
     pub friction: f32,
     /// The share of its approach speed that a body keeps in a bounce; 0 by default.
+    #[cfg_attr(feature = "serde", serde(default))]
     pub restitution: f32,
     /// The torque that resists rolling, as a share of the normal force times the larger of the two shapes' radii.
+    #[cfg_attr(feature = "serde", serde(default))]
     pub rolling_resistance: f32,
     /// The speed of its surface, in units a second. Positive is clockwise with y up, so the top moves along +x.
+    #[cfg_attr(feature = "serde", serde(default))]
     pub surface_speed: f32,
     /// Which shapes it meets.
+    #[cfg_attr(feature = "serde", serde(default))]
     pub filter: Filter,
     /// Makes it a one-way platform: the direction, in the body's frame, from which it is solid.
     pub one_way: Option<Vec2>,
     /// Whether it only reports overlaps, and stops nothing.
+    #[cfg_attr(feature = "serde", serde(default))]
     pub sensor: bool,
     /// What fills it. Only a sensor can hold a fluid.
     pub fluid: Option<Fluid>,
     /// The gravity that it adds. Only a sensor can hold a field.
     pub gravity: Option<GravityField>,
     /// Whether its contacts report begins, ends and hits.
+    #[cfg_attr(feature = "serde", serde(default))]
     pub events: bool,
     /// Whether its contacts are passed to the [`Hooks`](crate::Hooks) of a step.
+    #[cfg_attr(feature = "serde", serde(default))]
     pub hooks: bool,
     /// Whether it takes part. A disabled shape weighs nothing, and is seen by no contact, sensor or query.
+    #[cfg_attr(feature = "serde", serde(default = "super::serde_defaults::enabled"))]
     pub enabled: bool,
     /// A number of the caller's, which the engine only keeps.
+    #[cfg_attr(feature = "serde", serde(default))]
     pub user_data: u64,
 }
 

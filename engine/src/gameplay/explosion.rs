@@ -8,7 +8,7 @@ use crate::world::World;
 
 /// A blast, for [`World::explode`].
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
 #[non_exhaustive]
 pub struct Explosion {
     /// Where it goes off.
@@ -19,15 +19,21 @@ pub struct Explosion {
     /// pulls.
     pub strength: f32,
     /// How far beyond the radius it fades to nothing, in world units; 0 by default.
+    #[cfg_attr(feature = "serde", serde(default))]
     pub falloff: f32,
     /// The categories that it moves; all by default.
+    #[cfg_attr(feature = "serde", serde(default = "Explosion::default_mask"))]
     pub mask: u64,
 }
 
 impl Explosion {
     /// A blast with no falloff.
     pub fn new(center: impl Into<Position>, radius: f32, strength: f32) -> Self {
-        Self { center: center.into(), radius, strength, falloff: 0.0, mask: u64::MAX }
+        Self { center: center.into(), radius, strength, falloff: 0.0, mask: Self::default_mask() }
+    }
+
+    fn default_mask() -> u64 {
+        u64::MAX
     }
 
     setters! {

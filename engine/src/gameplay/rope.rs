@@ -8,7 +8,9 @@
 //! earlier link, a little longer than the rope between them.
 
 use crate::definition::limits::{MAX_BODIES, MAX_MASS, MAX_SIZE, MIN_MASS, MIN_SIZE};
-use crate::definition::{Body, BodyId, Error, Filter, Joint, JointId, Result, Shape, Solver, Spring, check, setters};
+use crate::definition::{
+    Body, BodyId, Error, Filter, Geometry, Joint, JointId, Result, Shape, ShapeId, Solver, Spring, check, setters,
+};
 use crate::math::{Position, Vec2, clamp, max, min};
 use crate::state::Edit;
 use crate::world::World;
@@ -38,7 +40,7 @@ const DEFAULT_MASS_SHARE: f32 = 0.05;
 /// It starts straight and taut between its anchors. It passes through body b, its holder. It collides with body a, but
 /// for its first link, so put anchor a on that body's surface, as a grappling hook is.
 #[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
 #[non_exhaustive]
 pub struct Rope {
     /// The body that it is hooked to.
@@ -46,8 +48,10 @@ pub struct Rope {
     /// The body that holds it.
     pub b: BodyId,
     /// Where it holds a, in a's frame.
+    #[cfg_attr(feature = "serde", serde(default))]
     pub anchor_a: Vec2,
     /// Where it holds b, in b's frame.
+    #[cfg_attr(feature = "serde", serde(default))]
     pub anchor_b: Vec2,
     /// How many links it has, up to 256. By default 32, or fewer if they would be shorter than they are thick.
     pub links: Option<u32>,
@@ -56,13 +60,16 @@ pub struct Rope {
     /// Its whole mass, at any length. By default a twentieth of its heavier end's, or 1 if neither is dynamic.
     pub mass: Option<f32>,
     /// Its coefficient of friction; 0 by default, so that it runs freely over corners.
+    #[cfg_attr(feature = "serde", serde(default))]
     pub friction: f32,
     /// Which shapes it meets. By default all but those of the group `i32::MIN`, which is its own. The filter must keep
     /// its links from meeting each other.
+    #[cfg_attr(feature = "serde", serde(default = "Rope::default_filter"))]
     pub filter: Filter,
     /// The first of its keys. With n links it takes n keys of bodies from here on, and 2 n + 1 keys of joints.
     pub key: Option<u64>,
     /// The user data of its bodies, shapes and joints.
+    #[cfg_attr(feature = "serde", serde(default))]
     pub user_data: u64,
 }
 
@@ -78,10 +85,14 @@ impl Rope {
             radius: None,
             mass: None,
             friction: 0.0,
-            filter: Filter::default().group(i32::MIN),
+            filter: Self::default_filter(),
             key: None,
             user_data: 0,
         }
+    }
+
+    fn default_filter() -> Filter {
+        Filter::default().group(i32::MIN)
     }
 
     /// Sets both anchors, each in its own body's frame.
@@ -152,10 +163,11 @@ impl World {
         let leash = Joint::rope(leashed, rope.b, leash_length(count, half)).anchors(Vec2::ZERO, rope.anchor_b);
         let leash = join(self, count + 1, leash)?;
         // Unless the filter already does so, a joint that is always slack keeps each link from colliding with the holder.
+        // It has the holder's anchor, so that it follows the same piece as the last hinge if the holder is cut.
         let meets_rope = |shape| self.shape(shape).is_ok_and(|shape| shape.definition().filter.meets(&rope.filter));
         if self.body(rope.b)?.shapes().any(meets_rope) {
             for (index, &link) in (count + 2..).zip(&links[..count - 1]) {
-                join(self, index, Joint::filter(link, rope.b))?;
+                join(self, index, Joint::filter(link, rope.b).anchors(Vec2::ZERO, rope.anchor_b))?;
             }
         }
         Ok(RopeParts { links, hinges, leash })
@@ -185,7 +197,7 @@ impl World {
     /// It stops at the shortest that it can be, where each link is as long as its radius. Returns the new length.
     ///
     /// # Errors
-    /// If it has been removed or has broken, or the length is not finite or is too great.
+    /// If it has been removed or has broken, a link has been cut, or the length is not finite or is too great.
     pub fn set_rope_length(&mut self, rope: &RopeParts, length: f32) -> Result<f32> {
         check::range("length", length, -MAX_SIZE, MAX_SIZE)?;
         let old_length = self.rope_length(rope)?;
@@ -195,11 +207,10 @@ impl World {
         let mut capsules = Vec::with_capacity(rope.links.len());
         let mut half = 0.5 * length / rope.links.len() as f32;
         for &link in &rope.links {
-            let changed = Error::NotApplicable { what: "reeling", to: "a rope whose link has lost its shape" };
-            let shape = self.body(link)?.shapes().next().ok_or(changed)?;
-            let radius = self.state().placed(shape.0.slot).convex.radius;
+            let cut = Error::NotApplicable { what: "reeling", to: "a rope whose link has been cut or reshaped" };
+            let (shape, _, radius) = self.capsule_of(link).ok_or(cut)?;
             half = max(half, 0.5 * radius);
-            capsules.push((shape, check::range("radius", radius, MIN_SIZE, MAX_SIZE).map(|()| radius)?));
+            capsules.push((shape, radius));
         }
         for (shape, radius) in capsules {
             self.shape_mut(shape)?.set_geometry(link_shape(half, radius).geometry)?;
@@ -225,13 +236,54 @@ impl World {
         self.rope_length(rope)
     }
 
-    /// The points that a rope runs through from a to b, for drawing.
+    /// The points that a rope runs through from a to b, for drawing. If it has broken, they are those of its
+    /// [strands](Self::rope_strands), one after another.
     ///
     /// # Errors
-    /// If it has been removed or has broken.
+    /// If it has been removed.
     pub fn rope_points(&self, rope: &RopeParts) -> Result<Vec<Position>> {
-        let point = |(index, &hinge)| Ok(self.joint(hinge)?.anchors()[usize::from(index > 0)]);
-        (0..).zip(&rope.hinges).map(point).collect()
+        let points = self.rope_strands(rope).concat();
+        match rope.links.first() {
+            Some(&link) if points.is_empty() => Err(Error::NoSuchBody(link)),
+            _ => Ok(points),
+        }
+    }
+
+    /// The points of each unbroken stretch of a rope, from a to b. A whole rope has one strand, and a removed one has none.
+    /// A strand ends at a hinge that has broken, and at a link that has been cut or removed.
+    pub fn rope_strands(&self, rope: &RopeParts) -> Vec<Vec<Position>> {
+        let mut strands = vec![Vec::new()];
+        for (index, &hinge) in rope.hinges.iter().enumerate() {
+            let end_of = |link: Option<&BodyId>, end: usize| {
+                let (_, ends, _) = self.capsule_of(*link?)?;
+                Some(self.body(*link?).ok()?.pose().to_world(ends[end]))
+            };
+            let (before, after) = (index.checked_sub(1).and_then(|index| rope.links.get(index)), rope.links.get(index));
+            let (hinge, last) = (self.joint(hinge).ok(), strands.len() - 1);
+            match hinge {
+                Some(hinge) => {
+                    strands[last].push(hinge.anchors()[usize::from(index > 0)]);
+                    if after.is_some_and(|&link| self.capsule_of(link).is_none()) {
+                        strands.push(Vec::new());
+                    }
+                }
+                None => {
+                    strands[last].extend(end_of(before, 1));
+                    strands.push(end_of(after, 0).into_iter().collect());
+                }
+            }
+        }
+        strands.retain(|strand| !strand.is_empty());
+        strands
+    }
+
+    /// A link's shape with its ends and its radius, if the link is in the world and is still a capsule.
+    fn capsule_of(&self, link: BodyId) -> Option<(ShapeId, [Vec2; 2], f32)> {
+        let shape = self.body(link).ok()?.shapes().next()?;
+        match self.state().registry.shapes[shape.0.slot].def().geometry {
+            Geometry::Capsule { points, radius } => Some((shape, points, radius)),
+            _ => None,
+        }
     }
 
     fn ends_of(&self, rope: &Rope) -> Result<[Position; 2]> {

@@ -14,7 +14,7 @@ use super::vec2::{Vec2, conversions, write_pair};
 /// It converts from [`Vec2`], and from arrays and tuples of either precision. The difference of two is a `Vec2`.
 /// With their features, it converts to and from the vectors and points of glam and nalgebra.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
 #[repr(C)]
 pub struct Position {
     /// The first coordinate.
@@ -111,7 +111,7 @@ impl fmt::Display for Position {
 
 /// Where a body's origin is and how far the body has turned.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
 #[repr(C)]
 pub struct Pose {
     /// The origin.

@@ -9,7 +9,7 @@ use bytemuck::{Pod, Zeroable};
 ///
 /// It converts to and from arrays, tuples and `mint` vectors, and with their features those of glam and nalgebra.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
 #[repr(C)]
 pub struct Vec2 {
     /// The first component.

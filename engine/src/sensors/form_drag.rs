@@ -37,6 +37,15 @@ pub(super) struct FormDrag {
     pub spin_resistance: f64,
     /// The sum of k ds, over the faces that trail as well as those that lead.
     pub exposure: f64,
+    /// The force that there would be if the body were at rest.
+    pub force_at_rest: [f64; 2],
+}
+
+/// Another shape of the same body.
+pub(super) struct Sibling<'a> {
+    pub shape: Placed<'a>,
+    /// Where the faces of two shapes coincide, only the earlier shape's is wet.
+    pub is_earlier: bool,
 }
 
 /// A part of a face, as shares of the way along it.
@@ -49,6 +58,8 @@ struct Face {
     normal: Vec2,
     /// v x n.
     sliding_speed: f32,
+    /// u, if the body were at rest.
+    speed_at_rest: f32,
     /// u and l at its two ends.
     speeds: [f32; 2],
     levers: [f32; 2],
@@ -60,7 +71,7 @@ impl FormDrag {
     pub fn add<'a>(
         &mut self,
         shape: &Placed,
-        siblings: impl Iterator<Item = Placed<'a>>,
+        siblings: impl Iterator<Item = Sibling<'a>>,
         regions: impl Iterator<Item = (Placed<'a>, Fluid)>,
         (bodies, row): (&Bodies, usize),
         params: &StepParams,
@@ -79,7 +90,10 @@ impl FormDrag {
                 .collect()
         };
         let is_near = |other: &Placed| (other.center - shape.center).length() <= reach + other.convex.max_extent();
-        let covers: Vec<_> = siblings.filter(is_near).map(|other| seen_from_shape(&other)).collect();
+        let covers: Vec<_> = siblings
+            .filter(|other| is_near(&other.shape))
+            .map(|other| (seen_from_shape(&other.shape), other.is_earlier))
+            .collect();
         let (corners, mut covered) = (seen_from_shape(shape), Vec::new());
 
         let (velocity, arm) = (bodies.velocity[row], shape.center - bodies.center_of_mass(row));
@@ -100,10 +114,13 @@ impl FormDrag {
                         * f64::from(fluid.form_drag * (ends[1] - ends[0]).length()),
                     normal,
                     sliding_speed: through_fluid.cross(normal),
+                    speed_at_rest: -fluid.flow.dot(normal),
                     speeds: levers.map(|lever| through_fluid.dot(normal) + velocity.angular * lever),
                     levers,
                 };
-                covered.extend(covers.iter().filter_map(|cover| span_within(cover, in_front)));
+                covered.extend(covers.iter().filter_map(|(cover, _)| span_within(cover, in_front)));
+                let earlier = covers.iter().filter(|(_, is_earlier)| *is_earlier).flat_map(|(cover, _)| edges(cover));
+                covered.extend(earlier.filter_map(|edge| span_along(edge, ends, clearance)));
                 covered.sort_unstable_by(|a, b| a[0].total_cmp(&b[0]).then(a[1].total_cmp(&b[1])));
                 for [from, to] in covered.drain(..).chain([[end, end]]) {
                     self.add_span(&face, [start, min(from, end)], params.dt.into());
@@ -114,7 +131,11 @@ impl FormDrag {
     }
 
     fn add_span(&mut self, face: &Face, span: Span, dt: f64) {
-        self.exposure += face.exposure * f64::from(max(span[1] - span[0], 0.0));
+        let exposure = face.exposure * f64::from(max(span[1] - span[0], 0.0));
+        self.exposure += exposure;
+        let speed_at_rest = f64::from(max(face.speed_at_rest, 0.0));
+        self.force_at_rest[0] -= exposure * speed_at_rest * speed_at_rest * f64::from(face.normal.x);
+        self.force_at_rest[1] -= exposure * speed_at_rest * speed_at_rest * f64::from(face.normal.y);
         let Some([start, end]) = where_positive(span, face.speeds).map(|span| span.map(f64::from)) else { return };
         for point in GAUSS_POINTS {
             let share = start + point * (end - start);
@@ -140,6 +161,18 @@ fn edges(polygon: &[Vec2]) -> impl Iterator<Item = [Vec2; 2]> {
 fn span_within(polygon: &[Vec2], line: [Vec2; 2]) -> Option<Span> {
     edges(polygon)
         .try_fold([0.0, 1.0], |span, [from, to]| where_positive(span, line.map(|end| (to - from).cross(end - from))))
+}
+
+/// The part of a line that runs the same way as an edge, beside it and within `clearance` of it.
+fn span_along([from, to]: [Vec2; 2], line: [Vec2; 2], clearance: f32) -> Option<Span> {
+    let direction = (to - from).normalized().filter(|direction| direction.dot(line[1] - line[0]) > 0.0)?;
+    let bounds = [
+        line.map(|end| direction.dot(end - from)),
+        line.map(|end| direction.dot(to - end)),
+        line.map(|end| clearance + direction.cross(end - from)),
+        line.map(|end| clearance - direction.cross(end - from)),
+    ];
+    bounds.into_iter().try_fold([0.0, 1.0], where_positive)
 }
 
 /// The part of a span in which a linear function is positive, given its values at 0 and at 1.

@@ -9,12 +9,13 @@
 //! ```
 //!
 //! That is a drift for (dt - h) / 2, a kick of a dt, and a drift for the rest of the step. So the field is sampled where
-//! the first drift ends. The step is then symplectic, and an orbit keeps its energy and its angular momentum. Sampled
-//! at x, an orbit would spiral out.
+//! the first drift ends. The step is then symplectic, and an orbit keeps its energy and its angular momentum, for as long
+//! as it turns little in a step. Sampled at x, an orbit would spiral out.
 
 use super::find;
 use super::media::{MediumPair, find_pairs};
 use super::overlaps::Overlaps;
+use super::reaction::Reactions;
 use crate::definition::limits::MAX_SIZE;
 use crate::definition::{GravityField, Settings, StepParams};
 use crate::math::{Position, Vec2, clamp, inverse, max};
@@ -27,6 +28,7 @@ pub(crate) struct GravityPass {
     pairs: Vec<MediumPair>,
     /// By row. It is empty between steps. From [`Self::sum_fields`] to [`Self::load_bodies`] it has only the fields' part.
     gravity: Vec<Option<Vec2>>,
+    reactions: Reactions,
 }
 
 impl GravityPass {
@@ -53,12 +55,15 @@ impl GravityPass {
                 && pairs.iter().any(|pair| find::is_inside(view, sensor, view.at_row(pair.proxy)))
             {
                 *self.gravity[row].get_or_insert_default() += acceleration;
+                self.reactions.add(view, sensor, row, acceleration);
             }
         }
     }
 
     /// Puts the weight of each body that has its own gravity, or is in a field, in its load in place of the world's.
+    /// The holders of those fields get the reactions.
     pub fn load_bodies(&mut self, bodies: &mut Bodies, registry: &Registry, params: &StepParams) {
+        self.reactions.load_bodies(bodies);
         self.gravity.resize(bodies.len(), None);
         for (row, gravity) in self.gravity.iter_mut().enumerate() {
             let (flags, slot) = (bodies.flags[row], bodies.slot[row]);
@@ -81,6 +86,13 @@ impl GravityPass {
                 *gravity = Some(total);
             }
         }
+    }
+
+    /// Counts a steady acceleration as part of a body's gravity, for its sleep timer alone. The timer then takes a body
+    /// that gathers speed from it for one that falls, however slowly.
+    pub fn count_as_gravity(&mut self, bodies: &Bodies, row: usize, acceleration: Vec2, params: &StepParams) {
+        self.gravity.resize(bodies.len(), None);
+        *self.gravity[row].get_or_insert(params.gravity * bodies.load[row].gravity_scale) += acceleration;
     }
 
     /// Gives those bodies back their scales once they have moved.
@@ -123,10 +135,21 @@ fn fields_on(view: QueryView, body: u32, center: Position, margin: f32) -> Vec2 
     found.into_iter().fold(Vec2::ZERO, |sum, (_, acceleration)| sum + acceleration)
 }
 
+/// The point that a sensor's field pulls towards, if it is radial.
+pub(super) fn center_of_field(view: QueryView, sensor: Candidate) -> Position {
+    let region = find::placed(view, sensor);
+    match sensor.record.def().gravity {
+        Some(GravityField::Radial { center: Some(center), .. }) => {
+            region.center + region.rotation.apply(region.convex.transform.inverse().apply(center))
+        }
+        _ => region.center,
+    }
+}
+
 fn velocity_of_center(view: QueryView, sensor: Candidate) -> Vec2 {
     let Some(header) = view.awake.proxies.header.get(sensor.row as usize) else { return Vec2::ZERO };
     let (bodies, row) = (&view.awake.bodies, header.body as usize);
-    let arm = find::placed(view, sensor).center - bodies.center_of_mass(row);
+    let arm = center_of_field(view, sensor) - bodies.center_of_mass(row);
     bodies.velocity[row].linear + arm.perp() * bodies.velocity[row].angular
 }
 
@@ -142,8 +165,8 @@ fn acceleration_at(view: QueryView, sensor: Candidate, point: Position, margin: 
     }
     Some(match field {
         GravityField::Uniform { acceleration } => acceleration,
-        GravityField::Radial { pull, power } => {
-            let inwards = region.center - point;
+        GravityField::Radial { pull, power, .. } => {
+            let inwards = center_of_field(view, sensor) - point;
             let radius = f64::from(max(inwards.length(), margin));
             let strength = f64::from(pull) / libm::pow(radius, power.into());
             inwards.normalized().unwrap_or_default() * clamp(strength, (-MAX_SIZE).into(), MAX_SIZE.into()) as f32

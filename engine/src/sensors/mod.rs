@@ -11,8 +11,10 @@ mod form_drag;
 mod gravity;
 mod media;
 mod overlaps;
+mod reaction;
 
 pub(crate) use fluid::FluidPass;
 pub(crate) use gravity::{GravityPass, gravity_on};
 pub(crate) use media::{changed_media, list_sleepers_in};
 pub(crate) use overlaps::{Overlaps, SensorPass};
+pub(crate) use reaction::list_sleeping_holders;

@@ -19,7 +19,7 @@ const MAX_ANGULAR_ACCELERATION: f32 = 1e9;
 
 /// A hold on a body, as [`World::grab`](crate::World::grab) made it.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
 #[non_exhaustive]
 pub struct Grab {
     /// The point that is held, in the body's frame.

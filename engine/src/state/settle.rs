@@ -9,7 +9,7 @@ use super::events::ShapePair;
 use crate::broadphase::ExistingContacts;
 use crate::definition::StepParams;
 use crate::query::AwakeIndex;
-use crate::sensors::{changed_media, gravity_on, list_sleepers_in};
+use crate::sensors::{changed_media, gravity_on, list_sleepers_in, list_sleeping_holders};
 use crate::simd::{Backend, Simd};
 use crate::storage::{BodyRecord, BodySet, UNCOLOURED, trim};
 
@@ -95,8 +95,8 @@ impl State {
         trim(&mut self.pending.shapes, Self::USUAL_PENDING);
     }
 
-    /// Wakes the bodies in media that have changed, and ends the overlaps of removed shapes while their records can
-    /// still be read.
+    /// Wakes the bodies in media that have changed, and the holders of fields that pull moving bodies. Ends the overlaps
+    /// of removed shapes while their records can still be read.
     fn settle_sensors(&mut self) {
         if !self.overlaps.any_sensor() {
             return;
@@ -107,6 +107,10 @@ impl State {
         // A body that has woken leaves the sleeping tree, so the next sensor does not have to test it.
         for sensor in changed_media(view, overlaps) {
             list_sleepers_in(self.view(&index, backend), &self.overlaps, sensor, &mut sleepers);
+            sleepers.drain(..).for_each(|body| self.wake(body));
+        }
+        if self.overlaps.any_field() {
+            list_sleeping_holders(self.view(&index, backend), &mut sleepers);
             sleepers.drain(..).for_each(|body| self.wake(body));
         }
         let Self { registry, overlaps, events, .. } = self;

@@ -79,7 +79,7 @@ impl Step<'_> {
             let (view, overlaps, _) = self.state.view_for_sensors(&index, self.backend);
             let OptionalScratch { fluid_pass, gravity_pass, sensor_pass, .. } = self.scratch.optional();
             sensor_pass.find_crowds(view, overlaps);
-            fluid_pass.find_immersed(view, overlaps, gravity_pass.own_gravity(), self.params);
+            fluid_pass.find_immersed(view, overlaps, gravity_pass, self.params);
             fluid_pass.immerse_bodies(&mut self.state.awake.bodies);
             self.state.warn_of_sensor_crowds();
         }

@@ -126,7 +126,8 @@ impl JointHeader {
 pub(crate) struct JointParameters {
     /// In each body's frame.
     pub anchors: [Vec2; 2],
-    /// The angle between the bodies at which the joint's own angle is zero.
+    /// The angle between the bodies at which the joint's own angle is zero. For a rack, the angle of A at which anchor B
+    /// would be level with the world's origin.
     pub reference_angle: f64,
     coordinate: CoordinateParameters,
     pub kernel: KernelParameters,
@@ -352,6 +353,7 @@ impl JointParameters {
         let spring = SpringParameters::or_free(joint.spring, 0.0);
         let mut coordinate = CoordinateParameters { spring, motor_speed, max_motor_force, lower_limit, upper_limit };
         let mut kernel = KernelParameters::default();
+        let mut reference_angle = joint.angle.unwrap_or(0.0);
         match joint.kind {
             JointKind::Revolute => {}
             JointKind::Weld => coordinate.spring = SpringParameters::or_lock(joint.spring, 0.0),
@@ -383,8 +385,10 @@ impl JointParameters {
                 kernel = KernelParameters::of_ratio(ratio);
                 coordinate.spring = SpringParameters::or_lock(joint.spring, 0.0);
             }
-            JointKind::Rack { axis, ratio } => {
+            JointKind::Rack { axis, ratio, origin } => {
                 kernel = KernelParameters::of_rack(axis, ratio);
+                let ([axis_x, axis_y], origin) = (kernel.rack_axis().map(f64::from), origin.unwrap_or_default());
+                reference_angle -= (axis_x * origin.x + axis_y * origin.y) / f64::from(ratio);
                 coordinate.spring = SpringParameters::or_lock(joint.spring, 0.0);
             }
             JointKind::Pulley { ratio, .. } => {
@@ -392,7 +396,6 @@ impl JointParameters {
                 coordinate.upper_limit = joint.length.unwrap_or(0.0);
             }
         }
-        let reference_angle = joint.angle.unwrap_or(0.0);
         Self { anchors: [joint.anchor_a, joint.anchor_b], reference_angle, coordinate, kernel }
     }
 }

@@ -10,7 +10,7 @@ use crate::{Body, Fluid, GravityField, Joint, JointKind, Scene, Shape};
 /// A planet whose field is 10 m/s^2 at its surface, with two moons in circular orbits.
 pub fn planet() -> Scene {
     const PULL: f64 = 160.0;
-    let field = Shape { gravity: Some(GravityField::Radial { pull: PULL, power: 2.0 }), ..circle(12.0).sensor(true) };
+    let field = Shape { gravity: Some(GravityField::radial(PULL, 2.0)), ..circle(12.0).sensor(true) };
     let crates = (0..10).map(|i| {
         let angle = TAU * f64::from(i) / 10.0;
         let [x, y] = polar(5.0 + 0.5 * f64::from(i % 3), angle);
@@ -92,7 +92,9 @@ pub fn rack() -> Scene {
     let ram = Body { lock_y: true, ..bar(-1.0, 0.35, rectangle(6.0, 0.3)) }.named("ram");
     let crates = (0..3).map(|i| body(3.0, 0.4 + 0.8 * f64::from(i), [rectangle(0.8, 0.8)]));
     let ground = fixed(0.0, -0.25, [rectangle(16.0, 0.5)]).named("ground");
-    let mesh = |b: &str, axis| Joint::new(JointKind::Rack { axis, ratio: 1.0, angle: None, spring: None }, "pinion", b);
+    let mesh = |b: &str, axis| {
+        Joint::new(JointKind::Rack { axis, ratio: 1.0, origin: None, angle: None, spring: None }, "pinion", b)
+    };
     scene(240, [ground, pinion, gate, ram].into_iter().chain(crates)).joints(vec![
         axle("ground", "pinion", [[0.0, 1.75], [0.0; 2]], 0.3, 500.0),
         mesh("gate", [0.0, 1.0]),

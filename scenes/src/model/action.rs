@@ -261,7 +261,7 @@ impl Default for Character {
     }
 }
 
-/// The new state of an optional part of a joint: its limits or its spring.
+/// The new state of something optional: a joint's limits or spring, or a body's own gravity.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Fitting<T> {
     /// Removed: `false` in a file.
@@ -303,6 +303,12 @@ pub struct Change {
     pub frozen: Option<bool>,
     /// The solver of a body's mechanism.
     pub solver: Option<sweep2d::Solver>,
+    /// A body's own gravity, in metres a second squared. Without it, the body has the world's.
+    pub gravity: Option<Fitting<Point>>,
+    /// Whether a body's centre of mass keeps its x.
+    pub lock_x: Option<bool>,
+    /// Whether it keeps its y.
+    pub lock_y: Option<bool>,
     /// Of a joint, in radians or metres.
     pub limits: Option<Fitting<[f64; 2]>>,
     /// Of a joint.
@@ -370,6 +376,9 @@ optional_keys!(Change {
     enabled: nullable(boolean),
     frozen: nullable(boolean),
     solver: nullable(keyword),
+    gravity: nullable(fitting(point)),
+    lock_x: nullable(boolean),
+    lock_y: nullable(boolean),
     limits: nullable(fitting(limits)),
     spring: nullable(fitting(Spring::read)),
 });

@@ -136,8 +136,10 @@ pub enum JointKind {
         axis: Point,
         /// How far b moves for each radian that a turns, in metres.
         ratio: f64,
-        /// a's angle when anchor b is level with the world's origin along the axis. `None` takes the value that fits
-        /// when the joint is made.
+        /// The point in the world from which b's travel is measured. `None` is where anchor a is when the joint is made.
+        origin: Option<Point>,
+        /// a's angle when anchor b is level with `origin` along the axis. `None` takes the value that fits when the joint
+        /// is made.
         angle: Option<f64>,
         /// Makes the teeth soft.
         spring: Option<Spring>,
@@ -265,6 +267,7 @@ tagged_keys!(JointKind, tag = "kind", description = "joint kind",
     "rack" => Rack {
         axis: direction,
         ratio: number,
+        origin: nullable(point) => default None,
         angle: nullable(number) => default None,
         spring: nullable(Spring::read) => default None,
     },
@@ -421,8 +424,9 @@ impl JointKind {
                 };
                 (kind, KindOptions { length, ..none })
             }
-            Self::Rack { axis, ratio, angle, spring } => {
-                (Kind::Rack { axis: to_vec2(axis), ratio: narrow(ratio) }, KindOptions { angle, spring, ..none })
+            Self::Rack { axis, ratio, origin, angle, spring } => {
+                let kind = Kind::Rack { axis: to_vec2(axis), ratio: narrow(ratio), origin: origin.map(to_position) };
+                (kind, KindOptions { angle, spring, ..none })
             }
         };
         let mut joint = engine::Joint::new(kind, a, b);
@@ -462,7 +466,13 @@ impl JointKind {
                 ratio: widen(ratio),
                 length,
             },
-            Kind::Rack { axis, ratio } => Self::Rack { axis: from_vec2(axis), ratio: widen(ratio), angle, spring },
+            Kind::Rack { axis, ratio, origin } => Self::Rack {
+                axis: from_vec2(axis),
+                ratio: widen(ratio),
+                origin: origin.map(from_position),
+                angle,
+                spring,
+            },
             other => return Err(unsupported_kind(other)),
         })
     }

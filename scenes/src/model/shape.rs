@@ -94,17 +94,38 @@ impl Default for Fluid {
 #[non_exhaustive]
 pub enum GravityField {
     /// The same throughout the sensor.
+    #[non_exhaustive]
     Uniform {
         /// In metres a second squared, in the world's frame.
         acceleration: Point,
     },
-    /// `pull / r^power` towards the sensor's centre.
+    /// `pull / r^power` towards a centre.
+    #[non_exhaustive]
     Radial {
         /// The acceleration at a distance of one metre.
         pull: f64,
         /// It is 2 for Newton's law.
         power: f64,
+        /// In the frame of the shape's points, in metres. `None` is the centre of the whole shape.
+        center: Option<Point>,
     },
+}
+
+impl GravityField {
+    /// A [uniform](Self::Uniform) field.
+    pub fn uniform(acceleration: Point) -> Self {
+        Self::Uniform { acceleration }
+    }
+
+    /// A [radial](Self::Radial) field that pulls towards the centre of its shape.
+    pub fn radial(pull: f64, power: f64) -> Self {
+        Self::Radial { pull, power, center: None }
+    }
+
+    /// A [radial](Self::Radial) field that pulls towards a point in its shape's frame.
+    pub fn radial_about(center: Point, pull: f64, power: f64) -> Self {
+        Self::Radial { pull, power, center: Some(center) }
+    }
 }
 
 /// A part of a body: an outline, a material and a collision filter.
@@ -249,12 +270,16 @@ impl Json for Fluid {
 impl GravityField {
     fn read(node: Node) -> ReadResult<Self> {
         let object = node.object()?;
-        object.allow(&[&["acceleration", "pull", "power"]])?;
+        object.allow(&[&["acceleration", "pull", "power", "center"]])?;
         if let Some(acceleration) = object.get("acceleration") {
             object.allow(&[&["acceleration"]])?;
             return Ok(Self::Uniform { acceleration: point(acceleration)? });
         }
-        Ok(Self::Radial { pull: number(object.require("pull")?)?, power: object.get("power").map_or(Ok(2.0), number)? })
+        Ok(Self::Radial {
+            pull: number(object.require("pull")?)?,
+            power: object.get("power").map_or(Ok(2.0), number)?,
+            center: object.get("center").map_or(Ok(None), nullable(point))?,
+        })
     }
 }
 
@@ -262,9 +287,12 @@ impl Json for GravityField {
     fn write(&self, out: &mut String) {
         write_object(out, |writer| match self {
             Self::Uniform { acceleration } => writer.put("acceleration", acceleration),
-            Self::Radial { pull, power } => {
+            Self::Radial { pull, power, center } => {
                 writer.put("pull", pull);
                 writer.put("power", power);
+                if let Some(center) = center {
+                    writer.put("center", center);
+                }
             }
         });
     }
@@ -276,6 +304,7 @@ impl Shape {
     /// One engine shape, or the several pieces that a chain, a concave outline or a region is made of.
     pub(crate) fn to_engine(&self) -> engine::Result<Vec<engine::Shape>> {
         let mut pieces = self.geometry.to_engine()?;
+        let gravity = self.gravity.map(|field| field.to_engine(&pieces));
         for piece in &mut pieces {
             piece.offset = to_vec2(self.offset);
             piece.angle = narrow(self.angle);
@@ -289,7 +318,7 @@ impl Shape {
             piece.one_way = self.one_way.map(to_vec2);
             piece.rolling_resistance = narrow(self.rolling_resistance);
             piece.fluid = self.fluid.map(Fluid::to_engine);
-            piece.gravity = self.gravity.map(GravityField::to_engine);
+            piece.gravity = gravity;
             piece.hooks = self.hooks;
             piece.enabled = self.enabled;
             piece.user_data = self.user_data;
@@ -387,18 +416,41 @@ impl Fluid {
 }
 
 impl GravityField {
-    fn to_engine(self) -> engine::GravityField {
+    /// The field that each of a shape's pieces is to hold.
+    fn to_engine(self, pieces: &[engine::Shape]) -> engine::GravityField {
         match self {
             Self::Uniform { acceleration } => engine::GravityField::uniform(to_vec2(acceleration)),
-            Self::Radial { pull, power } => engine::GravityField::radial(narrow(pull), narrow(power)),
+            Self::Radial { pull, power, center } => match center.or_else(|| shared_centroid(pieces)) {
+                Some(center) => engine::GravityField::radial_about(to_vec2(center), narrow(pull), narrow(power)),
+                None => engine::GravityField::radial(narrow(pull), narrow(power)),
+            },
         }
     }
 
     fn from_engine(field: engine::GravityField) -> Result<Self, Problem> {
         Ok(match field {
-            engine::GravityField::Uniform { acceleration } => Self::Uniform { acceleration: from_vec2(acceleration) },
-            engine::GravityField::Radial { pull, power } => Self::Radial { pull: widen(pull), power: widen(power) },
+            engine::GravityField::Uniform { acceleration, .. } => {
+                Self::Uniform { acceleration: from_vec2(acceleration) }
+            }
+            engine::GravityField::Radial { pull, power, center, .. } => {
+                Self::Radial { pull: widen(pull), power: widen(power), center: center.map(from_vec2) }
+            }
             other => return Err(unsupported_kind(other)),
         })
     }
+}
+
+/// The centroid of the polygons that an outline was cut into, if there are several. Their corners are in order.
+fn shared_centroid(pieces: &[engine::Shape]) -> Option<Point> {
+    let (mut area, mut moment) = (0.0, [0.0; 2]);
+    for piece in pieces {
+        let engine::Geometry::Polygon { points, .. } = &piece.geometry else { continue };
+        for edge in points.windows(2).skip(1) {
+            let [a, b, c] = [points[0], edge[0], edge[1]].map(|point| [f64::from(point.x), f64::from(point.y)]);
+            let triangle = 0.5 * ((b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0])).abs();
+            area += triangle;
+            moment = [0, 1].map(|axis| moment[axis] + triangle * (a[axis] + b[axis] + c[axis]) / 3.0);
+        }
+    }
+    (pieces.len() > 1 && area > 0.0).then(|| moment.map(|moment| moment / area))
 }

@@ -127,6 +127,15 @@ impl Executor {
         if let Some(solver) = change.solver {
             body.set_solver(Some(solver))?;
         }
+        if let Some(gravity) = change.gravity {
+            body.set_gravity(gravity.into_option().map(to_vec2))?;
+        }
+        if let Some(locked) = change.lock_x {
+            body.set_lock_x(locked)?;
+        }
+        if let Some(locked) = change.lock_y {
+            body.set_lock_y(locked)?;
+        }
         if let Some(position) = change.position {
             body.set_position(to_position(position))?;
         }

@@ -47,3 +47,13 @@ fn a_rope_is_reeled_by_its_length_and_goes_with_its_hook() {
     assert!(!game.edit(player).contains::<Rope>());
     assert_eq!(game.physics().world().body_count(), 2);
 }
+
+#[test]
+fn the_centre_of_a_field_is_stretched_and_mirrored_with_its_collider() {
+    let mut game = Game::space();
+    let field = Shape::rectangle(20.0, 20.0).gravity(GravityField::radial_about([1.0, 2.0], 5.0, 0.0));
+    game.spawn((RigidBody::STATIC, Collider::from(field), at(0.0, 0.0).with_scale([-3.0, 2.0, 1.0].into())));
+    let body = game.spawn(ball(0.0, 0.0));
+    game.steps(50);
+    near(game.get::<Velocity>(body).linear, [-3.0, 4.0], 1e-3);
+}

@@ -73,11 +73,11 @@ encodings! {
             5 => Motor { velocity, spin, max_force, max_torque },
             6 => Gear { ratio },
             7 => Pulley { ground_a, ground_b, ratio },
-            8 => Rack { axis, ratio },
+            8 => Rack { axis, ratio, origin },
         }
         GravityField {
             0 => Uniform { acceleration },
-            1 => Radial { pull, power },
+            1 => Radial { pull, power, center },
         }
         Warning {
             0 => SpeedCapped(body),

@@ -20,7 +20,11 @@ const MAX_SKIN: f32 = 10.0;
 ///
 /// Its lengths are in metres, and are multiplied by the world's [`length_unit`](field@crate::Settings::length_unit).
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(default = "Character::top_down", deny_unknown_fields)
+)]
 #[non_exhaustive]
 pub struct Character {
     /// Which way is up. With none, as in a game seen from above, there is no ground and everything is a wall.
@@ -42,7 +46,6 @@ pub struct Character {
     pub drop_through: bool,
     /// Whether what it touches makes [contact begins](crate::Events::contact_begins) and ends; off by default. A touch
     /// lasts for as long as each step follows a move that makes it.
-    #[cfg_attr(feature = "serde", serde(default))]
     pub events: bool,
 }
 
