@@ -369,6 +369,7 @@ fn a_body_that_falls_along_the_seam_of_two_pieces_of_a_field_is_pulled_once() {
         for step in 1..=120 {
             world.step();
             assert_near("its speed", velocity(&world, id).length(), f64::from(step) / 30.0, 1e-3);
+            assert_near("its gravity", world.body(id).unwrap().effective_gravity().length(), 2.0, 1e-3);
         }
     }
 }

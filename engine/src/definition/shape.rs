@@ -159,7 +159,7 @@ impl GravityField {
     }
 
     /// A [radial](Self::Radial) field that pulls towards a point in its shape's frame. Give the same one to all the pieces
-    /// of a concave outline or a region.
+    /// of a concave outline or a region. Pieces of one body with the same field, offset and angle pull a body once.
     pub fn radial_about(center: impl Into<Vec2>, pull: f32, power: f32) -> Self {
         Self::Radial { pull, power, center: Some(center.into()) }
     }

@@ -22,10 +22,15 @@ use crate::math::{Position, Vec2, clamp, inverse, max};
 use crate::query::{Candidate, QueryView};
 use crate::storage::{Bodies, BodyFlags, ProxyFlags, Registry};
 
+/// A piece of a field reaches this share of its size beyond its outline, so that rounding leaves no gap at a seam.
+const SEAM_ROUNDING: f32 = 1e-6;
+
 /// Memory for the gravity pass.
 #[derive(Default)]
 pub(crate) struct GravityPass {
     pairs: Vec<MediumPair>,
+    /// The pairs whose fields have been added for one body and one holder.
+    counted: Vec<MediumPair>,
     /// By row. It is empty between steps. From [`Self::sum_fields`] to [`Self::load_bodies`] it has only the fields' part.
     gravity: Vec<Option<Vec2>>,
     reactions: Reactions,
@@ -46,15 +51,20 @@ impl GravityPass {
         self.pairs.sort_unstable_by_key(|pair| (pair.body_row, pair.sensor_key, pair.sensor_number));
         let (bodies, drift) = (&view.awake.bodies, 0.5 * (params.dt - params.h));
         self.gravity.resize(bodies.len(), None);
+        self.counted.clear();
         for pairs in self.pairs.chunk_by(|a, b| (a.body_row, a.sensor_slot) == (b.body_row, b.sensor_slot)) {
             let Some(sensor) = view.at_slot(pairs[0].sensor_slot) else { continue };
             let row = pairs[0].body_row as usize;
             let velocity = bodies.velocity[row].linear - velocity_of_center(view, sensor);
             let point = bodies.center_of_mass(row) + velocity * drift;
+            self.counted.retain(|pair| (pair.body_row, pair.sensor_key) == (pairs[0].body_row, pairs[0].sensor_key));
+            let mut counted = self.counted.iter().filter_map(|pair| view.at_slot(pair.sensor_slot));
             if let Some(acceleration) = acceleration_at(view, sensor, point, params.margin)
+                && !counted.any(|other| are_one_field(sensor, other))
                 && pairs.iter().any(|pair| find::is_inside(view, sensor, view.at_row(pair.proxy)))
             {
                 *self.gravity[row].get_or_insert_default() += acceleration;
+                self.counted.push(pairs[0]);
                 self.reactions.add(view, sensor, row, acceleration);
             }
         }
@@ -126,13 +136,32 @@ fn fields_on(view: QueryView, body: u32, center: Position, margin: f32) -> Vec2 
                 && find::may_sense(shape, sensor)
                 && find::is_inside(view, sensor, shape)
             {
-                found.push(((view.registry.bodies[sensor.record.body].key, sensor.record.number), acceleration));
+                found.push((
+                    (view.registry.bodies[sensor.record.body].key, sensor.record.number),
+                    sensor.slot,
+                    acceleration,
+                ));
             }
         });
     }
-    found.sort_unstable_by_key(|&(order, _)| order);
-    found.dedup_by_key(|&mut (order, _)| order);
-    found.into_iter().fold(Vec2::ZERO, |sum, (_, acceleration)| sum + acceleration)
+    found.sort_unstable_by_key(|&(order, ..)| order);
+    found.dedup_by_key(|&mut (order, ..)| order);
+    let sensor = |index: usize| view.at_slot(found[index].1);
+    let repeats = |index: usize| {
+        sensor(index).is_some_and(|own| (0..index).filter_map(sensor).any(|other| are_one_field(own, other)))
+    };
+    (0..found.len()).filter(|&index| !repeats(index)).fold(Vec2::ZERO, |sum, index| sum + found[index].2)
+}
+
+/// Whether a sensor's field has a centre of its own, which it can share with other pieces.
+fn is_piece(sensor: Candidate) -> bool {
+    matches!(sensor.record.def().gravity, Some(GravityField::Radial { center: Some(_), .. }))
+}
+
+/// Whether two sensors are pieces of one radial field, which pulls a body once even if it is in both.
+fn are_one_field(a: Candidate, b: Candidate) -> bool {
+    let identity = |Candidate { record, .. }| (record.body, record.offset, record.angle, record.def().gravity);
+    is_piece(a) && identity(a) == identity(b)
 }
 
 /// The point that a sensor's field pulls towards, if it is radial.
@@ -159,8 +188,14 @@ fn acceleration_at(view: QueryView, sensor: Candidate, point: Position, margin: 
     let field = sensor.record.def().gravity?;
     let region = find::placed(view, sensor);
     let (distance, normal) = region.distance_to(point);
-    // A point on the seam of two flush sensors belongs to just one of them.
-    if distance > 0.0 || (distance == 0.0 && (normal.x, normal.y) > (0.0, 0.0)) {
+    let is_outside = if is_piece(sensor) {
+        // A body often falls along a seam, since many run towards the centre.
+        distance > SEAM_ROUNDING * (region.convex.max_extent() + region.convex.transform.offset.length())
+    } else {
+        // A point on the seam of two flush sensors belongs to just one of them.
+        distance > 0.0 || (distance == 0.0 && (normal.x, normal.y) > (0.0, 0.0))
+    };
+    if is_outside {
         return None;
     }
     Some(match field {
