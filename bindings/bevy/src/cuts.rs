@@ -22,7 +22,7 @@ use crate::{Collider, Grabbed, Joint, Physics, Problem, RigidBody, Rope};
 ///
 /// The body's [`Collider`]s are replaced by what is left of them, so `Changed<Collider>` says when to draw them again.
 #[derive(Message, Clone, Debug)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
 pub struct Cut {
     entity: Entity,
     kind: CutKind,

@@ -5,7 +5,7 @@ use crate::math::Position;
 
 /// An area to take out of a body, for [`World::carve`](crate::World::carve).
 #[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
 #[non_exhaustive]
 pub struct Cutter {
     /// The shapes that make up the area. Only their outlines, offsets and angles count.
@@ -13,9 +13,11 @@ pub struct Cutter {
     /// Where their origin is in the world.
     pub position: Position,
     /// How far they are turned about it, in radians.
+    #[cfg_attr(feature = "serde", serde(default))]
     pub angle: f64,
     /// Whether the parts that it cuts off a static or kinematic body become dynamic bodies. The largest part never does.
     /// Off by default, so that they stay where they are.
+    #[cfg_attr(feature = "serde", serde(default))]
     pub detach: bool,
 }
 

@@ -20,7 +20,7 @@ use crate::math::Vec2;
 /// # Ok::<(), sweep2d::Error>(())
 /// ```
 #[derive(Clone, Debug, Default, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
 #[non_exhaustive]
 pub struct Region {
     /// Closed loops of points in the body's frame. A place is solid if it is inside an odd number of them. They can run
