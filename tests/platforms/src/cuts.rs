@@ -5,7 +5,7 @@ use sweep2d::{Body, BodyId, Cutter, Region, Result, Shape, World};
 /// The world, and its level.
 pub fn new() -> Result<(World, BodyId)> {
     let mut world = World::new();
-    let is_earth = |x: u32, y: u32| y < 40 + (x * x / 90) % 17 && (x / 11 + y / 7) % 5 != 0;
+    let is_earth = |x: u32, y: u32| y < 40 + (x * x / 90) % 17 && !(x / 11 + y / 7).is_multiple_of(5);
     let level = world.insert(Body::fixed().shapes(Region::from_bitmap([200, 64], 0.1, 1.0, is_earth)?.shapes()?))?;
     world.insert(Body::fixed().at([24.0, 2.0]).shape(Shape::circle(4.0)))?;
     for key in 0..8 {
