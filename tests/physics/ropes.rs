@@ -269,7 +269,7 @@ fn all_of_a_ropes_joints_follow_the_piece_of_the_holder_that_it_is_tied_to() {
     let plank = world.insert(body(-1.5, -5.0, rect(4.0, 0.5))).unwrap();
     world.insert_rope(Rope::new(hook, plank).anchors([0.0, 0.0], [1.5, 0.0]).links(8)).unwrap();
     let count = world.body(plank).unwrap().joints().count();
-    let pieces = world.slice(plank, [-0.5, -6.0], [-0.5, -4.5]).unwrap();
+    let pieces = world.slice(plank, [-0.5, -6.0], [-0.5, -4.5]).unwrap().pieces;
     assert_eq!(world.body(plank).unwrap().joints().count(), 0);
     assert_eq!((world.body(*pieces.last().unwrap()).unwrap().joints().count(), count), (9, 9));
 }
