@@ -9,8 +9,6 @@ mod hooks;
 mod joint;
 pub mod limits;
 mod reshape;
-#[cfg(feature = "serde")]
-mod serde_defaults;
 mod setters;
 mod settings;
 mod shape;

@@ -99,7 +99,7 @@ pub struct Fluid {
     /// Mass per square unit. Bodies of lower density float.
     pub density: f32,
     /// The rate, per second, at which a submerged body of the fluid's own density takes on the flow.
-    #[cfg_attr(feature = "serde", serde(default = "super::serde_defaults::drag"))]
+    #[cfg_attr(feature = "serde", serde(default = "defaults::drag"))]
     pub drag: f32,
     /// The velocity of the fluid, in units a second.
     #[cfg_attr(feature = "serde", serde(default))]
@@ -189,10 +189,10 @@ pub struct Shape {
     #[cfg_attr(feature = "serde", serde(default))]
     pub angle: f32,
     /// Mass per square unit; 1 by default. A sensor also adds mass, unless this is 0.
-    #[cfg_attr(feature = "serde", serde(default = "super::serde_defaults::density"))]
+    #[cfg_attr(feature = "serde", serde(default = "defaults::density"))]
     pub density: f32,
     /// The coefficient of friction; 0.6 by default.
-    #[cfg_attr(feature = "serde", serde(default = "super::serde_defaults::friction"))]
+    #[cfg_attr(feature = "serde", serde(default = "defaults::friction"))]
     pub friction: f32,
     /// The share of its approach speed that a body keeps in a bounce; 0 by default.
     #[cfg_attr(feature = "serde", serde(default))]
@@ -222,7 +222,7 @@ pub struct Shape {
     #[cfg_attr(feature = "serde", serde(default))]
     pub hooks: bool,
     /// Whether it takes part. A disabled shape weighs nothing, and is seen by no contact, sensor or query.
-    #[cfg_attr(feature = "serde", serde(default = "super::serde_defaults::enabled"))]
+    #[cfg_attr(feature = "serde", serde(default = "defaults::enabled"))]
     pub enabled: bool,
     /// A number of the caller's, which the engine only keeps.
     #[cfg_attr(feature = "serde", serde(default))]
@@ -360,5 +360,27 @@ impl Shape {
         check::range("fluid drag", fluid.drag, 0.0, 1e6)?;
         check::range("fluid form_drag", fluid.form_drag, 0.0, 1e6)?;
         check::offset("fluid flow", fluid.flow)
+    }
+}
+
+/// The defaults that are not zero, for the fields that text can leave out. Each is read from its type's constructor.
+#[cfg(feature = "serde")]
+mod defaults {
+    use super::{Fluid, Shape};
+
+    pub fn density() -> f32 {
+        Shape::circle(1.0).density
+    }
+
+    pub fn friction() -> f32 {
+        Shape::circle(1.0).friction
+    }
+
+    pub fn enabled() -> bool {
+        Shape::circle(1.0).enabled
+    }
+
+    pub fn drag() -> f32 {
+        Fluid::new(1.0).drag
     }
 }

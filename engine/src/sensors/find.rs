@@ -1,7 +1,8 @@
 //! Finds which shapes overlap which sensors.
 
+use crate::definition::GravityField;
 use crate::geometry::{Line, Placed, separation, shape_cast};
-use crate::math::{Bounds, Rotation, Vec2};
+use crate::math::{Bounds, Position, Rotation, Vec2};
 use crate::query::{Candidate, QueryView};
 use crate::storage::{BodyFlags, NONE, ProxyFlags};
 
@@ -125,4 +126,15 @@ fn is_overlap(view: QueryView, sensor: Candidate, visitor: Candidate) -> bool {
     let visitor_before = Placed { center: path.from, ..visitor_now };
     // A hit at distance 0 means that the visitor began the step inside. It has had its begin event, and is now leaving.
     shape_cast(&sensor_now, &visitor_before, &path, 0.0).is_some_and(|(distance, _)| distance > 0.0)
+}
+
+/// The point that a sensor's field pulls towards, if it is radial.
+pub(super) fn center_of_field(view: QueryView, sensor: Candidate) -> Position {
+    let region = placed(view, sensor);
+    match sensor.record.def().gravity {
+        Some(GravityField::Radial { center: Some(center), .. }) => {
+            region.center + region.rotation.apply(region.convex.transform.inverse().apply(center))
+        }
+        _ => region.center,
+    }
 }

@@ -12,7 +12,7 @@
 //! the first drift ends. The step is then symplectic, and an orbit keeps its energy and its angular momentum, for as long
 //! as it turns little in a step. Sampled at x, an orbit would spiral out.
 
-use super::find;
+use super::find::{self, center_of_field};
 use super::media::{MediumPair, find_pairs};
 use super::overlaps::Overlaps;
 use super::reaction::Reactions;
@@ -162,17 +162,6 @@ fn is_piece(sensor: Candidate) -> bool {
 fn are_one_field(a: Candidate, b: Candidate) -> bool {
     let identity = |Candidate { record, .. }| (record.body, record.offset, record.angle, record.def().gravity);
     is_piece(a) && identity(a) == identity(b)
-}
-
-/// The point that a sensor's field pulls towards, if it is radial.
-pub(super) fn center_of_field(view: QueryView, sensor: Candidate) -> Position {
-    let region = find::placed(view, sensor);
-    match sensor.record.def().gravity {
-        Some(GravityField::Radial { center: Some(center), .. }) => {
-            region.center + region.rotation.apply(region.convex.transform.inverse().apply(center))
-        }
-        _ => region.center,
-    }
 }
 
 fn velocity_of_center(view: QueryView, sensor: Candidate) -> Vec2 {

@@ -6,8 +6,7 @@
 //! Two bodies that are each in the other's field have one attraction, which both fields describe. Each field then counts
 //! for half. If each pull is G times its holder's mass, the force is Newton's whether one field reaches or both do.
 
-use super::find;
-use super::gravity::center_of_field;
+use super::find::{self, center_of_field};
 use crate::definition::GravityField;
 use crate::definition::limits::MAX_MAGNITUDE;
 use crate::math::{Vec2, clamp, inverse, max, min};
