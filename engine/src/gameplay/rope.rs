@@ -7,12 +7,12 @@
 //! link can then turn over and let the holder slide away, which a *leash* prevents: a slack joint from the holder to an
 //! earlier link, a little longer than the rope between them.
 
-use crate::definition::limits::{MAX_BODIES, MAX_MASS, MAX_SIZE, MIN_MASS, MIN_SIZE};
+use crate::definition::limits::{MAX_MASS, MAX_SIZE, MIN_MASS, MIN_SIZE};
 use crate::definition::{
     Body, BodyId, Error, Filter, Geometry, Joint, JointId, Result, Shape, ShapeId, Solver, Spring, check, setters,
 };
 use crate::math::{Position, Vec2, clamp, max, min};
-use crate::state::Edit;
+use crate::state::{Edit, check_count};
 use crate::world::World;
 
 /// The most links that a rope has by default, and the most that it can be given.
@@ -26,7 +26,7 @@ const DEFAULT_RADIUS: f32 = 0.04;
 const MAX_REELING_SPEED: f32 = 30.0;
 
 /// The frequency of the spring that keeps the last link with the holder when the rope is slack. It acts on one link's
-/// mass, so it can lift the rope and hardly pushes the holder.
+/// mass, so it can lift the rope and hardly pushes the holder. The value was found by trial.
 const SLACK_HERTZ: f32 = 5.0;
 
 /// The leash spans one link in this many. A slack rope gives about twice that length before it has to bend.
@@ -337,9 +337,7 @@ impl World {
     }
 
     fn check_room_for_rope(&self, first_key: Option<u64>, links: u32) -> Result<()> {
-        if self.body_count() + links as usize > MAX_BODIES {
-            return Err(Error::TooMany { what: "bodies", limit: MAX_BODIES });
-        }
+        check_count("bodies", self.body_count() + links as usize)?;
         let Some(first) = first_key else { return Ok(()) };
         let links = u64::from(links);
         check::key(Some(first.saturating_add(2 * links)))?;

@@ -26,7 +26,5 @@ pub use events::{BrokenJoint, Events, Hit, ShapePair, Warning};
 pub(crate) use events::{MovedContact, MovedContacts};
 pub use grab::Grab;
 pub(crate) use mass::Distribution;
-#[cfg(feature = "regions")]
-pub(crate) use sleep::WAKE_MARGINS;
 pub(crate) use touches::Touches;
 pub use validate::Fault;

@@ -9,10 +9,15 @@ use crate::storage::{
 
 /// An edit to a shape wakes the sleeping bodies within this many contact margins of it, which includes every body that
 /// can have a contact with it.
-pub(crate) const WAKE_MARGINS: f32 = 2.0;
+const WAKE_MARGINS: f32 = 2.0;
 
 /// Waking.
 impl State {
+    /// How near an edited shape must be to a sleeping body to wake it.
+    pub fn wake_distance(&self) -> f32 {
+        WAKE_MARGINS * self.settings.margin()
+    }
+
     /// Wakes a sleeping body's island, and resets the sleep timers of all its bodies. For an awake body, this resets
     /// only that body's timer.
     pub fn wake(&mut self, body: u32) {
@@ -62,7 +67,7 @@ impl State {
         if self.resting.sleeping.is_empty() || !is_in_world {
             return;
         }
-        let (placed, distance) = (self.placed(shape), WAKE_MARGINS * self.settings.margin());
+        let (placed, distance) = (self.placed(shape), self.wake_distance());
         let mut to_wake = Vec::new();
         self.resting.sleeping.overlapping(&placed.bounds(&self.registry.box_space, distance), |node, lane| {
             let other = &self.registry.shapes[node.item(lane)];

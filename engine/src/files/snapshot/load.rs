@@ -148,6 +148,7 @@ impl Loader {
         }
         self.load_activity(slot, activity)?;
         if let Some(target) = target {
+            check::pose(target)?;
             self.state.set_target(slot, target)?;
         }
         if let Some(grab) = grab {

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use super::parts::{BodyShapes, Part};
+use super::body_shapes::BodyShapes;
+use super::parts::Part;
 use crate::definition::limits::{MAX_MAGNITUDE, MAX_SIZE};
 use crate::definition::{BodyId, BodyKind, Result, check};
 use crate::math::{Pose, Position, Vec2, clamp, inverse};

@@ -4,6 +4,7 @@
 //! into which the body's shapes now hang together, and makes each part but the largest a body of its own, a *piece*.
 
 mod attachments;
+mod body_shapes;
 mod outline;
 mod parts;
 mod pieces;

@@ -5,11 +5,10 @@
 use std::collections::BTreeSet;
 
 use super::attachments::{Acceleration, Piece, limited, move_anchors, share_target};
-use super::parts::{BodyShapes, Part, Parts, Reach, adopt};
+use super::body_shapes::BodyShapes;
+use super::parts::{Part, Parts, Reach, adopt};
 use super::report::CutReport;
-use crate::definition::limits::{
-    MAX_COORDINATE, MAX_KEY, MAX_MAGNITUDE, MAX_MASS, MAX_SIZE, MIN_INERTIA, MIN_MASS, MIN_PIECE_KEY,
-};
+use crate::definition::limits::{MAX_KEY, MAX_MAGNITUDE, MAX_MASS, MAX_SIZE, MIN_INERTIA, MIN_MASS, MIN_PIECE_KEY};
 use crate::definition::{Body, BodyId, BodyKind, Result, Shape, check};
 use crate::math::{Vec2, clamp, mix};
 use crate::state::{BodyEdit, BodyMotion, Distribution, Edit, check_count};
@@ -167,10 +166,8 @@ impl Cut {
     fn piece(&self, body: BodyShapes, part: &Part, kind: BodyKind) -> (Body, Vec2) {
         let (mass, pose) = (distribution(body, part.shapes.iter().copied()), self.motion.pose);
         let fits = |&origin: &Vec2| {
-            let position = pose.to_world(origin);
             let mut offsets = part.shapes.iter().map(|&shape| body.record(shape).offset);
-            position.x.abs() <= MAX_COORDINATE
-                && position.y.abs() <= MAX_COORDINATE
+            check::position("position", pose.to_world(origin)).is_ok()
                 && offsets.all(|offset| check::offset("offset", offset - origin).is_ok())
         };
         let origin = Some(mass.center).filter(fits).unwrap_or_default();

@@ -4,8 +4,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::outline::{HalfPlane, add_polygons, corners};
-use super::parts::{BodyShapes, Parts, Reach};
+use super::body_shapes::BodyShapes;
+use super::outline::{HalfPlane, add_polygons};
+use super::parts::{Parts, Reach};
 use super::pieces::{Cut, Replacement};
 use super::report::CutReport;
 use crate::definition::limits::MAX_SHARDS;
@@ -38,8 +39,7 @@ impl World {
         check::position("point", point).and(check::range("pieces", pieces, 1, MAX_SHARDS))?;
         let shapes = BodyShapes { world: self, body: body.0.slot };
         let outlines: Vec<_> = (shapes.all().filter(|&shape| shapes.is_bulk(shape)))
-            .map(|shape| (shape, shapes.record(shape).definition()))
-            .map(|(shape, def)| (shape, corners(&def.geometry, shapes.record(shape).convex(), shapes.slop()), def))
+            .map(|shape| (shape, shapes.corners(shape), shapes.record(shape).definition()))
             .collect();
         // The sites lie where the weight is, since a shard must have some.
         let any_weight = outlines.iter().any(|&(shape, ..)| shapes.has_weight(shape));
@@ -146,7 +146,7 @@ fn sites(outlines: &[Vec<Vec2>], blow: Vec2, count: usize) -> Vec<Vec2> {
 
 /// The index of the first of the points that are nearest to `target`.
 fn nearest(points: &[Vec2], target: Vec2) -> usize {
-    let distance = |&index: &usize| (points[index] - target).dot(points[index] - target).to_bits();
+    let distance = |&index: &usize| (points[index] - target).length_squared().to_bits();
     (0..points.len()).min_by_key(distance).unwrap_or(0)
 }
 

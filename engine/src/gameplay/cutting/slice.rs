@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::outline::{HalfPlane, add_polygons, corners};
-use super::parts::BodyShapes;
+use super::body_shapes::BodyShapes;
+use super::outline::{HalfPlane, add_polygons};
 use super::pieces::{Cut, Replacement};
 use super::report::CutReport;
 use crate::definition::{BodyId, Error, Result, check};
@@ -99,7 +99,7 @@ impl Crossed {
         }
         let definition = record.definition();
         let (line, start) = (line.seen_by(&definition), start.seen_by(&definition));
-        let corners = corners(&definition.geometry, record.convex(), body.slop());
+        let corners = body.corners(shape);
         let span = range(&line.flipped().grown(band).clip(&line.grown(band).clip(&corners)), &start)?;
         let [low, high] = range(&corners, &line)?;
         let sides = if min(-low, high) > slop {

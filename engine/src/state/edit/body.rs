@@ -10,15 +10,14 @@ use crate::storage::{BodyOptions, BodyRecord, BodySet, ContactFlags, Travel, Vel
 
 impl State {
     pub(super) fn edit_body(&mut self, body: u32, edit: BodyEdit) -> Result<()> {
+        edit.check_numbers()?;
         match edit {
-            BodyEdit::Pose(pose) => self.teleport(body, pose)?,
+            BodyEdit::Pose(pose) => self.teleport(body, pose),
             BodyEdit::Velocity(velocity, spin) => {
-                check::vector("velocity", velocity).and(check::number("spin", spin))?;
                 self.pending.targets.remove(&self.registry, body);
                 self.set_velocity(body, velocity, spin);
             }
             BodyEdit::Force(force, torque) => {
-                check::vector("force", force).and(check::number("torque", torque))?;
                 if let Some(row) = self.wake_for_push(body, force, torque) {
                     self.awake.bodies.load[row].add(force, torque);
                 }
@@ -87,7 +86,6 @@ impl State {
     }
 
     fn apply_impulse(&mut self, body: u32, linear: Vec2, angular: f32) -> Result<()> {
-        check::vector("impulse", linear).and(check::number("angular impulse", angular))?;
         self.refresh_mass(body);
         let (record, motion) = (&self.registry.bodies[body], self.motion(body));
         if record.options.is_dynamic() && record.options.enabled {
@@ -101,10 +99,9 @@ impl State {
         Ok(())
     }
 
-    fn teleport(&mut self, body: u32, pose: Pose) -> Result<()> {
-        check::pose(pose)?;
+    fn teleport(&mut self, body: u32, pose: Pose) {
         if pose == self.motion(body).pose {
-            return Ok(());
+            return;
         }
         // A teleport cancels a kinematic body's target, and so also the velocity that was taking it there.
         if self.pending.targets.remove(&self.registry, body).is_some() {
@@ -123,7 +120,6 @@ impl State {
         }
         self.each_shape(body, Self::note_placed);
         self.fit_box_space_after_edits();
-        Ok(())
     }
 
     pub(in crate::state) fn set_velocity(&mut self, body: u32, velocity: Vec2, spin: f32) {
@@ -143,11 +139,16 @@ impl State {
         }
     }
 
-    pub fn set_target(&mut self, body: u32, pose: Pose) -> Result<()> {
-        check::pose(pose)?;
+    pub fn check_takes_targets(&self, body: u32) -> Result<()> {
         if self.registry.bodies[body].options.kind != BodyKind::Kinematic {
             return Err(Error::NotApplicable { what: "a target pose", to: "a body that is not kinematic" });
         }
+        Ok(())
+    }
+
+    /// The pose must have been checked.
+    pub fn set_target(&mut self, body: u32, pose: Pose) -> Result<()> {
+        self.check_takes_targets(body)?;
         self.pending.targets.set(&self.registry, body, pose);
         Ok(())
     }

@@ -1,6 +1,6 @@
 //! Edits as data, so that a recording can hold them.
 
-use crate::definition::{Body, BodyId, Joint, JointId, Settings, Shape, ShapeId};
+use crate::definition::{Body, BodyId, Joint, JointId, Result, Settings, Shape, ShapeId, check};
 use crate::math::{Pose, Vec2};
 use crate::state::grab::Grab;
 use crate::storage::BodyOptions;
@@ -52,4 +52,21 @@ pub(crate) enum BodyEdit {
     Grab(Grab),
     /// Ends its grab.
     Release,
+}
+
+impl BodyEdit {
+    /// Checks a pose, a velocity, a force or an impulse. Options and grabs have checks of their own.
+    pub fn check_numbers(&self) -> Result<()> {
+        match *self {
+            Self::Pose(pose) | Self::Target(pose) => check::pose(pose),
+            Self::Velocity(velocity, spin) => check::vector("velocity", velocity).and(check::number("spin", spin)),
+            Self::Force(force, torque) => check::vector("force", force).and(check::number("torque", torque)),
+            Self::Impulse(linear, angular) => {
+                check::vector("impulse", linear).and(check::number("angular impulse", angular))
+            }
+            Self::Options(_) | Self::Grab(_) | Self::Wake | Self::DropThrough | Self::ClearForce | Self::Release => {
+                Ok(())
+            }
+        }
+    }
 }

@@ -14,7 +14,6 @@ use crate::math::max;
 use crate::state::allocators::HandleAllocator;
 use crate::state::data::State;
 use crate::state::events::ShapePair;
-use crate::state::sleep::WAKE_MARGINS;
 use crate::state::touches::unordered;
 use crate::storage::{BodySet, ContactFlags, ContactRecord, NONE, ShapeRecord, grow};
 
@@ -92,7 +91,7 @@ impl State {
     fn move_sleeping_contacts(&mut self, recut: &mut Recut) {
         let mut islands = Vec::new();
         for &shape in &recut.old {
-            let bounds = self.placed(shape).bounds(&self.registry.box_space, WAKE_MARGINS * self.settings.margin());
+            let bounds = self.placed(shape).bounds(&self.registry.box_space, self.wake_distance());
             self.resting.sleeping.overlapping(&bounds, |node, lane| match self.registry.body_of(node.item(lane)).set {
                 BodySet::Asleep(island) if island != NONE => islands.push(island),
                 _ => {}

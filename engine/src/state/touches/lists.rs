@@ -59,7 +59,7 @@ impl Touches {
         pending.sort_unstable_by_key(|tags| tags.map(|tag| tag.sort_key()));
         pending.dedup();
         let mut reported: Vec<_> = self.reported_pairs(registry).collect();
-        reported.sort_unstable_by_key(|pair| (pair.a.sort_key(), pair.b.sort_key()));
+        reported.sort_unstable_by_key(ShapePair::sort_key);
         (pending.into_iter().map(|tags| tags.map(|tag| tag.shape)).collect(), reported)
     }
 

@@ -2,7 +2,7 @@
 
 use super::length::check_length;
 use crate::definition::limits::MAX_MAGNITUDE;
-use crate::definition::{BodyId, BodyKind, Error, Result, check};
+use crate::definition::{BodyId, Result};
 use crate::math::{Pose, Position, Vec2, inverse};
 use crate::state::{BodyEdit, BodyMotion, Edit, State};
 use crate::world::core::World;
@@ -102,7 +102,10 @@ impl World {
         for (&body, &value) in bodies.iter().zip(values) {
             let slot = state.registry.body_slot(body)?;
             let edit = edit(state.motion(slot), value);
-            check_edit(state, slot, edit)?;
+            if let BodyEdit::Target(_) = edit {
+                state.check_takes_targets(slot)?;
+            }
+            edit.check_numbers()?;
             if let BodyEdit::Impulse(linear, angular) = edit {
                 speed_bound += speed_after_impulse(state, slot, linear, angular);
             }
@@ -118,22 +121,6 @@ impl World {
             apply_all(&mut self.clone())?;
         }
         apply_all(self)
-    }
-}
-
-/// Makes the checks that the state makes of a bulk write's edit, apart from the speed after an impulse.
-fn check_edit(state: &State, body: u32, edit: BodyEdit) -> Result<()> {
-    match edit {
-        BodyEdit::Target(_) if state.registry.bodies[body].options.kind != BodyKind::Kinematic => {
-            Err(Error::NotApplicable { what: "a target pose", to: "a body that is not kinematic" })
-        }
-        BodyEdit::Pose(pose) | BodyEdit::Target(pose) => check::pose(pose),
-        BodyEdit::Velocity(velocity, spin) => check::vector("velocity", velocity).and(check::number("spin", spin)),
-        BodyEdit::Force(force, torque) => check::vector("force", force).and(check::number("torque", torque)),
-        BodyEdit::Impulse(linear, angular) => {
-            check::vector("impulse", linear).and(check::number("angular impulse", angular))
-        }
-        _ => unreachable!("no bulk write makes {edit:?}"),
     }
 }
 

@@ -5,11 +5,10 @@ use std::ops::ControlFlow;
 use super::cutter::Cutter;
 use crate::definition::limits::MIN_SIZE;
 use crate::definition::{BodyId, Error, Geometry, Result, Shape, check};
+use crate::gameplay::cutting::body_shapes::BodyShapes;
 use crate::gameplay::cutting::outline::{add_polygons, corners};
-use crate::gameplay::cutting::parts::BodyShapes;
 use crate::geometry::{Convex, Placed, orientation, separation};
 use crate::math::{Pose, Position, Rotation, Transform, Vec2, max, min};
-use crate::state::WAKE_MARGINS;
 use crate::storage::Classes;
 use crate::world::World;
 
@@ -105,7 +104,7 @@ impl Blade {
     /// The dynamic bodies that may have rested on what it took away, in key order.
     pub fn bodies_near(&self, world: &World, body: Pose) -> Vec<BodyId> {
         let (state, mut near) = (world.state(), Vec::new());
-        let reach = WAKE_MARGINS * state.settings.margin();
+        let reach = state.wake_distance();
         for placed in self.placed(body) {
             world.view().near(placed.bounds(&state.registry.box_space, reach), Classes::MAX, |found| {
                 if state.registry.body_of(found.slot).options.is_dynamic()

@@ -7,8 +7,7 @@ use super::area::{Area, area};
 use super::blade::{Blade, Group, films, outside};
 use super::cutter::Cutter;
 use crate::definition::{BodyId, BodyKind, Geometry, Result, Shape};
-use crate::gameplay::cutting::outline::corners;
-use crate::gameplay::cutting::parts::BodyShapes;
+use crate::gameplay::cutting::body_shapes::BodyShapes;
 use crate::gameplay::cutting::pieces::{Cut, Replacement};
 use crate::gameplay::cutting::report::CutReport;
 use crate::world::World;
@@ -96,9 +95,7 @@ impl Plan {
                 stretches.map(|points| Shape { geometry: Geometry::Segment { points, one_sided }, ..template.clone() });
             return self.replacements.push(Replacement { old: group.shapes, new: new.collect() });
         }
-        let outline =
-            |&shape: &u32| corners(&body.record(shape).def().geometry, body.record(shape).convex(), body.slop());
-        let outlines: Vec<_> = group.shapes.iter().map(outline).collect();
+        let outlines: Vec<_> = group.shapes.iter().map(|&shape| body.corners(shape)).collect();
         let before = Area::union(&outlines);
         let size: f64 = before.iter().map(Area::size).sum();
         // Shapes that overlap count that mass twice, and merging them would lose it.
