@@ -6,9 +6,13 @@
 
 #[cfg(feature = "runner")]
 pub mod engines;
+#[cfg(feature = "runner")]
+mod games;
 pub mod heap;
 #[cfg(feature = "runner")]
 mod loads;
+#[cfg(feature = "runner")]
+mod machine;
 #[cfg(feature = "runner")]
 pub mod math;
 #[cfg(feature = "runner")]

@@ -1,7 +1,8 @@
 //! The timing loops, which are the same for every engine.
 
+use crate::machine::{Drawing, beside_busy_thread, core_latency};
 use crate::math::{Pose, Vector, to_f32};
-use crate::protocol::{Job, Measurement, Round, Timed};
+use crate::protocol::{Capacity, Job, Measurement, Round, Timed};
 use crate::quality;
 use crate::timeline::Timeline;
 use anyhow::{Context, Result, ensure};
@@ -24,20 +25,28 @@ pub trait Simulation: Send {
     /// Destroys the world and returns the heap that it held, in bytes.
     fn into_heap(self) -> usize;
 
-    /// The time that each stage of the last step took, if the engine reports it.
-    fn stages(&self) -> Vec<(&'static str, Duration)> {
-        Vec::new()
-    }
-
-    /// The serial time and the number of barriers in the last step, if the engine reports them.
-    fn parallel_stats(&self) -> Option<(Duration, usize)> {
-        None
-    }
+    /// What the engine says of its last step.
+    fn report(&self) -> StepReport;
 
     /// The means to save and restore the world, if the engine has checkpoints.
     fn rollback(&mut self) -> Option<&mut dyn Rollback> {
         None
     }
+}
+
+/// What an engine says of a step. Only the count of awake bodies comes from all of them.
+#[derive(Default)]
+pub struct StepReport {
+    /// Dynamic bodies that are not asleep, and kinematic ones that move.
+    pub awake_bodies: usize,
+    /// The name and time of each stage.
+    pub stages: Vec<(&'static str, Duration)>,
+    /// The time in which only one thread worked.
+    pub serial: Option<Duration>,
+    /// The loops that threads shared.
+    pub barriers: usize,
+    /// See [`Measurement::capacity`].
+    pub capacity: Capacity,
 }
 
 /// A world with room for one checkpoint.
@@ -68,13 +77,19 @@ pub fn run<S: Simulation>(
     start: impl Fn() -> Result<S> + Sync,
 ) -> Result<Measurement> {
     ensure!(timeline.scene.steps > 0, "the scene has no steps to time");
-    rayon::ThreadPoolBuilder::new().num_threads(round.threads).build()?.install(|| match round.job {
-        Job::Steps => steps(timeline, start()?),
+    let job = || match round.job {
+        Job::Steps => steps(timeline, &start, None),
+        Job::Frames => steps(timeline, &start, Some(Drawing::default())),
         Job::Worlds(count) => worlds(timeline, (0..count).map(|_| start()).collect::<Result<_>>()?),
         Job::Rays { batch, length } => rays(timeline, start()?, batch, length as f32),
         Job::Rollback => rollback(timeline, start()?.rollback().context("this engine has no checkpoints")?),
         Job::Path => path(timeline, start()?),
-    })
+    };
+    let latency = || if round.threads > 1 { core_latency() } else { None };
+    let before = latency();
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(round.threads).build()?;
+    let measurement = if round.busy_core { beside_busy_thread(|| pool.install(job)) } else { pool.install(job) }?;
+    Ok(Measurement { core_latency: before.zip(latency()).map(|(before, after)| before.max(after)), ..measurement })
 }
 
 impl Measurement {
@@ -94,19 +109,30 @@ impl Measurement {
     }
 }
 
-fn steps(timeline: &Timeline, mut world: impl Simulation) -> Result<Measurement> {
+fn steps<S: Simulation>(
+    timeline: &Timeline,
+    start: impl Fn() -> Result<S>,
+    mut drawing: Option<Drawing>,
+) -> Result<Measurement> {
     let mut measurement = Measurement::default();
+    let mut world = measurement.time(Timed::Build, start)?;
     for _ in 0..timeline.scene.steps {
         measurement.time(Timed::Step, || world.advance())?;
-        if let Some((serial, barriers)) = world.parallel_stats() {
+        let StepReport { awake_bodies, stages, serial, barriers, capacity } = world.report();
+        measurement.awake_bodies += awake_bodies as f64 / timeline.scene.steps as f64;
+        measurement.barriers += barriers;
+        measurement.capacity = capacity;
+        if let Some(serial) = serial {
             measurement.seconds.entry(Timed::Serial).or_default().push(serial.as_secs_f64());
-            measurement.barriers += barriers;
         }
-        for (stage, (name, time)) in world.stages().into_iter().enumerate() {
+        for (stage, (name, time)) in stages.into_iter().enumerate() {
             if stage == measurement.stages.len() {
                 measurement.stages.push((name.into(), Vec::new()));
             }
             measurement.stages[stage].1.push(time.as_secs_f64());
+        }
+        if let Some(drawing) = &mut drawing {
+            drawing.draw();
         }
     }
     measurement.record_quality(timeline, &world)?;

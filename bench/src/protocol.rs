@@ -26,10 +26,35 @@ pub struct Round {
     pub job: Job,
     /// How many threads the engine may use.
     pub threads: usize,
-    /// Whether sweep2d takes its portable SIMD path.
-    pub portable: bool,
+    /// Whether another thread keeps a core busy meanwhile.
+    pub busy_core: bool,
+    /// sweep2d's SIMD path.
+    pub simd: SimdPath,
+    /// What Box2D reserves.
+    pub capacity: Capacity,
     /// How the engine departs from its defaults, if it does.
     pub variant: Option<Variant>,
+}
+
+/// sweep2d's `Simd`, which `race` cannot name since it links no engine.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[allow(missing_docs, reason = "each variant means what the engine's of that name means")]
+pub enum SimdPath {
+    Auto,
+    Portable,
+    Avx2,
+    Avx512,
+}
+
+/// The most of each thing that a Box2D world held. Its own benchmarks reserve that much in advance.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[allow(missing_docs, reason = "each field is a count")]
+pub struct Capacity {
+    pub static_shapes: i32,
+    pub dynamic_shapes: i32,
+    pub static_bodies: i32,
+    pub dynamic_bodies: i32,
+    pub contacts: i32,
 }
 
 /// A departure from one engine's defaults. The other engines refuse it.
@@ -40,6 +65,8 @@ pub enum Variant {
     FastSolver,
     /// sweep2d with contacts of [`PEER_CONTACT_HERTZ`].
     PeerStiffness,
+    /// sweep2d with `Sharing::Always`.
+    AlwaysShare,
     /// Rapier with multibody joints, which work in reduced coordinates, in place of impulse joints.
     Multibody,
 }
@@ -52,6 +79,8 @@ pub const PEER_CONTACT_HERTZ: f64 = 30.0;
 pub enum Job {
     /// Every step, with the actions before it.
     Steps,
+    /// The same, with 10 ms of a game's drawing after each.
+    Frames,
     /// Every step of this many copies of the world, through `par_iter_mut`.
     Worlds(usize),
     /// A batch of closest-hit rays after every step.
@@ -71,6 +100,8 @@ pub enum Job {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Timed {
+    /// Making the world and inserting what the scene starts with.
+    Build,
     /// A step, with the actions before it.
     Step,
     /// The part of a multithreaded step in which only one thread worked.
@@ -96,6 +127,12 @@ pub struct Measurement {
     pub stages: Vec<(String, Vec<f64>)>,
     /// The number of sweep2d's parallel loops, each of which ends in a barrier, over all steps.
     pub barriers: usize,
+    /// The mean number of awake bodies in a step.
+    pub awake_bodies: f64,
+    /// The greater of the latencies between the cores before and after a round on several threads, in seconds.
+    pub core_latency: Option<f64>,
+    /// What Box2D would have had to reserve.
+    pub capacity: Capacity,
     /// The number of bodies at the end, in one world.
     pub bodies: usize,
     /// The heap that one world holds at the end, or for [`Job::Rollback`] one checkpoint, in bytes.
@@ -121,37 +158,4 @@ pub struct Quality {
     pub mean_drift: Option<f64>,
     /// The distance of the body that went farthest.
     pub worst_drift: Option<f64>,
-}
-
-impl Measurement {
-    /// Keeps, for every timed operation, the shorter of this round's time and another round's.
-    ///
-    /// The engines are deterministic, so both rounds did the same work, and the difference is the machine's noise.
-    pub fn keep_best(&mut self, other: &Self) {
-        let mine = self.seconds.values_mut().chain(self.stages.iter_mut().map(|(_, times)| times));
-        let theirs = other.seconds.values().chain(other.stages.iter().map(|(_, times)| times));
-        for (best, &time) in mine.zip(theirs).flat_map(|(mine, theirs)| mine.iter_mut().zip(theirs)) {
-            if time < *best {
-                *best = time;
-            }
-        }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_best_of_rounds_is_taken_step_by_step() {
-        let round = |times: [f64; 2]| Measurement {
-            seconds: [(Timed::Step, times.to_vec())].into(),
-            stages: vec![("solver".into(), times.map(|t| t / 2.0).to_vec())],
-            ..Default::default()
-        };
-        let mut best = round([2.0, 8.0]);
-        best.keep_best(&round([6.0, 4.0]));
-        assert_eq!(best.seconds[&Timed::Step], [2.0, 4.0]);
-        assert_eq!(best.stages[0].1, [1.0, 2.0]);
-    }
 }

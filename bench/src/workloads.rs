@@ -1,7 +1,7 @@
 //! The scenes that can be raced: the built-in ones, some of those at other sizes, and a few that only benchmarks use.
 
-use crate::loads;
 use crate::protocol::Groups;
+use crate::{games, loads};
 use anyhow::{Context, Result, bail};
 use sweep2d_scenes::Scene;
 use sweep2d_scenes::build::*;
@@ -14,6 +14,7 @@ pub fn groups() -> Groups {
     Groups::from([
         ("suite".into(), names(Group::Suite)),
         ("core".into(), core.map(String::from).into()),
+        ("games".into(), games::ALL.map(|(name, _)| name.into()).into()),
         ("mission".into(), names(Group::Workload)),
         ("unlike".into(), names(Group::General)),
         ("hard".into(), names(Group::Stress)),
@@ -28,6 +29,9 @@ pub fn groups() -> Groups {
 pub fn find(name: &str) -> Result<Scene> {
     if let Some(scene) = builtin::find(name) {
         return Ok(scene);
+    }
+    if let Some((_, build)) = games::ALL.iter().find(|game| game.0 == name) {
+        return Ok(build());
     }
     match name {
         "loaded_chain" => return Ok(loads::loaded_chain()),

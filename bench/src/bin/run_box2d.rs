@@ -1,7 +1,7 @@
 //! Box2D's runner in the race.
 
-use sweep2d_bench::engines::{box2d::Box2d, peer};
+use sweep2d_bench::engines::{adapter, box2d::Box2d};
 
 fn main() -> std::process::ExitCode {
-    peer::serve::<Box2d>()
+    adapter::serve::<Box2d>()
 }

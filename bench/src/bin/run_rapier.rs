@@ -1,11 +1,11 @@
 //! Rapier's runner in the race.
 
-use sweep2d_bench::engines::{peer, rapier::Rapier};
+use sweep2d_bench::engines::{adapter, rapier::Rapier};
 use sweep2d_bench::heap::Counting;
 
 #[global_allocator]
 static HEAP: Counting = Counting;
 
 fn main() -> std::process::ExitCode {
-    peer::serve::<Rapier>()
+    adapter::serve::<Rapier>()
 }

@@ -1,14 +1,16 @@
-//! Box2D, through its C interface. Its defaults are the scene format's: the same mixing rules, and continuous
+//! Box2D's main branch of June 2026, through its C interface. Its defaults are the scene format's: the same mixing rules, and continuous
 //! collision against static shapes.
 
 #![allow(unsafe_code, reason = "every call to Box2D is a foreign one")]
 
-use super::peer::Peer;
+use super::adapter::Adapter;
 use crate::math::{Pose, Vector, angle_of, chain_segments, to_f32};
-use crate::measure::Rollback;
+use crate::measure::{Rollback, StepReport};
+use crate::protocol::{Capacity, Round};
+use crate::timeline::Timeline;
 use anyhow::{Result, bail, ensure};
 use boxdd_sys::ffi::*;
-use sweep2d_scenes::{Body, BodyKind, Change, Geometry, Joint, JointKind, Point, Settings, Shape};
+use sweep2d_scenes::{Body, BodyKind, Change, Geometry, Joint, JointKind, Point, Shape};
 
 /// The most vertices that a Box2D polygon can have.
 const MAX_VERTICES: usize = 8;
@@ -99,11 +101,13 @@ unsafe fn add_shape(body: b2BodyId, shape: &Shape) -> Result<()> {
     Ok(())
 }
 
-impl Peer for Box2d {
+impl Adapter for Box2d {
     type Body = b2BodyId;
     type Joint = b2JointId;
 
-    fn new(settings: &Settings, threads: usize) -> Result<Self> {
+    fn new(timeline: &Timeline, round: &Round) -> Result<Self> {
+        ensure!(round.variant.is_none(), "Box2D has no variants");
+        let (settings, capacity) = (&timeline.scene.world, round.capacity);
         // SAFETY: the definition starts from Box2D's default, and worlds are made on one thread.
         let id = unsafe {
             let mut def = b2DefaultWorldDef();
@@ -112,7 +116,14 @@ impl Peer for Box2d {
             if let Some(speed) = settings.bounce_threshold {
                 def.restitutionThreshold = speed as f32;
             }
-            def.workerCount = threads.try_into()?;
+            def.workerCount = round.threads.try_into()?;
+            def.capacity = b2Capacity {
+                staticShapeCount: capacity.static_shapes,
+                dynamicShapeCount: capacity.dynamic_shapes,
+                staticBodyCount: capacity.static_bodies,
+                dynamicBodyCount: capacity.dynamic_bodies,
+                contactCount: capacity.contacts,
+            };
             b2CreateWorld(&def)
         };
         ensure!(id.index1 != 0, "Box2D has no room for another world");
@@ -230,17 +241,19 @@ impl Peer for Box2d {
         })
     }
 
-    fn remove_body(&mut self, body: b2BodyId) {
+    fn remove_body(&mut self, body: b2BodyId) -> Result<()> {
         // SAFETY: the body is live.
-        unsafe { b2DestroyBody(body) }
+        unsafe { b2DestroyBody(body) };
+        Ok(())
     }
 
-    fn remove_joint(&mut self, joint: b2JointId) {
+    fn remove_joint(&mut self, joint: b2JointId) -> Result<()> {
         // SAFETY: the joint is live.
-        unsafe { b2DestroyJoint(joint, true) }
+        unsafe { b2DestroyJoint(joint, true) };
+        Ok(())
     }
 
-    fn set_body(&mut self, body: b2BodyId, change: &Change) {
+    fn set_body(&mut self, body: b2BodyId, change: &Change) -> Result<()> {
         // SAFETY: the body is live.
         unsafe {
             b2Body_SetAwake(body, true);
@@ -257,9 +270,10 @@ impl Peer for Box2d {
                 b2Body_SetAngularVelocity(body, spin as f32);
             }
         }
+        Ok(())
     }
 
-    fn apply_impulse(&mut self, body: b2BodyId, impulse: Point, at: Option<Point>) {
+    fn apply_impulse(&mut self, body: b2BodyId, impulse: Point, at: Option<Point>) -> Result<()> {
         // SAFETY: the body is live.
         unsafe {
             b2Body_SetAwake(body, true);
@@ -268,9 +282,10 @@ impl Peer for Box2d {
                 None => b2Body_ApplyLinearImpulseToCenter(body, vector(impulse), true),
             }
         }
+        Ok(())
     }
 
-    fn set_motor_speed(&mut self, joint: b2JointId, definition: &Joint, speed: f32) {
+    fn set_motor_speed(&mut self, joint: b2JointId, definition: &Joint, speed: f32) -> Result<()> {
         // SAFETY: the joint is live, and of its definition's kind.
         unsafe {
             b2Joint_WakeBodies(joint);
@@ -282,14 +297,16 @@ impl Peer for Box2d {
                 _ => {}
             }
         }
+        Ok(())
     }
 
-    fn set_gravity(&mut self, gravity: Point, bodies: impl Iterator<Item = b2BodyId>) {
+    fn set_gravity(&mut self, gravity: Point, bodies: impl Iterator<Item = b2BodyId>) -> Result<()> {
         // SAFETY: the world and the bodies are live.
         unsafe {
             b2World_SetGravity(self.id, vector(gravity));
             bodies.for_each(|body| b2Body_SetAwake(body, true));
         }
+        Ok(())
     }
 
     fn step(&mut self) {
@@ -318,6 +335,19 @@ impl Peer for Box2d {
         (before - held()) as usize
     }
 
+    fn report(&self) -> StepReport {
+        // SAFETY: the world is live.
+        let (awake, used) = unsafe { (b2World_GetAwakeBodyCount(self.id), b2World_GetMaxCapacity(self.id)) };
+        let capacity = Capacity {
+            static_shapes: used.staticShapeCount,
+            dynamic_shapes: used.dynamicShapeCount,
+            static_bodies: used.staticBodyCount,
+            dynamic_bodies: used.dynamicBodyCount,
+            contacts: used.contactCount,
+        };
+        StepReport { awake_bodies: awake as usize, capacity, ..StepReport::default() }
+    }
+
     fn rollback(&mut self) -> Option<&mut dyn Rollback> {
         Some(self)
     }
@@ -325,7 +355,7 @@ impl Peer for Box2d {
 
 impl Rollback for Box2d {
     fn step(&mut self) {
-        Peer::step(self);
+        Adapter::step(self);
     }
 
     fn hash(&self) -> Option<u64> {

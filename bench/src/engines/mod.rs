@@ -1,8 +1,8 @@
 //! The three engines, each behind a Cargo feature.
 
+pub mod adapter;
 #[cfg(feature = "box2d")]
 pub mod box2d;
-pub mod peer;
 #[cfg(feature = "rapier")]
 pub mod rapier;
 #[cfg(feature = "engine")]

@@ -1,13 +1,14 @@
 //! Rapier, on its defaults but for the scene format's mixing rules. Fast bodies sweep fixed colliders by default.
 
-use super::peer::Peer;
+use super::adapter::Adapter;
 use crate::heap;
 use crate::math::{self, angle_of, chain_segments, to_f32};
-use crate::protocol::Variant;
+use crate::measure::StepReport;
+use crate::protocol::{Round, Variant};
 use crate::timeline::Timeline;
 use anyhow::{Context, Result, bail, ensure};
 use rapier2d::prelude::*;
-use sweep2d_scenes::{self as scenes, BodyKind, Change, Geometry, JointKind, Settings, Spring};
+use sweep2d_scenes::{self as scenes, BodyKind, Change, Geometry, JointKind, Spring};
 
 /// The gain, per second, of a motor that reaches its speed at once unless its force limit stops it.
 const RIGID_MOTOR_GAIN: f32 = 1e9;
@@ -125,24 +126,23 @@ fn with_drives(
     Ok(joint)
 }
 
-impl Peer for Rapier {
+impl Adapter for Rapier {
     type Body = RigidBodyHandle;
     /// A multibody joint has none, as no action can name it.
     type Joint = Option<ImpulseJointHandle>;
 
-    fn new(settings: &Settings, _threads: usize) -> Result<Self> {
+    fn new(timeline: &Timeline, round: &Round) -> Result<Self> {
+        let (settings, multibody) = (&timeline.scene.world, round.variant == Some(Variant::Multibody));
+        ensure!(multibody || round.variant.is_none(), "Rapier has no variant {:?}", round.variant);
+        ensure!(
+            !multibody || timeline.actions.is_empty(),
+            "a scene with actions cannot be raced with multibody joints"
+        );
         let mut world = Box::new(PhysicsWorld::new());
         world.gravity = vector(settings.effective_gravity());
         world.integration_parameters.dt = settings.dt as f32;
         world.integration_parameters.num_solver_iterations = settings.substeps.try_into()?;
-        Ok(Self { world, sleep: settings.sleep, multibody: false })
-    }
-
-    fn set_variant(&mut self, variant: Variant, timeline: &Timeline) -> Result<()> {
-        ensure!(variant == Variant::Multibody, "Rapier has no variant {variant:?}");
-        ensure!(timeline.actions.is_empty(), "a scene with actions cannot be raced with multibody joints");
-        self.multibody = true;
-        Ok(())
+        Ok(Self { world, sleep: settings.sleep, multibody })
     }
 
     fn add_body(&mut self, body: &scenes::Body) -> Result<RigidBodyHandle> {
@@ -212,17 +212,19 @@ impl Peer for Rapier {
         Ok(Some(self.world.insert_impulse_joint(a, b, builder)))
     }
 
-    fn remove_body(&mut self, body: RigidBodyHandle) {
+    fn remove_body(&mut self, body: RigidBodyHandle) -> Result<()> {
         self.world.remove_body(body);
+        Ok(())
     }
 
-    fn remove_joint(&mut self, joint: Self::Joint) {
+    fn remove_joint(&mut self, joint: Self::Joint) -> Result<()> {
         if let Some(joint) = joint {
             self.world.remove_impulse_joint(joint);
         }
+        Ok(())
     }
 
-    fn set_body(&mut self, body: RigidBodyHandle, change: &Change) {
+    fn set_body(&mut self, body: RigidBodyHandle, change: &Change) -> Result<()> {
         let body = &mut self.world.bodies[body];
         if let Some(position) = change.position {
             body.set_translation(vector(position), true);
@@ -236,27 +238,36 @@ impl Peer for Rapier {
         if let Some(spin) = change.spin {
             body.set_angvel(spin as f32, true);
         }
+        Ok(())
     }
 
-    fn apply_impulse(&mut self, body: RigidBodyHandle, impulse: scenes::Point, point: Option<scenes::Point>) {
+    fn apply_impulse(
+        &mut self,
+        body: RigidBodyHandle,
+        impulse: scenes::Point,
+        point: Option<scenes::Point>,
+    ) -> Result<()> {
         let body = &mut self.world.bodies[body];
         match point {
             Some(point) => body.apply_impulse_at_point(vector(impulse), vector(point), true),
             None => body.apply_impulse(vector(impulse), true),
         }
+        Ok(())
     }
 
-    fn set_motor_speed(&mut self, joint: Self::Joint, definition: &scenes::Joint, speed: f32) {
+    fn set_motor_speed(&mut self, joint: Self::Joint, definition: &scenes::Joint, speed: f32) -> Result<()> {
         if definition.kind.motor().is_some()
             && let Some(joint) = joint.and_then(|joint| self.world.impulse_joints.get_mut(joint, true))
         {
             joint.data.set_motor_velocity(motor_axis(&definition.kind), speed, RIGID_MOTOR_GAIN);
         }
+        Ok(())
     }
 
-    fn set_gravity(&mut self, gravity: scenes::Point, bodies: impl Iterator<Item = RigidBodyHandle>) {
+    fn set_gravity(&mut self, gravity: scenes::Point, bodies: impl Iterator<Item = RigidBodyHandle>) -> Result<()> {
         self.world.gravity = vector(gravity);
         bodies.for_each(|body| self.world.wake_up(body, true));
+        Ok(())
     }
 
     fn step(&mut self) {
@@ -271,6 +282,10 @@ impl Peer for Rapier {
     fn cast_ray(&self, from: math::Vector, to: math::Vector) -> bool {
         let ray = Ray::new(from.into(), Vector::from(to) - Vector::from(from));
         self.world.cast_ray_and_get_normal(&ray, 1.0, true, QueryFilter::default()).is_some()
+    }
+
+    fn report(&self) -> StepReport {
+        StepReport { awake_bodies: self.world.islands.num_active_bodies(), ..StepReport::default() }
     }
 
     fn into_heap(self) -> usize {

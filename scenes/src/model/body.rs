@@ -159,7 +159,11 @@ impl Keyword for BodyKind {
 // To and from the engine.
 
 impl Body {
-    pub(crate) fn to_engine(&self) -> engine::Result<engine::Body> {
+    /// The engine's definition of this body and its shapes, for a world of one's own.
+    ///
+    /// # Errors
+    /// If a concave polygon, a chain or a region cannot be cut into shapes. Inserting the body checks the rest.
+    pub fn to_engine(&self) -> engine::Result<engine::Body> {
         let mut body = engine::Body::new(self.kind.to_engine());
         body.key = self.key;
         body.position = to_position(self.position);

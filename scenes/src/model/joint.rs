@@ -346,8 +346,8 @@ impl Json for Spring {
 // To and from the engine.
 
 impl Joint {
-    /// `bodies` are the handles of the bodies that `a` and `b` name.
-    pub(crate) fn to_engine(&self, bodies: [BodyId; 2]) -> engine::Joint {
+    /// The engine's definition of this joint. `bodies` are the handles of the bodies that `a` and `b` name.
+    pub fn to_engine(&self, bodies: [BodyId; 2]) -> engine::Joint {
         let mut joint = self.kind.to_engine(bodies);
         joint.key = self.key;
         joint.anchor_a = to_vec2(self.anchor_a);

@@ -138,7 +138,8 @@ impl Keyword for Solver {
 // To and from the engine.
 
 impl Settings {
-    pub(crate) fn to_engine(&self) -> engine::Settings {
+    /// The engine's form of these settings.
+    pub fn to_engine(&self) -> engine::Settings {
         let default = engine::Settings::default();
         let mut settings = default;
         settings.gravity = self.gravity.map(to_vec2);

@@ -29,7 +29,7 @@ impl Entrant {
     /// The path of a scene's last body, or `None` if the engine failed or is not in the race.
     fn path(&self, race: &mut Race, scene: &str) -> Result<Option<Vec<[f64; 2]>>> {
         let trial = Trial { job: Job::Path, variant: self.variant, engines: self.engine, ..race.trial(scene) };
-        Ok(race.run(trial)?.results.into_values().next().map(|result| result.path))
+        Ok(race.run(trial)?.results.into_values().flatten().next().map(|result| result.path))
     }
 }
 
@@ -103,7 +103,7 @@ pub fn stiffness(race: &mut Race) -> Result<Table> {
         let soft =
             race.run(Trial { variant: Some(Variant::PeerStiffness), engines: &[Sweep2d], ..race.trial(scene) })?;
         let qualities = [(&usual, Sweep2d), (&soft, Sweep2d), (&usual, Box2d), (&usual, Rapier)]
-            .map(|(outcome, engine)| outcome.results.get(&engine).map(|result| result.quality).unwrap_or_default());
+            .map(|(outcome, engine)| outcome.result(engine).map(|result| result.quality).unwrap_or_default());
         let means = qualities.map(|quality| quality.mean_penetration);
         table.row(scene, means.into_iter().chain(qualities.map(|quality| quality.worst_penetration)).map(milli));
     }

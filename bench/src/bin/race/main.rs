@@ -4,8 +4,10 @@ mod accuracy;
 mod chart;
 mod runners;
 mod scoreboard;
+mod statistics;
 mod studies;
 mod table;
+mod threads;
 mod trials;
 
 use anyhow::{Context, Result};
@@ -14,6 +16,7 @@ use runners::{Engine, RapierBuild};
 use std::num::NonZeroUsize;
 use std::{path::PathBuf, process::ExitCode};
 use studies::Study;
+use sweep2d_bench::protocol::SimdPath;
 use trials::Race;
 
 /// Races sweep2d against Box2D and Rapier, each built at its best, on the same scenes.
@@ -28,21 +31,24 @@ struct Options {
     /// The threads that each engine may use.
     #[arg(long, default_value = "1")]
     threads: NonZeroUsize,
-    /// How often each engine runs each scene. Every step keeps its best time.
-    #[arg(long, default_value = "3")]
+    /// How often each engine runs each scene. Tables give the median of the rounds.
+    #[arg(long, default_value = "5")]
     rounds: NonZeroUsize,
     /// The engines to race.
     #[arg(long, value_delimiter = ',', default_value = "sweep2d,box2d,rapier")]
     engines: Vec<Engine>,
     /// sweep2d's SIMD path.
     #[arg(long, default_value = "auto")]
-    simd: Simd,
+    simd: SimdPath,
     /// Rapier's build. By default it is the serial one wherever a world has one thread to itself.
     #[arg(long)]
     rapier: Option<RapierBuild>,
     /// Takes the peers' times from their last run of the same scene on as many threads, where there is one.
     #[arg(long)]
     reuse_peers: bool,
+    /// Draws for 10 ms after every step, as a game does, so that each step starts with cold caches and sleeping workers.
+    #[arg(long)]
+    frames: bool,
     /// Prints every measurement as JSON, in seconds, metres and bytes, in place of the tables.
     #[arg(long)]
     json: bool,
@@ -54,17 +60,12 @@ struct Options {
     chart: Option<PathBuf>,
 }
 
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
-enum Simd {
-    Auto,
-    Portable,
-}
-
 impl Options {
     /// One line on how the figures were taken.
     fn method(&self) -> String {
-        let path = if self.simd == Simd::Portable { "; sweep2d on its portable path" } else { "" };
-        format!("Threads: {}; rounds: {}{path}", self.threads, self.rounds)
+        let path = if self.simd == SimdPath::Auto { String::new() } else { format!("; SIMD path: {:?}", self.simd) };
+        let frames = if self.frames { "; 10 ms of drawing between steps" } else { "" };
+        format!("Threads: {}; rounds: {}{path}{frames}", self.threads, self.rounds)
     }
 }
 

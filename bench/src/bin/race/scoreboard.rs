@@ -1,46 +1,34 @@
 //! The tables for a list of scenes.
 
 use crate::runners::Engine;
-use crate::table::{Table, format_ratio, milli, number};
-use crate::trials::{Outcome, Statistic};
+use crate::statistics::{Rounds, Statistic, first, mean, percentile_99, worst};
+use crate::table::{Table, format_ratio, milli, number, ratio_with_spread, spread};
+use crate::trials::Outcome;
 use sweep2d_bench::protocol::{Measurement, Timed};
-
-pub fn mean(series: &[f64]) -> f64 {
-    series.iter().sum::<f64>() / series.len() as f64
-}
-
-pub fn median(series: &[f64]) -> f64 {
-    let mut sorted = series.to_vec();
-    sorted.sort_by(f64::total_cmp);
-    mean(&sorted[(sorted.len() - 1) / 2..=sorted.len() / 2])
-}
-
-fn worst(series: &[f64]) -> f64 {
-    series.iter().copied().fold(0.0, f64::max)
-}
-
-fn first(series: &[f64]) -> f64 {
-    series[0]
-}
-
-/// `None` unless every value is there, since a mean over fewer scenes than the table shows would mislead.
-fn geometric_mean(values: impl Iterator<Item = Option<f64>>) -> Option<f64> {
-    let logarithms = values.map(|value| value.map(f64::ln)).collect::<Option<Vec<_>>>()?;
-    (!logarithms.is_empty()).then(|| mean(&logarithms).exp())
-}
 
 pub fn bytes_per_body(result: &Measurement) -> Option<f64> {
     (result.bodies > 0).then(|| result.bytes as f64 / result.bodies as f64)
 }
 
-const GEOMETRIC_MEAN: &str = "geometric mean";
-const STEP_STATISTICS: [Statistic; 3] = [mean, worst, first];
+pub const GEOMETRIC_MEAN: &str = "geometric mean";
+
+/// The times that are compared beside the mean step.
+const OTHER_TIMES: [(Timed, Statistic); 4] =
+    [(Timed::Step, percentile_99), (Timed::Step, worst), (Timed::Step, first), (Timed::Build, first)];
+
+/// Each scene by itself, and then all of them for their geometric mean.
+fn rows(outcomes: &[Outcome]) -> impl Iterator<Item = (&str, &[Outcome])> {
+    let each = outcomes.chunks(1).map(|one| (one[0].trial.scene.as_str(), one));
+    each.chain((outcomes.len() > 1).then_some((GEOMETRIC_MEAN, outcomes)))
+}
+
+fn mean_ratio(outcomes: &[Outcome], what: Timed, statistic: Statistic) -> Rounds {
+    Rounds::geometric_mean(outcomes.iter().map(|outcome| outcome.ratios(what, statistic)))
+}
 
 /// The ratio of mean step times on each scene that has one, then their geometric mean.
 pub fn ratios(outcomes: &[Outcome]) -> Vec<(&str, f64)> {
-    let each = outcomes.iter().map(|outcome| (outcome.trial.scene.as_str(), outcome.ratio(Timed::Step, mean)));
-    let overall = geometric_mean(each.clone().map(|(_, ratio)| ratio));
-    each.chain([(GEOMETRIC_MEAN, overall)]).filter_map(|(scene, ratio)| Some((scene, ratio?))).collect()
+    rows(outcomes).filter_map(|(label, of)| Some((label, mean_ratio(of, Timed::Step, mean).median()?))).collect()
 }
 
 /// Drift is shown only for the scenes in `hard`: elsewhere bodies are meant to travel.
@@ -49,36 +37,36 @@ pub fn tables(outcomes: &[Outcome], hard: &[String]) -> Vec<Table> {
 }
 
 fn summary(outcomes: &[Outcome]) -> Table {
-    let headings = ["scene", "sweep2d", "Box2D", "Rapier", "ratio", "of worst steps", "of first steps"];
-    let mut table = Table::new("Mean step (ms)", headings);
-    let mut row = |label: &str, of: &[Outcome]| {
-        let time = |engine| milli(geometric_mean(of.iter().map(|outcome| outcome.time(engine, Timed::Step, mean))));
-        let ratio =
-            |statistic| format_ratio(geometric_mean(of.iter().map(|outcome| outcome.ratio(Timed::Step, statistic))));
-        table.row(label, Engine::ALL.map(time).into_iter().chain(STEP_STATISTICS.map(ratio)));
-    };
-    for outcome in outcomes {
-        row(&outcome.trial.scene, std::slice::from_ref(outcome));
-    }
-    if outcomes.len() > 1 {
-        row(GEOMETRIC_MEAN, outcomes);
+    let headings = ["scene", "sweep2d", "Box2D", "Rapier", "ratio (least to greatest)"];
+    let others = ["of 99th percentiles", "of worst steps", "of first steps", "of building"];
+    let mut table = Table::new("Mean step (ms)", headings.into_iter().chain(others));
+    for (label, of) in rows(outcomes) {
+        let time = |engine| Rounds::geometric_mean(of.iter().map(|outcome| outcome.times(engine, Timed::Step, mean)));
+        let mut cells = Engine::ALL.map(|engine| milli(time(engine).median())).to_vec();
+        cells.push(ratio_with_spread(&mean_ratio(of, Timed::Step, mean)));
+        cells.extend(OTHER_TIMES.map(|(what, statistic)| format_ratio(mean_ratio(of, what, statistic).median())));
+        table.row(label, cells);
     }
     table
 }
 
 fn details(outcomes: &[Outcome], hard: &[String]) -> Table {
     let is_hard = |outcome: &Outcome| hard.contains(&outcome.trial.scene);
-    let mut headings = vec!["scene", "engine", "mean step", "worst", "first", "heap (B a body)"];
+    let mut headings = vec!["scene", "engine", "mean step", "99th percentile", "worst", "first", "building"];
+    headings.extend(["awake bodies", "core latency (ns)", "heap (B a body)"]);
     headings.extend(["mean penetration", "worst", "mean joint gap"]);
     if outcomes.iter().any(is_hard) {
         headings.extend(["mean drift", "worst"]);
     }
     let mut table = Table::new("Times (ms), heap, and errors in the last poses (mm)", headings);
     for outcome in outcomes {
-        for (&engine, result) in &outcome.results {
+        for (&engine, rounds) in &outcome.results {
+            let result = &rounds[0];
             let quality = result.quality;
-            let mut cells = vec![engine.to_string()];
-            cells.extend(STEP_STATISTICS.map(|statistic| milli(outcome.time(engine, Timed::Step, statistic))));
+            let mut cells = vec![engine.to_string(), milli(outcome.time(engine, Timed::Step, mean))];
+            cells.extend(OTHER_TIMES.map(|(what, statistic)| milli(outcome.time(engine, what, statistic))));
+            cells.push(number(Some(result.awake_bodies), 1.0));
+            cells.push(spread(&outcome.figure(engine, |round| round.core_latency), |seconds| number(seconds, 1e9)));
             cells.push(number(bytes_per_body(result), 1.0));
             cells.extend([quality.mean_penetration, quality.worst_penetration, quality.mean_joint_gap].map(milli));
             if is_hard(outcome) {
@@ -92,12 +80,14 @@ fn details(outcomes: &[Outcome], hard: &[String]) -> Table {
 
 /// The last column is what the engine's stage timers do not cover: mostly the scene's actions.
 fn stages(outcomes: &[Outcome]) -> Table {
-    let ours = outcomes.iter().filter_map(|outcome| Some((outcome, outcome.results.get(&Engine::Sweep2d)?)));
+    let ours = outcomes.iter().filter_map(|outcome| Some((outcome, outcome.result(Engine::Sweep2d)?)));
     let names = ours.clone().take(1).flat_map(|(_, result)| result.stages.iter().map(|(name, _)| name.as_str()));
     let mut table =
         Table::new("sweep2d's mean time per stage (ms)", ["scene"].into_iter().chain(names).chain(["other"]));
     for (outcome, result) in ours {
-        let means: Vec<f64> = result.stages.iter().map(|(_, series)| mean(series)).collect();
+        let means: Vec<f64> = (0..result.stages.len())
+            .filter_map(|stage| outcome.figure(Engine::Sweep2d, |round| Some(mean(&round.stages[stage].1))).median())
+            .collect();
         let other = outcome.time(Engine::Sweep2d, Timed::Step, mean).map(|step| step - means.iter().sum::<f64>());
         table.row(&outcome.trial.scene, means.into_iter().map(Some).chain([other]).map(milli));
     }
@@ -111,12 +101,11 @@ mod tests {
     use sweep2d_bench::protocol::Job;
 
     fn outcome(scene: &str, steps: &[f64]) -> Outcome {
-        let result = |&step| Measurement { seconds: [(Timed::Step, vec![step])].into(), ..Default::default() };
+        let rounds = |&step| vec![Measurement { seconds: [(Timed::Step, vec![step])].into(), ..Default::default() }];
+        let (scene, engines) = (scene.into(), &Engine::ALL);
         Outcome {
-            trial: Trial { scene: scene.into(), job: Job::Steps, threads: 1, variant: None, engines: &Engine::ALL },
-            results: Engine::ALL.into_iter().zip(steps.iter().map(result)).collect(),
-            reused: Vec::new(),
-            failures: Default::default(),
+            results: Engine::ALL.into_iter().zip(steps.iter().map(rounds)).collect(),
+            ..Outcome::new(Trial { scene, job: Job::Steps, threads: 1, busy_core: false, variant: None, engines })
         }
     }
 
@@ -130,10 +119,5 @@ mod tests {
     #[test]
     fn there_is_no_geometric_mean_when_a_scene_has_no_ratio() {
         assert_eq!(ratios(&[outcome("a", &[1.0, 2.0]), outcome("b", &[1.0])]), [("a", 2.0)]);
-    }
-
-    #[test]
-    fn the_median_is_the_middle_of_the_sorted_times() {
-        assert_eq!((median(&[9.0, 1.0, 2.0]), median(&[9.0, 1.0, 4.0, 2.0])), (2.0, 3.0));
     }
 }

@@ -1,17 +1,18 @@
 //! Races that each answer one question, with a table of their own.
 
-use crate::accuracy;
 use crate::runners::Engine::{self, Box2d, Rapier, Sweep2d};
-use crate::scoreboard::{bytes_per_body, mean, median};
+use crate::scoreboard::bytes_per_body;
+use crate::statistics::{Statistic, mean, median};
 use crate::table::{Table, format_ratio, milli, number};
-use crate::trials::{Outcome, Race, Statistic, Trial};
+use crate::trials::{Outcome, Race, Trial};
+use crate::{accuracy, threads};
 use anyhow::Result;
 use clap::ValueEnum;
 use sweep2d_bench::protocol::{Job, Timed};
 
 #[derive(Clone, Copy, ValueEnum)]
 pub enum Study {
-    /// A busy world of 100 bodies, on one thread and on all.
+    /// A busy world of 100 bodies, which uses one thread.
     Small,
     /// 10,000 worlds of 10 bodies through par_iter_mut, against Rapier.
     Worlds,
@@ -19,6 +20,8 @@ pub enum Study {
     Scaling,
     /// A million bodies; sweep2d only.
     Million,
+    /// What a second thread gains on the suite: by the latency between the cores, beside a busy core, and with 8 threads.
+    Threads,
     /// The serial share and the barriers of the suite's steps, and a projection for 8 and 16 cores; sweep2d only.
     Cores,
     /// What sleeping bodies cost.
@@ -42,7 +45,7 @@ pub fn help() -> String {
     let mut text = String::from(
         "Scenes: a built-in scene's name, or a scene file. NAME:SIZE resizes many_pyramids and joint_grid (their side), or elastic, \
          settle, busy, wide, tall, sleepers, column and small_column (their bodies). NAME@STEPS sets the number of steps.\n\n\
-         Groups: suite, core (six of the suite, with no joints), mission, unlike, hard.\n\n\
+         Groups: suite, core (six of the suite, with no joints), games, mission, unlike, hard.\n\n\
          Studies (`studies` is all of them):\n",
     );
     for study in Study::value_variants().iter().filter_map(Study::to_possible_value) {
@@ -57,10 +60,11 @@ impl Study {
             Self::Small => small(race),
             Self::Worlds => worlds(race),
             Self::Scaling => {
-                sizes(race, &[&["many_pyramids:20", "many_pyramids:63"], &["elastic:10000", "elastic:100000"]])
+                sizes(race, &[["many_pyramids:20", "many_pyramids:63"], ["elastic:10000", "elastic:100000"]])
             }
-            Self::Million => sizes(race, &[&["many_pyramids:135@60"], &["elastic:1000000@60"]]),
-            Self::Cores => cores(race),
+            Self::Million => sizes(race, &[["many_pyramids:135@60"], ["elastic:1000000@60"]]),
+            Self::Threads => threads::gains(race),
+            Self::Cores => threads::serial_shares(race),
             Self::Sleep => sleep(race),
             Self::Corridor => corridor(race),
             Self::Rays => rays(race),
@@ -93,15 +97,12 @@ fn quotient(over: Option<f64>, under: Option<f64>) -> Option<f64> {
 }
 
 fn kibibytes(outcome: &Outcome, engine: Engine) -> String {
-    number(outcome.results.get(&engine).map(|result| result.bytes as f64), 1.0 / 1024.0)
+    number(outcome.result(engine).map(|result| result.bytes as f64), 1.0 / 1024.0)
 }
 
 fn small(race: &mut Race) -> Result<Table> {
     let mut table = by_engine("A busy world of 100 bodies: mean step (ms)");
-    for threads in [1, std::thread::available_parallelism()?.get()] {
-        let outcome = race.run(Trial { threads, ..race.trial("busy") })?;
-        table.row(&format!("threads: {threads}"), step_times(&outcome, mean));
-    }
+    table.row("busy", step_times(&race.run(Trial { threads: 1, ..race.trial("busy") })?, mean));
     Ok(table)
 }
 
@@ -116,47 +117,21 @@ fn worlds(race: &mut Race) -> Result<Table> {
 }
 
 /// Each family is one scene at growing sizes.
-fn sizes(race: &mut Race, families: &[&[&str]]) -> Result<Table> {
+fn sizes<const N: usize>(race: &mut Race, families: &[[&str; N]]) -> Result<Table> {
     let headings = ["scene", "bodies", "mean step (ms)", "ns a body", "over the smallest", "heap (B a body)", "MiB"];
     let mut table = Table::new("sweep2d on large worlds", headings);
     for family in families {
         let mut smallest = None;
-        for scene in *family {
-            let outcome = race.run(Trial { engines: &[Sweep2d], ..race.trial(scene) })?;
-            let Some(result) = outcome.results.get(&Sweep2d) else { continue };
+        for outcome in race.run_in_turns(family.map(|scene| Trial { engines: &[Sweep2d], ..race.trial(scene) }))? {
+            let Some(result) = outcome.result(Sweep2d) else { continue };
             let step = outcome.time(Sweep2d, Timed::Step, mean);
             let per_body = quotient(step, Some(result.bodies as f64));
             let growth = format_ratio(quotient(per_body, smallest));
             let heap = [number(bytes_per_body(result), 1.0), number(Some(result.bytes as f64), 0.5f64.powi(20))];
             let speed = [result.bodies.to_string(), milli(step), number(per_body, 1e9), growth];
-            table.row(scene, speed.into_iter().chain(heap));
+            table.row(&outcome.trial.scene, speed.into_iter().chain(heap));
             smallest = smallest.or(per_body);
         }
-    }
-    Ok(table)
-}
-
-/// What a barrier is taken to cost on many cores, in seconds: a few round trips of a cache line between them.
-const BARRIER_SECONDS: f64 = 1e-6;
-
-/// Amdahl's law, with the serial time measured on two threads. A scene's actions are not part of the engine's step.
-fn cores(race: &mut Race) -> Result<Table> {
-    let headings = ["scene", "1 thread (ms)", "2 threads", "serial", "serial share (%)", "barriers"];
-    let mut table = Table::new("Threads", headings.into_iter().chain(["8 cores (projected)", "16 cores (projected)"]));
-    for scene in &race.groups()?["suite"] {
-        let [one, two] = [1, 2].map(|threads| Trial { threads, engines: &[Sweep2d], ..race.trial(scene) });
-        let (one, two) = (race.run(one)?, race.run(two)?);
-        let (Some(one), Some(two)) = (one.results.get(&Sweep2d), two.results.get(&Sweep2d)) else { continue };
-        let [one_thread, two_threads] = [one, two].map(|result| result.stages.iter().map(|stage| mean(&stage.1)).sum());
-        let serial = &two.seconds[&Timed::Serial];
-        let barriers = two.barriers as f64 / serial.len() as f64;
-        let serial = mean(serial);
-        let speedup = |cores: f64| {
-            format_ratio(Some(one_thread / (serial + (one_thread - serial) / cores + barriers * BARRIER_SECONDS)))
-        };
-        let mut cells = [one_thread, two_threads, serial].map(Some).map(milli).to_vec();
-        cells.extend([number(Some(serial / one_thread), 100.0), format!("{barriers:.0}"), speedup(8.0), speedup(16.0)]);
-        table.row(scene, cells);
     }
     Ok(table)
 }
@@ -193,7 +168,7 @@ fn rays(race: &mut Race) -> Result<Table> {
         let outcome = race.run(Trial { job: Job::Rays { batch, length }, engines, ..race.trial("scatter:10000") })?;
         let mut cells = engines.map(|e| number(outcome.time(e, Timed::Rays, mean), 1e9 / batch as f64)).to_vec();
         cells.push(format_ratio(outcome.ratio(Timed::Rays, mean)));
-        cells.extend(engines.map(|e| number(outcome.results.get(&e).map(|result| result.hit_share), 100.0)));
+        cells.extend(engines.map(|e| number(outcome.result(e).map(|result| result.hit_share), 100.0)));
         cells.extend(engines.map(|e| milli(outcome.time(e, Timed::Step, mean))));
         table.row(&format!("{batch} of {length} m"), cells);
     }
@@ -201,19 +176,24 @@ fn rays(race: &mut Race) -> Result<Table> {
 }
 
 fn rollback(race: &mut Race) -> Result<Table> {
-    let headings = ["tiles", "engine", "step", "hash", "save", "restore", "step after restore", "checkpoint (KiB)"];
+    let headings = ["tiles", "engine", "step", "hash", "save", "restore", "step after restore"];
+    let headings = headings.into_iter().chain(["whole rollback", "checkpoint (KiB)"]);
     let mut table = Table::new("Rollback of 1,000 awake bodies: mean time (ms, and share of a step)", headings);
     for tiles in [1_000, 100_000] {
         let trial = Trial { job: Job::Rollback, engines: &[Sweep2d, Box2d], ..race.trial(&format!("tiles:{tiles}")) };
         let outcome = race.run(trial)?;
         for &engine in outcome.results.keys() {
             let step = outcome.time(engine, Timed::Step, mean);
-            let cost = |what| match outcome.time(engine, what, mean) {
+            let time = |what| outcome.time(engine, what, mean);
+            let cost = |time| match time {
                 None => milli(None),
                 time => format!("{} ({}%)", milli(time), number(quotient(time, step), 100.0)),
             };
             let mut cells = vec![engine.to_string(), milli(step)];
-            cells.extend([Timed::Hash, Timed::Save, Timed::Restore, Timed::StepAfterRestore].map(cost));
+            cells.extend([Timed::Hash, Timed::Save, Timed::Restore, Timed::StepAfterRestore].map(time).map(cost));
+            // A rollback costs the restore, and what the next step takes beyond a usual one.
+            let whole = [time(Timed::Restore), time(Timed::StepAfterRestore), step.map(|step| -step)];
+            cells.push(cost(whole.into_iter().sum()));
             cells.push(kibibytes(&outcome, engine));
             table.row(&tiles.to_string(), cells);
         }

@@ -1,5 +1,6 @@
 //! Tables that are Markdown and also line up in a terminal, and the numbers in them.
 
+use crate::statistics::Rounds;
 use std::fmt;
 
 /// What a cell holds where nothing was measured.
@@ -67,6 +68,17 @@ pub fn milli(value: Option<f64>) -> String {
 /// A ratio.
 pub fn format_ratio(value: Option<f64>) -> String {
     value.map_or(BLANK.into(), |value| format!("{value:.2}x"))
+}
+
+/// The least and the greatest figure of some rounds.
+pub fn spread(rounds: &Rounds, format: impl Fn(Option<f64>) -> String) -> String {
+    rounds.spread().map_or(BLANK.into(), |ends| ends.map(Some).map(format).join(" to "))
+}
+
+/// The median of some rounds' ratios, and their spread.
+pub fn ratio_with_spread(rounds: &Rounds) -> String {
+    let spread = spread(rounds, |ratio| number(ratio, 1.0));
+    rounds.median().map_or(BLANK.into(), |median| format!("{} ({spread})", format_ratio(Some(median))))
 }
 
 #[cfg(test)]
