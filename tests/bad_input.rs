@@ -4,7 +4,9 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use sweep2d::limits::{MAX_COORDINATE, MAX_KEY, MAX_SIZE, MAX_SUBSTEPS, MAX_VERTICES};
-use sweep2d::{Body, BodyId, Chain, ContactEdit, Error, Hooks, Joint, Pose, Settings, Shape, ShapeTag, Warning, World};
+use sweep2d::{
+    Body, BodyId, Chain, ContactEdit, Error, Hooks, Joint, Pose, Settings, Shape, ShapeTag, Sharing, Warning, World,
+};
 
 use crate::support::{on_threads, run};
 
@@ -176,6 +178,7 @@ fn a_panic_in_a_hook_reaches_the_caller_after_a_whole_step() {
     for (threads, in_filter) in [(1, true), (4, true), (4, false)] {
         on_threads(threads, || {
             let (mut world, _) = row(600);
+            world.set_sharing(Sharing::Always);
             world.step();
             let mut original = world.clone();
             let panic =

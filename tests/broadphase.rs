@@ -119,3 +119,39 @@ fn debris_that_meets_nothing_awake_meets_a_shape_that_comes_later() {
         assert_pairs(&mut world, 3);
     }
 }
+
+/// The level stands unchanged for long enough to get a grid, and then changes. Some discs are too large for the grid's
+/// cells, some are outside it, and some pegs are too crowded for a cell to list.
+#[test]
+fn no_pair_is_missed_among_many_fixed_shapes() {
+    for (seed, size) in (0..).zip([[50.0, 50.0], [400.0, 6.0], [6.0, 400.0]]) {
+        let rng = &mut fastrand::Rng::with_seed(seed);
+        let settings = Settings::default().gravity([0.0, 0.0]).sleep(false).continuous(false);
+        let mut world = World::with_settings(settings).unwrap();
+        let disc = |rng: &mut fastrand::Rng, body: Body, spread: f64| {
+            let radius = if rng.u8(..50) == 0 { 4.0 } else { 0.1 + 0.4 * rng.f32() };
+            let body = body.at(size.map(|side| spread * side * (rng.f64() - 0.5)));
+            body.user_data(radius.to_bits().into()).shape(Shape::circle(radius).hooks(true))
+        };
+        let peg_spread = |index: usize| if index < 100 { 0.02 } else { 1.0 };
+        let mut pegs: Vec<BodyId> =
+            (0..600).map(|index| world.insert(disc(rng, Body::fixed(), peg_spread(index))).unwrap()).collect();
+        for _ in 0..400 {
+            let velocity = [rng.f32(), rng.f32()].map(|share| 10.0 * (share - 0.5));
+            world.insert(disc(rng, Body::dynamic().velocity(velocity), 1.2)).unwrap();
+        }
+        for step in 0..45 {
+            if step % 15 == 14 {
+                for peg in pegs.iter_mut().step_by(3) {
+                    world.remove(*peg).unwrap();
+                    *peg = world.insert(disc(rng, Body::fixed(), 1.3)).unwrap();
+                }
+            }
+            let (expected, mut recorder) =
+                (brute_force(&world, 0.99 * settings.contact_margin), PairRecorder::default());
+            world.step_with(&mut recorder);
+            assert!(expected.len() > 50);
+            assert_eq!(expected.difference(&recorder.0).next(), None, "in level {seed}, step {step}");
+        }
+    }
+}

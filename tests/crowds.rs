@@ -1,7 +1,7 @@
 //! Thousands of bodies on one spot are reported and cost little, while scenes that are merely dense run in full.
 
 use sweep2d::limits::{MAX_CHARACTER_OVERLAPS, MAX_SENSORS, PAIRS_PER_SHAPE, SPARE_PAIRS};
-use sweep2d::{Body, BodyId, Character, Filter, Fluid, Settings, Shape, Simd, Warning, World};
+use sweep2d::{Body, BodyId, Character, Filter, Fluid, Settings, Shape, Sharing, Simd, Warning, World};
 
 use crate::support::{assert_near, assert_same_state, on_threads, reloaded, run};
 
@@ -90,6 +90,7 @@ fn crowds_are_the_same_on_any_threads_and_with_any_fat_boxes() {
         let (mut world, mut rng) =
             (World::with_settings(Settings::default().gravity([0.0, 0.0])).unwrap(), fastrand::Rng::with_seed(2));
         world.set_simd(simd);
+        world.set_sharing(Sharing::Always);
         for _ in 0..900 {
             let velocity = [rng.f32(), rng.f32()].map(|share| 60.0 * (share - 0.5));
             world.insert(Body::dynamic().velocity(velocity).shape(Shape::circle(0.5))).unwrap();

@@ -3,7 +3,7 @@
 use std::sync::{Barrier, mpsc};
 
 use rayon::prelude::*;
-use sweep2d::{Body, BodyId, Joint, Settings, Shape, Simd, World};
+use sweep2d::{Body, BodyId, Joint, Settings, Shape, Sharing, Simd, World};
 use sweep2d_probe::{reference, shared_island};
 
 use crate::support::{on_threads, run};
@@ -39,6 +39,7 @@ fn fill(world: &mut World, bodies: impl Iterator<Item = Body>) {
 
 fn filled() -> World {
     let mut world = World::with_settings(Settings::default().sleep_time(0.1)).unwrap();
+    world.set_sharing(Sharing::Always);
     fill(&mut world, bodies().into_iter());
     world
 }

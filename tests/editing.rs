@@ -2,7 +2,7 @@
 
 use sweep2d::{Body, BodyId, Joint, Motor, Shape, ShapeId, Vec2, World};
 
-use crate::support::{assert_near, run};
+use crate::support::{assert_near, reloaded, run};
 
 type Edit = fn(&mut sweep2d::ShapeMut) -> sweep2d::Result<()>;
 
@@ -104,4 +104,54 @@ fn a_world_made_from_definitions_that_were_read_back_runs_the_same() {
     run(&mut world, 60);
     run(&mut copy, 60);
     assert_eq!(copy.hash(), world.hash());
+}
+
+#[test]
+fn the_three_ways_to_set_a_motor_s_speed_give_one_result() {
+    let ways: [fn(&mut sweep2d::JointMut, f32) -> sweep2d::Result<()>; 3] = [
+        |joint, speed| joint.set_motor_speed(speed),
+        |joint, speed| joint.set_motor(Some(Motor::new(speed, 100.0))),
+        |joint, speed| joint.replace(joint.get().definition().motor(Motor::new(speed, 100.0))),
+    ];
+    let hashes = ways.map(|set_speed| {
+        let mut world = World::new();
+        let post = world.insert(Body::fixed()).unwrap();
+        let wheel = world.insert(Body::dynamic().shape(Shape::circle(0.5))).unwrap();
+        let axle = world.insert_joint(Joint::revolute(post, wheel).motor(Motor::new(0.0, 100.0))).unwrap();
+        run(&mut world, 60);
+        assert!(world.body(wheel).unwrap().is_asleep());
+        for speed in [2.0, 2.5, -1.0] {
+            set_speed(&mut world.joint_mut(axle).unwrap(), speed).unwrap();
+            assert_eq!(reloaded(&world).hash(), world.hash());
+            world.step();
+            assert_near("its spin", world.body(wheel).unwrap().spin(), speed.into(), 1e-4);
+        }
+        world.hash()
+    });
+    assert_eq!(hashes, [hashes[0]; 3]);
+}
+
+#[test]
+fn a_new_friction_acts_at_once_on_a_contact_that_goes_on() {
+    for edit_the_floor in [false, true] {
+        let mut world = World::new();
+        let [floor, block] = [Body::fixed().at([0.0, -0.5]), Body::dynamic().at([0.0, 0.1]).velocity([4.0, 0.0])]
+            .map(|body| world.insert(body).unwrap());
+        let friction = |is_edited: bool| if is_edited { 0.0 } else { 0.5 };
+        let floor_shape = Shape::rectangle(50.0, 1.0).friction(friction(edit_the_floor));
+        let block_shape = Shape::rectangle(1.0, 0.2).friction(friction(!edit_the_floor)).events(true);
+        let shapes =
+            [(block, block_shape), (floor, floor_shape)].map(|(body, shape)| world.insert_shape(body, shape).unwrap());
+        run(&mut world, 30);
+        world.shape_mut(shapes[usize::from(edit_the_floor)]).unwrap().set_friction(0.5).unwrap();
+        let mut restored = reloaded(&world);
+        for step in 1..=20 {
+            world.step();
+            restored.step();
+            // Friction of 0.5 slows it by 5 m/s in each second.
+            assert_near("its speed", world.body(block).unwrap().velocity().x, 4.0 - 5.0 * f64::from(step) / 60.0, 0.01);
+            assert!(world.events().contact_begins().is_empty() && world.events().contact_ends().is_empty());
+        }
+        assert_eq!(restored.hash(), world.hash());
+    }
 }

@@ -1,7 +1,7 @@
 //! The exact solver gives one result on every thread count, in every order of creation, and after a rollback, a snapshot
 //! or a replay, also while bodies change solver and while a crane touches a pile that threads share.
 
-use sweep2d::{Body, BodyId, Joint, Motor, Replay, Settings, Shape, Simd, Solver, World};
+use sweep2d::{Body, BodyId, Joint, Motor, Replay, Settings, Shape, Sharing, Simd, Solver, World};
 
 use crate::support::{assert_same_state, on_threads, reloaded, run};
 
@@ -100,6 +100,7 @@ fn every_thread_count_and_simd_path_gives_one_hash_at_every_step() {
     for (threads, simd) in [(1, Simd::Portable), (2, Simd::Avx512), (3, Simd::Portable), (8, Simd::Avx2)] {
         let mut world = Yard::new().world();
         world.set_simd(simd);
+        world.set_sharing(Sharing::Always);
         let ball = world.find_body(WRECKING_BALL).unwrap();
         let mut coupled_steps = 0;
         on_threads(threads, || {
@@ -191,6 +192,7 @@ fn separate_mechanisms_are_solved_on_several_threads() {
     let stats = |solver: Solver| {
         let mut world = yard.world();
         world.set_settings(Settings::default().solver(solver)).unwrap();
+        world.set_sharing(Sharing::Always);
         on_threads(4, || run(&mut world, 3));
         *world.stats()
     };

@@ -4,7 +4,7 @@
 use std::alloc::System;
 
 use stats_alloc::{INSTRUMENTED_SYSTEM, Region, Stats, StatsAlloc};
-use sweep2d::{Body, Joint, Motor, Settings, Shape, Solver, World};
+use sweep2d::{Body, Joint, Motor, Settings, Shape, Sharing, Solver, World};
 
 #[global_allocator]
 static ALLOCATOR: &StatsAlloc<System> = &INSTRUMENTED_SYSTEM;
@@ -100,6 +100,7 @@ fn a_step_in_which_nothing_new_touches_allocates_nothing() {
         pool.install(|| {
             let job_bytes = bytes_of_a_helper_job();
             for (name, mut world) in scenes() {
+                world.set_sharing(Sharing::Always);
                 (0..WARM_UP_STEPS).for_each(|_| world.step());
                 for step in WARM_UP_STEPS..90 {
                     let region = Region::new(ALLOCATOR);

@@ -6,13 +6,14 @@ use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
 use rayon::prelude::*;
-use sweep2d::{Body, Error, Hooks, Settings, Shape, ShapeTag, World};
+use sweep2d::{Body, Error, Hooks, Settings, Shape, ShapeTag, Sharing, World};
 
 use crate::support::{on_threads, run};
 
 /// Enough bodies for several threads. The first few have hooks.
 fn busy_world() -> World {
     let mut world = World::with_settings(Settings::default().sleep(false)).unwrap();
+    world.set_sharing(Sharing::Always);
     world.insert(Body::fixed().at([0.0, -0.5]).shape(Shape::rectangle(4000.0, 1.0))).unwrap();
     for index in 0..1500 {
         let shape = Shape::rectangle(1.0, 1.0).hooks(index < 4);
@@ -95,6 +96,25 @@ fn a_world_keeps_to_its_cap_on_threads() {
         clone.hash()
     });
     assert_eq!(hashes, [hashes[0]; 3]);
+}
+
+#[test]
+fn by_default_a_world_tries_stepping_alone_and_uses_no_more_threads_than_cores() {
+    assert_eq!(World::new().sharing(), Sharing::Auto);
+    let cores = std::thread::available_parallelism().unwrap().get();
+    let (mut world, mut alone) = (busy_world(), busy_world());
+    world.set_sharing(Sharing::Auto);
+    let threads: Vec<usize> = on_threads(cores + 2, || {
+        let step = |_| {
+            world.step();
+            world.stats().threads
+        };
+        (0..40).map(step).collect()
+    });
+    assert!(threads.contains(&1) && threads.iter().all(|&count| count <= cores), "{threads:?}");
+    assert_eq!(threads[0] > 1, cores > 1);
+    on_threads(1, || run(&mut alone, 40));
+    assert_eq!(world.hash(), alone.hash());
 }
 
 /// The global pool starts once in a process, so this test runs itself again, with stacks that are too large to make.

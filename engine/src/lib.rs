@@ -58,6 +58,7 @@ pub use gameplay::{Character, Clock, CutReport, Explosion, Frame, Movement, Rope
 #[cfg(feature = "regions")]
 pub use gameplay::{Cutter, Region};
 pub use math::{Pose, Position, Vec2};
+pub use parallel::Sharing;
 pub use query::{QueryFilter, QueryHit, Ray};
 pub use simd::Simd;
 pub use state::{BrokenJoint, Events, Fault, Grab, Hit, ShapePair, Warning};

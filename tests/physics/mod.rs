@@ -16,6 +16,7 @@ mod form_drag;
 mod friction;
 mod gravity;
 mod harness;
+mod hubs;
 mod joint_energy;
 mod joints;
 mod laws;

@@ -7,7 +7,7 @@ use std::time::Duration;
 use sweep2d::limits::MAX_SENSORS;
 use sweep2d::{
     Body, BodyId, Checkpoint, Clock, ContactEdit, Explosion, Filter, Fluid, Hooks, Joint, Mixing, Result, Settings,
-    Shape, ShapeTag, Simd, World,
+    Shape, ShapeTag, Sharing, Simd, World,
 };
 
 use super::event_tracker::EventTracker;
@@ -126,6 +126,7 @@ impl Driver {
         let mut rng = Rng::new(seed, if size == Size::Large { 54.0 } else { 5.0 });
         let mut world = World::new();
         world.set_simd(simd);
+        world.set_sharing(Sharing::Always);
         // There is always one more, to give a stale handle.
         let place = |key: u64| [[1e6, 0.0], [-3e7, -2e5], [0.0, 1.0]][key as usize % 3].map(|x| x * (seed % 2) as f64);
         let disc = |key| Body::dynamic().key(key).at(place(key)).shape(Shape::circle(1.0));

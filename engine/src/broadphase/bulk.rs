@@ -23,6 +23,7 @@ impl Tree {
     /// Replaces all items. This reorders `entries`.
     pub fn build(&mut self, entries: &mut [TreeItem]) {
         self.nodes.clear();
+        self.changed.set();
         (self.free, self.len, self.inserted) = (0, entries.len() as u32, 0);
         if !entries.is_empty() {
             self.root = self.build_node(entries).item;

@@ -6,8 +6,10 @@
 
 mod bins;
 mod bulk;
+mod bulk_query;
 pub(crate) mod crowd;
 mod existing;
+mod grid;
 mod input;
 mod node;
 mod stage;
@@ -15,7 +17,9 @@ mod strip;
 mod tree;
 
 pub(crate) use bulk::TreeItem;
+pub(crate) use bulk_query::in_query_blocks;
 pub(crate) use existing::ExistingContacts;
+pub(crate) use grid::LeafGrid;
 pub(crate) use input::{BroadphaseInput, RestingTrees};
 pub(crate) use node::{Node, boxes_overlap};
 pub(crate) use stage::{Broadphase, RestingPair};

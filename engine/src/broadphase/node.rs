@@ -1,7 +1,7 @@
 //! A node of a bounding-volume tree, whose eight boxes are tested at once.
 
 use crate::math::{Bounds, Vec2};
-use crate::simd::{Lanes, WIDTH, Wide, each};
+use crate::simd::{Arithmetic, Lanes, WIDTH, Wide, each};
 use crate::storage::Classes;
 
 /// When a child is chosen for a new box, its own size counts this much beside its growth. That settles ties in favour
@@ -131,7 +131,7 @@ fn half_perimeter(bounds: &Bounds) -> f32 {
 
 /// A mask of the lanes in which two boxes overlap. Each is given as its low x, low y, high x and high y.
 #[inline(always)]
-pub(crate) fn boxes_overlap<L: Lanes>(a: &[L], b: &[L]) -> L {
+pub(crate) fn boxes_overlap<L: Arithmetic>(a: &[L], b: &[L]) -> L {
     let ([a_low_x, a_low_y, a_high_x, a_high_y], [b_low_x, b_low_y, b_high_x, b_high_y]) =
         ([a[0], a[1], a[2], a[3]], [b[0], b[1], b[2], b[3]]);
     a_low_x.le(b_high_x) & a_low_y.le(b_high_y) & b_low_x.le(a_high_x) & b_low_y.le(a_high_y)

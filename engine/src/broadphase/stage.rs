@@ -5,11 +5,14 @@ use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::bins::{Bins, Layout};
+use super::bulk_query::in_query_blocks;
+use super::grid::LeafGrid;
 use super::input::{BroadphaseInput, RestingTrees};
 use super::strip::Strip;
 use super::tree::Tree;
+use crate::math::Bounds;
 use crate::parallel::Team;
-use crate::simd::{Backend, Lanes, kernel};
+use crate::simd::{Backend, Lanes, kernel, ones, wide_kernel};
 use crate::storage::{Pair, Proxies, ProxyFlags, grow, reserve_usual};
 
 /// The fewest proxies that are worth a parallel task.
@@ -25,6 +28,7 @@ pub(crate) struct Broadphase {
     sweep: Option<Box<StripSweep>>,
     /// What each task found in the trees.
     resting_pairs: Vec<Vec<RestingPair>>,
+    pub fixed_grid: LeafGrid,
 }
 
 /// An awake proxy, and a fixed or sleeping shape that may not have a proxy yet.
@@ -104,7 +108,7 @@ impl Broadphase {
         team.collect(count, GRAIN, &mut self.resting_pairs, |part, pairs| {
             pairs.clear();
             let rows = rows.start + part.start..rows.start + part.end;
-            kernel!(backend, L => find_resting_pairs::<L>(&input, rows, trees, pairs));
+            kernel!(backend, L => find_resting_pairs::<L>(&input, rows, trees, &self.fixed_grid, pairs));
         })
     }
 }
@@ -146,7 +150,7 @@ impl StripSweep {
                 pieces.iter().for_each(|piece| strip.rows.extend_from_slice(piece.rows(bin)));
                 let mut next = 0;
                 while next < strip.rows.len() && pairs.len() <= input.limit {
-                    kernel!(backend, L => next = strip.sweep::<L>(&layout, proxies, next));
+                    wide_kernel!(backend, L => next = strip.sweep::<<L as Lanes>::Widest>(&layout, proxies, next));
                     for &[a, b] in &strip.found {
                         if layout.reporting_bin(proxies, a, b) == bin && input.wants_pair(a as usize, b as usize) {
                             grow(pairs).push(Pair::new(proxies, a, b));
@@ -175,29 +179,58 @@ fn find_resting_pairs<L: Lanes>(
     input: &BroadphaseInput,
     rows: Range<usize>,
     trees: &[&Tree],
+    fixed_grid: &LeafGrid,
     pairs: &mut Vec<RestingPair>,
 ) {
     let BroadphaseInput { proxies, registry, resting, .. } = *input;
     // A crowded proxy is left out of the sweep, but still collides with fixed shapes.
     let skipped = (ProxyFlags::NOT_SWEPT - ProxyFlags::CROWDED) | ProxyFlags::CROWDED_BY_FIXED;
-    for row in rows {
-        let (flags, bounds) = (proxies.header[row].flags, &proxies.bounds[row]);
-        let near_new_shapes = bounds.overlaps(&resting.new_bounds);
-        if flags.intersects(skipped) || !(proxies.has_moved(row) || near_new_shapes) || pairs.len() > input.limit {
-            continue;
-        }
-        let previous_bounds = &proxies.previous_bounds[row];
-        // A kinematic shape has no contacts with fixed ones.
-        let first = usize::from(!flags.contains(ProxyFlags::DYNAMIC));
-        for tree in if flags.contains(ProxyFlags::CROWDED) { &trees[first..1] } else { &trees[first..] } {
-            tree.overlapping_in::<L>(bounds, |node, lane| {
-                let shape = node.item(lane);
-                let shape_is_new = near_new_shapes && registry.shapes[shape].tree_epoch == registry.epoch;
-                let pair_is_new = shape_is_new || !node.bounds(lane).overlaps(previous_bounds);
-                if pair_is_new && input.wants_resting_pair(row, shape) {
-                    grow(pairs).push(RestingPair { awake_proxy: row as u32, resting_shape: shape });
+    let any_new = resting.new_bounds != Bounds::EMPTY;
+    in_query_blocks(
+        rows,
+        #[inline(always)]
+        |row| {
+            let (flags, bounds) = (proxies.header[row].flags, proxies.bounds[row]);
+            (
+                bounds,
+                !flags.intersects(skipped)
+                    & (proxies.has_moved(row) | (any_new && bounds.overlaps(&resting.new_bounds))),
+            )
+        },
+        #[inline(always)]
+        |boxes, rows| {
+            for (index, tree) in trees.iter().enumerate() {
+                if pairs.len() > input.limit {
+                    return;
                 }
-            });
-        }
-    }
+                tree.overlapping_each::<L>(
+                    (index == 0).then_some(fixed_grid),
+                    boxes,
+                    #[inline(always)]
+                    |query, leaf, lanes| {
+                        let row = rows[query] as usize;
+                        let old_lanes = leaf.overlapping::<L>(&proxies.previous_bounds[row]);
+                        let near_new_shapes = any_new && boxes[query].overlaps(&resting.new_bounds);
+                        if (lanes & !old_lanes == 0 && !near_new_shapes) || pairs.len() > input.limit {
+                            return;
+                        }
+                        // A kinematic shape has no contacts with fixed ones, and a crowded shape has only those.
+                        let (flags, is_fixed) = (proxies.header[row].flags, index == 0);
+                        if (is_fixed && !flags.contains(ProxyFlags::DYNAMIC))
+                            || (!is_fixed && flags.contains(ProxyFlags::CROWDED))
+                        {
+                            return;
+                        }
+                        for lane in ones(lanes) {
+                            let shape = leaf.item(lane);
+                            let shape_is_new = near_new_shapes && registry.shapes[shape].tree_epoch == registry.epoch;
+                            if (shape_is_new || old_lanes >> lane & 1 == 0) && input.wants_resting_pair(row, shape) {
+                                grow(pairs).push(RestingPair { awake_proxy: row as u32, resting_shape: shape });
+                            }
+                        }
+                    },
+                );
+            }
+        },
+    );
 }

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use super::node::{Entry, Node};
 use crate::math::Bounds;
 use crate::simd::{Lanes, Portable, WIDTH, ones};
-use crate::storage::{Classes, Table};
+use crate::storage::{Changed, Classes, Table};
 
 /// Items with boxes. The tree's shape depends on its history, so the order in which it finds items must not affect a
 /// result.
@@ -18,6 +18,8 @@ pub(crate) struct Tree {
     pub(super) len: u32,
     /// Insertions since it was last built in bulk.
     pub(super) inserted: u32,
+    /// Set whenever an item comes or goes.
+    pub(super) changed: Changed,
 }
 
 impl Tree {
@@ -79,17 +81,15 @@ impl Tree {
         })
     }
 
-    /// Whether any item's box overlaps `bounds`.
-    #[inline(always)]
-    pub fn overlaps<L: Lanes>(&self, bounds: &Bounds) -> bool {
-        let mut any = false;
-        self.overlapping_in::<L>(bounds, |_, _| any = true);
-        any
-    }
-
     /// Visits what is under these lanes of a node.
     #[inline(always)]
-    fn descend<L: Lanes>(&self, node: &Node, lanes: u32, bounds: &Bounds, visit: &mut impl FnMut(&Node, usize)) {
+    pub(super) fn descend<L: Lanes>(
+        &self,
+        node: &Node,
+        lanes: u32,
+        bounds: &Bounds,
+        visit: &mut impl FnMut(&Node, usize),
+    ) {
         L::out_of_line(
             #[inline(always)]
             || {
@@ -122,6 +122,7 @@ impl Tree {
         }
         self.len += 1;
         self.inserted += 1;
+        self.changed.set();
     }
 
     /// Returns the entry of a new sibling if the node had to split.
@@ -158,6 +159,7 @@ impl Tree {
         let found = !self.is_empty() && self.remove_under(self.root, bounds, item);
         debug_assert!(found, "the item is in the tree");
         self.len -= u32::from(found);
+        self.changed.set();
     }
 
     /// Returns whether it found the item.

@@ -171,5 +171,5 @@ fn find_hits_on_proxy(input: &ContinuousInput, awake: &Awake, paths: &Tree, prox
 
 /// Deep overlaps and supporting contacts play a part only against fixed shapes.
 fn find_bullet_hit(input: &ContinuousInput, pair: SweepPair) -> Option<SweepHit> {
-    find_hit(input, pair, false, || None)
+    find_hit(input, pair, false, None)
 }

@@ -2,11 +2,10 @@
 
 use super::impact::{Impact, ImpactKind, core_circle_impact, time_of_impact};
 use super::input::ContinuousInput;
-use super::support::SupportingContact;
 use super::sweep::ShapeSweep;
 use crate::definition::Hooks;
 use crate::math::Vec2;
-use crate::narrowphase::SolidSides;
+use crate::narrowphase::{SolidSides, SupportingContact};
 use crate::storage::{Bodies, BodySet, Registry, ShapeRecord};
 
 /// An obstacle is light if it has at most this many times the mover's mass.
@@ -52,7 +51,7 @@ pub(super) fn find_hit(
     input: &ContinuousInput,
     pair: SweepPair,
     in_deep_overlap: bool,
-    support: impl FnOnce() -> Option<SupportingContact>,
+    support: Option<SupportingContact>,
 ) -> Option<SweepHit> {
     let SweepPair { row, shapes, mover, obstacle } = pair;
     if !input.registry.may_collide(shapes[0], shapes[1]) {
@@ -60,7 +59,7 @@ pub(super) fn find_hit(
     }
     let records = shapes.map(|shape| &input.registry.shapes[shape]);
     let [a, b] = records.map(|record| record.def());
-    let bouncy = input.params.settings.restitution_mixing.mix(a.restitution, b.restitution) > 0.0;
+    let bouncy = is_bouncy(input, records);
     let counts = |impact: &Impact| {
         !is_left_to_contact(input.registry, shapes, records, impact)
             && is_on_solid_side([mover, obstacle], records, impact)
@@ -78,6 +77,11 @@ pub(super) fn find_hit(
         has_hooks: a.hooks || b.hooks,
         core_circle_normal: (impact.kind == ImpactKind::CoreCircle).then_some(impact.normal),
     })
+}
+
+#[inline(always)]
+pub(super) fn is_bouncy(input: &ContinuousInput, [a, b]: [&ShapeRecord; 2]) -> bool {
+    input.params.settings.restitution_mixing.mix(a.def().restitution, b.def().restitution) > 0.0
 }
 
 /// Whether an impact is ignored because the pair's existing contact should decide alone.

@@ -5,11 +5,12 @@
 //!
 //! A constant whose name ends in `_SHARE` is a share of the mover's least extent, unless it says otherwise.
 
-use super::support::SupportingContact;
-use super::sweep::ShapeSweep;
+use super::support::{ON_TOP_SHARE, continues_onto, top_normal};
+use super::sweep::{ShapeSweep, SweptOutline};
 use crate::definition::StepParams;
-use crate::geometry::{Advancement, AdvancementResult, Progress, Separation, StepTime, separation};
+use crate::geometry::{Advancement, AdvancementResult, Placed, Progress, Separation, StepTime, separation};
 use crate::math::{Position, Vec2, max, min};
+use crate::narrowphase::SupportingContact;
 
 /// The most advances of one search.
 const MAX_ADVANCES: usize = 64;
@@ -100,15 +101,67 @@ pub(super) fn fast_threshold(min_extent: f32, bouncy: bool, params: &StepParams)
     if bouncy { min(FAST_SHARE * min_extent, params.margin) } else { FAST_SHARE * min_extent }
 }
 
+/// How deep a mover with no contact may sink, given the least extents of the obstacle and of the mover.
+#[inline(always)]
+fn allowed_depth(obstacle: f32, mover: f32, bouncy: bool, slop: f32) -> f32 {
+    // A bouncy mover may sink less, since it would bounce from too low.
+    let depth = if bouncy { slop } else { max(ALLOWED_DEPTH_SHARE * mover, slop) };
+    min(depth, THIN_PAIR_DEPTH_SHARE * (mover + obstacle))
+}
+
+/// How deep a mover may sink into more of the ground that it is on.
+#[inline(always)]
+fn supported_depth(support: SupportingContact, min_extent: f32) -> f32 {
+    min(max(-support.separation, 0.0) + ALLOWED_DEPTH_SHARE * min_extent, MAX_SUPPORTED_DEPTH_SHARE * min_extent)
+}
+
+/// How much deeper a long mover that has a contact may sink.
+#[inline(always)]
+fn swing_depth(min_extent: f32, slop: f32) -> f32 {
+    max(ALLOWED_DEPTH_SHARE * min_extent, MIN_CONTACT_DEPTH_SLOPS * slop)
+}
+
+/// Whether a plane shows that a mover need not stop for a fixed obstacle, which saves the searches of [`time_of_impact`].
+///
+/// The obstacle lies behind any plane that touches it, so the mover sinks into it no deeper than through that plane.
+#[inline]
+pub(super) fn stays_shallow(
+    obstacle: &Placed,
+    mover: &SweptOutline,
+    bouncy: bool,
+    support: Option<SupportingContact>,
+    slop: f32,
+) -> bool {
+    let convex = mover.start.convex;
+    let min_extent = convex.min_extent;
+    let swing =
+        if convex.max_extent() > LONG_EXTENT_RATIO * min_extent { swing_depth(min_extent, slop) } else { f32::MAX };
+    let stays_above = |normal: Vec2, depth: f32, center_share: f32| {
+        let (outline, center) = mover.least_heights(obstacle.support(normal), normal);
+        outline > -min(depth, swing) && center > center_share * min_extent
+    };
+    if let Some(support) = support
+        && let Some(up) = top_normal(support, obstacle)
+        && stays_above(up, supported_depth(support, min_extent), ON_TOP_SHARE)
+    {
+        return true;
+    }
+    let depth = allowed_depth(obstacle.convex.min_extent, min_extent, bouncy, slop);
+    // The plane towards the end of the path is the better one for a mover that approaches.
+    [mover.end.center, mover.start.center]
+        .into_iter()
+        .any(|center| stays_above(obstacle.distance_to(center).1, depth, CORE_CIRCLE_HIT_RADII * CORE_CIRCLE_SHARE))
+}
+
 /// When the mover must stop, if at all.
 ///
-/// A mover `in_deep_overlap` has its core circle tested however slow it is. `support` is called only when it is needed.
+/// A mover `in_deep_overlap` has its core circle tested however slow it is.
 pub(super) fn time_of_impact(
     obstacle: &ShapeSweep,
     mover: &ShapeSweep,
     bouncy: bool,
     in_deep_overlap: bool,
-    support: impl FnOnce() -> Option<SupportingContact>,
+    support: Option<SupportingContact>,
     params: &StepParams,
 ) -> Option<Impact> {
     let min_extent = mover.convex.min_extent;
@@ -198,7 +251,7 @@ pub(super) fn closing_impact(
 /// When a long mover that has a contact would sink too far beyond its separation at the `start`.
 #[inline]
 fn swing_impact(obstacle: &ShapeSweep, mover: &ShapeSweep, start: Separation, slop: f32) -> Option<Impact> {
-    let depth = max(ALLOWED_DEPTH_SHARE * mover.convex.min_extent, MIN_CONTACT_DEPTH_SLOPS * slop);
+    let depth = swing_depth(mover.convex.min_extent, slop);
     let target = min(start.distance, 0.0) - depth;
     let (time, reached) = time_of_separation(obstacle, mover, target, DEPTH_TOLERANCE_SHARE * depth, (0.0, start))?;
     Some(Impact { time, normal: reached.normal, kind: ImpactKind::SwungIn })
@@ -211,7 +264,7 @@ fn first_touch_impact(
     mover: &ShapeSweep,
     start: Separation,
     bouncy: bool,
-    support: impl FnOnce() -> Option<SupportingContact>,
+    support: Option<SupportingContact>,
     slop: f32,
 ) -> Option<Impact> {
     let min_extent = mover.convex.min_extent;
@@ -222,16 +275,14 @@ fn first_touch_impact(
         time_of_separation(obstacle, mover, -depth, tolerance, (time, touch)).is_some()
     };
 
-    // A bouncy mover may sink less, since it would bounce from too low.
-    let allowed_depth = if bouncy { slop } else { max(ALLOWED_DEPTH_SHARE * min_extent, slop) };
-    if !sinks_to(min(allowed_depth, THIN_PAIR_DEPTH_SHARE * (min_extent + obstacle.convex.min_extent))) {
+    if !sinks_to(allowed_depth(obstacle.convex.min_extent, min_extent, bouncy, slop)) {
         return None;
     }
     // A mover that slides round a curve, or is sunk in a floor, would otherwise be stopped at every piece of that
     // ground.
-    if let Some(support) = support()
-        && support.continues_onto(&obstacle.at(time), &mover.at(time))
-        && !sinks_to(min(support.depth + ALLOWED_DEPTH_SHARE * min_extent, MAX_SUPPORTED_DEPTH_SHARE * min_extent))
+    if let Some(support) = support
+        && continues_onto(support, &obstacle.at(time), &mover.at(time))
+        && !sinks_to(supported_depth(support, min_extent))
     {
         return None;
     }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::bullets::Bullets;
 use super::closing::{Closing, Searches};
-use super::fixed::{any_needs_sweep, may_hit_fixed, resolve_fixed_hits, sweep_each_shape};
+use super::fixed::{resolve_fixed_hits, sweep_rows};
 use super::hits::SweepHit;
 use super::input::ContinuousInput;
 use super::meeting::Strike;
@@ -15,9 +15,6 @@ use crate::storage::{Awake, Bodies, BodyFlags, grow};
 
 /// The fewest bodies that are worth a task.
 const GRAIN: usize = 256;
-
-/// Bodies are looked at in blocks of this many, with no branch, since most blocks have no body that needs a sweep.
-const BLOCK: usize = 32;
 
 /// The rounds of finding and resolving hits between ordinary bodies. A body whose travel is changed can hit, or be hit
 /// by, another. After the last round, such bodies are left to overlap.
@@ -51,16 +48,9 @@ impl Continuous {
         }
         let task_hits = team.collect(bodies.len(), GRAIN, &mut self.task_hits, |rows, hits| {
             hits.clear();
-            kernel!(backend, L => for first in rows.clone().step_by(BLOCK) {
-                let block = first..rows.end.min(first + BLOCK);
-                if !input.resting.fixed.is_empty() && any_needs_sweep(&input, bodies, block.clone()) {
-                    for row in block.filter(|&row| bodies.is_dynamic(row)) {
-                        if may_hit_fixed::<L>(&input, bodies, row) {
-                            sweep_each_shape(&input, bodies, row, hits);
-                        }
-                    }
-                }
-            });
+            if !input.resting.fixed.is_empty() {
+                kernel!(backend, L => sweep_rows::<L>(&input, bodies, rows, hits));
+            }
         });
         let [hits, others @ ..] = task_hits else { return };
         others.iter_mut().for_each(|other| hits.append(other));

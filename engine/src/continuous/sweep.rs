@@ -105,9 +105,41 @@ impl<'a> ShapeSweep<'a> {
         (self.angle_change - other.angle_change).abs() * self.convex.core_extent
     }
 
+    #[inline]
+    pub fn outline(&self) -> SweptOutline<'a> {
+        let share = min(ARC_BULGE_PER_RADIAN * self.angle_change.abs(), 1.0);
+        let (bulge, center_bulge) = (self.rotation_bound() * share, self.center_rotation_bound() * share);
+        SweptOutline { start: self.at(0.0), end: self.at(1.0), bulge, center_bulge }
+    }
+
     /// A box that holds the shape at all times.
     pub fn bounds(&self, space: &BoxSpace) -> Bounds {
-        let bulge = self.rotation_bound() * min(ARC_BULGE_PER_RADIAN * self.angle_change.abs(), 1.0);
-        self.at(0.0).bounds(space, bulge).union(&self.at(1.0).bounds(space, bulge))
+        self.outline().bounds(space)
+    }
+}
+
+/// A shape at both ends of its sweep.
+pub(super) struct SweptOutline<'a> {
+    pub start: Placed<'a>,
+    pub end: Placed<'a>,
+    /// The most that a point of the core strays from the line between its two places.
+    bulge: f32,
+    /// The same for the shape's centre.
+    center_bulge: f32,
+}
+
+impl SweptOutline<'_> {
+    /// A box that holds the shape at all times.
+    #[inline]
+    pub fn bounds(&self, space: &BoxSpace) -> Bounds {
+        self.start.bounds(space, self.bulge).union(&self.end.bounds(space, self.bulge))
+    }
+
+    /// Lower bounds, over the whole step, on the heights of the outline and of the centre above a plane.
+    #[inline(always)]
+    pub fn least_heights(&self, on_plane: Position, normal: Vec2) -> (f32, f32) {
+        let height = |point: Position| (point - on_plane).dot(normal);
+        let outline = min(height(self.start.support(-normal)), height(self.end.support(-normal)));
+        (outline - self.bulge, min(height(self.start.center), height(self.end.center)) - self.center_bulge)
     }
 }

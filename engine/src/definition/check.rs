@@ -34,6 +34,7 @@ fn refusal<T: Number>(what: &'static str, value: T, low: T, high: T) -> Error {
 }
 
 /// Any number within the general limit.
+#[inline]
 pub fn number(what: &'static str, value: f32) -> Result<()> {
     range(what, value, -MAX_MAGNITUDE, MAX_MAGNITUDE)
 }
@@ -52,13 +53,22 @@ pub fn angle(what: &'static str, value: f64) -> Result<()> {
     range(what, value, -1e15, 1e15)
 }
 
+#[inline]
 pub fn vector(what: &'static str, v: Vec2) -> Result<()> {
-    number(what, v.x).and(number(what, v.y))
+    number(what, v.x)?;
+    number(what, v.y)
 }
 
 /// A vector that is no larger than a shape can be.
+#[inline]
 pub fn offset(what: &'static str, v: Vec2) -> Result<()> {
-    [v.x, v.y].into_iter().try_for_each(|n| range(what, n, -MAX_SIZE, MAX_SIZE))
+    range(what, v.x, -MAX_SIZE, MAX_SIZE)?;
+    range(what, v.y, -MAX_SIZE, MAX_SIZE)
+}
+
+#[inline]
+pub fn motor_speed(speed: f32) -> Result<()> {
+    range("motor speed", speed, -1e9, 1e9)
 }
 
 pub fn position(what: &'static str, p: Position) -> Result<()> {

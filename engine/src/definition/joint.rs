@@ -395,13 +395,15 @@ impl Joint {
         self.length.map_or(Ok(()), |length| check::range("length", length, 0.0, MAX_SIZE))?;
         if let Some([low, high]) = self.limits {
             let least = if self.kind == JointKind::Distance { 0.0 } else { -1e9 };
-            check::range("low limit", low, least, 1e9).and(check::range("high limit", high, least, 1e9))?;
+            check::range("low limit", low, least, 1e9)?;
+            check::range("high limit", high, least, 1e9)?;
             if low > high {
                 return Err(Error::ReversedLimits { low, high });
             }
         }
         if let Some(motor) = self.motor {
-            check::range("motor speed", motor.speed, -1e9, 1e9).and(check::strength("motor max", motor.max))?;
+            check::motor_speed(motor.speed)?;
+            check::strength("motor max", motor.max)?;
         }
         self.spring.as_ref().map_or(Ok(()), Spring::check)?;
         self.break_force.map_or(Ok(()), |force| check::strength("break_force", force))?;

@@ -25,6 +25,7 @@ impl<'a> Placed<'a> {
     }
 
     /// The point of the surface that lies farthest along a unit vector.
+    #[inline]
     pub fn support(&self, direction: Vec2) -> Position {
         let local = self.rotation.apply_inverse(direction);
         self.center + self.rotation.apply(self.convex.support(local) + local * self.convex.radius)

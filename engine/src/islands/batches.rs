@@ -6,6 +6,7 @@
 use std::ops::Range;
 use std::sync::atomic::Ordering::Relaxed;
 
+use super::hubs::OverflowOrder;
 use crate::parallel::{Team, atomics};
 use crate::simd::{WIDTH, ones};
 use crate::storage::{JointKernel, OVERFLOW, grow, next_index, resize_scratch};
@@ -40,6 +41,8 @@ pub(crate) struct Batches {
     ranges: Vec<BatchRange>,
     /// Where the batches of each colour in use end.
     colour_ends: Vec<u32>,
+    /// Memory for sorting the overflow.
+    overflow: Vec<(OverflowOrder, u32)>,
     /// How many constraints have a moving kinematic body on one side.
     pub kinematic_sides: usize,
 }
@@ -56,11 +59,13 @@ impl Batches {
         (0..self.colour_ends.len()).map(|colour| self.colour_start(colour)..self.colour_ends[colour] as usize)
     }
 
-    /// The batches that have no colour. Each has one constraint, and one worker must solve them in order.
+    /// The batches that have no colour. One worker must solve them in order.
+    #[inline(always)]
     pub fn overflow(&self) -> Range<usize> {
         self.colour_start(self.colour_ends.len())..self.count()
     }
 
+    #[inline(always)]
     fn colour_start(&self, colour: usize) -> usize {
         colour.checked_sub(1).map_or(0, |previous| self.colour_ends[previous] as usize)
     }
@@ -76,6 +81,12 @@ impl Batches {
     #[inline(always)]
     pub fn continues_colour(&self, batch: usize) -> bool {
         self.ranges[batch].continues_colour
+    }
+
+    /// Whether a batch's contacts share a hub. See `hubs.rs`.
+    #[inline(always)]
+    pub fn shares_hub(&self, batch: usize) -> bool {
+        batch >= self.overflow().start && self.ranges[batch].len > 1
     }
 
     /// Rows that will be needed a few batches after this one.
@@ -159,13 +170,13 @@ impl Batches {
     /// Sorts the constraints of up to `MAX_REGIONS` regions into batches, with a task for each region.
     ///
     /// With `by_kind`, a batch holds only one kind. The overflow is put in the order of `key`.
-    pub(super) fn fill<K: Ord, const MAX_REGIONS: usize>(
+    pub(super) fn fill<const MAX_REGIONS: usize>(
         &mut self,
         team: Team,
         sorted: &[RegionSort],
         regions: &Range<usize>,
         by_kind: bool,
-        key: impl Fn(u32) -> K,
+        key: impl Fn(u32) -> OverflowOrder,
     ) {
         let lists_of = |region: usize| sorted.iter().map(move |task| task.in_region(regions.start + region));
         let total = (0..regions.len()).flat_map(lists_of).map(<[SortItem]>::len).sum();
@@ -205,9 +216,19 @@ impl Batches {
 
         // The last region comes last in every bucket, so its counters have stopped at the buckets' ends.
         let overflow_start = self.cut_colours(&counters[regions.len() - 1].buckets, colours_in_use, by_kind);
-        self.order[overflow_start as usize..].sort_unstable_by_key(|&row| key(row));
-        for start in overflow_start..total as u32 {
-            grow(&mut self.ranges).push(BatchRange { start, len: 1, continues_colour: false });
+        self.cut_overflow(overflow_start, key);
+    }
+
+    /// Sorts the constraints from this place in the order on, and cuts them into batches.
+    fn cut_overflow(&mut self, first: u32, key: impl Fn(u32) -> OverflowOrder) {
+        self.overflow.clear();
+        self.order[first as usize..].iter().for_each(|&row| grow(&mut self.overflow).push((key(row), row)));
+        self.overflow.sort_unstable();
+        let mut start = first;
+        for batch in self.overflow.chunk_by(|a, b| b.0.can_join(&a.0)).flat_map(|run| run.chunks(WIDTH)) {
+            self.order[start as usize..].iter_mut().zip(batch).for_each(|(place, &(_, row))| *place = row);
+            grow(&mut self.ranges).push(BatchRange { start, len: batch.len() as u8, continues_colour: false });
+            start += batch.len() as u32;
         }
     }
 

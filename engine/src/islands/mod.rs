@@ -12,6 +12,7 @@ mod choice;
 mod elimination;
 mod forest;
 mod graph;
+mod hubs;
 mod layout;
 mod load_ratio;
 mod plan;

@@ -9,6 +9,7 @@ use std::ops::Range;
 use super::batches::{Batches, RegionSort};
 use super::forest::{Forest, GRAIN};
 use super::graph::{ConstraintKind, add_constraint, merge_islands};
+use super::hubs::OverflowOrder;
 use super::systems::Systems;
 use crate::math::{Bounds, max};
 use crate::parallel::Team;
@@ -164,17 +165,17 @@ impl Plan {
                     .map(|body| (region_of[body as usize], header.colour, header.kernel as u8, kinematic))
             });
         });
-        let contact_key = |row: u32| awake.proxies.sort_key(awake.contacts.header[row as usize].proxies);
-        let joint_key = |row: u32| registry.joints[awake.joints.header[row as usize].slot].key;
+        let contact_key = |row: u32| OverflowOrder::of_contact(awake, row);
+        let joint_key = |row: u32| OverflowOrder::of_joint(registry.joints[awake.joints.header[row as usize].slot].key);
         for group in self.groups[..count].iter_mut().filter(|group| group.shared) {
-            group.contacts.fill::<_, MAX_REGIONS>(team, contacts, &group.regions, false, contact_key);
-            group.joints.fill::<_, MAX_REGIONS>(team, joints, &group.regions, true, joint_key);
+            group.contacts.fill::<MAX_REGIONS>(team, contacts, &group.regions, false, contact_key);
+            group.joints.fill::<MAX_REGIONS>(team, joints, &group.regions, true, joint_key);
         }
         let unshared = if self.groups[..count].iter().all(|group| group.shared) { 0 } else { count };
         team.each_mut(&mut self.groups[..unshared], |_, group| {
             if !group.shared {
-                group.contacts.fill::<_, 1>(Team::SOLO, contacts, &group.regions, false, contact_key);
-                group.joints.fill::<_, 1>(Team::SOLO, joints, &group.regions, true, joint_key);
+                group.contacts.fill::<1>(Team::SOLO, contacts, &group.regions, false, contact_key);
+                group.joints.fill::<1>(Team::SOLO, joints, &group.regions, true, joint_key);
             }
         });
     }

@@ -70,7 +70,7 @@ impl ContactScan {
         self.used = filled.len();
     }
 
-    /// Hands over the rows of the enabled contacts that have no colour, in key order. Afterwards each list keeps memory
+    /// Hands over the rows of the enabled contacts that have no colour, in key order. Afterwards the lists keep memory
     /// for about `usual` contacts.
     #[inline]
     pub fn drain_new(&mut self, usual: usize, mut visit: impl FnMut(usize)) {
@@ -83,7 +83,12 @@ impl ContactScan {
             }
             first.new.drain(..).for_each(|contact| visit(contact.row as usize));
         }
-        lists.iter_mut().for_each(|lists| trim(&mut lists.new, usual));
+        // The first list gathers the others.
+        let share = usual / lists.len().max(1);
+        lists
+            .iter_mut()
+            .enumerate()
+            .for_each(|(index, lists)| trim(&mut lists.new, if index == 0 { usual } else { share }));
     }
 
     /// The rows of the enabled contacts through which something outside an island acts on it: a body of infinite mass,

@@ -8,7 +8,7 @@ use super::near_miss::let_pass;
 use super::setup::ContactSetup;
 use crate::broadphase::boxes_overlap;
 use crate::parallel::pick;
-use crate::simd::{Lanes, WIDTH, each, ones};
+use crate::simd::{Lanes, Pack, WIDTH, each, ones};
 use crate::storage::{CollisionKernel, ContactFlags, ContactHeader, Manifold, Pair, Velocity, grow};
 
 /// Tests one block of pairs, which starts at `first_row`. A pair is removed if it becomes a contact, or if its fat
@@ -39,14 +39,17 @@ pub(super) fn begin_contacts<L: Lanes>(
     let mut scratch = None;
     let first_new = changes.begun.len();
     for kernel in CollisionKernel::ALL {
-        for (items, used_lanes) in buckets.batches(kernel) {
-            let proxies = each(|lane| pairs[items[lane]].proxies);
-            let new = collide::<L>(kernel, input.proxies, &proxies, input.tolerance(), &mut scratch);
+        for (items, used_lanes) in buckets.packs::<L::Widest>(kernel) {
+            let proxies = L::Widest::each_lane(|lane| pairs[items[lane]].proxies);
+            let new = collide::<L::Widest>(kernel, input.proxies, &proxies, input.tolerance(), &mut scratch);
             let touching = used_lanes & within_margin(&new, input.params.margin);
             if touching == 0 {
                 continue;
             }
-            let manifolds = new.to_manifolds();
+            let manifolds = L::Widest::per_lane(
+                #[inline(always)]
+                |batch| new.to_manifolds(batch),
+            );
             for lane in ones(touching) {
                 removed.insert(items[lane]);
                 let Pair { proxies, kernel } = pairs[items[lane]];

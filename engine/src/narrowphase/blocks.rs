@@ -4,7 +4,7 @@
 
 use std::ops::Range;
 
-use crate::simd::{WIDTH, each, ones};
+use crate::simd::{MAX_LANES, Pack, PerLane, WIDTH, ones};
 use crate::storage::{CollisionKernel, grow};
 
 /// The number of items in a block. An item's index fits in a byte, and a block is enough work for a task.
@@ -48,14 +48,14 @@ impl ItemSet {
 
 /// The items of a block, by kernel.
 pub(super) struct KernelBuckets {
-    items: [[u8; BLOCK + WIDTH]; CollisionKernel::ALL.len()],
+    items: [[u8; BLOCK + MAX_LANES]; CollisionKernel::ALL.len()],
     counts: [usize; CollisionKernel::ALL.len()],
 }
 
 impl KernelBuckets {
     #[inline(always)]
     pub fn new() -> Self {
-        Self { items: [[0; BLOCK + WIDTH]; _], counts: [0; _] }
+        Self { items: [[0; BLOCK + MAX_LANES]; _], counts: [0; _] }
     }
 
     /// Adds an item if it is `wanted`, with no branch.
@@ -72,18 +72,21 @@ impl KernelBuckets {
         self.counts[kernel as usize] = count;
     }
 
-    /// The batches of one kernel: each lane's item, and a bit for each lane that is in use. Spare lanes repeat the last
+    /// The packs of one kernel: each lane's item, and a bit for each lane that is in use. Spare lanes repeat the last
     /// item.
     #[inline(always)]
-    pub fn batches(&mut self, kernel: CollisionKernel) -> impl Iterator<Item = ([usize; WIDTH], u32)> {
+    pub fn packs<P: Pack>(&mut self, kernel: CollisionKernel) -> impl Iterator<Item = (PerLane<usize>, u32)> {
         let items = &mut self.items[kernel as usize];
         let count = self.counts[kernel as usize];
         let last = items[count.saturating_sub(1)];
-        items[count..count + WIDTH].fill(last);
-        let batches = items.as_chunks::<WIDTH>().0.iter().take(count.div_ceil(WIDTH));
-        batches.enumerate().map(move |(index, batch)| {
-            let used_lanes = (1 << (count - index * WIDTH).min(WIDTH)) - 1;
-            (each(|lane| usize::from(batch[lane])), used_lanes)
-        })
+        items[count..count + P::LANES].fill(last);
+        let packs = items.chunks_exact(P::LANES).take(count.div_ceil(P::LANES));
+        packs.enumerate().map(
+            #[inline(always)]
+            move |(index, pack)| {
+                let used_lanes = (1 << (count - index * P::LANES).min(P::LANES)) - 1;
+                (P::each_lane(|lane| usize::from(pack[lane])), used_lanes)
+            },
+        )
     }
 }

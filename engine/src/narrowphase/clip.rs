@@ -2,7 +2,7 @@
 
 use super::input::Tolerance;
 use crate::geometry::MIN_NORMALIZABLE;
-use crate::simd::{Lanes, Vector};
+use crate::simd::{Pack, Vector};
 use crate::storage::Manifold;
 
 /// A second point is kept up to this far away, in contact margins, so that a rocking body lands on it.
@@ -32,52 +32,52 @@ const CLIPPED_OFF_SLOPS: f32 = 0.1;
 const MIN_CORE_SEPARATION_SLOPS: f32 = 0.01;
 
 /// Contact points, each with its arm r from the centre of shape B. See [`Manifold`].
-pub(super) struct ContactPoints<L> {
+pub(super) struct ContactPoints<P> {
     /// The unit normal n, from A to B.
-    pub normal: Vector<L>,
+    pub normal: Vector<P>,
     /// r . n, which both points share.
-    pub tangent_lever: L,
+    pub tangent_lever: P,
     /// r x n.
-    pub normal_lever: [L; 2],
-    pub separation: [L; 2],
+    pub normal_lever: [P; 2],
+    pub separation: [P; 2],
 }
 
 /// The reference face of one core, and the incident edge of the other.
 ///
 /// The origin is the centre of the incident core. x runs along the face, and y along its normal.
-pub(super) struct ClipInput<L> {
+pub(super) struct ClipInput<P> {
     /// The lanes in which the reference face is B's.
-    pub flip: L,
+    pub flip: P,
     /// The separation of the cores along the normal.
-    pub separation: L,
+    pub separation: P,
     /// The face's normal in the world.
-    pub normal: Vector<L>,
+    pub normal: Vector<P>,
     /// The face's y.
-    pub face_y: L,
+    pub face_y: P,
     /// The face's lowest and highest x.
-    pub face_x: [L; 2],
+    pub face_x: [P; 2],
     /// The incident edge's ends, by rising x.
-    pub edge: [Vector<L>; 2],
+    pub edge: [Vector<P>; 2],
 }
 
 /// `offset` is from A's centre to B's, and `radii` are the rounding radii of A and B.
 #[inline(always)]
-pub(super) fn clip<L: Lanes>(
-    input: ClipInput<L>,
-    offset: Vector<L>,
-    radii: [L; 2],
+pub(super) fn clip<P: Pack>(
+    input: ClipInput<P>,
+    offset: Vector<P>,
+    radii: [P; 2],
     tolerance: Tolerance,
-) -> ContactPoints<L> {
+) -> ContactPoints<P> {
     let ClipInput { flip, separation: core_separation, mut normal, face_y, face_x: [start, end], edge: [low, high] } =
         input;
     let slop = tolerance.slop;
-    let absent = L::splat(Manifold::ABSENT);
-    let half = L::splat(0.5);
+    let absent = P::splat(Manifold::ABSENT);
+    let half = P::splat(0.5);
     let total_radius = radii[0] + radii[1];
     let incident_radius = flip.select(radii[0], radii[1]);
 
     let edge = high - low;
-    let slope = edge.y / edge.x.max(L::splat(MIN_EDGE_WIDTH_SLOPS * slop));
+    let slope = edge.y / edge.x.max(P::splat(MIN_EDGE_WIDTH_SLOPS * slop));
     let (low_x, high_x) = (low.x.clamp(start, end), high.x.clamp(start, end));
     let low_separation = low.y + (low_x - low.x) * slope - face_y - total_radius;
     let high_separation = high.y + (high_x - high.x) * slope - face_y - total_radius;
@@ -86,29 +86,29 @@ pub(super) fn clip<L: Lanes>(
     let mut deepest_x = low_is_deeper.select(low_x, high_x);
     // Midway between the two surfaces.
     let mut point_y = face_y + (total_radius - incident_radius) + half * min_separation;
-    let merged = (high_x - low_x).lt(L::splat(MERGE_SLOPS * slop));
-    let second_is_far = low_separation.max(high_separation).gt(L::splat(SECOND_POINT_MARGINS * tolerance.margin));
+    let merged = (high_x - low_x).lt(P::splat(MERGE_SLOPS * slop));
+    let second_is_far = low_separation.max(high_separation).gt(P::splat(SECOND_POINT_MARGINS * tolerance.margin));
     let mut one_point = merged | second_is_far;
 
-    let min_overlap = L::splat(MIN_OVERLAP_SLOPS * slop);
-    let rounded = total_radius.gt(L::zero());
+    let min_overlap = P::splat(MIN_OVERLAP_SLOPS * slop);
+    let rounded = total_radius.gt(P::zero());
     let overlaps_face = high.x.gt(start + min_overlap) & low.x.lt(end - min_overlap);
-    let has_points = overlaps_face | core_separation.lt(L::splat(-slop)) | rounded;
+    let has_points = overlaps_face | core_separation.lt(P::splat(-slop)) | rounded;
 
     // Rounded cores that meet corner to corner get one point, on the line through their closest points.
     if rounded.any() {
         let on_face = Vector::new(low.y.lt(high.y).select(low.x, high.x).clamp(start, end), face_y);
-        let fraction = ((on_face - low).dot(edge) * edge.dot(edge).inverse()).clamp(L::zero(), L::splat(1.0));
+        let fraction = ((on_face - low).dot(edge) * edge.dot(edge).inverse()).clamp(P::zero(), P::splat(1.0));
         let on_edge = low + edge * fraction;
         let between = Vector::new(on_edge.x - on_edge.x.clamp(start, end), on_edge.y - face_y);
         let distance = between.length();
         let direction = between * distance.inverse();
         let corner_separation = distance - total_radius;
 
-        let clipped_off = min_separation.gt(corner_separation + L::splat(CLIPPED_OFF_SLOPS * slop));
-        let oblique = between.x.abs().gt(L::splat(CORNER_SINE) * distance);
+        let clipped_off = min_separation.gt(corner_separation + P::splat(CLIPPED_OFF_SLOPS * slop));
+        let oblique = between.x.abs().gt(P::splat(CORNER_SINE) * distance);
         let cores_apart =
-            core_separation.gt(L::splat(MIN_CORE_SEPARATION_SLOPS * slop)) & distance.gt(L::splat(MIN_NORMALIZABLE));
+            core_separation.gt(P::splat(MIN_CORE_SEPARATION_SLOPS * slop)) & distance.gt(P::splat(MIN_NORMALIZABLE));
         let at_corner = rounded & cores_apart & (merged | oblique | clipped_off);
 
         normal = Vector::select(at_corner, normal * direction.y + normal.perp() * direction.x, normal);

@@ -1,4 +1,4 @@
-//! The collision kernels, which compute the manifolds of eight pairs at once.
+//! The collision kernels, which compute the manifolds of a register of pairs at once.
 //!
 //! Everything is computed from `offset`, the vector from A's centre to B's, so no precision is lost far from the
 //! origin. Two cores with faces go through the separating axis test, and the incident edge is clipped to the reference
@@ -8,8 +8,8 @@ use super::clip::{ClipInput, ContactPoints, clip};
 use super::input::Tolerance;
 use crate::definition::limits::MAX_VERTICES;
 use crate::geometry::{Corner, MIN_NORMALIZABLE};
-use crate::parallel::pick;
-use crate::simd::{Lanes, Vector, WIDTH, each};
+use crate::parallel::pick_lanes;
+use crate::simd::{Lanes, Pack, PerLane, Vector};
 use crate::storage::{CollisionKernel, CornerLanes, Manifold, ManifoldLanes, Outlines, PlacementLanes, Proxies};
 
 /// B has the reference face only if its separation is greater than A's by this much, in slops. Otherwise flush faces
@@ -17,19 +17,19 @@ use crate::storage::{CollisionKernel, CornerLanes, Manifold, ManifoldLanes, Outl
 const FLIP_SLOPS: f32 = 0.1;
 
 /// Memory for the turned corners of small hulls, which one block of pairs clears once at most.
-pub(super) type HullScratch<L> = Option<[CornerLanes<L>; 2 * (CollisionKernel::SMALL_HULL + 1)]>;
+pub(super) type HullScratch<P> = Option<[CornerLanes<P>; 2 * (CollisionKernel::SMALL_HULL + 1)]>;
 
 /// A face in each lane.
 #[derive(Clone, Copy)]
-struct FaceLanes<L> {
-    normal: Vector<L>,
-    start: Vector<L>,
-    end: Vector<L>,
+struct FaceLanes<P> {
+    normal: Vector<P>,
+    start: Vector<P>,
+    end: Vector<P>,
 }
 
-impl<L: Lanes> FaceLanes<L> {
+impl<P: Pack> FaceLanes<P> {
     #[inline(always)]
-    fn select(mask: L, yes: Self, no: Self) -> Self {
+    fn select(mask: P, yes: Self, no: Self) -> Self {
         Self {
             normal: Vector::select(mask, yes.normal, no.normal),
             start: Vector::select(mask, yes.start, no.start),
@@ -38,22 +38,22 @@ impl<L: Lanes> FaceLanes<L> {
     }
 }
 
-/// The manifolds of eight pairs of proxies that all need `kernel`. They have no material and no forces.
+/// The manifolds of some pairs of proxies that all need `kernel`. They have no material and no forces.
 #[inline(always)]
-pub(super) fn collide<L: Lanes>(
+pub(super) fn collide<P: Pack>(
     kernel: CollisionKernel,
     proxies: &Proxies,
-    pairs: &[[u32; 2]; WIDTH],
+    pairs: &PerLane<[u32; 2]>,
     tolerance: Tolerance,
-    scratch: &mut HullScratch<L>,
-) -> ManifoldLanes<L> {
+    scratch: &mut HullScratch<P>,
+) -> ManifoldLanes<P> {
     // Rectangles are the commonest pair, so they are compiled as a function of their own, without the other kernels.
     match kernel {
-        CollisionKernel::Rectangles => L::out_of_line(
+        CollisionKernel::Rectangles => P::Lanes::out_of_line(
             #[inline(always)]
             || run_kernel(CollisionKernel::Rectangles, proxies, pairs, tolerance, scratch),
         ),
-        _ => L::out_of_line(
+        _ => P::Lanes::out_of_line(
             #[inline(always)]
             || run_kernel(kernel, proxies, pairs, tolerance, scratch),
         ),
@@ -62,20 +62,20 @@ pub(super) fn collide<L: Lanes>(
 
 /// A bit for each lane whose shapes are within the margin.
 #[inline(always)]
-pub(super) fn within_margin<L: Lanes>(manifolds: &ManifoldLanes<L>, margin: f32) -> u32 {
-    manifolds.separation[0].min(manifolds.separation[1]).le(L::splat(margin)).bits()
+pub(super) fn within_margin<P: Pack>(manifolds: &ManifoldLanes<P>, margin: f32) -> u32 {
+    manifolds.separation[0].min(manifolds.separation[1]).le(P::splat(margin)).bits()
 }
 
 #[inline(always)]
-fn run_kernel<L: Lanes>(
+fn run_kernel<P: Pack>(
     kernel: CollisionKernel,
     proxies: &Proxies,
-    pairs: &[[u32; 2]; WIDTH],
+    pairs: &PerLane<[u32; 2]>,
     tolerance: Tolerance,
-    scratch: &mut HullScratch<L>,
-) -> ManifoldLanes<L> {
-    let a = PlacementLanes::<L>::gather(pick(&proxies.placement, &each(|lane| pairs[lane][0])));
-    let b = PlacementLanes::<L>::gather(pick(&proxies.placement, &each(|lane| pairs[lane][1])));
+    scratch: &mut HullScratch<P>,
+) -> ManifoldLanes<P> {
+    let a = PlacementLanes::<P>::gather(pick_lanes::<P, _>(&proxies.placement, |lane| pairs[lane][0]));
+    let b = PlacementLanes::<P>::gather(pick_lanes::<P, _>(&proxies.placement, |lane| pairs[lane][1]));
     let offset = a.offset_to(&b);
     let pool = &proxies.corners;
     let points = match kernel {
@@ -105,7 +105,7 @@ fn run_kernel<L: Lanes>(
     let between_mass_centers = offset + (a.arm - b.arm);
     let core_lever = b.arm.cross(normal);
     let tangent_lever_b = points.tangent_lever + b.arm.dot(normal);
-    let zero = L::zero();
+    let zero = P::zero();
     ManifoldLanes {
         normal,
         tangent_lever: [tangent_lever_b + between_mass_centers.dot(normal), tangent_lever_b],
@@ -126,49 +126,49 @@ fn run_kernel<L: Lanes>(
 /// If the circle's centre is outside A's core, `from_closest` leads to it from the closest point of that core.
 /// Otherwise the contact is with the face of least penetration, which has `face_normal` and `face_separation`.
 #[inline(always)]
-fn circle_point<L: Lanes>(
-    a: &PlacementLanes<L>,
-    b: &PlacementLanes<L>,
-    from_closest: Vector<L>,
-    face_normal: Vector<L>,
-    face_separation: L,
-) -> ContactPoints<L> {
+fn circle_point<P: Pack>(
+    a: &PlacementLanes<P>,
+    b: &PlacementLanes<P>,
+    from_closest: Vector<P>,
+    face_normal: Vector<P>,
+    face_separation: P,
+) -> ContactPoints<P> {
     let distance = from_closest.length();
-    let outside = face_separation.gt(L::zero()) & distance.gt(L::splat(MIN_NORMALIZABLE));
+    let outside = face_separation.gt(P::zero()) & distance.gt(P::splat(MIN_NORMALIZABLE));
     let normal = a.rotation.apply(Vector::select(outside, from_closest * distance.inverse(), face_normal));
     let separation = outside.select(distance, face_separation) - (a.radius + b.radius);
     ContactPoints {
         normal,
-        tangent_lever: -(b.radius + L::splat(0.5) * separation),
-        normal_lever: [L::zero(); 2],
-        separation: [separation, L::splat(Manifold::ABSENT)],
+        tangent_lever: -(b.radius + P::splat(0.5) * separation),
+        normal_lever: [P::zero(); 2],
+        separation: [separation, P::splat(Manifold::ABSENT)],
     }
 }
 
 #[inline(always)]
-fn rectangle_circle<L: Lanes>(a: &PlacementLanes<L>, b: &PlacementLanes<L>, offset: Vector<L>) -> ContactPoints<L> {
+fn rectangle_circle<P: Pack>(a: &PlacementLanes<P>, b: &PlacementLanes<P>, offset: Vector<P>) -> ContactPoints<P> {
     let center = a.rotation.apply_inverse(offset);
     let (separation_x, separation_y) = (center.x.abs() - a.scale.x, center.y.abs() - a.scale.y);
     let (sign_x, sign_y) = (center.x.sign(), center.y.sign());
-    let from_closest = Vector::new(sign_x * separation_x.max(L::zero()), sign_y * separation_y.max(L::zero()));
+    let from_closest = Vector::new(sign_x * separation_x.max(P::zero()), sign_y * separation_y.max(P::zero()));
     let along_x = separation_x.gt(separation_y);
     let face_normal = Vector::new(sign_x & along_x, sign_y.and_not(along_x));
     circle_point(a, b, from_closest, face_normal, separation_x.max(separation_y))
 }
 
 #[inline(always)]
-fn hull_circle<L: Lanes>(
-    a: &PlacementLanes<L>,
-    b: &PlacementLanes<L>,
-    offset: Vector<L>,
+fn hull_circle<P: Pack>(
+    a: &PlacementLanes<P>,
+    b: &PlacementLanes<P>,
+    offset: Vector<P>,
     pool: &[Corner],
-) -> ContactPoints<L> {
+) -> ContactPoints<P> {
     let center = a.rotation.apply_inverse(offset);
     let outline = Outlines::of(a, pool);
-    let mut face_separation = L::splat(f32::MIN);
+    let mut face_separation = P::splat(f32::MIN);
     let mut face_normal = Vector::zero();
     // How far the centre lies past an end of the best face, along that face.
-    let mut overhang = L::zero();
+    let mut overhang = P::zero();
     let mut corner = outline.corner(0);
     for index in 1..=outline.max_count {
         let next = outline.corner(index);
@@ -178,7 +178,7 @@ fn hull_circle<L: Lanes>(
         let better = separation.gt(face_separation);
         face_separation = better.select(separation, face_separation);
         face_normal = Vector::select(better, normal, face_normal);
-        overhang = better.select(along - along.clamp(L::zero(), normal.cross(next.point - start)), overhang);
+        overhang = better.select(along - along.clamp(P::zero(), normal.cross(next.point - start)), overhang);
         corner = next;
     }
     let from_closest = face_normal * face_separation + face_normal.perp() * overhang;
@@ -187,18 +187,18 @@ fn hull_circle<L: Lanes>(
 
 /// The lanes in which B has the reference face, given the greatest separation along each shape's normals.
 #[inline(always)]
-fn should_flip<L: Lanes>(separation_a: L, separation_b: L, tolerance: Tolerance) -> L {
-    separation_b.gt(separation_a + L::splat(FLIP_SLOPS * tolerance.slop))
+fn should_flip<P: Pack>(separation_a: P, separation_b: P, tolerance: Tolerance) -> P {
+    separation_b.gt(separation_a + P::splat(FLIP_SLOPS * tolerance.slop))
 }
 
 /// The separating axis test for two rectangles, whose `scale` is their half size.
 #[inline(always)]
-fn rectangles<L: Lanes>(
-    a: &PlacementLanes<L>,
-    b: &PlacementLanes<L>,
-    offset: Vector<L>,
+fn rectangles<P: Pack>(
+    a: &PlacementLanes<P>,
+    b: &PlacementLanes<P>,
+    offset: Vector<P>,
     tolerance: Tolerance,
-) -> ClipInput<L> {
+) -> ClipInput<P> {
     let b_in_a = a.rotation.apply_inverse(offset);
     let a_in_b = -b.rotation.apply_inverse(offset);
     let relative_rotation = a.rotation.apply_inverse(b.rotation);
@@ -243,12 +243,12 @@ fn rectangles<L: Lanes>(
 /// The face of `own` that `other` lies farthest in front of, with that separation. Each list of corners ends with its
 /// first again, and `offset` is from the centre of `own` to that of `other`.
 #[inline(always)]
-fn max_separation<L: Lanes>(own: &[CornerLanes<L>], other: &[CornerLanes<L>], offset: Vector<L>) -> (L, FaceLanes<L>) {
-    let mut best_separation = L::splat(f32::MIN);
+fn max_separation<P: Pack>(own: &[CornerLanes<P>], other: &[CornerLanes<P>], offset: Vector<P>) -> (P, FaceLanes<P>) {
+    let mut best_separation = P::splat(f32::MIN);
     let mut best_face = FaceLanes { normal: Vector::zero(), start: Vector::zero(), end: Vector::zero() };
     for index in 1..own.len() {
         let face = FaceLanes { normal: own[index - 1].normal, start: own[index - 1].point, end: own[index].point };
-        let mut lowest = L::splat(f32::MAX);
+        let mut lowest = P::splat(f32::MAX);
         for corner in &other[1..] {
             lowest = lowest.min(face.normal.dot(corner.point));
         }
@@ -263,14 +263,14 @@ fn max_separation<L: Lanes>(own: &[CornerLanes<L>], other: &[CornerLanes<L>], of
 /// The separating axis test for any two cores with faces. `scratch` has room for the corners of both, and one more
 /// each.
 #[inline(always)]
-fn hulls<L: Lanes>(
-    a: &PlacementLanes<L>,
-    b: &PlacementLanes<L>,
-    offset: Vector<L>,
+fn hulls<P: Pack>(
+    a: &PlacementLanes<P>,
+    b: &PlacementLanes<P>,
+    offset: Vector<P>,
     pool: &[Corner],
     tolerance: Tolerance,
-    scratch: &mut [CornerLanes<L>],
-) -> ClipInput<L> {
+    scratch: &mut [CornerLanes<P>],
+) -> ClipInput<P> {
     // Turn the corners into the world's axes, each about its own core's centre.
     let (outline_a, outline_b) = (Outlines::of(a, pool), Outlines::of(b, pool));
     let (count_a, count_b) = (outline_a.max_count, outline_b.max_count);
@@ -290,7 +290,7 @@ fn hulls<L: Lanes>(
     let normal = face.normal;
 
     // The incident edge is the one whose normal is most opposed to the face's. It runs the other way, so its ends swap.
-    let mut min_cosine = L::splat(f32::MAX);
+    let mut min_cosine = P::splat(f32::MAX);
     let mut edge = [Vector::zero(); 2];
     let mut start = Vector::select(flip, corners_a[0].point, corners_b[0].point);
     for index in 0..count {

@@ -1,4 +1,4 @@
-//! Computes the contact manifold of every pair and contact, eight at a time, grouped by the kinds of their shapes.
+//! Computes the contact manifold of every pair and contact, 8 or 16 at a time, grouped by the kinds of their shapes.
 //!
 //! A contact lasts while its shapes stay within the contact margin, and its forces warm start its new points. `hold.rs`
 //! keeps faces at rest from turning, and `near_miss.rs` lets shapes pass corners. Two later passes can disable a
@@ -21,7 +21,7 @@ mod stage;
 mod update;
 
 pub(crate) use filter::ContactFilter;
-pub(crate) use ground::Seams;
+pub(crate) use ground::{GroundLists, Seams, SupportingContact};
 pub(crate) use input::NarrowphaseInput;
 pub(crate) use setup::ContactSetup;
 pub(crate) use solid_side::{SolidSide, SolidSides};

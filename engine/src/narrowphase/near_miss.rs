@@ -7,7 +7,7 @@
 //! Two sharp shapes are left alone. `clip.rs` gives them no points unless one lies over the other's face.
 
 use super::input::NarrowphaseInput;
-use crate::simd::Lanes;
+use crate::simd::Pack;
 use crate::storage::{ContactFlags, ContactHeader, Manifold, ManifoldLanes, Velocity};
 
 /// How many steps ahead a crossing of the plane is looked for. The solver looks a substep past the end of this step,
@@ -16,9 +16,9 @@ const LOOKAHEAD_STEPS: f32 = 2.0;
 
 /// A bit for each lane whose shapes are apart, and were not pushing each other when the last step ended.
 #[inline(always)]
-pub(super) fn open_lanes<L: Lanes>(manifolds: &ManifoldLanes<L>) -> u32 {
-    let is_apart = manifolds.separation[0].min(manifolds.separation[1]).gt(L::zero());
-    (is_apart & (manifolds.normal_force[0] + manifolds.normal_force[1]).le(L::zero())).bits()
+pub(super) fn open_lanes<P: Pack>(manifolds: &ManifoldLanes<P>) -> u32 {
+    let is_apart = manifolds.separation[0].min(manifolds.separation[1]).gt(P::zero());
+    (is_apart & (manifolds.normal_force[0] + manifolds.normal_force[1]).le(P::zero())).bits()
 }
 
 /// Turns the plane of an open contact along the shapes' path, if they would cross the plane and yet miss each other.

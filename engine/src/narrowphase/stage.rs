@@ -6,7 +6,7 @@ use super::changes::ContactChanges;
 use super::input::NarrowphaseInput;
 use super::update::update_manifolds;
 use crate::parallel::Team;
-use crate::simd::{Backend, kernel};
+use crate::simd::{Backend, Lanes, wide_kernel};
 use crate::storage::{ContactFlags, Contacts, Pair, Velocity, trim};
 
 /// The narrowphase's memory.
@@ -43,7 +43,7 @@ impl Narrowphase {
             for block in blocks(rows.len()) {
                 let first_row = rows.start + block.start;
                 let (headers, manifolds) = (&mut headers[block.clone()], &mut manifolds[block]);
-                kernel!(backend, L => update_manifolds::<L>(input, velocities, first_row, headers, manifolds, changes));
+                wide_kernel!(backend, L => update_manifolds::<<L as Lanes>::Widest>(input, velocities, first_row, headers, manifolds, changes));
             }
         })
     }
@@ -64,7 +64,7 @@ impl Narrowphase {
             for block in blocks(range.len()) {
                 let first_row = first + range.start + block.start;
                 let pairs = &pairs[first_row..first_row + block.len()];
-                kernel!(backend, L => begin_contacts::<L>(input, velocities, first_row, pairs, changes));
+                wide_kernel!(backend, L => begin_contacts::<L>(input, velocities, first_row, pairs, changes));
             }
         });
 
@@ -77,15 +77,15 @@ impl Narrowphase {
             flags |= changes.flags;
         }
 
-        // A burst of new contacts, as in a world's first step, should not hold on to its memory.
-        let kept_capacity = (contacts.len() / 4).saturating_sub(8);
         // Removing from the back keeps the rows that are still to be removed in place.
-        for changes in outputs.iter_mut().rev() {
-            for &row in changes.removed.iter().rev() {
-                pairs.swap_remove(row as usize);
-            }
-            changes.clear();
+        for &row in outputs.iter().flat_map(|changes| &changes.removed).rev() {
+            pairs.swap_remove(row as usize);
+        }
+        // A burst of new contacts, as in a world's first step, holds on to its memory until the next call.
+        let kept_capacity = (contacts.len() / 16 / self.changes.len().max(1)).saturating_sub(2);
+        for changes in &mut self.changes {
             trim(&mut changes.begun, kept_capacity);
+            changes.clear();
         }
         flags
     }

@@ -7,7 +7,7 @@ use super::hold::hold;
 use super::input::NarrowphaseInput;
 use super::kernels::{collide, within_margin};
 use super::near_miss::{let_pass, open_lanes};
-use crate::simd::{Lanes, each, ones};
+use crate::simd::{Pack, WIDTH, ones};
 use crate::storage::{CollisionKernel, ContactFlags, ContactHeader, Manifold, ManifoldLanes, Velocity};
 
 /// A contact keeps its forces while the cosine between its old and new normals is above this, which is about 45
@@ -16,7 +16,7 @@ const WARM_START_COSINE: f32 = 0.7;
 
 /// Updates one block of contacts, which starts at `first_row`, and lists those that are now beyond the margin.
 #[inline(always)]
-pub(super) fn update_manifolds<L: Lanes>(
+pub(super) fn update_manifolds<P: Pack>(
     input: NarrowphaseInput,
     velocities: &[Velocity],
     first_row: usize,
@@ -24,7 +24,7 @@ pub(super) fn update_manifolds<L: Lanes>(
     manifolds: &mut [Manifold],
     changes: &mut ContactChanges,
 ) {
-    input.prefetch::<L>(headers.iter().map(|header| header.proxies));
+    input.prefetch::<P::Lanes>(headers.iter().map(|header| header.proxies));
     let mut flags = ContactFlags::empty();
     let mut same_kernel = true;
     for header in headers.iter() {
@@ -41,18 +41,23 @@ pub(super) fn update_manifolds<L: Lanes>(
     let mut scratch = None;
     let mut ended = ItemSet::EMPTY;
     for kernel in CollisionKernel::ALL {
-        for (items, used_lanes) in buckets.batches(kernel) {
-            let pairs = each(|lane| headers[items[lane]].proxies);
-            let new = collide::<L>(kernel, input.proxies, &pairs, input.tolerance(), &mut scratch);
-            let old = ManifoldLanes::<L>::gather(each(|lane| &manifolds[items[lane]]));
+        for (items, used_lanes) in buckets.packs::<P>(kernel) {
+            let pairs = P::each_lane(|lane| headers[items[lane]].proxies);
+            let new = collide::<P>(kernel, input.proxies, &pairs, input.tolerance(), &mut scratch);
+            let old = ManifoldLanes::<P>::gather(P::each_lane(|lane| &manifolds[items[lane]]));
             let mut new = warm_started(&old, &new);
-            let held = hold(&old, &mut new, each(|lane| headers[items[lane]].flags), input.params);
-            for (item, manifold) in items.into_iter().zip(new.to_manifolds()) {
-                manifolds[item] = manifold;
-            }
+            let held = hold(&old, &mut new, P::each_lane(|lane| headers[items[lane]].flags), input.params);
+            P::each_batch(
+                #[inline(always)]
+                |batch| {
+                    for (&item, manifold) in items[batch * WIDTH..].iter().zip(new.to_manifolds(batch)) {
+                        manifolds[item] = manifold;
+                    }
+                },
+            );
 
             // No flag changes while a contact keeps one point or stays held.
-            let absent = L::splat(Manifold::ABSENT);
+            let absent = P::splat(Manifold::ABSENT);
             let (had_two, has_two) = (old.separation[1].lt(absent).bits(), new.separation[1].lt(absent).bits());
             for lane in ones(used_lanes & (had_two | has_two) & !(held.now & held.before)) {
                 let flags = &mut headers[items[lane]].flags;
@@ -63,7 +68,10 @@ pub(super) fn update_manifolds<L: Lanes>(
             ones(used_lanes & !lasting).for_each(|lane| ended.insert(items[lane]));
             // Only a circle is side B in spite of its infinite mass.
             if flags.contains(ContactFlags::INFINITE_MASS_B) {
-                let old = old.to_manifolds();
+                let old = P::per_lane(
+                    #[inline(always)]
+                    |batch| old.to_manifolds(batch),
+                );
                 for (lane, item) in ones(used_lanes & lasting).map(|lane| (lane, items[lane])) {
                     if headers[item].flags.contains(ContactFlags::INFINITE_MASS_B) {
                         rest_on_circle(input, velocities, &mut headers[item], (&old[lane], &mut manifolds[item]));
@@ -84,11 +92,11 @@ pub(super) fn update_manifolds<L: Lanes>(
 /// Points are ordered along the contact, so they are matched by position and need no feature ids. Two points that
 /// become one add their forces. One point that becomes two gives its force to the nearer.
 #[inline(always)]
-fn warm_started<L: Lanes>(old: &ManifoldLanes<L>, new: &ManifoldLanes<L>) -> ManifoldLanes<L> {
-    let absent = L::splat(Manifold::ABSENT);
+fn warm_started<P: Pack>(old: &ManifoldLanes<P>, new: &ManifoldLanes<P>) -> ManifoldLanes<P> {
+    let absent = P::splat(Manifold::ABSENT);
     let had_two = old.separation[1].lt(absent);
     let has_two = new.separation[1].lt(absent);
-    let keep = old.normal.dot(new.normal).gt(L::splat(WARM_START_COSINE));
+    let keep = old.normal.dot(new.normal).gt(P::splat(WARM_START_COSINE));
 
     let old_lever = old.normal_lever[0];
     let second_is_nearer =
@@ -98,7 +106,7 @@ fn warm_started<L: Lanes>(old: &ManifoldLanes<L>, new: &ManifoldLanes<L>) -> Man
     let second_force = (had_two & has_two).select(old.normal_force[1], total_force & second_is_nearer);
 
     ManifoldLanes {
-        total_impulse: L::zero(),
+        total_impulse: P::zero(),
         friction: old.friction,
         restitution: old.restitution,
         normal_force: [first_force & keep, second_force & keep],

@@ -146,7 +146,16 @@ impl Team<'_> {
     ) -> &mut [T] {
         let tasks = self.tasks(len, grain);
         let outputs = first_outputs(outputs, tasks);
-        self.each_mut(outputs, move |task, output| work(subrange(&(0..len), task, tasks), output));
+        if let [only] = outputs {
+            work(0..len, only);
+            return outputs;
+        }
+        self.each_mut(outputs, move |task, output| {
+            // Neighbouring outputs share cache lines, so each is moved out while its task writes to it.
+            let mut own = std::mem::take(output);
+            work(subrange(&(0..len), task, tasks), &mut own);
+            *output = own;
+        });
         outputs
     }
 

@@ -34,6 +34,15 @@ impl Drop for CloseOnDrop<'_> {
     }
 }
 
+/// How many threads the process can run at once, as far as it can tell.
+pub(crate) fn cores() -> usize {
+    // A thread that is pinned to its core sees just that one, which says nothing of the others.
+    static CORES: std::sync::LazyLock<usize> = std::sync::LazyLock::new(|| {
+        std::thread::available_parallelism().map(usize::from).ok().filter(|&cores| cores > 1).unwrap_or(usize::MAX)
+    });
+    *CORES
+}
+
 #[cfg(feature = "parallel")]
 fn start_helper(pool: Arc<WorkerPool>, worker: usize) {
     rayon::spawn(move || pool.help(worker));

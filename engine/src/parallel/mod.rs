@@ -5,7 +5,8 @@
 //!
 //! | The tasks of a loop | Use | In |
 //! |---|---|---|
-//! | only read, or write atomics | `Team::run`, `ranges`, `across` | `team.rs` |
+//! | only read, or write atomics | `Team::run`, `ranges` | `team.rs` |
+//! | are short, and are known long ahead | `Team::phases` | `phases.rs` |
 //! | each fill an output | `Team::collect`, `list` | `disjoint.rs` |
 //! | each write a range of some columns | `Team::ranges_mut`, `collect_mut`, `list_mut` | `disjoint.rs` |
 //! | each write one item of a slice | `Team::each_mut` | `disjoint.rs` |
@@ -17,6 +18,8 @@ mod disjoint;
 mod helpers;
 #[cfg(all(test, sweep2d_loom))]
 mod models;
+mod phases;
+mod sharing;
 mod slices;
 mod sync;
 mod task_fn;
@@ -26,8 +29,10 @@ mod tests;
 mod unsafe_column;
 mod worker_pool;
 
-pub(crate) use helpers::{threads, with_team};
-pub(crate) use slices::{atomics, pick};
+pub(crate) use helpers::{cores, threads, with_team};
+pub use sharing::Sharing;
+pub(crate) use sharing::SharingChoice;
+pub(crate) use slices::{atomics, pick, pick_lanes};
 pub(crate) use team::Team;
 pub(crate) use unsafe_column::Offsets;
 pub(crate) use unsafe_column::UnsafeColumn;

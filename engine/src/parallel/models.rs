@@ -222,3 +222,24 @@ fn a_panic_reaches_the_leader_after_every_task_has_finished() {
         assert!(explore(2, model).contains(&[vec![LEADER, 1], vec![LEADER, 1]]));
     }
 }
+
+/// Runs two phases on two workers, in which each part reads what both wrote in the phase before. Returns which parts
+/// the leader ran.
+fn checked_phases(team: Team) -> [[bool; 2]; 2] {
+    let leader = thread::current().id();
+    let by_leader: [[Checked<Option<bool>>; 2]; 2] = Default::default();
+    team.phases(2, |phase, part| {
+        assert!(by_leader[..phase].iter().flatten().all(|earlier| earlier.get().is_some()));
+        assert_eq!(by_leader[phase][part].get(), None);
+        by_leader[phase][part].set(Some(thread::current().id() == leader));
+    });
+    by_leader.map(|parts| parts.map(|part| part.get().expect("a part did not run")))
+}
+
+#[test]
+fn a_phase_sees_the_writes_of_the_one_before_whoever_runs_its_parts() {
+    let by_leader = explore(2, || step(2, 1, checked_phases));
+    assert!(by_leader.contains(&[[true, false]; 2]), "the helper never ran its parts");
+    assert!(by_leader.contains(&[[true, true], [true, false]]), "the helper never came late");
+    assert_eq!(explore(2, || step(2, 0, checked_phases)), BTreeSet::from([[[true; 2]; 2]]));
+}

@@ -3,7 +3,7 @@
 
 use std::sync::atomic::AtomicU32;
 
-use crate::simd::{WIDTH, each};
+use crate::simd::{Pack, PerLane, WIDTH, each};
 
 /// Views a column as atomics, so that all tasks can read and write any row. A relaxed load or store is a plain move,
 /// and the end of the loop makes every store visible.
@@ -19,6 +19,23 @@ pub(crate) fn pick<'a, T>(column: &'a [T], rows: &[u32; WIDTH]) -> [&'a T; WIDTH
     assert!(all_below(rows, column.len() as u32));
     // SAFETY: all eight rows are in bounds. Truncating the length can only make the check stricter.
     each(|lane| unsafe { column.get_unchecked(rows[lane] as usize) })
+}
+
+/// [`pick`] for the lanes of a pack.
+#[inline(always)]
+pub(crate) fn pick_lanes<P: Pack, T>(column: &[T], row: impl Fn(usize) -> u32) -> PerLane<&T> {
+    P::per_lane(
+        #[inline(always)]
+        |batch| {
+            pick(
+                column,
+                &each(
+                    #[inline(always)]
+                    |lane| row(batch * WIDTH + lane),
+                ),
+            )
+        },
+    )
 }
 
 /// Whether every row is less than `len`. It has no early exit, so that it compiles to one vector comparison.

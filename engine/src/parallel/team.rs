@@ -5,13 +5,12 @@
 
 use std::ops::Range;
 use std::sync::Arc;
-use std::time::Duration;
 
-use super::worker_pool::{LEADER, WorkerPool};
+use super::worker_pool::{LEADER, TeamStats, WorkerPool};
 
 /// The most tasks that a loop has for each worker. With several tasks each, part of a slow worker's share can be
 /// stolen.
-const TASKS_PER_WORKER: usize = 4;
+const TASKS_PER_WORKER: usize = 8;
 
 /// A loop over ranges is short if each worker gets fewer grains than this. Stealing part of so little gains nothing.
 const SHORT_LOOP_GRAINS: usize = 32;
@@ -32,9 +31,8 @@ impl<'a> Team<'a> {
         self.0.map_or(1, |pool| pool.workers())
     }
 
-    /// How many loops were shared among threads since the last call, and how long they took.
-    pub fn take_stats(self) -> (usize, Duration) {
-        self.0.map_or((0, Duration::ZERO), |pool| pool.take_stats())
+    pub fn take_stats(self) -> TeamStats {
+        self.0.map(|pool| pool.take_stats()).unwrap_or_default()
     }
 
     /// Calls `work(task, worker)` exactly once for each task in `0..tasks`, and returns when all have finished.
@@ -66,22 +64,34 @@ impl<'a> Team<'a> {
         self.run(tasks, move |task, _| work(subrange(&range, task, tasks)));
     }
 
-    /// Does in one loop what [`Team::ranges`] would do for each of several ranges, and gives each worker the same
-    /// subranges as those loops would. There is no barrier between the ranges, so they must not depend on each other.
-    pub fn across<I: Iterator<Item = Range<usize>>>(
-        self,
-        ranges: impl Fn() -> I + Sync,
-        grain: usize,
-        work: impl Fn(Range<usize>) + Sync,
-    ) {
-        let workers = self.workers();
-        self.run(workers, |worker, _| {
-            for range in ranges() {
-                let tasks = self.range_tasks(range.len(), grain);
-                let own_tasks = (worker * tasks).div_ceil(workers)..((worker + 1) * tasks).div_ceil(workers);
-                own_tasks.for_each(|task| work(subrange(&range, task, tasks)));
-            }
-        });
+    /// Calls `work(phase, part)` once for each phase in `0..count` and each part in `0..workers`. A phase ends before the
+    /// next begins, at far less cost than a loop for each.
+    pub fn phases(self, count: usize, work: impl Fn(usize, usize) + Sync) {
+        match self.0 {
+            Some(pool) => pool.run_phases(count, work),
+            None => (0..count).for_each(|phase| work(phase, LEADER)),
+        }
+    }
+
+    /// Runs the only part of a phase that has work, so that its time does not count as shared.
+    pub fn alone(self, work: impl FnOnce()) {
+        match self.0 {
+            Some(pool) => pool.run_alone(work),
+            None => work(),
+        }
+    }
+
+    /// Into how many parts a range of this length is cut, when each worker gets one at most.
+    #[inline]
+    pub fn parts(self, len: usize, grain: usize) -> usize {
+        (len / grain).clamp(1, self.workers())
+    }
+
+    /// One of those parts, which is empty if there are fewer.
+    #[inline]
+    pub fn part(self, range: &Range<usize>, grain: usize, part: usize) -> Range<usize> {
+        let parts = self.parts(range.len(), grain);
+        if part < parts { subrange(range, part, parts) } else { range.end..range.end }
     }
 
     /// [`Team::tasks`], but at most one for each worker if the loop is short.

@@ -57,6 +57,30 @@ fn each_row_of_the_range_is_written_once_and_no_other_is() {
 }
 
 #[test]
+fn each_part_of_a_phase_runs_once_after_all_parts_of_the_one_before() {
+    on_teams_of_every_size(|team| {
+        let done: Vec<AtomicUsize> = (0..team.workers()).map(|_| AtomicUsize::new(0)).collect();
+        team.phases(200, |phase, part| {
+            assert!(done.iter().all(|done| (phase..=phase + 1).contains(&done.load(Relaxed))));
+            assert_eq!(done[part].fetch_add(1, Relaxed), phase);
+        });
+        assert!(done.iter().all(|done| done.load(Relaxed) == 200));
+    });
+}
+
+#[test]
+fn a_panic_in_a_phase_reaches_the_caller_and_the_team_goes_on() {
+    on_teams_of_every_size(|team| {
+        for failing in 0..team.workers() {
+            assert!(panics(|| team.phases(5, |phase, part| assert!((phase, part) != (2, failing) && phase < 3))));
+        }
+        let calls = AtomicUsize::new(0);
+        team.phases(5, |_, _| _ = calls.fetch_add(1, Relaxed));
+        assert_eq!(calls.into_inner(), 5 * team.workers());
+    });
+}
+
+#[test]
 fn six_columns_keep_their_places_in_the_tuple() {
     on_teams_of_every_size(|team| {
         let mut columns = [(); 6].map(|()| vec![0; 50]);
@@ -159,7 +183,7 @@ fn a_gather_and_a_scatter_change_only_their_rows() {
         let offsets = Offsets::new(&picked, 12);
         kernel!(Backend::choose(simd), L => {
             // SAFETY: the offsets were made for this column, and nothing else uses it.
-            let [a, b, c, d] = unsafe { column.gather::<L>(&offsets) };
+            let [a, b, c, d] = unsafe { column.gather::<L>(|_| &offsets) };
             // SAFETY: as above.
             unsafe { column.scatter(&offsets, L::to_rows([d, c, b, a + L::splat(100.0)])) };
         });
@@ -190,7 +214,7 @@ fn rows_out_of_bounds_are_refused() {
         let offsets = Offsets::new(&last_is_outside, 9);
         // SAFETY: in a debug build, both panic before they touch a row.
         unsafe {
-            assert!(panics(|| column.gather::<Portable>(&offsets)));
+            assert!(panics(|| column.gather::<Portable>(|_| &offsets)));
             assert!(panics(|| column.scatter(&offsets, [[0.0; 4]; WIDTH])));
         }
     }

@@ -20,7 +20,7 @@
 //! // SAFETY: `range` holds this task's batches, and no other reference to those batches is in use.
 //! let batches = unsafe { contacts.slice_mut(range) };
 //! // SAFETY: the offsets were made for this column's length, and no other batch of this colour has these bodies.
-//! let velocity = unsafe { velocities.gather::<L>(&batches[0].rows) };
+//! let velocity = unsafe { velocities.gather::<P>(|batch| &batches[batch].rows) };
 //! ```
 //!
 //! # Bounds
@@ -34,7 +34,7 @@ use std::marker::PhantomData;
 use std::ops::Range;
 
 use super::slices::all_below;
-use crate::simd::{Float4, Lanes, Pack, WIDTH, each};
+use crate::simd::{Float4, Pack, WIDTH, each};
 
 /// An exclusive borrow of a column, which several tasks can hold at once. See the module's aliasing rule.
 pub(crate) struct UnsafeColumn<'a, T> {
@@ -61,6 +61,11 @@ impl<'a, T> UnsafeColumn<'a, T> {
         Self { first: column.as_mut_ptr(), len: column.len(), borrow: PhantomData }
     }
 
+    #[inline(always)]
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
     /// The address of a row, for prefetching. The row need not exist.
     #[inline(always)]
     pub fn address(&self, row: u32) -> *const T {
@@ -77,6 +82,16 @@ impl<'a, T> UnsafeColumn<'a, T> {
         assert!(row < self.len);
         // SAFETY: the row is in bounds, and the caller rules out writes.
         unsafe { &*self.first.add(row) }
+    }
+
+    /// All rows, to read.
+    ///
+    /// # Safety
+    ///
+    /// Nothing may write any row while the reference is in use.
+    pub unsafe fn all(&self) -> &'a [T] {
+        // SAFETY: these are the rows that the column was made from, and the caller rules out writes.
+        unsafe { std::slice::from_raw_parts(self.first, self.len) }
     }
 
     /// Eight rows to read, for the price of one bounds check. Rows may repeat. Panics if any is out of bounds.
@@ -117,31 +132,20 @@ impl<'a, T> UnsafeColumn<'a, T> {
 }
 
 impl UnsafeColumn<'_, Float4> {
-    /// Reads one row for each lane, and returns the rows transposed into four registers.
+    /// Reads one row for each lane of a pack, and returns the rows transposed into four registers.
     ///
     /// # Safety
     ///
-    /// `offsets` must come from [`Offsets::new`], with a `len` that is at most this column's. Nothing may write the
-    /// rows during the call, and no `&mut` to any of them may be in use.
+    /// Each batch's `offsets` must come from [`Offsets::new`], with a `len` that is at most this column's. Nothing may
+    /// write the rows during the call, and no `&mut` to any of them may be in use.
     #[inline(always)]
-    pub unsafe fn gather<L: Lanes>(&self, offsets: &Offsets) -> [L; 4] {
-        // SAFETY: the contract is the same.
-        unsafe { self.gather_batches([offsets; 2]) }
-    }
-
-    /// [`UnsafeColumn::gather`] for the first and the last batch of a pack.
-    ///
-    /// # Safety
-    ///
-    /// The same, for both.
-    #[inline(always)]
-    pub unsafe fn gather_batches<P: Pack>(&self, offsets: [&Offsets; 2]) -> [P; 4] {
-        debug_assert!(offsets.iter().all(|offsets| offsets.are_within(self.len)));
+    pub unsafe fn gather<'b, P: Pack>(&self, offsets: impl Fn(usize) -> &'b Offsets) -> [P; 4] {
+        debug_assert!((0..P::BATCHES).all(|batch| offsets(batch).are_within(self.len)));
         P::gather_batches(
             #[inline(always)]
             // SAFETY: by the contract, the rows are in bounds and nothing writes them. The read is volatile only so that
             // the compiler loads the offsets again for the scatter, which is cheaper than keeping them in registers.
-            |batch, lane| unsafe { &*self.first.byte_add(std::ptr::read_volatile(&offsets[batch].0[lane]) as usize) },
+            |batch, lane| unsafe { &*self.first.byte_add(std::ptr::read_volatile(&offsets(batch).0[lane]) as usize) },
         )
     }
 
@@ -181,9 +185,9 @@ impl Offsets {
     }
 
     /// The rows that the offsets stand for.
-    #[cfg(debug_assertions)]
+    #[inline(always)]
     pub fn rows(&self) -> [u32; WIDTH] {
-        self.0.map(|offset| offset / ROW_BYTES)
+        each(|lane| self.0[lane] / ROW_BYTES)
     }
 
     /// Whether every offset is the start of one of the first `len` rows.

@@ -21,6 +21,7 @@ use std::time::{Duration, Instant};
 use crossbeam_utils::CachePadded;
 
 use super::backoff::Backoff;
+use super::phases::Phases;
 use super::sync::{AtomicBool, AtomicU32, AtomicU64, Mutex};
 use super::task_fn::{TaskFn, TaskFnPointer};
 use crate::math::has_default_float_mode;
@@ -71,10 +72,28 @@ struct LeaderState {
     loop_is_running: AtomicBool,
     /// The tasks of all loops so far. It wraps around.
     tasks_posted: AtomicU32,
-    /// The loops since the last call of [`WorkerPool::take_stats`].
-    loops: AtomicU64,
-    /// How long those loops took.
-    nanoseconds: AtomicU64,
+    /// The fields of the next [`TeamStats`], with times in nanoseconds.
+    barriers: AtomicU64,
+    in_loops: AtomicU64,
+    alone: AtomicU64,
+    stalled: AtomicU64,
+}
+
+/// What a team did since it was last asked.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct TeamStats {
+    /// The loops and phases that were shared.
+    pub barriers: usize,
+    /// How long those took.
+    pub shared: Duration,
+    /// For how long the leader had to give up its core to wait for a helper.
+    pub stalled: Duration,
+}
+
+fn add_time(sum: &AtomicU64, time: Duration) {
+    if !time.is_zero() {
+        sum.fetch_add(time.as_nanos() as u64, Relaxed);
+    }
 }
 
 /// Arranges for another thread to call [`WorkerPool::help`] with this worker index, and returns at once.
@@ -86,6 +105,7 @@ pub(crate) struct WorkerPool {
     /// The finished tasks of all loops so far. A loop is over when this equals [`LeaderState::tasks_posted`].
     tasks_finished: CachePadded<AtomicU32>,
     leader: CachePadded<LeaderState>,
+    phases: Phases,
     /// Whether a step is under way. Helpers leave when it is not.
     is_open: AtomicBool,
     /// The payloads of the current loop's panics. Dropping one can itself panic, so all are kept until the loop ends.
@@ -107,6 +127,7 @@ impl WorkerPool {
             queues: (0..workers).map(|_| CachePadded::default()).collect(),
             tasks_finished: CachePadded::default(),
             leader: CachePadded::default(),
+            phases: Phases::new(workers),
             is_open: AtomicBool::new(false),
             panics: Mutex::new(Vec::new()),
             has_panics: AtomicBool::new(false),
@@ -200,18 +221,43 @@ impl WorkerPool {
         self.wait_for(tasks_posted);
         std::mem::forget(guard);
 
-        leader.loops.fetch_add(1, Relaxed);
-        leader.nanoseconds.fetch_add(start.elapsed().as_nanos() as u64, Relaxed);
+        leader.barriers.fetch_add(1, Relaxed);
+        add_time(&leader.in_loops, start.elapsed());
         let panics = if self.has_panics.load(Relaxed) { self.take_panics() } else { Vec::new() };
         leader.loop_is_running.store(false, Release);
         resume_first(panics);
     }
 
-    /// How many loops have run since the last call, and how long they took.
-    pub(super) fn take_stats(&self) -> (usize, Duration) {
-        let loops = self.leader.loops.swap(0, Relaxed);
-        let nanoseconds = self.leader.nanoseconds.swap(0, Relaxed);
-        (loops as usize, Duration::from_nanos(nanoseconds))
+    /// See [`Team::phases`](super::Team::phases).
+    pub(super) fn run_phases(self: &Arc<Self>, count: usize, work: impl Fn(usize, usize) + Sync) {
+        assert!(!self.leader.loop_is_running.load(Acquire), "a parallel loop was started inside another");
+        let count = u32::try_from(count).expect("a series has few phases");
+        self.phases.reset();
+        self.run(self.workers(), &|part, worker| {
+            let stalled = self.phases.run(part, count, &work);
+            if worker == LEADER {
+                add_time(&self.leader.stalled, stalled);
+            }
+        });
+        self.leader.barriers.fetch_add(count.saturating_sub(1).into(), Relaxed);
+    }
+
+    /// See [`Team::alone`](super::Team::alone).
+    pub(super) fn run_alone(&self, work: impl FnOnce()) {
+        let start = Instant::now();
+        work();
+        add_time(&self.leader.alone, start.elapsed());
+    }
+
+    pub(super) fn take_stats(&self) -> TeamStats {
+        let leader = &*self.leader;
+        let [in_loops, alone, stalled] =
+            [&leader.in_loops, &leader.alone, &leader.stalled].map(|sum| Duration::from_nanos(sum.swap(0, Relaxed)));
+        TeamStats {
+            barriers: leader.barriers.swap(0, Relaxed) as usize,
+            shared: in_loops.saturating_sub(alone),
+            stalled,
+        }
     }
 
     /// Deals the tasks out to the queues, the helpers' first. Returns whether any helper is inactive.
@@ -274,6 +320,7 @@ impl WorkerPool {
                 }
             }
         }
+        add_time(&self.leader.stalled, backoff.time_yielded());
     }
 
     #[cold]

@@ -1,5 +1,7 @@
 //! Finds which shapes overlap which sensors.
 
+use std::ops::Range;
+
 use crate::definition::GravityField;
 use crate::geometry::{Line, Placed, separation, shape_cast};
 use crate::math::{Bounds, Position, Rotation, Vec2};
@@ -11,7 +13,12 @@ const PATH_ROUNDING: f32 = 1e-6;
 
 /// The row and flags of each awake shape's proxy.
 pub(super) fn awake_rows<'a>(view: QueryView<'a>) -> impl Iterator<Item = (u32, ProxyFlags)> + 'a {
-    let rows = (0..).zip(&view.awake.proxies.header).map(|(row, header)| (row, header.flags));
+    awake_among(view, 0..view.awake.proxies.len())
+}
+
+/// The same among some rows.
+pub(super) fn awake_among<'a>(view: QueryView<'a>, rows: Range<usize>) -> impl Iterator<Item = (u32, ProxyFlags)> + 'a {
+    let rows = (rows.start as u32..).zip(&view.awake.proxies.header[rows]).map(|(row, header)| (row, header.flags));
     rows.filter(|(_, flags)| !flags.intersects(ProxyFlags::DEAD | ProxyFlags::STATIC))
 }
 
@@ -31,10 +38,10 @@ pub(super) fn resting_sensors<'a>(view: QueryView<'a>, bounds: &Bounds, mut visi
     view.resting.sensors.overlapping(bounds, |node, lane| visit(view.resting_shape(node.item(lane))));
 }
 
-/// Adds to `pairs` the overlaps of the awake shapes and of those in `relinked`, each as the slots of a sensor and its
+/// Adds to `pairs` the overlaps of the awake shapes in these rows, each as the slots of a sensor and its
 /// visitor. Some are added twice. The shapes in the sorted list `crowded` have none.
-pub(super) fn overlaps(view: QueryView, relinked: &[u32], crowded: &[u32], pairs: &mut Vec<[u32; 2]>) {
-    for (row, flags) in awake_rows(view) {
+pub(super) fn awake_overlaps(view: QueryView, rows: Range<usize>, crowded: &[u32], pairs: &mut Vec<[u32; 2]>) {
+    for (row, flags) in awake_among(view, rows) {
         let mut bounds = view.awake.proxies.bounds[row as usize];
         let is_bullet = is_bullet(view, row);
         if is_bullet {
@@ -49,6 +56,10 @@ pub(super) fn overlaps(view: QueryView, relinked: &[u32], crowded: &[u32], pairs
             add_overlaps_of(view, view.at_row(row), bounds, among_all_shapes, crowded, pairs);
         }
     }
+}
+
+/// The same for the resting shapes among those with these slots.
+pub(super) fn resting_overlaps(view: QueryView, relinked: &[u32], crowded: &[u32], pairs: &mut Vec<[u32; 2]>) {
     for shape in relinked.iter().filter_map(|&slot| view.at_slot(slot)).filter(|shape| shape.row == NONE) {
         add_overlaps_of(view, shape, view.bounds(shape), shape.record.def().sensor, crowded, pairs);
     }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::crowds::CrowdSearch;
 use super::find;
+use crate::parallel::Team;
 use crate::query::QueryView;
 use crate::storage::{ProxyFlags, Registry, SharedShape, Table, fieldwise_clone, grow};
 
@@ -139,12 +140,24 @@ impl Overlaps {
 /// Memory for the sensor pass.
 #[derive(Default)]
 pub(crate) struct SensorPass {
-    /// The overlaps of the awake and relinked shapes, as they are on record.
-    before: Vec<[u32; 2]>,
-    /// The same shapes' overlaps as they are found.
-    now: Vec<[u32; 2]>,
+    /// For each task's awake shapes. They are empty between passes.
+    tasks: Vec<OverlapLists>,
+    /// For all awake and relinked shapes.
+    all: OverlapLists,
     crowds: CrowdSearch,
 }
+
+/// The overlaps of some shapes.
+#[derive(Default)]
+struct OverlapLists {
+    /// As they are on record.
+    before: Vec<[u32; 2]>,
+    /// As they are found.
+    now: Vec<[u32; 2]>,
+}
+
+/// The fewest proxies that are worth a task.
+const GRAIN: usize = 128;
 
 impl SensorPass {
     /// Brings [`Overlaps::crowded`] up to date.
@@ -154,21 +167,33 @@ impl SensorPass {
 
     /// Brings the record up to date. Calls `report` with the slots of each pair that began (true) or ended (false), in an
     /// order that must not affect a result.
-    pub fn update(&mut self, view: QueryView, overlaps: &mut Overlaps, mut report: impl FnMut([u32; 2], bool)) {
+    pub fn update(
+        &mut self,
+        team: Team,
+        view: QueryView,
+        overlaps: &mut Overlaps,
+        mut report: impl FnMut([u32; 2], bool),
+    ) {
         sweep2d_profiling::zone!("sensors");
         self.find_crowds(view, overlaps);
-        let Self { before, now, .. } = self;
         overlaps.relinked.sort_unstable();
         overlaps.relinked.dedup();
-        before.clear();
-        let awake = find::awake_rows(view).map(|(row, _)| view.awake.proxies.header[row as usize].shape);
-        for slot in awake.chain(overlaps.relinked.iter().copied()) {
-            if let Some(pairs) = overlaps.pairs_of(slot) {
-                before.extend(pairs.iter());
-            }
+        let (Self { tasks, all, .. }, record, proxies) = (self, &*overlaps, &view.awake.proxies);
+        let on_record = |slot: u32| record.pairs_of(slot).into_iter().flat_map(|pairs| pairs.iter());
+        all.before.clear();
+        all.before.extend(record.relinked.iter().flat_map(|&slot| on_record(slot)));
+        all.now.clear();
+        find::resting_overlaps(view, &record.relinked, &record.crowded, &mut all.now);
+        let found = team.collect(proxies.len(), GRAIN, tasks, |rows, OverlapLists { before, now }| {
+            let awake = find::awake_among(view, rows.clone());
+            before.extend(awake.flat_map(|(row, _)| on_record(proxies.header[row as usize].shape)));
+            find::awake_overlaps(view, rows, &record.crowded, now);
+        });
+        let OverlapLists { before, now } = all;
+        for lists in found {
+            before.append(&mut lists.before);
+            now.append(&mut lists.now);
         }
-        now.clear();
-        find::overlaps(view, &overlaps.relinked, &overlaps.crowded, now);
         for list in [&mut *before, &mut *now] {
             list.sort_unstable();
             list.dedup();

@@ -29,6 +29,14 @@ pub(crate) trait Arithmetic:
     fn select(self, yes: Self, no: Self) -> Self;
     /// `self` where `mask` is clear, else zero.
     fn and_not(self, mask: Self) -> Self;
+    /// One bit for each lane of this mask, with lane 0 in the lowest bit.
+    fn bits(self) -> u32;
+
+    /// Whether any lane of this mask is set.
+    #[inline(always)]
+    fn any(self) -> bool {
+        self.bits() != 0
+    }
 
     #[inline(always)]
     fn zero() -> Self {

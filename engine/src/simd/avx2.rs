@@ -11,18 +11,18 @@
 //! - The value that `enter` takes comes only from [`InstructionSet::detect`].
 #![expect(unsafe_code, reason = "intrinsics")]
 
+use std::arch::asm;
 use std::arch::x86_64::*;
 use std::marker::PhantomData;
 use std::ops::{Add, BitAnd, BitOr, Div, Mul, Neg, Sub};
 
 use super::arithmetic::Arithmetic;
 use super::lanes::{Float4, Lanes, Pack, WIDTH, Wide};
-use super::twin::Twin;
 
 /// AVX2, or a set that includes it. A value is proof that this processor has the set.
 pub(crate) trait InstructionSet: Copy {
-    /// See [`Lanes::Twin`].
-    type Twin: Pack<Lanes = Ymm<Self>>;
+    /// See [`Lanes::Widest`].
+    type Widest: Pack<Lanes = Ymm<Self>>;
 
     fn detect() -> Option<Self>;
 
@@ -45,7 +45,7 @@ pub(crate) trait InstructionSet: Copy {
 pub(crate) struct Avx2(());
 
 impl InstructionSet for Avx2 {
-    type Twin = Twin<Ymm<Self>>;
+    type Widest = Ymm<Self>;
 
     fn detect() -> Option<Self> {
         // Real processors with AVX2 also have the two for counting bits, but an emulator need not.
@@ -144,9 +144,19 @@ fn load_halves(low: &Float4, high: &Float4) -> __m256 {
     intrinsic!(_mm256_loadu2_m128(high.as_ptr(), low.as_ptr()))
 }
 
+/// Hides a value from the optimiser, at no cost. It would otherwise redo a transpose's last shuffles on each half.
+#[inline]
+#[target_feature(enable = "avx")]
+fn opaque(mut register: __m256) -> __m256 {
+    // SAFETY: the template has no instruction.
+    unsafe { asm!("/* {0} */", inout(ymm_reg) register, options(pure, nomem, nostack, preserves_flags)) };
+    register
+}
+
 /// The low and the high half of a register.
 #[inline(always)]
 fn halves(both: __m256) -> (Float4, Float4) {
+    let both = intrinsic!(opaque(both));
     let (low, high) = intrinsic!((_mm256_castps256_ps128(both), _mm256_extractf128_ps(both, 1)));
     (bytemuck::cast(low), bytemuck::cast(high))
 }
@@ -196,10 +206,15 @@ impl<Set: InstructionSet> Arithmetic for Ymm<Set> {
     fn and_not(self, mask: Self) -> Self {
         Self::new(intrinsic!(_mm256_andnot_ps(mask.0, self.0)))
     }
+
+    #[inline(always)]
+    fn bits(self) -> u32 {
+        intrinsic!(_mm256_movemask_ps(self.0)) as u32
+    }
 }
 
 impl<Set: InstructionSet> Lanes for Ymm<Set> {
-    type Twin = Set::Twin;
+    type Widest = Set::Widest;
     const TWINS: bool = true;
 
     #[inline(always)]
@@ -222,11 +237,6 @@ impl<Set: InstructionSet> Lanes for Ymm<Set> {
     #[inline(always)]
     fn wide(self) -> Wide {
         bytemuck::cast(self.0)
-    }
-
-    #[inline(always)]
-    fn bits(self) -> u32 {
-        intrinsic!(_mm256_movemask_ps(self.0)) as u32
     }
 
     #[inline(always)]

@@ -1,8 +1,9 @@
-//! The AVX-512 back end. A batch still has eight lanes, and a twin of two batches is one register.
+//! The AVX-512 back end. A batch still has eight lanes, and a register holds two batches.
 //!
 //! [`Zmm`] is safe for the reason that `avx2.rs` gives: its only name outside this file is through a `Ymm<Avx512>`.
 #![expect(unsafe_code, reason = "intrinsics")]
 
+use std::arch::asm;
 use std::arch::x86_64::*;
 use std::ops::{Add, BitAnd, BitOr, Div, Mul, Neg, Sub};
 
@@ -24,7 +25,7 @@ impl Avx512 {
 }
 
 impl InstructionSet for Avx512 {
-    type Twin = Zmm;
+    type Widest = Zmm;
 
     fn detect() -> Option<Self> {
         let has_all = is_x86_feature_detected!("avx512f")
@@ -122,6 +123,11 @@ impl Arithmetic for Zmm {
     fn and_not(self, mask: Self) -> Self {
         Self(intrinsic!(_mm512_andnot_ps(mask.0, self.0)))
     }
+
+    #[inline(always)]
+    fn bits(self) -> u32 {
+        intrinsic!(_mm512_movepi32_mask(_mm512_castps_si512(self.0))).into()
+    }
 }
 
 /// Transposes the 4 by 4 block in each quarter of the registers.
@@ -139,19 +145,30 @@ fn transpose([a, b, c, d]: [__m512; 4]) -> [__m512; 4] {
     })
 }
 
+/// Hides a value from the optimiser, at no cost. Seeing through a transpose, it would redo the last shuffles on each
+/// quarter, and pair up the loads of a gather. Both take more instructions.
+#[inline]
+#[target_feature(enable = "avx512f")]
+fn opaque(mut register: __m512) -> __m512 {
+    // SAFETY: the template has no instruction.
+    unsafe { asm!("/* {0} */", inout(zmm_reg) register, options(pure, nomem, nostack, preserves_flags)) };
+    register
+}
+
 /// Loads the rows of a lane, and of the lane four after it, from both batches.
 #[inline(always)]
 fn load_quarters<'a>(row: &impl Fn(usize, usize) -> &'a Float4, lane: usize) -> __m512 {
     let (a, b, c, d) = (cast(*row(0, lane)), cast(*row(0, lane + 4)), cast(*row(1, lane)), cast(*row(1, lane + 4)));
     intrinsic!({
         let low = _mm512_insertf32x4(_mm512_castps128_ps512(a), b, 1);
-        _mm512_insertf32x4(_mm512_insertf32x4(low, c, 2), d, 3)
+        _mm512_insertf32x4(opaque(_mm512_insertf32x4(low, c, 2)), d, 3)
     })
 }
 
 /// The reverse of [`load_quarters`], for one batch.
 #[inline(always)]
 fn quarters_of(register: __m512, batch: usize) -> [Float4; 2] {
+    let register = intrinsic!(opaque(register));
     cast(intrinsic!(match batch {
         0 => [_mm512_castps512_ps128(register), _mm512_extractf32x4_ps(register, 1)],
         _ => [_mm512_extractf32x4_ps(register, 2), _mm512_extractf32x4_ps(register, 3)],
@@ -163,7 +180,14 @@ impl Pack for Zmm {
     const BATCHES: usize = 2;
 
     #[inline(always)]
-    fn join(first: Self::Lanes, last: Self::Lanes) -> Self {
+    fn each_batch(mut visit: impl FnMut(usize)) {
+        visit(0);
+        visit(1);
+    }
+
+    #[inline(always)]
+    fn from_batches(batch: impl Fn(usize) -> Self::Lanes) -> Self {
+        let (first, last) = (batch(0), batch(1));
         Self(intrinsic!(_mm512_insertf32x8(_mm512_castps256_ps512(first.0), last.0, 1)))
     }
 

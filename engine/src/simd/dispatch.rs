@@ -101,9 +101,9 @@ macro_rules! kernel {
 }
 pub(crate) use kernel;
 
-/// [`kernel!`] for code that solves [twins](Lanes::Twin), which is also compiled for AVX-512. Other kernels gain
+/// [`kernel!`] for code that uses [`Lanes::Widest`], which is also compiled for AVX-512. Other kernels gain
 /// nothing from it.
-macro_rules! twin_kernel {
+macro_rules! wide_kernel {
     ($backend:expr, $lanes:ident => $body:expr) => {
         match $backend {
             #[cfg(target_arch = "x86_64")]
@@ -112,7 +112,7 @@ macro_rules! twin_kernel {
         }
     };
 }
-pub(crate) use twin_kernel;
+pub(crate) use wide_kernel;
 
 /// The part of `kernel!` for one instruction set.
 #[cfg(target_arch = "x86_64")]

@@ -1,4 +1,4 @@
-//! The interface of a back end, and the forms that lanes take in memory.
+//! The interface of a back end, for the lanes of one batch or of several, and the forms that lanes take in memory.
 
 use bytemuck::{Pod, Zeroable};
 
@@ -26,10 +26,10 @@ impl Wide {
 
 /// A register of eight `f32` lanes. Each back end has one type that implements this.
 pub(crate) trait Lanes: Arithmetic {
-    /// The lanes of two batches.
-    type Twin: Pack<Lanes = Self>;
-    /// Whether solving two batches at once, as a twin, is faster than solving them in turn. There is no gain on a
-    /// back end whose eight lanes already take two hardware registers.
+    /// As many batches as one of the processor's registers holds, and at least one.
+    type Widest: Pack<Lanes = Self>;
+    /// Whether solving two packs at once, as a [`Twin`](super::Twin), is faster than solving them in turn. There is no
+    /// gain on a back end whose eight lanes already take two hardware registers.
     const TWINS: bool;
 
     /// Runs an `#[inline(always)]` closure as a function of its own, compiled for this back end. A large kernel with
@@ -43,89 +43,15 @@ pub(crate) trait Lanes: Arithmetic {
     fn load(values: &[f32; WIDTH]) -> Self;
     /// The lanes in their stored form.
     fn wide(self) -> Wide;
-    /// One bit for each lane of this mask, with lane 0 in the lowest bit.
-    fn bits(self) -> u32;
     /// Transposes one row for each lane into four registers: register `i` holds number `i` of every row.
     fn from_rows(rows: [&Float4; WIDTH]) -> [Self; 4];
     /// The reverse of [`Lanes::from_rows`].
     fn to_rows(columns: [Self; 4]) -> [Float4; WIDTH];
 
-    /// Whether any lane of this mask is set.
-    #[inline(always)]
-    fn any(self) -> bool {
-        self.bits() != 0
-    }
-
     /// [`Lanes::from_rows`], with `row(lane)` giving each lane's row.
     #[inline(always)]
     fn gather<'a>(row: impl Fn(usize) -> &'a Float4) -> [Self; 4] {
         Self::from_rows(each(row))
-    }
-}
-
-/// The lanes of one batch, or those of two as a [twin](Lanes::Twin). Methods take a slice that holds [`Pack::BATCHES`] batches.
-pub(crate) trait Pack: Arithmetic {
-    type Lanes: Lanes;
-    const BATCHES: usize;
-
-    /// Packs the lanes of the first batch and of the last. A pack of one batch ignores `last`.
-    fn join(first: Self::Lanes, last: Self::Lanes) -> Self;
-    /// The lanes of one batch.
-    fn part(self, batch: usize) -> Self::Lanes;
-
-    /// [`Lanes::gather`], with `row(batch, lane)` giving each row.
-    #[inline(always)]
-    fn gather_batches<'a>(row: impl Fn(usize, usize) -> &'a Float4) -> [Self; 4] {
-        let first = Self::Lanes::gather(
-            #[inline(always)]
-            |lane| row(0, lane),
-        );
-        let last = if Self::BATCHES == 1 {
-            first
-        } else {
-            Self::Lanes::gather(
-                #[inline(always)]
-                |lane| row(1, lane),
-            )
-        };
-        let ([a, b, c, d], [e, f, g, h]) = (first, last);
-        [Self::join(a, e), Self::join(b, f), Self::join(c, g), Self::join(d, h)]
-    }
-
-    /// [`Lanes::to_rows`] for one batch.
-    #[inline(always)]
-    fn rows_of([a, b, c, d]: [Self; 4], batch: usize) -> [Float4; WIDTH] {
-        Self::Lanes::to_rows([a.part(batch), b.part(batch), c.part(batch), d.part(batch)])
-    }
-
-    /// Loads one field of each batch.
-    #[inline(always)]
-    fn read<T>(batches: &[T], field: impl Fn(&T) -> &Wide) -> Self {
-        Self::join(field(&batches[0]).get(), field(&batches[Self::BATCHES - 1]).get())
-    }
-
-    /// Stores into one field of each batch.
-    #[inline(always)]
-    fn write<T>(self, batches: &mut [T], field: impl Fn(&mut T) -> &mut Wide) {
-        *field(&mut batches[0]) = self.part(0).wide();
-        if Self::BATCHES == 2 {
-            *field(&mut batches[1]) = self.part(1).wide();
-        }
-    }
-}
-
-impl<L: Lanes> Pack for L {
-    type Lanes = L;
-    const BATCHES: usize = 1;
-
-    #[inline(always)]
-    fn join(first: L, _: L) -> L {
-        first
-    }
-
-    #[inline(always)]
-    fn part(self, _: usize) -> L {
-        self
     }
 }
 
@@ -143,4 +69,132 @@ pub(crate) fn ones(mut bits: u32) -> impl Iterator<Item = usize> {
         bits &= bits.wrapping_sub(1);
         lane
     })
+}
+
+/// The most lanes of a [`Lanes::Widest`].
+pub(crate) const MAX_LANES: usize = 2 * WIDTH;
+
+/// Something for each lane of a pack that is no wider than a [`Lanes::Widest`]. Past the pack's lanes it repeats them.
+pub(crate) type PerLane<T> = [T; MAX_LANES];
+
+/// The lanes of one batch or more, which a kernel treats as one value. Methods take a slice that holds [`Pack::BATCHES`] batches.
+pub(crate) trait Pack: Arithmetic {
+    type Lanes: Lanes;
+    const BATCHES: usize;
+    const LANES: usize = WIDTH * Self::BATCHES;
+
+    fn from_batches(batch: impl Fn(usize) -> Self::Lanes) -> Self;
+    /// The lanes of one batch.
+    fn part(self, batch: usize) -> Self::Lanes;
+    /// A loop over the batches that is always unrolled.
+    fn each_batch(visit: impl FnMut(usize));
+    /// [`Lanes::gather`], with `row(batch, lane)` giving each row.
+    fn gather_batches<'a>(row: impl Fn(usize, usize) -> &'a Float4) -> [Self; 4];
+    /// [`Lanes::to_rows`] for one batch.
+    fn rows_of(columns: [Self; 4], batch: usize) -> [Float4; WIDTH];
+
+    /// [`Lanes::gather`], with the lanes counted through all batches.
+    #[inline(always)]
+    fn gather_lanes<'a>(row: impl Fn(usize) -> &'a Float4) -> [Self; 4] {
+        Self::gather_batches(
+            #[inline(always)]
+            |batch, lane| row(batch * WIDTH + lane),
+        )
+    }
+
+    #[inline(always)]
+    fn from_lanes(value: impl Fn(usize) -> f32) -> Self {
+        Self::from_batches(
+            #[inline(always)]
+            |batch| {
+                Self::Lanes::load(&each(
+                    #[inline(always)]
+                    |lane| value(batch * WIDTH + lane),
+                ))
+            },
+        )
+    }
+
+    /// Joins what `of_batch` gives for each batch.
+    #[inline(always)]
+    fn per_lane<T: Copy>(of_batch: impl Fn(usize) -> [T; WIDTH]) -> PerLane<T> {
+        const { assert!(Self::LANES <= MAX_LANES) };
+        let first @ [a, b, c, d, e, f, g, h] = of_batch(0);
+        let [i, j, k, l, m, n, o, p] = if Self::BATCHES == 1 { first } else { of_batch(1) };
+        [a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p]
+    }
+
+    /// [`each`] for the lanes of all batches.
+    #[inline(always)]
+    fn each_lane<T: Copy>(of_lane: impl Fn(usize) -> T) -> PerLane<T> {
+        Self::per_lane(
+            #[inline(always)]
+            |batch| {
+                each(
+                    #[inline(always)]
+                    |lane| of_lane(batch * WIDTH + lane),
+                )
+            },
+        )
+    }
+
+    /// The number in each lane.
+    #[inline(always)]
+    fn values(self) -> PerLane<f32> {
+        Self::per_lane(
+            #[inline(always)]
+            |batch| self.part(batch).wide().0,
+        )
+    }
+
+    /// Loads one field of each batch.
+    #[inline(always)]
+    fn read<T>(batches: &[T], field: impl Fn(&T) -> &Wide) -> Self {
+        Self::from_batches(
+            #[inline(always)]
+            |batch| field(&batches[batch]).get(),
+        )
+    }
+
+    /// Stores into one field of each batch.
+    #[inline(always)]
+    fn write<T>(self, batches: &mut [T], field: impl Fn(&mut T) -> &mut Wide) {
+        Self::each_batch(
+            #[inline(always)]
+            |batch| *field(&mut batches[batch]) = self.part(batch).wide(),
+        );
+    }
+}
+
+impl<L: Lanes> Pack for L {
+    type Lanes = L;
+    const BATCHES: usize = 1;
+
+    #[inline(always)]
+    fn from_batches(batch: impl Fn(usize) -> L) -> L {
+        batch(0)
+    }
+
+    #[inline(always)]
+    fn part(self, _: usize) -> L {
+        self
+    }
+
+    #[inline(always)]
+    fn each_batch(mut visit: impl FnMut(usize)) {
+        visit(0);
+    }
+
+    #[inline(always)]
+    fn gather_batches<'a>(row: impl Fn(usize, usize) -> &'a Float4) -> [L; 4] {
+        L::gather(
+            #[inline(always)]
+            |lane| row(0, lane),
+        )
+    }
+
+    #[inline(always)]
+    fn rows_of(columns: [L; 4], _: usize) -> [Float4; WIDTH] {
+        L::to_rows(columns)
+    }
 }

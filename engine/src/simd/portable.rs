@@ -5,7 +5,6 @@ use wide::{f32x4, f32x8};
 
 use super::arithmetic::Arithmetic;
 use super::lanes::{Float4, Lanes, WIDTH, Wide};
-use super::twin::Twin;
 
 pub(crate) type Portable = f32x8;
 
@@ -56,10 +55,15 @@ impl Arithmetic for f32x8 {
     fn and_not(self, mask: Self) -> Self {
         self & !mask
     }
+
+    #[inline(always)]
+    fn bits(self) -> u32 {
+        self.to_bitmask()
+    }
 }
 
 impl Lanes for f32x8 {
-    type Twin = Twin<Self>;
+    type Widest = Self;
     const TWINS: bool = false;
 
     #[inline(never)]
@@ -75,11 +79,6 @@ impl Lanes for f32x8 {
     #[inline(always)]
     fn wide(self) -> Wide {
         Wide(self.to_array())
-    }
-
-    #[inline(always)]
-    fn bits(self) -> u32 {
-        self.to_bitmask()
     }
 
     #[inline(always)]

@@ -2,11 +2,12 @@
 
 use crate::definition::StepParams;
 use crate::definition::limits::MAX_COORDINATE;
+use crate::geometry::Corner;
 use crate::islands::{StepMotions, update_sleep_timers};
-use crate::math::{BoxSpace, Pose, Position, Rotation, Vec2, clamp, max};
+use crate::math::{Bounds, BoxSpace, Pose, Position, Rotation, Vec2, clamp, max};
 use crate::parallel::Team;
-use crate::simd::{Backend, WIDTH, each, kernel};
-use crate::storage::{Bodies, BodyFlags, Load, Proxies, ProxyFlags, ProxyHeader, Travel, Velocity, grow};
+use crate::simd::{Backend, Lanes, Pack, wide_kernel};
+use crate::storage::{Bodies, BodyFlags, Load, Placement, Proxies, ProxyFlags, ProxyHeader, Travel, Velocity, grow};
 
 /// The fewest rows that are worth a task.
 const GRAIN: usize = 256;
@@ -24,7 +25,7 @@ pub(crate) struct Advanced {
 
 /// Applies each body's travel to its pose, updates its sleep timer, and clears the forces on it.
 ///
-/// `start_velocities` has each body's velocity from before the solver ran. `own_gravity` has, by row, the gravity of
+/// `start_velocities` has each body's velocity from before the solver ran, if sleep is on. `own_gravity` has, by row, the gravity of
 /// each body that does not simply have the world's.
 pub(crate) fn advance_bodies<'a>(
     team: Team,
@@ -43,20 +44,23 @@ pub(crate) fn advance_bodies<'a>(
         let travel = &travel[rows.clone()];
         let extent = &extent[rows.clone()];
         let flags = &flags[rows.clone()];
-        let start_velocities = &start_velocities[rows.clone()];
+        let start_velocities = start_velocities.get(rows.clone()).unwrap_or_default();
         // These are short loops over plain columns, which the compiler turns into vector code.
-        let any_exceeded = kernel!(backend, _L => {
-            let any_exceeded = apply_travels(pose, rotation, local_center, travel);
-            let motions = StepMotions { start_velocities, velocities: velocity, travels: travel };
-            found.any_ready_to_sleep = if own_gravity.is_empty() {
-                update_sleep_timers(sleep_timer, motions, extent, load, |_| None, flags, params)
-            } else {
-                let own = |index: usize| own_gravity.get(rows.start + index).copied().flatten();
-                update_sleep_timers(sleep_timer, motions, extent, load, own, flags, params)
-            };
-            load.iter_mut().for_each(Load::clear);
-            any_exceeded
-        });
+        let any_exceeded = wide_kernel!(backend, _L => {
+                    let any_exceeded = apply_travels(pose, rotation, local_center, travel);
+                    let motions = StepMotions { start_velocities, velocities: velocity, travels: travel };
+                    found.any_ready_to_sleep = if !params.settings.sleep {
+         sleep_timer.fill(0.0);
+         false
+        } else if own_gravity.is_empty() {
+                        update_sleep_timers(sleep_timer, motions, extent, load, |_| None, flags, params)
+                    } else {
+                        let own = |index: usize| own_gravity.get(rows.start + index).copied().flatten();
+                        update_sleep_timers(sleep_timer, motions, extent, load, own, flags, params)
+                    };
+                    load.iter_mut().for_each(Load::clear);
+                    any_exceeded
+                });
 
         found.capped.clear();
         found.at_world_edge.clear();
@@ -116,29 +120,48 @@ pub(crate) fn advance_proxies(
     let Proxies { placement, bounds, previous_bounds, header, corners, .. } = proxies;
     let written = (placement, bounds, previous_bounds);
     team.ranges_mut(0..count, GRAIN, written, |rows, (placement, bounds, previous_bounds)| {
-        let header = &header[rows];
-        kernel!(backend, L => for start in (0..header.len()).step_by(WIDTH) {
-            let unusual = ProxyFlags::DEAD | ProxyFlags::STATIC | ProxyFlags::NEW;
-            if space.is_world()
-                && let Some(headers) = header[start..].first_chunk::<WIDTH>()
-                && !headers.iter().fold(ProxyFlags::empty(), |all, header| all | header.flags).intersects(unusual)
-                && let Some(placements) = placement[start..].first_chunk_mut()
-                && let Some(fat) = bounds[start..].first_chunk_mut()
-            {
-                previous_bounds[start..][..WIDTH].copy_from_slice(fat);
-                Proxies::follow_batch::<L>(placements, fat, bodies, &each(|lane| headers[lane].body), corners, margin);
-                continue;
-            }
-            for row in start..header.len().min(start + WIDTH) {
-                let ProxyHeader { flags, body, .. } = header[row];
-                if flags.intersects(ProxyFlags::DEAD | ProxyFlags::STATIC) {
-                    continue;
-                }
-                if !flags.contains(ProxyFlags::NEW) {
-                    previous_bounds[row] = bounds[row];
-                }
-                Proxies::follow(&mut placement[row], &mut bounds[row], bodies, body as usize, corners, space, margin);
-            }
-        });
+        let columns = ProxyColumns { header: &header[rows], placement, bounds, previous_bounds };
+        wide_kernel!(backend, L => follow_bodies::<<L as Lanes>::Widest>(columns, bodies, corners, space, margin));
     });
+}
+
+/// One task's rows of the proxies.
+struct ProxyColumns<'a> {
+    header: &'a [ProxyHeader],
+    placement: &'a mut [Placement],
+    bounds: &'a mut [Bounds],
+    previous_bounds: &'a mut [Bounds],
+}
+
+#[inline(always)]
+fn follow_bodies<P: Pack>(columns: ProxyColumns, bodies: &Bodies, corners: &[Corner], space: &BoxSpace, margin: f32) {
+    let ProxyColumns { header, placement, bounds, previous_bounds } = columns;
+    let unusual = ProxyFlags::DEAD | ProxyFlags::STATIC | ProxyFlags::NEW;
+    let mut row = 0;
+    while let Some(&ProxyHeader { flags, body, .. }) = header.get(row) {
+        if flags.intersects(ProxyFlags::DEAD | ProxyFlags::STATIC) {
+            row += 1;
+        } else if space.is_world()
+            && let Some(headers) = header[row..].get(..P::LANES)
+            && !headers.iter().fold(ProxyFlags::empty(), |all, header| all | header.flags).intersects(unusual)
+        {
+            let (placements, fat) = (&mut placement[row..][..P::LANES], &mut bounds[row..][..P::LANES]);
+            previous_bounds[row..][..P::LANES].copy_from_slice(fat);
+            Proxies::follow_lanes::<P>(
+                placements,
+                fat,
+                bodies,
+                &P::each_lane(|lane| headers[lane].body),
+                corners,
+                margin,
+            );
+            row += P::LANES;
+        } else {
+            if !flags.contains(ProxyFlags::NEW) {
+                previous_bounds[row] = bounds[row];
+            }
+            Proxies::follow(&mut placement[row], &mut bounds[row], bodies, body as usize, corners, space, margin);
+            row += 1;
+        }
+    }
 }

@@ -7,7 +7,7 @@ use bytemuck::{Pod, Zeroable, cast_slice_mut};
 use super::spatial::SpatialRow;
 use crate::islands::Group;
 use crate::parallel::Team;
-use crate::simd::{Backend, Float4, Lanes, WIDTH, kernel};
+use crate::simd::{Float4, Lanes, WIDTH};
 
 /// The fewest bodies that are worth a task.
 pub(super) const BODY_GRAIN: usize = 256;
@@ -179,62 +179,35 @@ fn components(column: &mut [SpatialRow]) -> &mut [f32] {
     cast_slice_mut::<_, Float4>(column).as_flattened_mut()
 }
 
-/// Saves the change that the constraints made to the first `count` velocities in the last substep. It runs before the
-/// bounces, which must not become part of the warm start.
-#[inline]
-pub(super) fn save_warm_start(team: Team, backend: Backend, bodies: &mut SolverBodies, count: usize) {
-    let columns = (&mut *bodies.unconstrained, &mut *bodies.velocity);
-    team.ranges_mut(0..count, BODY_GRAIN, columns, |_, (unconstrained, velocity)| {
-        kernel!(backend, _L => {
-            for (unconstrained, velocity) in components(unconstrained).iter_mut().zip(components(velocity)) {
-                *unconstrained = *velocity - *unconstrained;
-            }
-        });
-    });
+/// Saves the change that the constraints made to the velocities in the last substep. It runs before the bounces, which
+/// must not become part of the warm start.
+#[inline(always)]
+pub(super) fn save_warm_start(bodies: SolverBodies) {
+    for (unconstrained, velocity) in components(bodies.unconstrained).iter_mut().zip(components(bodies.velocity)) {
+        *unconstrained = *velocity - *unconstrained;
+    }
 }
 
-/// Applies damping, gravity and forces to the first `count` bodies, and warm starts them.
+/// Applies damping, gravity and forces, and warm starts the bodies.
 ///
 /// Within a step the constraints' directions are taken as fixed. Applying their impulses again is then the same as
 /// repeating the change in velocity that they made in the last substep, which needs no sweep over the constraints.
 /// `SAVED` says whether [`save_warm_start`] has already worked out that change.
-#[inline]
-pub(super) fn integrate_velocities<const SAVED: bool>(
-    team: Team,
-    backend: Backend,
-    bodies: &mut SolverBodies,
-    count: usize,
-) {
-    let columns = (
-        &mut *bodies.velocity,
-        &mut *bodies.unconstrained,
-        &mut *bodies.velocity_increment,
-        &mut *bodies.damping_factor,
-    );
-    team.ranges_mut(0..count, BODY_GRAIN, columns, |_, (velocity, unconstrained, increment, damping)| {
-        kernel!(backend, _L => {
-            let written = components(velocity).iter_mut().zip(components(unconstrained));
-            let read = components(increment).iter().zip(components(damping));
-            for ((velocity, unconstrained), (increment, damping)) in written.zip(read) {
-                let warm_start = if SAVED { *unconstrained } else { *velocity - *unconstrained };
-                *unconstrained = *velocity * *damping + increment;
-                *velocity = *unconstrained + warm_start;
-            }
-        });
-    });
-}
-
-/// Moves the first `count` bodies for a substep of `h` seconds.
-#[inline]
-pub(super) fn integrate_positions(team: Team, backend: Backend, bodies: &mut SolverBodies, count: usize, h: f32) {
-    team.ranges_mut(0..count, BODY_GRAIN, (&mut *bodies.travel, &mut *bodies.velocity), |_, (travel, velocity)| {
-        kernel!(backend, _L => add_scaled(components(travel), components(velocity), h));
-    });
-}
-
 #[inline(always)]
-fn add_scaled(sums: &mut [f32], terms: &[f32], scale: f32) {
-    for (sum, term) in sums.iter_mut().zip(terms) {
-        *sum += scale * *term;
+pub(super) fn integrate_velocities<const SAVED: bool>(bodies: SolverBodies) {
+    let written = components(bodies.velocity).iter_mut().zip(components(bodies.unconstrained));
+    let read = components(bodies.velocity_increment).iter().zip(components(bodies.damping_factor));
+    for ((velocity, unconstrained), (increment, damping)) in written.zip(read) {
+        let warm_start = if SAVED { *unconstrained } else { *velocity - *unconstrained };
+        *unconstrained = *velocity * *damping + increment;
+        *velocity = *unconstrained + warm_start;
+    }
+}
+
+/// Moves the bodies for a substep of `h` seconds.
+#[inline(always)]
+pub(super) fn integrate_positions(bodies: SolverBodies, h: f32) {
+    for (travel, velocity) in components(bodies.travel).iter_mut().zip(components(bodies.velocity)) {
+        *travel += h * *velocity;
     }
 }

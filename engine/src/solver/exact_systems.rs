@@ -1,5 +1,6 @@
 //! Runs a plan's exact systems, in parallel and in step with the sweep where they share bodies with it.
 
+use std::ops::Range;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use sweep2d_profiling::zone;
@@ -61,22 +62,29 @@ pub(super) struct CoupledSystems<'a> {
 impl CoupledSystems<'_> {
     pub const NONE: Self = Self { indices: &[], systems: &[], layouts: &[] };
 
-    #[inline(always)]
-    pub fn is_empty(&self) -> bool {
-        self.indices.is_empty()
+    pub fn len(&self) -> usize {
+        self.indices.len()
     }
 
-    /// Runs one pass of each system on the velocities of the group's members.
-    #[inline(always)]
-    pub fn run(&self, team: Team, velocities: &mut [SpatialRow], pass: fn(&mut System, &SystemLayout, &[SpatialRow])) {
-        if self.is_empty() {
-            return;
-        }
+    /// Runs one pass of some of the systems on the velocities of the group's members.
+    pub fn run(
+        &self,
+        range: Range<usize>,
+        velocities: &[SpatialRow],
+        pass: fn(&mut System, &SystemLayout, &[SpatialRow]),
+    ) {
         zone!("exact");
-        let at = |&(_, index): &(u32, u32)| (lock(&self.systems[index as usize]), &self.layouts[index as usize]);
-        team.ranges(0..self.indices.len(), 1, |range| {
-            self.indices[range].iter().map(at).for_each(|(mut system, layout)| pass(&mut system, layout, velocities));
-        });
-        self.indices.iter().map(at).for_each(|(system, layout)| system.write_shared(layout, velocities));
+        self.among(range).for_each(|(mut system, layout)| pass(&mut system, layout, velocities));
+    }
+
+    /// Gives the shared bodies the velocities that the last pass found.
+    pub fn write_shared(&self, velocities: &mut [SpatialRow]) {
+        self.among(0..self.len()).for_each(|(system, layout)| system.write_shared(layout, velocities));
+    }
+
+    fn among(&self, range: Range<usize>) -> impl Iterator<Item = (MutexGuard<'_, System>, &SystemLayout)> {
+        self.indices[range]
+            .iter()
+            .map(|&(_, index)| (lock(&self.systems[index as usize]), &self.layouts[index as usize]))
     }
 }

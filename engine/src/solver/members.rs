@@ -29,9 +29,9 @@ pub(super) fn load<L: Lanes>(
 ) {
     let caps = Caps::of_velocity(params);
     for (first, rows) in (0..).step_by(WIDTH).zip(members.rows().chunks(WIDTH)) {
-        for &upcoming in rows_onward.get(first + PREFETCH_DISTANCE..).unwrap_or_default().iter().take(WIDTH) {
-            world.prefetch_body::<L>(upcoming);
-        }
+        world.prefetch_bodies::<L>(
+            rows_onward.get(first + PREFETCH_DISTANCE..).and_then(|rows| rows.get(..WIDTH)).unwrap_or_default(),
+        );
         if !try_load_batch::<L>(&mut bodies, members, first, world, params) {
             for (index, &row) in (first..).zip(rows) {
                 let (response, load) = (world.response[row as usize], world.load[row as usize]);

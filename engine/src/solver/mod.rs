@@ -8,7 +8,7 @@
 //! 4. moves the bodies;
 //! 5. solves again without those springs, so that closing an error leaves no velocity behind (the *relax* pass).
 //!
-//! `stage.rs` hands out the plan's groups, and `group.rs` takes one group through these steps. The kernels are in
+//! `stage.rs` hands out the plan's groups, and `sweep/` takes one group through these steps. The kernels are in
 //! `contact/` and `joint/`. They solve a *batch* of eight constraints at a time, and reach bodies through `access/`.
 //!
 //! That is the *sweep*. The constraints of machines go to the solver in `exact/` instead, which `exact_systems.rs` runs.
@@ -21,13 +21,12 @@ mod constants;
 mod contact;
 mod exact;
 mod exact_systems;
-mod group;
 mod joint;
 mod members;
 mod softness;
 mod spatial;
 mod stage;
-mod workspace;
+mod sweep;
 
 pub(crate) use advance::{Advanced, advance_bodies, advance_proxies};
 pub(crate) use stage::SolverStage;

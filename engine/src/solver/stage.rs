@@ -9,8 +9,7 @@ use crossbeam_utils::CachePadded;
 use super::access::WorldColumns;
 use super::constants::Constants;
 use super::exact_systems::{CoupledSystems, ExactSystems};
-use super::group::solve_group;
-use super::workspace::{HeapWorkspace, JointColumnsInUse, StackWorkspace, Workspace};
+use super::sweep::{HeapWorkspace, JointColumnsInUse, StackWorkspace, Workspace, solve_group};
 use crate::definition::StepParams;
 use crate::islands::Plan;
 use crate::parallel::Team;
@@ -69,7 +68,7 @@ impl SolverStage {
         match groups {
             [] => return,
             [only] if StackWorkspace::fits(only) => {
-                return solve_in(StackWorkspace::zeroed().workspace(), Team::SOLO, 0);
+                return solve_in(StackWorkspace::zeroed().workspace(&mut Vec::new()), Team::SOLO, 0);
             }
             _ => self.reserve(team.workers(), plan),
         }

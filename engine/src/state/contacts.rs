@@ -9,7 +9,7 @@ use crate::definition::limits::MAX_SIZE_IN_MARGINS;
 use crate::islands::{self, ConstraintKind, EventContact};
 use crate::narrowphase::{ContactSetup, NarrowphaseInput};
 use crate::storage::{
-    Awake, BodySet, ContactFlags, ContactHeader, ContactRecord, Manifold, Pair, ProxyFlags, UNCOLOURED, trim,
+    Awake, BodySet, ContactFlags, ContactHeader, ContactRecord, Manifold, OVERFLOW, Pair, ProxyFlags, UNCOLOURED, trim,
 };
 
 impl State {
@@ -85,12 +85,16 @@ impl State {
         }
     }
 
-    /// Moves each contact that names a dead or new proxy to its shapes' present proxies, or ends it.
+    /// Moves each contact that names a dead or new proxy to its shapes' present proxies, or ends it. One whose shape has
+    /// only a new material stays where it is.
     pub fn rebind_contacts(&mut self, params: &StepParams, existing: &mut ExistingContacts) {
         for row in (0..self.awake.contacts.len()).rev() {
             let header = self.awake.contacts.header[row];
             let [a, b] = header.proxies.map(|proxy| self.awake.proxies.header[proxy as usize].flags);
             if !(a | b).intersects(ProxyFlags::DEAD | ProxyFlags::NEW) {
+                if (a | b).contains(ProxyFlags::NEW_MATERIAL) {
+                    self.mix_materials(row, params);
+                }
                 continue;
             }
             let record = self.awake.contacts.record(row, &self.awake.proxies);
@@ -101,6 +105,21 @@ impl State {
                 None => drop(self.awake.contacts.swap_remove(row)),
             }
         }
+    }
+
+    /// Gives a contact its shapes' present materials.
+    fn mix_materials(&mut self, row: usize, params: &StepParams) {
+        let Awake { bodies, contacts, proxies, .. } = &mut self.awake;
+        // The restitution decides whether a contact that has no colour shares a hub.
+        if contacts.header[row].colour == OVERFLOW {
+            bodies.colours_changed.set();
+        }
+        let (header, manifold) = (&mut contacts.header[row], &mut contacts.manifold[row]);
+        let new = ContactSetup::new(NarrowphaseInput { proxies, registry: &self.registry, params }, header.pair());
+        let of_material = ContactFlags::BOUNCY | ContactFlags::SURFACE;
+        header.flags = (header.flags - of_material) | (new.header.flags & of_material);
+        (header.surface_speed, header.rolling_lever) = (new.header.surface_speed, new.header.rolling_lever);
+        (manifold.friction, manifold.restitution) = (new.friction, new.restitution);
     }
 
     /// Gives rows to the contacts of the islands that have woken, and reports those islands' bodies.

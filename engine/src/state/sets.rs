@@ -78,6 +78,8 @@ impl State {
             angular_damping: options.angular_damping,
         };
         bodies.response[row] = if is_dynamic { response } else { Response::default() };
+        // The masses decide which contacts share a hub.
+        bodies.colours_changed.set();
         bodies.load[row].gravity_scale = if is_dynamic { options.gravity_scale } else { 0.0 };
         bodies.local_center[row] = mass.center;
         bodies.extent[row] = mass.extent;

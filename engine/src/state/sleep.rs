@@ -20,18 +20,21 @@ impl State {
 
     /// Wakes a sleeping body's island, and resets the sleep timers of all its bodies. For an awake body, this resets
     /// only that body's timer.
+    #[inline]
     pub fn wake(&mut self, body: u32) {
         match self.registry.bodies[body].set {
             BodySet::Awake(row) => self.awake.bodies.reset_sleep_timer(row),
             BodySet::Asleep(NONE) => self.wake_island(&[body]),
-            BodySet::Asleep(slot) => {
-                let island = self.registry.sleeping_islands[slot].clone();
-                self.registry.sleeping_islands.retire(slot);
-                self.pending.contacts.extend_from_slice(&island.contacts);
-                self.wake_island(&island.bodies);
-            }
+            BodySet::Asleep(slot) => self.wake_stored_island(slot),
             BodySet::Disabled | BodySet::Fixed => {}
         }
+    }
+
+    fn wake_stored_island(&mut self, slot: u32) {
+        let island = self.registry.sleeping_islands[slot].clone();
+        self.registry.sleeping_islands.retire(slot);
+        self.pending.contacts.extend_from_slice(&island.contacts);
+        self.wake_island(&island.bodies);
     }
 
     /// Wakes and reports the islands of these bodies, so that the rest of the step can move them. Their contacts and

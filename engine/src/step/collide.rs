@@ -29,6 +29,7 @@ impl Step<'_> {
     /// Adds the pairs whose boxes have come to overlap. If there are too many, it fits the boxes to far places or
     /// takes out the crowded shapes, and starts again.
     pub fn find_pairs(&mut self) {
+        self.scratch.broadphase.fixed_grid.update(&mut self.state.resting.fixed, &self.state.awake.proxies);
         let old_pairs = self.state.awake.pairs.len();
         let room = self.state.pair_budget().checked_sub(old_pairs + self.state.awake.contacts.len());
         if !room.is_some_and(|room| self.try_add_pairs(room)) {
@@ -50,7 +51,8 @@ impl Step<'_> {
         // Nothing is new to the broadphase any more.
         let state = &mut *self.state;
         if std::mem::take(&mut state.awake.proxies.needs_rebind) {
-            state.awake.proxies.header.iter_mut().for_each(|header| header.flags -= ProxyFlags::NEW);
+            let settled = ProxyFlags::NEW | ProxyFlags::NEW_MATERIAL;
+            state.awake.proxies.header.iter_mut().for_each(|header| header.flags -= settled);
         }
         state.resting.new_bounds = Bounds::EMPTY;
         state.registry.epoch = state.registry.epoch.wrapping_add(1);

@@ -8,7 +8,7 @@ use crate::definition::{Hooks, StepParams};
 use crate::islands::{ContactScan, Plan, SleepPass, SolverChoice};
 use crate::math::Vec2;
 use crate::narrowphase::{ContactFilter, Narrowphase, Seams};
-use crate::parallel::{Team, WorkerPool};
+use crate::parallel::{Sharing, SharingChoice, Team, WorkerPool};
 use crate::sensors::{FluidPass, GravityPass, SensorPass};
 use crate::simd::Backend;
 use crate::solver::{Advanced, SolverStage};
@@ -20,11 +20,12 @@ use crate::storage::{CompactionScratch, Velocity};
 pub(crate) struct Hardware {
     pub backend: Backend,
     pub max_threads: usize,
+    pub sharing: Sharing,
 }
 
 impl Default for Hardware {
     fn default() -> Self {
-        Self { backend: Backend::default(), max_threads: usize::MAX }
+        Self { backend: Backend::default(), max_threads: usize::MAX, sharing: Sharing::default() }
     }
 }
 
@@ -51,11 +52,12 @@ pub(crate) struct Scratch {
     pub(super) plan: Plan,
     pub(super) solver: SolverStage,
     pub(super) continuous: Continuous,
-    /// Each awake body's velocity before the solver ran.
+    /// Each awake body's velocity before the solver ran, if sleep is on.
     pub(super) start_velocities: Vec<Velocity>,
     pub(super) advanced: Vec<Advanced>,
     pub(super) sleep_pass: SleepPass,
     pub(super) workers: Option<Arc<WorkerPool>>,
+    pub(super) sharing: SharingChoice,
     pub(super) optional: Option<Box<OptionalScratch>>,
 }
 

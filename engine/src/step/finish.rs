@@ -34,7 +34,7 @@ impl Step<'_> {
         bodies.flags.iter_mut().for_each(|flags| *flags -= BodyFlags::DEEP_OVERLAP | BodyFlags::CROWDED_BY_FIXED);
         // A body that was woken after the solver ran began the step at rest.
         let start_velocities = &mut self.scratch.start_velocities;
-        start_velocities.resize(bodies.len(), Velocity::default());
+        start_velocities.resize(if self.params.settings.sleep { bodies.len() } else { 0 }, Velocity::default());
         let own_gravity = OptionalScratch::own_gravity(&self.scratch.optional);
         let mut any_ready_to_sleep = false;
         for found in
@@ -70,7 +70,7 @@ impl Step<'_> {
         let index = AwakeIndex::default();
         let (view, overlaps, events) = self.state.view_for_sensors(&index, self.backend);
         let registry = view.registry;
-        self.scratch.optional().sensor_pass.update(view, overlaps, |shapes, began| {
+        self.scratch.optional().sensor_pass.update(self.team, view, overlaps, |shapes, began| {
             let list = if began { &mut events.sensor_begins } else { &mut events.sensor_ends };
             list.push(ShapePair::sensor_first(registry, shapes));
         });

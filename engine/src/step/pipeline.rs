@@ -1,11 +1,13 @@
 //! One step, stage by stage.
 
+use std::time::{Duration, Instant};
+
 use sweep2d_profiling::{frame, plot, zone};
 
 use super::context::{Hardware, Scratch, Step};
 use super::stats::{Stats, Stopwatch};
 use crate::definition::{Hooks, StepParams};
-use crate::parallel::{threads, with_team};
+use crate::parallel::{Sharing, cores, threads, with_team};
 use crate::state::State;
 use crate::storage::BodyFlags;
 
@@ -20,7 +22,7 @@ pub(super) fn step(
     state: &mut State,
     scratch: &mut Scratch,
     dt: f64,
-    Hardware { backend, max_threads }: Hardware,
+    Hardware { backend, max_threads, sharing }: Hardware,
     hooks: &mut dyn Hooks,
     mut stopwatch: Stopwatch,
 ) -> Stats {
@@ -29,13 +31,22 @@ pub(super) fn step(
     let work = work + EXACT_WORK * scratch.plan.exact_constraints();
     let wanted = max_threads.min(work / WORK_PER_THREAD);
     // Asking for the number of threads would start the pool, which a small world does not need.
-    let worker_count = if wanted < 2 { 1 } else { threads().min(wanted) };
-    let mut stats = Stats::default();
+    let mut worker_count = if wanted < 2 { 1 } else { threads().min(wanted) };
+    let choice_start = (worker_count > 1 && sharing == Sharing::Auto).then(Instant::now);
+    if choice_start.is_some() {
+        worker_count = if scratch.sharing.shares() { worker_count.min(cores()) } else { 1 };
+    }
+    let (mut stats, mut stalled) = (Stats::default(), Duration::ZERO);
     let mut workers = scratch.workers.take();
     with_team(&mut workers, worker_count, &mut |team| {
         stats = Step { state, scratch, params, team, backend, hooks }.run(&mut stopwatch);
+        let of_team = team.take_stats();
+        (stats.barriers, stats.shared, stalled) = (of_team.barriers, of_team.shared, of_team.stalled);
     });
     scratch.workers = workers;
+    if let Some(start) = choice_start {
+        scratch.sharing.record(work, start.elapsed(), stalled);
+    }
     plot!("awake bodies", stats.awake_bodies);
     plot!("pairs", stats.pairs);
     plot!("contacts", stats.contacts);
@@ -66,7 +77,6 @@ impl Step<'_> {
         stats.solver = timed!("solver", self.solve());
         stats.continuous = timed!("continuous", self.stop_fast_bodies());
         stats.finish = timed!("finish", self.finish());
-        (stats.barriers, stats.shared) = self.team.take_stats();
         stats
     }
 

@@ -43,8 +43,10 @@ impl Step<'_> {
 
     pub fn solve(&mut self) {
         let (velocities, saved) = (&self.state.awake.bodies.velocity, &mut self.scratch.start_velocities);
-        resize_scratch(saved, velocities.len(), Velocity::default());
-        saved.copy_from_slice(velocities);
+        if self.params.settings.sleep {
+            resize_scratch(saved, velocities.len(), Velocity::default());
+            saved.copy_from_slice(velocities);
+        }
         self.add_fluid_loads();
         let (awake, registry) = (&mut self.state.awake, &self.state.registry);
         let saved = SavedForces::if_step_is_short(awake, self.params);
@@ -98,21 +100,24 @@ impl Step<'_> {
         }
         let Self { team, backend, params, .. } = *self;
         let (state, continuous) = (&mut *self.state, &mut self.scratch.continuous);
-        let input = ContinuousInput { registry: &state.registry, resting: &state.resting, params };
+        let (fixed_grid, ground) = (&self.scratch.broadphase.fixed_grid, &self.scratch.seams.lists);
+        let input = ContinuousInput { registry: &state.registry, resting: &state.resting, fixed_grid, ground, params };
         continuous.stop_at_fixed((team, backend), input, &mut state.awake.bodies, self.hooks);
         for round in CLOSING_ROUNDS {
-            let input = ContinuousInput { registry: &state.registry, resting: &state.resting, params };
+            let input =
+                ContinuousInput { registry: &state.registry, resting: &state.resting, fixed_grid, ground, params };
             let Some(sleepers) = continuous.find_closing_hits((team, backend), input, &state.awake, round, self.hooks)
             else {
                 break;
             };
             state.wake_after_solving(sleepers);
-            let input = ContinuousInput { registry: &state.registry, resting: &state.resting, params };
+            let input =
+                ContinuousInput { registry: &state.registry, resting: &state.resting, fixed_grid, ground, params };
             for strike in continuous.resolve_closing_hits(input, &mut state.awake.bodies, self.hooks) {
                 state.report_strike(strike, params);
             }
         }
-        let input = ContinuousInput { registry: &state.registry, resting: &state.resting, params };
+        let input = ContinuousInput { registry: &state.registry, resting: &state.resting, fixed_grid, ground, params };
         continuous.stop_bullets(team, input, &mut state.awake, self.hooks);
     }
 }

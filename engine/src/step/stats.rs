@@ -38,7 +38,7 @@ pub struct Stats {
     pub exact_bodies: usize,
     /// Contacts and joints that the exact solver had.
     pub exact_constraints: usize,
-    /// Threads that were offered a share of the step.
+    /// Threads that were offered a share of the step. See [`Sharing`](crate::Sharing) for when a large step has only one.
     pub threads: usize,
     /// Loops that were shared among the threads. Each ends with a wait for its last task.
     pub barriers: usize,

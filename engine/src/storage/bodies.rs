@@ -146,7 +146,7 @@ columns! {
         dead: usize,
         /// Set when islands merge or split.
         islands_changed: Changed,
-        /// Set when a constraint is added to the graph, removed from it, or may have changed solver.
+        /// Set when a constraint is added to the graph, removed from it, or may have changed its solver or its batch.
         colours_changed: Changed,
     }
 }

@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 
 use crate::math::Vec2;
-use crate::simd::{Float4, Lanes, Vector, WIDTH};
+use crate::simd::{Float4, Pack, PerLane, Vector, WIDTH};
 
 /// The forces along a joint's main coordinate, which are torques if that coordinate is an angle.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
@@ -43,34 +43,34 @@ impl JointForces {
     }
 }
 
-/// Eight [`AxialForces`], one in each lane.
+/// Some [`AxialForces`], one in each lane.
 #[derive(Clone, Copy)]
-pub(crate) struct AxialForceLanes<L> {
-    pub spring: L,
-    pub motor: L,
-    pub lower_limit: L,
-    pub upper_limit: L,
+pub(crate) struct AxialForceLanes<P> {
+    pub spring: P,
+    pub motor: P,
+    pub lower_limit: P,
+    pub upper_limit: P,
 }
 
-/// Eight [`JointForces`], one in each lane.
+/// Some [`JointForces`], one in each lane.
 #[derive(Clone, Copy)]
-pub(crate) struct JointForceLanes<L> {
-    pub off_axis: Vector<L>,
-    pub peak_force: L,
-    pub peak_torque: L,
-    pub axial: AxialForceLanes<L>,
-    pub reaction_force: Vector<L>,
-    pub reaction_torque: L,
-    pub mean_force: L,
+pub(crate) struct JointForceLanes<P> {
+    pub off_axis: Vector<P>,
+    pub peak_force: P,
+    pub peak_torque: P,
+    pub axial: AxialForceLanes<P>,
+    pub reaction_force: Vector<P>,
+    pub reaction_torque: P,
+    pub mean_force: P,
 }
 
 /// These two transposes follow the order of [`JointForces`]'s fields. The compiler drops the work for unused fields.
-impl<L: Lanes> JointForceLanes<L> {
+impl<P: Pack> JointForceLanes<P> {
     #[inline(always)]
-    pub fn gather(forces: [&JointForces; WIDTH]) -> Self {
-        let [off_axis_x, off_axis_y, peak_force, peak_torque] = L::gather(|lane| &forces[lane].rows()[0]);
-        let [spring, motor, lower_limit, upper_limit] = L::gather(|lane| &forces[lane].rows()[1]);
-        let [reaction_x, reaction_y, reaction_torque, mean_force] = L::gather(|lane| &forces[lane].rows()[2]);
+    pub fn gather(forces: PerLane<&JointForces>) -> Self {
+        let [off_axis_x, off_axis_y, peak_force, peak_torque] = P::gather_lanes(|lane| &forces[lane].rows()[0]);
+        let [spring, motor, lower_limit, upper_limit] = P::gather_lanes(|lane| &forces[lane].rows()[1]);
+        let [reaction_x, reaction_y, reaction_torque, mean_force] = P::gather_lanes(|lane| &forces[lane].rows()[2]);
         Self {
             off_axis: Vector::new(off_axis_x, off_axis_y),
             peak_force,
@@ -82,21 +82,21 @@ impl<L: Lanes> JointForceLanes<L> {
         }
     }
 
-    /// The reverse of [`Self::gather`], with `convert` applied to every field.
+    /// The reverse of [`Self::gather`] for one batch, with `convert` applied to every field.
     #[inline(always)]
-    pub fn to_forces(self, convert: impl Fn(L) -> L) -> TransposedJointForces {
+    pub fn to_forces(self, batch: usize, convert: impl Fn(P) -> P) -> TransposedJointForces {
         let Self { off_axis, peak_force, peak_torque, axial, reaction_force, reaction_torque, mean_force } = self;
         TransposedJointForces([
-            converted_rows([off_axis.x, off_axis.y, peak_force, peak_torque], &convert),
-            converted_rows([axial.spring, axial.motor, axial.lower_limit, axial.upper_limit], &convert),
-            converted_rows([reaction_force.x, reaction_force.y, reaction_torque, mean_force], &convert),
+            converted_rows([off_axis.x, off_axis.y, peak_force, peak_torque], batch, &convert),
+            converted_rows([axial.spring, axial.motor, axial.lower_limit, axial.upper_limit], batch, &convert),
+            converted_rows([reaction_force.x, reaction_force.y, reaction_torque, mean_force], batch, &convert),
         ])
     }
 }
 
 #[inline(always)]
-fn converted_rows<L: Lanes>([a, b, c, d]: [L; 4], convert: &impl Fn(L) -> L) -> [Float4; WIDTH] {
-    L::to_rows([convert(a), convert(b), convert(c), convert(d)])
+fn converted_rows<P: Pack>([a, b, c, d]: [P; 4], batch: usize, convert: &impl Fn(P) -> P) -> [Float4; WIDTH] {
+    P::rows_of([convert(a), convert(b), convert(c), convert(d)], batch)
 }
 
 /// The forces of eight joints as the transposes leave them, so that each is copied only once, to where it belongs.

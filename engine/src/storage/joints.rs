@@ -8,8 +8,8 @@ use super::sentinels::NONE;
 use super::tables::records::JointRecord;
 use super::tables::registry::Registry;
 use crate::definition::{Joint, JointKind, Spring};
-use crate::math::{Vec2, clamp};
-use crate::simd::{Float4, Lanes, WIDTH, Wide};
+use crate::math::{Position, Vec2, clamp};
+use crate::simd::{Float4, Pack, PerLane, Wide};
 
 /// In place of a spring's frequency or a motor's maximum torque, this value means a rigid constraint.
 const LOCK: f32 = -1.0;
@@ -186,17 +186,17 @@ impl SpringParameters {
     }
 }
 
-/// What acts on the main coordinates of eight joints, one in each lane.
-pub(crate) struct CoordinateParameterLanes<L> {
+/// What acts on the main coordinates of some joints, one in each lane.
+pub(crate) struct CoordinateParameterLanes<P> {
     /// Zero if there is no spring, and negative if the coordinate is rigid.
-    pub hertz: L,
-    pub damping_ratio: L,
-    pub spring_target: L,
-    pub max_spring_force: L,
-    pub motor_speed: L,
-    pub max_motor_force: L,
-    pub lower_limit: L,
-    pub upper_limit: L,
+    pub hertz: P,
+    pub damping_ratio: P,
+    pub spring_target: P,
+    pub max_spring_force: P,
+    pub motor_speed: P,
+    pub max_motor_force: P,
+    pub lower_limit: P,
+    pub upper_limit: P,
 }
 
 impl CoordinateParameters {
@@ -206,14 +206,14 @@ impl CoordinateParameters {
     }
 }
 
-impl<L: Lanes> CoordinateParameterLanes<L> {
+impl<P: Pack> CoordinateParameterLanes<P> {
     /// The transposes follow the order of [`CoordinateParameters`]'s fields.
     #[inline(always)]
-    pub fn gather(joints: [&JointParameters; WIDTH]) -> Self {
+    pub fn gather(joints: &PerLane<&JointParameters>) -> Self {
         let [hertz, damping_ratio, spring_target, max_spring_force] =
-            L::gather(|lane| &joints[lane].coordinate.rows()[0]);
+            P::gather_lanes(|lane| &joints[lane].coordinate.rows()[0]);
         let [motor_speed, max_motor_force, lower_limit, upper_limit] =
-            L::gather(|lane| &joints[lane].coordinate.rows()[1]);
+            P::gather_lanes(|lane| &joints[lane].coordinate.rows()[1]);
         Self {
             hertz,
             damping_ratio,
@@ -229,7 +229,7 @@ impl<L: Lanes> CoordinateParameterLanes<L> {
 
 /// Four numbers whose meaning depends on the joint's kernel: [`SliderParameters`], [`MotorJointParameters`], or a ratio
 /// and a rack's axis.
-/// `T` is `f32` for one joint, or a register for eight.
+/// `T` is `f32` for one joint, or a register for several.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct KernelParameters<T = f32>([T; 4]);
 
@@ -304,22 +304,27 @@ impl<T: Copy> KernelParameters<T> {
     }
 }
 
-impl<L: Lanes> KernelParameters<L> {
+impl<P: Pack> KernelParameters<P> {
     #[inline(always)]
-    pub fn gather(joints: [&JointParameters; WIDTH]) -> Self {
-        Self(L::gather(|lane| &joints[lane].kernel.0))
+    pub fn gather(joints: &PerLane<&JointParameters>) -> Self {
+        Self(P::gather_lanes(|lane| &joints[lane].kernel.0))
     }
 
     #[inline(always)]
-    pub fn wide(self) -> [Wide; 4] {
-        let [a, b, c, d] = self.0;
-        [a.wide(), b.wide(), c.wide(), d.wide()]
+    pub fn write<T>(self, batches: &mut [T], field: impl Fn(&mut T) -> &mut [Wide; 4]) {
+        for (index, value) in self.0.into_iter().enumerate() {
+            value.write(batches, |batch| &mut field(batch)[index]);
+        }
     }
 
-    /// The reverse of [`Self::wide`].
     #[inline(always)]
-    pub fn load([a, b, c, d]: &[Wide; 4]) -> Self {
-        Self([a.get(), b.get(), c.get(), d.get()])
+    pub fn read<T>(batches: &[T], field: impl Fn(&T) -> &[Wide; 4]) -> Self {
+        Self([
+            P::read(batches, |batch| &field(batch)[0]),
+            P::read(batches, |batch| &field(batch)[1]),
+            P::read(batches, |batch| &field(batch)[2]),
+            P::read(batches, |batch| &field(batch)[3]),
+        ])
     }
 }
 
@@ -339,9 +344,15 @@ impl JointParameters {
         }
     }
 
-    /// How far a rack is ahead of its pinion, given the x and y of anchor B and the angle of A.
+    #[inline]
+    pub fn set_motor_speed(&mut self, kind: &JointKind, speed: f32) {
+        let [_, _, wheel_speed, _] = &mut self.kernel.0;
+        *if matches!(kind, JointKind::Wheel { .. }) { wheel_speed } else { &mut self.coordinate.motor_speed } = speed;
+    }
+
+    /// How far a rack is ahead of its pinion, given the place of anchor B and the angle of A.
     #[inline(always)]
-    pub fn rack_error(&self, [x, y]: [f64; 2], angle_a: f64) -> f64 {
+    pub fn rack_error(&self, Position { x, y }: Position, angle_a: f64) -> f64 {
         let [axis_x, axis_y] = self.kernel.rack_axis().map(f64::from);
         axis_x * x + axis_y * y - f64::from(self.kernel.ratio()) * (angle_a - self.reference_angle)
     }

@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 
 use crate::math::{Vec2, min};
-use crate::simd::{Float4, Lanes, Vector, WIDTH, each};
+use crate::simd::{Float4, Pack, PerLane, Vector, WIDTH, each};
 
 /// What the solver applied to a contact in the last substep, which warm starts the next step.
 ///
@@ -88,7 +88,7 @@ impl Manifold {
     }
 }
 
-/// Eight manifolds, one in each lane. See [`Manifold`] and [`ContactForces`] for the fields.
+/// A manifold in each lane. See [`Manifold`] and [`ContactForces`] for the fields.
 #[derive(Clone, Copy)]
 pub(crate) struct ManifoldLanes<L> {
     pub normal: Vector<L>,
@@ -105,13 +105,13 @@ pub(crate) struct ManifoldLanes<L> {
 }
 
 /// These two transposes follow the order of [`Manifold`]'s fields. The compiler drops the work for unused fields.
-impl<L: Lanes> ManifoldLanes<L> {
+impl<P: Pack> ManifoldLanes<P> {
     #[inline(always)]
-    pub fn gather(manifolds: [&Manifold; WIDTH]) -> Self {
-        let [normal_x, normal_y, tangent_lever @ ..] = L::gather(|lane| &manifolds[lane].rows()[0]);
-        let [normal_lever @ .., lever_shift, total_impulse] = L::gather(|lane| &manifolds[lane].rows()[1]);
-        let [separation @ .., friction, restitution] = L::gather(|lane| &manifolds[lane].rows()[2]);
-        let [normal_force @ .., tangent_force, rolling_torque] = L::gather(|lane| &manifolds[lane].rows()[3]);
+    pub fn gather(manifolds: PerLane<&Manifold>) -> Self {
+        let [normal_x, normal_y, tangent_lever @ ..] = P::gather_lanes(|lane| &manifolds[lane].rows()[0]);
+        let [normal_lever @ .., lever_shift, total_impulse] = P::gather_lanes(|lane| &manifolds[lane].rows()[1]);
+        let [separation @ .., friction, restitution] = P::gather_lanes(|lane| &manifolds[lane].rows()[2]);
+        let [normal_force @ .., tangent_force, rolling_torque] = P::gather_lanes(|lane| &manifolds[lane].rows()[3]);
         Self {
             normal: Vector::new(normal_x, normal_y),
             tangent_lever,
@@ -127,13 +127,14 @@ impl<L: Lanes> ManifoldLanes<L> {
         }
     }
 
+    /// The manifolds of one batch.
     #[inline(always)]
-    pub fn to_manifolds(self) -> [Manifold; WIDTH] {
+    pub fn to_manifolds(self, batch: usize) -> [Manifold; WIDTH] {
         let rows = [
-            L::to_rows([self.normal.x, self.normal.y, self.tangent_lever[0], self.tangent_lever[1]]),
-            L::to_rows([self.normal_lever[0], self.normal_lever[1], self.lever_shift, self.total_impulse]),
-            L::to_rows([self.separation[0], self.separation[1], self.friction, self.restitution]),
-            L::to_rows([self.normal_force[0], self.normal_force[1], self.tangent_force, self.rolling_torque]),
+            P::rows_of([self.normal.x, self.normal.y, self.tangent_lever[0], self.tangent_lever[1]], batch),
+            P::rows_of([self.normal_lever[0], self.normal_lever[1], self.lever_shift, self.total_impulse], batch),
+            P::rows_of([self.separation[0], self.separation[1], self.friction, self.restitution], batch),
+            P::rows_of([self.normal_force[0], self.normal_force[1], self.tangent_force, self.rolling_torque], batch),
         ];
         each(
             #[inline(always)]

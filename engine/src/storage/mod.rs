@@ -25,7 +25,8 @@ pub(crate) use bodies::{Bodies, BodyFlags, BodyRow, Extent, Load, Response, Trav
 pub(crate) use collider::{AwakeCollider, StoredCollider, may_form_contact};
 pub(crate) use contacts::{ContactFlags, ContactHeader, ContactRecord, Contacts};
 pub(crate) use containers::{
-    Keys, Packable, Packed, SHORT, Slots, Table, fieldwise_clone, grow, next_index, reserve_usual, resize_scratch, trim,
+    Changed, Keys, Packable, Packed, SHORT, Slots, Table, fieldwise_clone, grow, next_index, reserve_usual,
+    resize_scratch, trim,
 };
 pub(crate) use forest::find_root;
 pub(crate) use frames::BodyFrames;
@@ -37,7 +38,7 @@ pub(crate) use joints::{
 pub(crate) use manifold::{ContactForces, Manifold, ManifoldLanes};
 pub(crate) use pairs::{CollisionKernel, Pair};
 pub(crate) use proxies::{
-    CornerLanes, Outlines, PlacementLanes, Proxies, ProxyFlags, ProxyHeader, ProxyRow, ShapeInfo,
+    CornerLanes, Outlines, Placement, PlacementLanes, Proxies, ProxyFlags, ProxyHeader, ProxyRow, ShapeInfo,
 };
 pub(crate) use sentinels::{NONE, OVERFLOW, UNCOLOURED};
 pub(crate) use tables::classes::{Classes, ShapeClass};

@@ -39,8 +39,19 @@ impl World {
     ///
     /// # Errors
     /// If the body is not in the world.
+    #[inline]
     pub fn body_mut(&mut self, id: BodyId) -> Result<BodyMut<'_>> {
         self.state().registry.body_slot(id).map(|_| BodyMut { world: self, id })
+    }
+
+    /// Edits the velocity of a body that is in the world, or the force on it.
+    #[inline(always)]
+    pub(super) fn push_body(&mut self, id: BodyId, edit: BodyEdit) -> Result<()> {
+        self.apply_directly(
+            || Edit::Body(id, edit),
+            #[inline(always)]
+            |state| state.edit_body(id.0.slot, edit),
+        )
     }
 
     /// The body with this key.
@@ -313,6 +324,7 @@ impl BodyMut<'_> {
     }
 
     /// The body, to read.
+    #[inline]
     pub fn get(&self) -> BodyRef<'_> {
         BodyRef { world: self.world, id: self.id }
     }
@@ -354,7 +366,7 @@ impl BodyMut<'_> {
     /// # Errors
     /// If a number is not finite or is out of range.
     pub fn set_velocity(&mut self, velocity: impl Into<Vec2>) -> Result<()> {
-        self.edit(BodyEdit::Velocity(velocity.into(), self.get().spin()))
+        self.world.push_body(self.id, BodyEdit::Velocity(velocity.into(), self.get().spin()))
     }
 
     /// Sets its angular velocity. A static or locked body has none.
@@ -362,7 +374,7 @@ impl BodyMut<'_> {
     /// # Errors
     /// If a number is not finite or is out of range.
     pub fn set_spin(&mut self, spin: f32) -> Result<()> {
-        self.edit(BodyEdit::Velocity(self.get().velocity(), spin))
+        self.world.push_body(self.id, BodyEdit::Velocity(self.get().velocity(), spin))
     }
 
     /// Applies a force at its centre of mass throughout the next step. Like all forces and impulses, this moves only a
@@ -371,7 +383,7 @@ impl BodyMut<'_> {
     /// # Errors
     /// If a number is not finite or is out of range.
     pub fn apply_force(&mut self, force: impl Into<Vec2>) -> Result<()> {
-        self.edit(BodyEdit::Force(force.into(), 0.0))
+        self.world.push_body(self.id, BodyEdit::Force(force.into(), 0.0))
     }
 
     /// Applies a force at a place in the world throughout the next step.
@@ -380,7 +392,7 @@ impl BodyMut<'_> {
     /// If a number is not finite or is out of range.
     pub fn apply_force_at(&mut self, force: impl Into<Vec2>, point: impl Into<Position>) -> Result<()> {
         let force = force.into();
-        self.edit(BodyEdit::Force(force, self.arm(point.into())?.cross(force)))
+        self.world.push_body(self.id, BodyEdit::Force(force, self.arm(point.into())?.cross(force)))
     }
 
     /// Applies a torque throughout the next step.
@@ -388,7 +400,7 @@ impl BodyMut<'_> {
     /// # Errors
     /// If a number is not finite or is out of range.
     pub fn apply_torque(&mut self, torque: f32) -> Result<()> {
-        self.edit(BodyEdit::Force(Vec2::ZERO, torque))
+        self.world.push_body(self.id, BodyEdit::Force(Vec2::ZERO, torque))
     }
 
     /// Applies an impulse at its centre of mass, which changes its velocity at once.
@@ -396,7 +408,7 @@ impl BodyMut<'_> {
     /// # Errors
     /// If a number, or the speed that results, is not finite or is out of range.
     pub fn apply_impulse(&mut self, impulse: impl Into<Vec2>) -> Result<()> {
-        self.edit(BodyEdit::Impulse(impulse.into(), 0.0))
+        self.world.push_body(self.id, BodyEdit::Impulse(impulse.into(), 0.0))
     }
 
     /// Applies an impulse at a place in the world.
@@ -405,7 +417,7 @@ impl BodyMut<'_> {
     /// If a number, or the speed that results, is not finite or is out of range.
     pub fn apply_impulse_at(&mut self, impulse: impl Into<Vec2>, point: impl Into<Position>) -> Result<()> {
         let impulse = impulse.into();
-        self.edit(BodyEdit::Impulse(impulse, self.arm(point.into())?.cross(impulse)))
+        self.world.push_body(self.id, BodyEdit::Impulse(impulse, self.arm(point.into())?.cross(impulse)))
     }
 
     /// Changes its angular momentum at once.
@@ -413,7 +425,7 @@ impl BodyMut<'_> {
     /// # Errors
     /// If a number, or the speed that results, is not finite or is out of range.
     pub fn apply_angular_impulse(&mut self, impulse: f32) -> Result<()> {
-        self.edit(BodyEdit::Impulse(Vec2::ZERO, impulse))
+        self.world.push_body(self.id, BodyEdit::Impulse(Vec2::ZERO, impulse))
     }
 
     fn arm(&self, point: Position) -> Result<Vec2> {

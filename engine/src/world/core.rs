@@ -1,7 +1,7 @@
-//! The world itself, and the three ways to change its state.
+//! The world itself, and the ways to change its state.
 //!
-//! The `state` field is private to this file. Whatever changes a world therefore passes through `apply`, `take_step` or
-//! `restore` below, and each of those tells the recorder and keeps the caches right.
+//! The `state` field is private to this file. Whatever changes a world therefore passes through `apply`,
+//! `apply_directly`, `take_step` or `restore` below, and each of those tells the recorder and keeps the caches right.
 
 use std::collections::VecDeque;
 use std::fmt;
@@ -93,6 +93,29 @@ impl World {
         self.apply_and_record(&edit).map(drop)
     }
 
+    /// [`Self::apply`] for the edits that games make thousands of times a step, none of which moves a proxy. `change`
+    /// does what the edit would, so the edit itself is made only for a recording.
+    #[inline(always)]
+    pub(super) fn apply_directly(
+        &mut self,
+        edit: impl FnOnce() -> Edit,
+        change: impl FnOnce(&mut State) -> Result<()>,
+    ) -> Result<()> {
+        if self.recorder.is_some() {
+            return self.apply(edit());
+        }
+        change(&mut self.state)?;
+        self.index_woken();
+        Ok(())
+    }
+
+    /// Tells the query caches of the proxies and contacts that an edit has added or woken.
+    #[inline(always)]
+    fn index_woken(&mut self) {
+        self.index.add_new_rows(&self.state.awake.proxies);
+        self.contact_index.add_woken(&self.state);
+    }
+
     pub(super) fn apply_insertion(&mut self, edit: Edit) -> Result<Handle> {
         Ok(self.apply_and_record(&edit)?.expect("an insertion returns a handle"))
     }
@@ -114,11 +137,10 @@ impl World {
             recorder.edit_accepted();
         }
         self.index.update_entries(&self.state.awake.proxies, moved);
-        self.index.add_new_rows(&self.state.awake.proxies);
         if matches!(edit, Edit::Recut(..)) {
             self.contact_index.clear();
         }
-        self.contact_index.add_woken(&self.state);
+        self.index_woken();
         result
     }
 

@@ -38,6 +38,7 @@ impl World {
     ///
     /// # Errors
     /// If the joint is not in the world.
+    #[inline]
     pub fn joint_mut(&mut self, id: JointId) -> Result<JointMut<'_>> {
         self.state().registry.joint_slot(id).map(|_| JointMut { world: self, id })
     }
@@ -190,8 +191,8 @@ impl JointMut<'_> {
     /// # Errors
     /// If it has no motor, or the speed is not finite or is out of range.
     pub fn set_motor_speed(&mut self, speed: f32) -> Result<()> {
-        let missing = Error::NotApplicable { what: "a motor speed", to: "a joint with no motor" };
-        self.set_motor(Some(Motor { speed, ..self.get().definition().motor.ok_or(missing)? }))
+        let id = self.id;
+        self.world.apply_directly(|| Edit::MotorSpeed(id, speed), |state| state.set_motor_speed(id.0.slot, speed))
     }
 
     /// Changes the velocity, in units a second, and the spin, in radians a second, that a

@@ -5,6 +5,7 @@ use std::time::Duration;
 use super::core::World;
 use crate::definition::{Hooks, Result, Settings, check};
 use crate::math::Vec2;
+use crate::parallel::Sharing;
 use crate::simd::{Backend, Simd};
 use crate::state::{Edit, Events, Warning};
 use crate::step::{Stats, check_step_length};
@@ -70,6 +71,16 @@ impl World {
     /// The cap of [`set_max_threads`](Self::set_max_threads), which at first is `usize::MAX`.
     pub fn max_threads(&self) -> usize {
         self.hardware.max_threads
+    }
+
+    /// Chooses when a large step uses other threads. Clones keep the choice, and snapshots do not.
+    pub fn set_sharing(&mut self, sharing: Sharing) {
+        self.hardware.sharing = sharing;
+    }
+
+    /// The choice of [`set_sharing`](Self::set_sharing).
+    pub fn sharing(&self) -> Sharing {
+        self.hardware.sharing
     }
 
     /// Times stages with this clock, which may count from any moment. In a browser the standard library has no clock,

@@ -3,7 +3,7 @@
 //! A brick wall supplies the bodies, and what is on it supplies each kind of work that the solver has. All of that
 //! work starts in the first steps, since the scene also runs in a debug build under an emulator.
 
-use sweep2d::{Body, BodyId, Joint, Result, Shape, Simd, World};
+use sweep2d::{Body, BodyId, Joint, Result, Shape, Sharing, Simd, World};
 
 use crate::{Rng, SEED, fixture, hash_lines};
 
@@ -42,6 +42,7 @@ pub fn new() -> World {
 pub fn hashes(simd: Simd) -> String {
     let mut world = new();
     world.set_simd(simd);
+    world.set_sharing(Sharing::Always);
     hash_lines("shared", world, STEPS, |world| {
         world.step();
         if has_threads() {

@@ -67,6 +67,7 @@ encodings! {
             13 => SlideAnchors(joint, anchors),
             14 => Recut(old, new),
             15 => MoveJoint(old, new),
+            16 => MotorSpeed(joint, speed),
         }
         BodyEdit {
             0 => Pose(pose),

@@ -7,5 +7,6 @@ mod seams;
 mod wedge;
 
 pub(super) use edge::{OverEdge, collide_with_edge};
+pub(crate) use lists::{GroundLists, SupportingContact};
 pub(super) use round::rest_on_circle;
 pub(crate) use seams::Seams;

@@ -78,7 +78,7 @@ struct GhostCandidate {
 /// Memory for removing ghost collisions.
 #[derive(Default)]
 pub(crate) struct Seams {
-    lists: GroundLists,
+    pub lists: GroundLists,
     /// What `covers` is built from.
     cover_items: Vec<TreeItem>,
     /// For each index into the long lists, a box around the points that the contact's ground could cover.

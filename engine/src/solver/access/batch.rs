@@ -13,7 +13,7 @@ use crate::solver::spatial::Spatial;
 /// How many batches ahead a sweep prefetches.
 const PREFETCH_BATCHES: usize = 4;
 
-/// Eight contacts or joints that share no dynamic body. `C` holds the constraints' own numbers.
+/// Eight contacts or joints that share no dynamic body, unless it is a hub. `C` holds the constraints' own numbers.
 ///
 /// A kernel gets `&Batch<C>` and `&mut C` but never `&mut Batch<C>`, so it cannot change the batch's rows.
 #[derive(Clone, Copy, Zeroable)]
@@ -39,18 +39,21 @@ impl<C> Batch<C> {
     /// The size of the fields that come before the constraints.
     pub const HEADER_SIZE: usize = size_of::<[Offsets; 2]>() + 2 * size_of::<[Wide; 2]>();
 
-    /// Copies the inverse masses and inertias of the batch's bodies into the batch.
+    /// Copies the inverse masses and inertias of a pack's bodies into its batches, and counts those bodies' constraints.
     ///
     /// # Safety
     ///
-    /// A [`Binder`](super::Binder) must have bound the batch to `bodies`, and nothing may be writing those rows.
+    /// A [`Binder`](super::Binder) must have bound the batches to `bodies`, and nothing may be writing those rows.
     #[inline(always)]
-    pub unsafe fn load_responses<L: Lanes>(&mut self, bodies: &SharedBodies) {
+    pub unsafe fn load_responses<P: Pack>(batches: &mut [Self], bodies: &SharedBodies) -> ConstraintCounts<P> {
+        let column = &bodies.response;
         // SAFETY: binding checked the rows' bounds, and the caller rules out writes.
-        let [[mass_a, inertia_a, ..], [mass_b, inertia_b, ..]] =
-            unsafe { [bodies.response.gather::<L>(&self.rows[0]), bodies.response.gather::<L>(&self.rows[1])] };
-        self.inverse_mass = [mass_a.wide(), mass_b.wide()];
-        self.inverse_inertia = [inertia_a.wide(), inertia_b.wide()];
+        let [[mass_a, inertia_a, all_a, joints_a], [mass_b, inertia_b, all_b, joints_b]] = unsafe {
+            [column.gather::<P>(|batch| &batches[batch].rows[0]), column.gather::<P>(|batch| &batches[batch].rows[1])]
+        };
+        Vector::new(mass_a, mass_b).write(batches, |batch| &mut batch.inverse_mass);
+        Vector::new(inertia_a, inertia_b).write(batches, |batch| &mut batch.inverse_inertia);
+        ConstraintCounts { all: [all_a, all_b], joints: [joints_a, joints_b] }
     }
 
     /// The rows of the solver bodies on both sides.
@@ -58,6 +61,13 @@ impl<C> Batch<C> {
     pub fn body_rows(&self) -> impl Iterator<Item = usize> {
         self.rows.iter().flat_map(Offsets::rows).map(|row| row as usize)
     }
+}
+
+/// How many constraints the bodies on side A and on side B have.
+#[derive(Clone, Copy)]
+pub(crate) struct ConstraintCounts<P> {
+    pub all: [P; 2],
+    pub joints: [P; 2],
 }
 
 /// The inverse masses and inverse inertias of the bodies on side A and on side B.
@@ -78,13 +88,14 @@ impl<P: Pack> ResponseLanes<P> {
 
 /// Some batches, with the sole right to the velocities of their bodies. It dereferences to the batches, for reading.
 ///
-/// The methods that take a [`Pack`] act on the first batch, or on the first two.
+/// The methods that take a [`Pack`] act on as many of the first batches as it has.
 pub(crate) struct BoundBatches<'a, C> {
     batches: &'a mut [Batch<C>],
     velocity: UnsafeColumn<'a, Float4>,
     travel: UnsafeColumn<'a, Float4>,
     damping_factor: UnsafeColumn<'a, Float4>,
-    prefetches: bool,
+    /// The end of the task's own batches, or null if it does not prefetch. Those past it may be in another core's use.
+    prefetch_end: *const Batch<C>,
 }
 
 impl<C> Deref for BoundBatches<'_, C> {
@@ -104,7 +115,8 @@ impl<'a, C> BoundBatches<'a, C> {
     #[inline(always)]
     pub unsafe fn new(batches: &'a mut [Batch<C>], bodies: &SweptBodies<'a>) -> Self {
         let SweptBodies { velocity, travel, damping_factor, prefetches } = *bodies;
-        Self { batches, velocity, travel, damping_factor, prefetches }
+        let prefetch_end = if prefetches { batches.as_ptr_range().end } else { std::ptr::null() };
+        Self { batches, velocity, travel, damping_factor, prefetch_end }
     }
 
     #[inline(always)]
@@ -116,7 +128,7 @@ impl<'a, C> BoundBatches<'a, C> {
     /// fields out of order, which the processor's own prefetcher follows badly.
     #[inline(always)]
     pub fn prefetch_ahead<P: Pack>(&self, bytes: usize) {
-        if self.prefetches {
+        if self.batches.as_ptr().wrapping_add(PREFETCH_BATCHES + P::BATCHES) <= self.prefetch_end {
             for batch in PREFETCH_BATCHES..PREFETCH_BATCHES + P::BATCHES {
                 let first = self.batches.as_ptr().wrapping_add(batch);
                 for line in 0..bytes.div_ceil(align_of::<Batch<C>>()) {
@@ -168,16 +180,29 @@ impl<'a, C> BoundBatches<'a, C> {
         self.scatter(1, b);
     }
 
+    /// [`Self::set_velocities`] for one batch whose lanes may name the same body. That body gets all their changes.
+    #[inline(always)]
+    pub fn accumulate_velocities<P: Pack>(&mut self, new: [Spatial<P>; 2]) {
+        let old = self.velocities::<P>();
+        for side in 0..2 {
+            let (linear, angular) = (new[side].linear - old[side].linear, new[side].angular - old[side].angular);
+            let changes = P::rows_of([linear.x, linear.y, angular, P::zero()], 0);
+            for (row, change) in self.batches[0].rows[side].rows().into_iter().zip(changes) {
+                // SAFETY: by the contract of `new`, only this view reaches the row.
+                let velocity = unsafe { self.velocity.get_mut(row as usize) };
+                velocity.iter_mut().zip(change).for_each(|(sum, term)| *sum += term);
+            }
+        }
+    }
+
     #[inline(always)]
     fn scatter<P: Pack>(&mut self, side: usize, Spatial { linear: Vector { x, y }, angular }: Spatial<P>) {
         let columns = [x, y, angular, P::zero()];
-        // SAFETY: by the contract of `new`, the rows are in bounds and only this view reaches them.
-        unsafe {
-            self.velocity.scatter(&self.batches[0].rows[side], P::rows_of(columns, 0));
-            if P::BATCHES == 2 {
-                self.velocity.scatter(&self.batches[1].rows[side], P::rows_of(columns, 1));
-            }
-        }
+        P::each_batch(
+            #[inline(always)]
+            // SAFETY: by the contract of `new`, the rows are in bounds and only this view reaches them.
+            |batch| unsafe { self.velocity.scatter(&self.batches[batch].rows[side], P::rows_of(columns, batch)) },
+        );
     }
 }
 
@@ -192,8 +217,7 @@ pub(super) unsafe fn gather<P: Pack, C>(
     batches: &[Batch<C>],
     side: usize,
 ) -> Spatial<P> {
-    let offsets = [&batches[0].rows[side], &batches[P::BATCHES - 1].rows[side]];
     // SAFETY: binding checked the rows' bounds, and the caller rules out writes.
-    let [x, y, angular, _] = unsafe { column.gather_batches::<P>(offsets) };
+    let [x, y, angular, _] = unsafe { column.gather::<P>(|batch| &batches[batch].rows[side]) };
     Spatial { linear: Vector::new(x, y), angular }
 }

@@ -1,20 +1,20 @@
 //! Binds each batch to its solver bodies. See [`BodyLayout`] for the rows that it chooses from.
 #![expect(unsafe_code, reason = "tasks write disjoint rows")]
 
-use std::ops::Deref;
-use std::slice::from_ref;
+use std::hint::select_unpredictable;
+use std::ops::{BitOrAssign, Deref};
 use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::batch::{Batch, gather};
+use super::batch::{Batch, ConstraintCounts, gather};
 use super::shared_bodies::SharedBodies;
 use super::world::{ConstraintRows, WorldColumns};
-use crate::parallel::{Offsets, pick};
-use crate::simd::{Lanes, WIDTH, each};
+use crate::parallel::{Offsets, UnsafeColumn};
+use crate::simd::{Float4, Lanes, Pack, Vector, WIDTH, Wide};
 use crate::solver::bodies::{BodyLayout, SolverBodies, SolverBody};
 use crate::solver::caps::Caps;
 use crate::solver::spatial::Spatial;
-use crate::storage::{ContactFlags, ContactHeader, JointFlags, JointForces, JointHeader, Manifold, NONE};
+use crate::storage::{BodyFlags, ContactFlags, ContactHeader, JointFlags, JointForces, JointHeader, NONE};
 
 /// What all tasks share while they bind a group's batches.
 pub(crate) struct BindingContext<'a> {
@@ -26,33 +26,19 @@ pub(crate) struct BindingContext<'a> {
     pub velocity_caps: Caps,
 }
 
-/// Binds one task's batches, in order. `T` is [`Manifold`] for contacts and [`JointForces`] for joints.
+/// Binds one task's batches. `T` is a manifold for contacts and [`JointForces`] for joints.
 pub(crate) struct Binder<'a, C, T> {
     context: &'a BindingContext<'a>,
     rows: &'a ConstraintRows<'a, T>,
     batches: &'a mut [Batch<C>],
-    /// How many batches have been bound.
-    bound: usize,
 }
 
-/// A batch that has just been bound, and whose constraints are yet to be filled in.
-pub(crate) struct NewBatch<'a, C> {
-    batch: &'a mut Batch<C>,
+/// Batches that have just been bound, and whose constraints are yet to be filled in. It dereferences to them, for reading.
+///
+/// The methods that take a [`Pack`] act on as many of the first batches as it has.
+pub(crate) struct NewBatches<'a, C> {
+    batches: &'a mut [Batch<C>],
     bodies: &'a SharedBodies<'a>,
-}
-
-/// What binding a contact batch looked up. Spare lanes repeat the last contact.
-pub(crate) struct BoundContacts<'a> {
-    pub headers: [&'a ContactHeader; WIDTH],
-    pub manifolds: [&'a Manifold; WIDTH],
-    /// The union of the contacts' flags.
-    pub flags: ContactFlags,
-}
-
-/// The same for a joint batch.
-pub(crate) struct BoundJoints<'a> {
-    pub headers: [&'a JointHeader; WIDTH],
-    pub flags: JointFlags,
 }
 
 impl<'a, C, T> Binder<'a, C, T> {
@@ -66,167 +52,179 @@ impl<'a, C, T> Binder<'a, C, T> {
         rows: &'a ConstraintRows<'a, T>,
         batches: &'a mut [Batch<C>],
     ) -> Self {
-        Self { context, rows, batches, bound: 0 }
+        Self { context, rows, batches }
     }
 
-    /// Panics unless every batch has been bound. An unbound batch may still name the rows of another group.
-    #[inline(always)]
-    pub fn finish(self) {
-        assert!(self.bound == self.batches.len());
-    }
-
-    /// Sets up the dummy body of the batch that is being bound.
-    #[inline(always)]
-    fn reset_dummy(&self, dummy: u32) {
-        // SAFETY: each batch has a dummy of its own, and is bound once.
-        unsafe { self.context.bodies.only(dummy) }.set(0, SolverBody::DUMMY);
-    }
-
-    /// The solver body for one side of a constraint, whose body is in the world's row `body`.
-    #[inline(always)]
-    fn solver_row(&self, body: u32, infinite_mass: bool, dummy: u32) -> u32 {
-        match (infinite_mass, body) {
-            (false, _) => self.context.world.plan.local[body as usize],
-            (true, NONE) => dummy,
-            (true, _) => Self::copy_kinematic(self.context, body),
-        }
-    }
-
+    /// Gives each side of these constraints that is a moving kinematic body a copy of that body.
     #[inline(never)]
-    fn copy_kinematic(context: &BindingContext, body: u32) -> u32 {
-        let velocity = context.velocity_caps.apply(context.world.kinematic_velocity(body as usize).into()).value;
-        let copy = context.next_copy.fetch_add(1, Relaxed);
-        assert!((copy as usize) < context.layout.moving);
-        // SAFETY: the counter gives out each row once, and this one is neither a member nor a dummy.
-        unsafe { context.bodies.only(copy) }.set(0, SolverBody::kinematic(velocity));
-        copy
-    }
-
-    /// Binds the next batch. `body(lane, side)` gives a body's row in the world, and whether its mass is infinite.
-    #[inline(always)]
-    fn bind<L: Lanes>(
-        &mut self,
-        dummy: u32,
-        any_infinite_mass: [bool; 2],
-        body: impl Fn(usize, usize) -> (u32, bool),
-    ) -> NewBatch<'_, C> {
-        let BindingContext { world, bodies, layout, .. } = self.context;
-        let count = self.rows.rows(self.bound).len();
-        if count < WIDTH || any_infinite_mass != [false; 2] {
-            self.reset_dummy(dummy);
-        }
-        // A spare lane has the dummy on both sides, so its constraint does nothing.
-        let mut solver_rows = [[dummy; WIDTH]; 2];
-        for (side, rows) in solver_rows.iter_mut().enumerate() {
-            if count == WIDTH && !any_infinite_mass[side] {
-                let members = pick(&world.plan.local, &each(|lane| body(lane, side).0));
-                *rows = each(|lane| *members[lane]);
-                continue;
-            }
-            for (lane, row) in rows[..count].iter_mut().enumerate() {
-                let (body, infinite_mass) = body(lane, side);
-                *row = self.solver_row(body, infinite_mass, dummy);
+    fn copy_kinematic_sides<'b, H: Header + 'b>(
+        BindingContext { world, bodies, layout, next_copy, velocity_caps }: &BindingContext,
+        headers: impl Iterator<Item = &'b H>,
+        sides: &mut [[u32; WIDTH]; 2],
+    ) {
+        for (lane, header) in headers.enumerate().filter(|(_, header)| H::any_infinite_mass(header.flags())) {
+            for (side, body) in sides.iter_mut().zip(header.bodies()) {
+                if body == NONE || world.flags[body as usize].contains(BodyFlags::DYNAMIC) {
+                    continue;
+                }
+                let velocity = velocity_caps.apply(world.kinematic_velocity(body as usize).into()).value;
+                side[lane] = next_copy.fetch_add(1, Relaxed);
+                assert!((side[lane] as usize) < layout.moving);
+                // SAFETY: the counter gives out each row once, and this one is neither a member nor a dummy.
+                unsafe { bodies.only(side[lane]) }.set(0, SolverBody::kinematic(velocity));
             }
         }
-        let [a, b] = &solver_rows;
-        let batch = &mut self.batches[self.bound];
-        self.bound += 1;
-        batch.rows = [Offsets::new(a, layout.len as u32), Offsets::new(b, layout.len as u32)];
-        // SAFETY: the batch is now bound. Other binders write only their own dummies and copies.
-        unsafe { batch.load_responses::<L>(bodies) };
-        NewBatch { batch, bodies }
+    }
+
+    /// Binds all the batches, given the column of their constraints' headers. Calls `note` with each batch, its first
+    /// header, and the union of its flags.
+    ///
+    /// This is a loop of its own since it is a chain of loads that wait for each other. In a short loop, the processor
+    /// overlaps the chains of several batches.
+    #[inline(always)]
+    pub fn bind<L: Lanes, H: Header>(self, headers: &[H], note: impl Fn(&mut C, &H, H::Flags)) -> NewBatches<'a, C> {
+        let BindingContext { world, layout, bodies, .. } = self.context;
+        let local = world.plan.local.as_slice();
+        for (index, batch) in self.batches.iter_mut().enumerate() {
+            self.rows.prefetch_upcoming_in::<L, _>(index, headers);
+            let (rows, dummy) =
+                (self.rows.rows(index), (H::first_dummy(layout) + self.rows.index_in_group(index)) as u32);
+            // A spare lane has the dummy on both sides, so its constraint does nothing.
+            let (mut sides, mut flags) = ([[dummy; WIDTH]; 2], H::Flags::default());
+            for (lane, &row) in rows.iter().enumerate().take(WIDTH) {
+                let header = &headers[row as usize];
+                flags |= header.flags();
+                for (side, body) in sides.iter_mut().zip(header.bodies()) {
+                    // A fixed body has no row. Which bodies are fixed is unpredictable, so this takes no branch.
+                    let member = local.as_ptr().wrapping_add(body as usize);
+                    // SAFETY: the pointer into `local` is chosen only if it is in bounds.
+                    side[lane] =
+                        unsafe { *select_unpredictable((body as usize) < local.len(), member, &raw const dummy) };
+                }
+            }
+            if H::may_be_kinematic(flags) {
+                Self::copy_kinematic_sides(self.context, rows.iter().map(|&row| &headers[row as usize]), &mut sides);
+            }
+            if rows.len() < WIDTH || H::any_infinite_mass(flags) {
+                // SAFETY: each batch has a dummy of its own, and is bound once.
+                unsafe { bodies.only(dummy) }.set(0, SolverBody::DUMMY);
+            }
+            batch.rows = [Offsets::new(&sides[0], layout.len as u32), Offsets::new(&sides[1], layout.len as u32)];
+            note(&mut batch.constraints, &headers[rows[0] as usize], flags);
+        }
+        NewBatches { batches: self.batches, bodies }
     }
 }
 
-impl<'a, C> Binder<'a, C, Manifold> {
-    /// Binds the next batch. Panics if there is none.
-    #[inline(always)]
-    pub fn next_contacts<L: Lanes>(&mut self) -> (NewBatch<'_, C>, BoundContacts<'a>) {
-        let world = self.context.world;
-        let dummy = (self.context.layout.moving + self.rows.index_in_group(self.bound)) as u32;
-        let (manifolds, rows) = self.rows.lanes_and_rows(self.bound);
-        let headers = pick(world.contact_headers, &rows);
-        let flags = headers.iter().fold(ContactFlags::empty(), |flags, header| flags | header.flags);
-        let infinite_mass = [ContactFlags::INFINITE_MASS_A, ContactFlags::INFINITE_MASS_B];
-        let batch = self.bind::<L>(
-            dummy,
-            [flags.contains(infinite_mass[0]), flags.contains(infinite_mass[1])],
+/// What binding reads of a contact or a joint.
+pub(crate) trait Header {
+    type Flags: Copy + Default + BitOrAssign;
+
+    /// The row of the dummy of a group's first batch.
+    fn first_dummy(layout: &BodyLayout) -> usize;
+    /// The bodies' rows in the world, or [`NONE`] for a fixed body.
+    fn bodies(&self) -> [u32; 2];
+    fn flags(&self) -> Self::Flags;
+    fn any_infinite_mass(flags: Self::Flags) -> bool;
+    /// False only if neither side is a moving kinematic body.
+    fn may_be_kinematic(flags: Self::Flags) -> bool;
+}
+
+macro_rules! header {
+    ($header:ty, $flags:ident, $first_dummy:ident, $kinematic:ident) => {
+        impl Header for $header {
+            type Flags = $flags;
+
             #[inline(always)]
-            |lane, side| (headers[lane].bodies[side], headers[lane].flags.contains(infinite_mass[side])),
-        );
-        (batch, BoundContacts { headers, manifolds, flags })
-    }
-}
+            fn first_dummy(layout: &BodyLayout) -> usize {
+                layout.$first_dummy
+            }
 
-impl<'a, C> Binder<'a, C, JointForces> {
-    /// Binds the next batch. Panics if there is none.
-    #[inline(always)]
-    pub fn next_joints<L: Lanes>(&mut self) -> (NewBatch<'_, C>, BoundJoints<'a>) {
-        let dummy = (self.context.layout.first_joint_dummy + self.rows.index_in_group(self.bound)) as u32;
-        let headers = pick(self.context.world.joint_headers, &self.rows.lane_rows(self.bound));
-        let flags = headers.iter().fold(JointFlags::empty(), |flags, header| flags | header.flags);
-        let infinite_mass = [JointFlags::INFINITE_MASS_A, JointFlags::INFINITE_MASS_B];
-        let batch = self.bind::<L>(
-            dummy,
-            [flags.contains(infinite_mass[0]), flags.contains(infinite_mass[1])],
             #[inline(always)]
-            |lane, side| (headers[lane].bodies[side], headers[lane].flags.contains(infinite_mass[side])),
-        );
-        (batch, BoundJoints { headers, flags })
+            fn bodies(&self) -> [u32; 2] {
+                self.bodies
+            }
+
+            #[inline(always)]
+            fn flags(&self) -> $flags {
+                self.flags
+            }
+
+            #[inline(always)]
+            fn any_infinite_mass(flags: $flags) -> bool {
+                flags.intersects($flags::INFINITE_MASS_A | $flags::INFINITE_MASS_B)
+            }
+
+            #[inline(always)]
+            fn may_be_kinematic(flags: $flags) -> bool {
+                flags.contains($flags::$kinematic)
+            }
+        }
+    };
+}
+header!(ContactHeader, ContactFlags, moving, KINEMATIC);
+header!(JointHeader, JointFlags, first_joint_dummy, KEEPS_AWAKE);
+
+impl<C> Deref for NewBatches<'_, C> {
+    type Target = [Batch<C>];
+
+    #[inline(always)]
+    fn deref(&self) -> &[Batch<C>] {
+        self.batches
     }
 }
 
-impl<C> Deref for NewBatch<'_, C> {
-    type Target = Batch<C>;
-
+impl<C> NewBatches<'_, C> {
+    /// The batches of the pack that starts at `first`.
     #[inline(always)]
-    fn deref(&self) -> &Batch<C> {
-        self.batch
-    }
-}
-
-/// How many constraints the bodies on side A and on side B of a batch have.
-pub(crate) struct ConstraintCounts<L> {
-    pub all: [L; 2],
-    pub joints: [L; 2],
-}
-
-impl<C> NewBatch<'_, C> {
-    #[inline(always)]
-    pub fn constraints_mut(&mut self) -> &mut C {
-        &mut self.batch.constraints
+    pub fn pack<P: Pack>(&mut self, first: usize) -> NewBatches<'_, C> {
+        NewBatches { batches: &mut self.batches[first..][..P::BATCHES], bodies: self.bodies }
     }
 
     #[inline(always)]
-    pub fn constraint_counts<L: Lanes>(&self) -> ConstraintCounts<L> {
-        let (column, [a, b]) = (&self.bodies.response, &self.batch.rows);
-        // SAFETY: the batch is bound to these bodies. Other binders write only their own dummies and copies.
-        let [[_, _, all_a, joints_a], [_, _, all_b, joints_b]] = unsafe { [column.gather::<L>(a), column.gather(b)] };
-        ConstraintCounts { all: [all_a, all_b], joints: [joints_a, joints_b] }
+    pub fn constraints_mut(&mut self, batch: usize) -> &mut C {
+        &mut self.batches[batch].constraints
+    }
+
+    #[inline(always)]
+    pub fn write<P: Pack>(&mut self, value: P, field: impl Fn(&mut C) -> &mut Wide) {
+        value.write(self.batches, |batch| field(&mut batch.constraints));
+    }
+
+    #[inline(always)]
+    pub fn write_vector<P: Pack>(&mut self, value: Vector<P>, field: impl Fn(&mut C) -> &mut [Wide; 2]) {
+        value.write(self.batches, |batch| field(&mut batch.constraints));
+    }
+
+    /// See [`Batch::load_responses`].
+    #[inline(always)]
+    pub fn load_responses<P: Pack>(&mut self) -> ConstraintCounts<P> {
+        // SAFETY: the batches are bound to these bodies. Other binders write only their own dummies and copies.
+        unsafe { Batch::load_responses(self.batches, self.bodies) }
     }
 
     /// The velocities of the bodies on side A and on side B when the step began.
     #[inline(always)]
-    pub fn velocities<L: Lanes>(&self) -> [Spatial<L>; 2] {
-        let column = &self.bodies.velocity;
-        // SAFETY: the batch is bound to these bodies. Other binders write only their own dummies and copies.
-        unsafe { [gather(column, from_ref(self.batch), 0), gather(column, from_ref(self.batch), 1)] }
+    pub fn velocities<P: Pack>(&self) -> [Spatial<P>; 2] {
+        self.both_sides(&self.bodies.velocity)
     }
 
     /// The damping factors of the bodies on side A and on side B.
     #[inline(always)]
-    pub fn damping_factors<L: Lanes>(&self) -> [Spatial<L>; 2] {
-        let column = &self.bodies.damping_factor;
-        // SAFETY: the batch is bound to these bodies. Other binders write only their own dummies and copies.
-        unsafe { [gather(column, from_ref(self.batch), 0), gather(column, from_ref(self.batch), 1)] }
+    pub fn damping_factors<P: Pack>(&self) -> [Spatial<P>; 2] {
+        self.both_sides(&self.bodies.damping_factor)
     }
 
     /// What gravity and forces add in a substep to the velocities of the bodies on side A and on side B.
     #[inline(always)]
-    pub fn velocity_increments<L: Lanes>(&self) -> [Spatial<L>; 2] {
-        let column = &self.bodies.velocity_increment;
-        // SAFETY: the batch is bound to these bodies. Other binders write only their own dummies and copies.
-        unsafe { [gather(column, from_ref(self.batch), 0), gather(column, from_ref(self.batch), 1)] }
+    pub fn velocity_increments<P: Pack>(&self) -> [Spatial<P>; 2] {
+        self.both_sides(&self.bodies.velocity_increment)
+    }
+
+    #[inline(always)]
+    fn both_sides<P: Pack>(&self, column: &UnsafeColumn<Float4>) -> [Spatial<P>; 2] {
+        // SAFETY: the batches are bound to the column's bodies. Other binders write only their own dummies and copies.
+        unsafe { [gather(column, self.batches, 0), gather(column, self.batches, 1)] }
     }
 }
 

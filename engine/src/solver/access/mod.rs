@@ -1,11 +1,11 @@
 //! Views through which a task reaches the rows that are its own, in columns that other tasks are writing too.
 //!
-//! Making a view is `unsafe`, and `group.rs` makes them all. Using one is safe: a view reaches only the rows that it
+//! Making a view is `unsafe`, and `sweep/` makes them all. Using one is safe: a view reaches only the rows that it
 //! was made for, and nothing that it hands out can change which rows those are. So the kernels have no `unsafe`.
 //!
 //! | View | Reaches |
 //! |---|---|
-//! | [`Member`] | the world's velocity and travel of one body |
+//! | [`Members`] | the world's velocity and travel of some bodies |
 //! | [`ConstraintRows`] | the world's manifolds, or joint forces, of some batches |
 //! | [`Binder`] | some batches, in order to give them their solver bodies |
 //! | [`BoundBatches`] | some batches, and the velocities and travels of their solver bodies |
@@ -16,7 +16,7 @@ mod binding;
 mod shared_bodies;
 mod world;
 
-pub(super) use batch::{Batch, BoundBatches, ResponseLanes};
-pub(super) use binding::{Binder, BindingContext, BoundJoints, ConstraintCounts, JointedBodies, NewBatch};
+pub(super) use batch::{Batch, BoundBatches, ConstraintCounts, ResponseLanes};
+pub(super) use binding::{Binder, BindingContext, JointedBodies, NewBatches};
 pub(super) use shared_bodies::{SharedBodies, SweptBodies};
 pub(super) use world::{ConstraintRows, Members, WorldColumns};

@@ -1,12 +1,15 @@
 //! A group's solver bodies, in the form that all tasks of a loop over batches hold at once.
 #![expect(unsafe_code, reason = "tasks write disjoint rows")]
 
-use bytemuck::cast_slice_mut;
+use std::ops::Range;
+
+use bytemuck::{cast_slice, cast_slice_mut};
 
 use crate::islands::Group;
 use crate::parallel::UnsafeColumn;
 use crate::simd::{Backend, Float4};
 use crate::solver::bodies::SolverBodies;
+use crate::solver::spatial::SpatialRow;
 
 /// How many batches, of a kilobyte each, stay in a core's second-level cache beside their bodies.
 const CACHED_BATCHES: usize = 400;
@@ -22,11 +25,11 @@ pub(crate) struct SweptBodies<'a> {
 
 impl<'a> SweptBodies<'a> {
     #[inline(always)]
-    pub fn new(bodies: &'a mut SolverBodies, group: &Group, backend: Backend) -> Self {
+    pub fn new(bodies: &SharedBodies<'a>, group: &Group, backend: Backend) -> Self {
         Self {
-            velocity: UnsafeColumn::new(cast_slice_mut(bodies.velocity)),
-            travel: UnsafeColumn::new(cast_slice_mut(bodies.travel)),
-            damping_factor: UnsafeColumn::new(cast_slice_mut(bodies.damping_factor)),
+            velocity: bodies.velocity,
+            travel: bodies.travel,
+            damping_factor: bodies.damping_factor,
             prefetches: group.contacts.count() + group.joints.count() > CACHED_BATCHES && backend.prefetches_batches(),
         }
     }
@@ -62,8 +65,30 @@ impl<'a> SharedBodies<'a> {
     /// Nothing else may read or write the row while the result is in use.
     #[inline(always)]
     pub(super) unsafe fn only(&self, row: u32) -> SolverBodies<'a> {
-        let rows = row as usize..row as usize + 1;
-        // SAFETY: the caller rules out any other access to the row.
+        // SAFETY: the contract is the same.
+        unsafe { self.rows(row as usize..row as usize + 1) }
+    }
+
+    pub fn len(&self) -> usize {
+        self.velocity.len()
+    }
+
+    /// # Safety
+    ///
+    /// Nothing may write a velocity while the result is in use.
+    pub unsafe fn velocities(&self) -> &'a [SpatialRow] {
+        // SAFETY: the caller rules out writes.
+        cast_slice(unsafe { self.velocity.all() })
+    }
+
+    /// Some bodies. Panics if a row is out of bounds.
+    ///
+    /// # Safety
+    ///
+    /// Nothing else may read or write the rows while the result is in use.
+    #[inline(always)]
+    pub unsafe fn rows(&self, rows: Range<usize>) -> SolverBodies<'a> {
+        // SAFETY: the caller rules out any other access to the rows.
         unsafe {
             SolverBodies {
                 velocity: cast_slice_mut(self.velocity.slice_mut(rows.clone())),

@@ -5,13 +5,18 @@ use std::ops::Range;
 
 use crate::islands::{Batches, Plan};
 use crate::math::{Pose, Rotation, Vec2};
-use crate::parallel::UnsafeColumn;
-use crate::simd::{Lanes, WIDTH, each};
+use crate::parallel::{UnsafeColumn, pick};
+use crate::simd::{Lanes, Pack, PerLane, WIDTH, each};
 use crate::solver::spatial::Spatial;
 use crate::storage::{
     Awake, BodyFlags, ContactHeader, JointForces, JointHeader, JointParameters, Load, Manifold, Registry, Response,
     Travel, Velocity,
 };
+
+/// The most contacts or joints, and the most bodies, whose rows stay in a core's second-level cache through a step. They
+/// need no prefetching.
+const CACHED_CONSTRAINTS: usize = 4096;
+const CACHED_BODIES: usize = 8192;
 
 /// All that the solver reads and writes. The public columns are only read, and the others are reached through views.
 pub(crate) struct WorldColumns<'a> {
@@ -62,11 +67,13 @@ impl<'a> WorldColumns<'a> {
     }
 
     #[inline(always)]
-    pub fn prefetch_body<L: Lanes>(&self, row: u32) {
-        L::prefetch(self.response.as_ptr().wrapping_add(row as usize));
-        L::prefetch(self.load.as_ptr().wrapping_add(row as usize));
-        L::prefetch(self.velocity.address(row));
-        L::prefetch(self.travel.address(row));
+    pub fn prefetch_bodies<L: Lanes>(&self, rows: &[u32]) {
+        for &row in if self.response.len() > CACHED_BODIES { rows } else { &[] } {
+            L::prefetch(self.response.as_ptr().wrapping_add(row as usize));
+            L::prefetch(self.load.as_ptr().wrapping_add(row as usize));
+            L::prefetch(self.velocity.address(row));
+            L::prefetch(self.travel.address(row));
+        }
     }
 
     /// Any group may read this, since none writes the velocity of a body that is not dynamic. Panics for one that is.
@@ -161,12 +168,6 @@ pub(crate) struct ConstraintRows<'a, T> {
 }
 
 impl<'a, T> ConstraintRows<'a, T> {
-    /// How many batches the task has.
-    #[inline(always)]
-    pub fn count(&self) -> usize {
-        self.count
-    }
-
     #[inline(always)]
     pub(super) fn index_in_group(&self, index: usize) -> usize {
         assert!(index < self.count);
@@ -195,13 +196,31 @@ impl<'a, T> ConstraintRows<'a, T> {
         self.batches.continues_colour(self.index_in_group(index))
     }
 
-    /// Prefetches the column's rows for a later batch, and calls `also` with each, to prefetch other columns.
+    /// See [`Batches::shares_hub`].
     #[inline(always)]
-    pub fn prefetch_upcoming<L: Lanes>(&self, index: usize, also: impl Fn(usize)) {
-        if let Some(rows) = self.batches.upcoming(self.index_in_group(index)) {
+    pub fn shares_hub(&self, index: usize) -> bool {
+        self.batches.shares_hub(self.index_in_group(index))
+    }
+
+    /// Prefetches the column's rows for a later batch.
+    #[inline(always)]
+    pub fn prefetch_upcoming<L: Lanes>(&self, index: usize) {
+        self.prefetch_upcoming_from::<L, T>(index, self.column.address(0));
+    }
+
+    /// The same for another column of the constraints.
+    #[inline(always)]
+    pub fn prefetch_upcoming_in<L: Lanes, U>(&self, index: usize, column: &[U]) {
+        self.prefetch_upcoming_from::<L, U>(index, column.as_ptr());
+    }
+
+    #[inline(always)]
+    fn prefetch_upcoming_from<L: Lanes, U>(&self, index: usize, first: *const U) {
+        if self.column.len() > CACHED_CONSTRAINTS
+            && let Some(rows) = self.batches.upcoming(self.index_in_group(index))
+        {
             for &row in rows {
-                also(row as usize);
-                L::prefetch(self.column.address(row));
+                L::prefetch(first.wrapping_add(row as usize));
             }
         }
     }
@@ -209,15 +228,26 @@ impl<'a, T> ConstraintRows<'a, T> {
     /// The column's item for each lane. Spare lanes repeat the last constraint.
     #[inline(always)]
     pub fn lanes(&self, index: usize) -> [&T; WIDTH] {
-        self.lanes_and_rows(index).0
+        // SAFETY: only this view reaches these rows, and it cannot write while it is borrowed.
+        unsafe { self.column.pick(&self.lane_rows(index)) }
     }
 
-    /// [`Self::lanes`] and [`Self::lane_rows`] together.
+    /// [`Self::lanes`] for the pack that starts with this batch.
     #[inline(always)]
-    pub fn lanes_and_rows(&self, index: usize) -> ([&T; WIDTH], [u32; WIDTH]) {
-        let rows = self.lane_rows(index);
-        // SAFETY: only this view reaches these rows, and it cannot write while it is borrowed.
-        (unsafe { self.column.pick(&rows) }, rows)
+    pub fn pack<P: Pack>(&self, first: usize) -> PerLane<&T> {
+        P::per_lane(
+            #[inline(always)]
+            |batch| self.lanes(first + batch),
+        )
+    }
+
+    /// The same from another column of the constraints.
+    #[inline(always)]
+    pub fn pack_in<'b, P: Pack, U>(&self, first: usize, column: &'b [U]) -> PerLane<&'b U> {
+        P::per_lane(
+            #[inline(always)]
+            |batch| pick(column, &self.lane_rows(first + batch)),
+        )
     }
 
     /// Calls `write(lane, item)` for each constraint of a batch.

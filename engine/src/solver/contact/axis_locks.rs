@@ -9,7 +9,7 @@
 //!
 //! A locked axis is marked by a damping factor of zero, which no rate of damping gives.
 
-use crate::simd::{Lanes, Vector};
+use crate::simd::{Arithmetic, Pack, Vector};
 use crate::solver::access::BoundBatches;
 use crate::solver::bodies::SolverBodies;
 use crate::solver::spatial::Spatial;
@@ -29,10 +29,10 @@ pub(crate) fn mark(bodies: &mut SolverBodies, rows: &[u32], flags: &[BodyFlags])
     any
 }
 
-/// Solves the locks of the first batch's bodies.
+/// Solves the locks of the first pack's bodies.
 #[inline(always)]
-pub(crate) fn solve<L: Lanes, C>(batches: &mut BoundBatches<C>) {
-    let (FreeAxes([free_a, free_b]), [a, b]) = (FreeAxes::<L>::new(batches.damping_factors()), batches.velocities());
+pub(crate) fn solve<P: Pack, C>(batches: &mut BoundBatches<C>) {
+    let (FreeAxes([free_a, free_b]), [a, b]) = (FreeAxes::<P>::new(batches.damping_factors()), batches.velocities());
     batches.set_velocities([
         Spatial { linear: masked(a.linear, free_a), ..a },
         Spatial { linear: masked(b.linear, free_b), ..b },
@@ -41,23 +41,23 @@ pub(crate) fn solve<L: Lanes, C>(batches: &mut BoundBatches<C>) {
 
 /// Masks of the axes along which the bodies on side A and on side B of a batch can move.
 #[derive(Clone, Copy)]
-pub(super) struct FreeAxes<L>([Vector<L>; 2]);
+pub(super) struct FreeAxes<P>([Vector<P>; 2]);
 
 /// The change in two bodies' relative linear velocity that a unit impulse along a normal n or its tangent t gives.
-pub(super) struct LinearResponse<L> {
+pub(super) struct LinearResponse<P> {
     /// The sums of m n . P n and of m t . P t.
-    pub normal: L,
-    pub tangent: L,
+    pub normal: P,
+    pub tangent: P,
     /// The sum of m t . P n.
-    pub coupling: L,
+    pub coupling: P,
     /// A mask of the lanes that have a lock. The others must not use these sums, whose rounding would change their bits.
-    pub has_lock: L,
+    pub has_lock: P,
 }
 
-impl<L: Lanes> FreeAxes<L> {
+impl<P: Arithmetic> FreeAxes<P> {
     #[inline(always)]
-    pub fn new([a, b]: [Spatial<L>; 2]) -> Self {
-        let zero = L::zero();
+    pub fn new([a, b]: [Spatial<P>; 2]) -> Self {
+        let zero = P::zero();
         Self([
             Vector::new(a.linear.x.gt(zero), a.linear.y.gt(zero)),
             Vector::new(b.linear.x.gt(zero), b.linear.y.gt(zero)),
@@ -65,19 +65,19 @@ impl<L: Lanes> FreeAxes<L> {
     }
 
     #[inline(always)]
-    pub fn response(self, [mass_a, mass_b]: [L; 2], n: Vector<L>) -> LinearResponse<L> {
+    pub fn response(self, [mass_a, mass_b]: [P; 2], n: Vector<P>) -> LinearResponse<P> {
         let Self([a, b]) = self;
         let (x, y) = ((mass_a & a.x) + (mass_b & b.x), (mass_a & a.y) + (mass_b & b.y));
         LinearResponse {
             normal: x * n.x * n.x + y * n.y * n.y,
             tangent: x * n.y * n.y + y * n.x * n.x,
             coupling: (x - y) * n.x * n.y,
-            has_lock: mass_a.gt(L::zero()).and_not(a.x & a.y) | mass_b.gt(L::zero()).and_not(b.x & b.y),
+            has_lock: mass_a.gt(P::zero()).and_not(a.x & a.y) | mass_b.gt(P::zero()).and_not(b.x & b.y),
         }
     }
 }
 
 #[inline(always)]
-fn masked<L: Lanes>(vector: Vector<L>, masks: Vector<L>) -> Vector<L> {
+fn masked<P: Arithmetic>(vector: Vector<P>, masks: Vector<P>) -> Vector<P> {
     Vector::new(vector.x & masks.x, vector.y & masks.y)
 }

@@ -33,7 +33,9 @@ pub(crate) struct ContactConstraints {
     pub(super) flags: u16,
     /// 1 if the batch before this one has the same colour, and otherwise 0.
     pub(super) continues_colour: u16,
-    padding: [u32; 7],
+    /// 1 if the contacts share a hub, and otherwise 0. See `islands/hubs.rs`.
+    pub(super) shares_hub: u32,
+    padding: [u32; 6],
     pub(super) points: [ContactPoint; 2],
     /// The normal velocity that a unit impulse at one point gives the other point.
     pub(super) coupling: Wide,

@@ -15,7 +15,7 @@
 //! The contact is turned ahead to the mean time of the step's impulses, and that is t = 0. The torques that the fixed
 //! levers get wrong before and after that time then cancel, so a free wheel and its rider keep their speed.
 
-use crate::simd::{Lanes, Vector};
+use crate::simd::{Pack, Vector};
 use crate::solver::constants::Constants;
 use crate::solver::spatial::Spatial;
 use crate::storage::ManifoldLanes;
@@ -57,34 +57,34 @@ fn lead(constants: &Constants) -> f32 {
 
 /// Turns the manifolds ahead, and returns w^2 d along the normal and along the tangent.
 #[inline(always)]
-pub(super) fn follow_arc<L: Lanes>(
-    manifold: &mut ManifoldLanes<L>,
-    velocities: [Spatial<L>; 2],
+pub(super) fn follow_arc<P: Pack>(
+    manifold: &mut ManifoldLanes<P>,
+    velocities: [Spatial<P>; 2],
     constants: &Constants,
-) -> [L; 2] {
+) -> [P; 2] {
     let (dt, h) = (constants.params.dt, constants.h);
     let [a, b] = [velocities[0].angular, velocities[1].angular];
-    let both_turn = a.min(b).max(-a.max(b)).gt(L::splat(MIN_SPIN));
+    let both_turn = a.min(b).max(-a.max(b)).gt(P::splat(MIN_SPIN));
     if !both_turn.any() {
-        return [L::zero(); 2];
+        return [P::zero(); 2];
     }
     let along_normal = manifold.tangent_lever[0] - manifold.tangent_lever[1];
     let along_tangent = manifold.lever_shift;
-    let max_spin = L::splat(MAX_TURN / dt);
+    let max_spin = P::splat(MAX_TURN / dt);
     let spin = shared_spin(manifold, velocities, along_normal, along_tangent, constants.params.slop)
         .clamp(-max_spin, max_spin)
         & both_turn;
 
     // The rotation whose half angle has this tangent is of unit length without a square root.
-    let one = L::splat(1.0);
-    let half_angle = spin * L::splat(0.5 * lead(constants));
-    let tangent = half_angle + half_angle * half_angle * half_angle * L::splat(1.0 / 3.0);
+    let one = P::splat(1.0);
+    let half_angle = spin * P::splat(0.5 * lead(constants));
+    let tangent = half_angle + half_angle * half_angle * half_angle * P::splat(1.0 / 3.0);
     let scale = one / (one + tangent * tangent);
     manifold.normal =
         Vector::new((one - tangent * tangent) * scale, (tangent + tangent) * scale).apply(manifold.normal);
 
     // The mean of t^2 / 2 over the step.
-    let shortening = spin * spin * L::splat(dt * dt / 24.0 + h * h / 8.0);
+    let shortening = spin * spin * P::splat(dt * dt / 24.0 + h * h / 8.0);
     manifold.tangent_lever[0] = manifold.tangent_lever[0] - shortening * along_normal;
     manifold.lever_shift = manifold.lever_shift - shortening * along_tangent;
     [spin * spin * along_normal, spin * spin * along_tangent]
@@ -93,21 +93,21 @@ pub(super) fn follow_arc<L: Lanes>(
 /// The spin with which two bodies turn as one: the least of their own spins and of the rate at which their centres
 /// circle each other. It is zero if those differ in sign, or if the bodies do not touch.
 #[inline(always)]
-fn shared_spin<L: Lanes>(
-    manifold: &ManifoldLanes<L>,
-    [a, b]: [Spatial<L>; 2],
-    along_normal: L,
-    along_tangent: L,
+fn shared_spin<P: Pack>(
+    manifold: &ManifoldLanes<P>,
+    [a, b]: [Spatial<P>; 2],
+    along_normal: P,
+    along_tangent: P,
     slop: f32,
-) -> L {
-    let zero = L::zero();
+) -> P {
+    let zero = P::zero();
     let between = manifold.normal * along_normal - manifold.normal.perp() * along_tangent;
     let per_distance = between * between.dot(between).inverse();
     let (orbit, closing) = (per_distance.cross(b.linear - a.linear), per_distance.dot(b.linear - a.linear));
     let (lowest, highest) = (orbit.min(a.angular).min(b.angular), orbit.max(a.angular).max(b.angular));
     let spin = lowest.max(zero) + highest.min(zero);
-    let is_touching = manifold.separation[0].min(manifold.separation[1]).le(L::splat(slop));
-    let hopping = (L::splat(1.0) - manifold.restitution) * spin.abs();
-    let is_rigid = (highest - lowest).max(closing.abs() - hopping).lt(L::splat(BOUNCY_SPREAD) * spin.abs());
+    let is_touching = manifold.separation[0].min(manifold.separation[1]).le(P::splat(slop));
+    let hopping = (P::splat(1.0) - manifold.restitution) * spin.abs();
+    let is_rigid = (highest - lowest).max(closing.abs() - hopping).lt(P::splat(BOUNCY_SPREAD) * spin.abs());
     spin & is_touching & (is_rigid | manifold.restitution.le(zero))
 }

@@ -12,7 +12,7 @@ mod velocities;
 
 pub(super) use batch::{ContactBatch, ContactConstraints, ContactExtras};
 pub(super) use curvature::ArcTime;
-pub(super) use prepare::prepare;
-pub(super) use restitution::{MAX_BOUNCE_ROUNDS, PROPAGATED_RESTITUTION, bounce};
+pub(super) use prepare::{PrepareInput, prepare};
+pub(super) use restitution::{BounceRound, MAX_BOUNCE_ROUNDS, PROPAGATED_RESTITUTION, bounce};
 pub(super) use solve::{SLIDING_PUSH_SHARE, UNSWEPT_STEPS, sweep};
 pub(super) use store::store;

@@ -10,15 +10,13 @@
 //!
 //! All three are then multiplied by the factor of mass splitting, which is 1 unless a body has many constraints.
 
-use std::slice::from_ref;
-
 use super::axis_locks::{FreeAxes, LinearResponse};
-use super::batch::{ContactConstraints, ContactExtras, ContactPoint};
+use super::batch::{ContactConstraints, ContactExtras};
 use super::curvature::follow_arc;
 use super::restitution::bounce_rounds;
 use super::stability::{PointResponses, Springs, stable_springs};
-use crate::simd::{Lanes, Vector, Wide, each};
-use crate::solver::access::{Binder, ConstraintRows, ResponseLanes};
+use crate::simd::{Lanes, Pack, Vector};
+use crate::solver::access::{Binder, ConstraintRows, NewBatches, ResponseLanes};
 use crate::solver::constants::Constants;
 use crate::storage::{ContactFlags, ContactHeader, Manifold, ManifoldLanes};
 
@@ -29,55 +27,76 @@ const MIN_DETERMINANT: f32 = 0.25;
 /// Binds and fills one task's batches. Returns how many rounds of bounces they can need.
 #[inline(always)]
 pub(crate) fn prepare<L: Lanes>(
-    binder: &mut Binder<ContactConstraints, Manifold>,
+    binder: Binder<ContactConstraints, Manifold>,
     extras: &mut [ContactExtras],
-    manifolds: &ConstraintRows<Manifold>,
-    headers: &[ContactHeader],
-    constants: &Constants,
-    has_locks: bool,
+    input: PrepareInput,
 ) -> u32 {
-    let h = L::splat(constants.h);
-    let mut rounds = 0;
-    for (index, extras) in extras.iter_mut().enumerate() {
-        manifolds.prefetch_upcoming::<L>(
-            index,
-            #[inline(always)]
-            |row| L::prefetch(headers.as_ptr().wrapping_add(row)),
-        );
-        let continues_colour = manifolds.continues_colour(index);
-        let (mut batch, contacts) = binder.next_contacts::<L>();
-        let mut manifold = ManifoldLanes::<L>::gather(contacts.manifolds);
-        let [along_normal, along_tangent] = follow_arc(&mut manifold, batch.velocities::<L>(), constants);
-        let response = ResponseLanes::of(from_ref(&*batch));
-        let counts = batch.constraint_counts::<L>().all;
-        let mut linear = [response.inverse_mass[0] + response.inverse_mass[1]; 2];
-        if has_locks {
-            linear = with_locks(FreeAxes::new(batch.damping_factors()), response.inverse_mass, manifold.normal);
-        }
-        let constraints = batch.constraints_mut();
-        let split = fill(constraints, &manifold, response, linear, counts, constants);
-        constraints.centripetal = [along_normal.wide(), along_tangent.wide()];
-        constraints.flags = contacts.flags.bits();
-        constraints.continues_colour = continues_colour.into();
-        if !constraints.has_extras() {
-            continue;
-        }
-
-        let [a, b] = batch.velocity_increments::<L>();
-        let rolling_lever = Wide(each(|lane| contacts.headers[lane].rolling_lever));
-        *extras = ContactExtras {
-            split: split.wide(),
-            restitution: manifold.restitution.wide(),
-            half_increment: (L::splat(0.5) * (b.linear - a.linear).dot(manifold.normal)).wide(),
-            surface_speed: Wide(each(|lane| contacts.headers[lane].surface_speed)),
-            rolling_lever,
-            rolling_impulse: ((manifold.rolling_torque * h) & rolling_lever.get::<L>().gt(L::zero())).wide(),
-        };
-        if contacts.flags.contains(ContactFlags::BOUNCY) {
-            rounds = rounds.max(bounce_rounds(manifold.restitution));
-        }
+    let mut batches = binder.bind::<L, _>(input.headers, |batch, _, flags| batch.flags = flags.bits());
+    let (mut first, mut rounds) = (0, 0);
+    while first + L::Widest::BATCHES <= batches.len() {
+        rounds = rounds.max(prepare_pack::<L::Widest>(&mut batches, extras, first, input));
+        first += L::Widest::BATCHES;
+    }
+    if const { L::Widest::BATCHES > 1 } && first < batches.len() {
+        rounds = rounds.max(prepare_pack::<L>(&mut batches, extras, first, input));
     }
     rounds
+}
+
+/// What one task's batches are filled from.
+#[derive(Clone, Copy)]
+pub(crate) struct PrepareInput<'a> {
+    pub manifolds: &'a ConstraintRows<'a, Manifold>,
+    pub headers: &'a [ContactHeader],
+    pub constants: &'a Constants<'a>,
+    /// Whether a body of the group is locked along an axis.
+    pub has_locks: bool,
+}
+
+#[inline(always)]
+fn prepare_pack<P: Pack>(
+    batches: &mut NewBatches<ContactConstraints>,
+    extras: &mut [ContactExtras],
+    first: usize,
+    PrepareInput { manifolds, headers, constants, has_locks }: PrepareInput,
+) -> u32 {
+    let batches = &mut batches.pack::<P>(first);
+    for batch in 0..P::BATCHES {
+        manifolds.prefetch_upcoming::<P::Lanes>(first + batch);
+        let constraints = batches.constraints_mut(batch);
+        constraints.continues_colour = manifolds.continues_colour(first + batch).into();
+        constraints.shares_hub = manifolds.shares_hub(first + batch).into();
+    }
+    let counts = batches.load_responses::<P>().all;
+    let response = ResponseLanes::of(batches);
+    let mut manifold = ManifoldLanes::<P>::gather(manifolds.pack::<P>(first));
+    let [along_normal, along_tangent] = follow_arc(&mut manifold, batches.velocities::<P>(), constants);
+    batches.write_vector(Vector::new(along_normal, along_tangent), |batch| &mut batch.centripetal);
+    let mut linear = [response.inverse_mass[0] + response.inverse_mass[1]; 2];
+    if has_locks {
+        linear = with_locks(FreeAxes::new(batches.damping_factors()), response.inverse_mass, manifold.normal);
+    }
+    let split = fill(batches, &manifold, response, linear, counts, constants);
+    if !batches.iter().any(|batch| batch.has_extras()) {
+        return 0;
+    }
+
+    let extras = &mut extras[first..][..P::BATCHES];
+    let [a, b] = batches.velocity_increments::<P>();
+    let (mut surface_speed, mut rolling_lever) = (P::zero(), P::zero());
+    if batches.iter().any(|batch| batch.has(ContactFlags::SURFACE)) {
+        let headers = manifolds.pack_in::<P, _>(first, headers);
+        surface_speed = P::from_lanes(|lane| headers[lane].surface_speed);
+        rolling_lever = P::from_lanes(|lane| headers[lane].rolling_lever);
+    }
+    let rolling_impulse = (manifold.rolling_torque * P::splat(constants.h)) & rolling_lever.gt(P::zero());
+    split.write(extras, |extras| &mut extras.split);
+    manifold.restitution.write(extras, |extras| &mut extras.restitution);
+    (P::splat(0.5) * (b.linear - a.linear).dot(manifold.normal)).write(extras, |extras| &mut extras.half_increment);
+    surface_speed.write(extras, |extras| &mut extras.surface_speed);
+    rolling_lever.write(extras, |extras| &mut extras.rolling_lever);
+    rolling_impulse.write(extras, |extras| &mut extras.rolling_impulse);
+    if batches.iter().any(|batch| batch.has(ContactFlags::BOUNCY)) { bounce_rounds(manifold.restitution) } else { 0 }
 }
 
 /// What takes the place of mA + mB along the normal and along the tangent, where a body may be locked.
@@ -85,9 +104,9 @@ pub(crate) fn prepare<L: Lanes>(
 /// The two rows are solved from the same velocities, so each also takes the size of their coupling. They then cannot
 /// overshoot together. Neither is heavier than the heavier dynamic body, or a wall along a locked axis would jam it.
 #[inline(always)]
-fn with_locks<L: Lanes>(free: FreeAxes<L>, [a, b]: [L; 2], normal: Vector<L>) -> [L; 2] {
+fn with_locks<P: Pack>(free: FreeAxes<P>, [a, b]: [P; 2], normal: Vector<P>) -> [P; 2] {
     let LinearResponse { normal, tangent, coupling, has_lock } = free.response([a, b], normal);
-    let least = a.min(b).gt(L::zero()).select(a.min(b), a + b);
+    let least = a.min(b).gt(P::zero()).select(a.min(b), a + b);
     [
         has_lock.select((normal + coupling.abs()).max(least), a + b),
         has_lock.select((tangent + coupling.abs()).max(least), a + b),
@@ -97,15 +116,15 @@ fn with_locks<L: Lanes>(free: FreeAxes<L>, [a, b]: [L; 2], normal: Vector<L>) ->
 /// Copies the geometry, works out the effective masses and the springs, and turns the last step's forces into impulses.
 /// Returns what the masses were divided by.
 #[inline(always)]
-fn fill<L: Lanes>(
-    batch: &mut ContactConstraints,
-    manifold: &ManifoldLanes<L>,
-    response: ResponseLanes<L>,
-    [linear, tangent_linear]: [L; 2],
-    counts: [L; 2],
+fn fill<P: Pack>(
+    batches: &mut NewBatches<ContactConstraints>,
+    manifold: &ManifoldLanes<P>,
+    response: ResponseLanes<P>,
+    [linear, tangent_linear]: [P; 2],
+    counts: [P; 2],
     constants: &Constants,
-) -> L {
-    let h = L::splat(constants.h);
+) -> P {
+    let h = P::splat(constants.h);
     let [inertia_a, inertia_b] = response.inverse_inertia;
     let shift = manifold.lever_shift;
     let [p, q] = manifold.normal_lever;
@@ -116,34 +135,32 @@ fn fill<L: Lanes>(
     let coupling = linear + inertia_a * (p + shift) * (q + shift) + inertia_b * p * q;
     let Springs { split, bias_rate, tilt_mass } =
         stable_springs(manifold, response, counts, PointResponses { own, coupling }, constants);
-    batch.bias_rate = bias_rate.wide();
-    batch.tilt_mass = tilt_mass.wide();
+    batches.write(bias_rate, |batch| &mut batch.bias_rate);
+    batches.write(tilt_mass, |batch| &mut batch.tilt_mass);
 
-    for (index, point) in batch.points.iter_mut().enumerate() {
-        let separation = manifold.separation[index].wide();
-        *point = ContactPoint {
-            normal_lever: manifold.normal_lever[index].wide(),
-            normal_mass: (own[index] * split).inverse().wide(),
-            normal_impulse: (manifold.normal_force[index] * h).wide(),
-            separation,
-        };
-        batch.initial_separation[index] = separation;
+    let masses = [(own[0] * split).inverse(), (own[1] * split).inverse()];
+    for (point, mass) in masses.into_iter().enumerate() {
+        batches.write(manifold.normal_lever[point], |batch| &mut batch.points[point].normal_lever);
+        batches.write(mass, |batch| &mut batch.points[point].normal_mass);
+        batches.write(manifold.normal_force[point] * h, |batch| &mut batch.points[point].normal_impulse);
+        batches.write(manifold.separation[point], |batch| &mut batch.points[point].separation);
+        batches.write(manifold.separation[point], |batch| &mut batch.initial_separation[point]);
     }
 
     let coupling = coupling * split;
-    let off_diagonals = (coupling * batch.points[0].normal_mass.get()) * (coupling * batch.points[1].normal_mass.get());
-    let determinant = (L::splat(1.0) - off_diagonals).max(L::splat(MIN_DETERMINANT));
-    batch.coupling = coupling.wide();
-    batch.inverse_determinant = (L::splat(1.0) / determinant).wide();
+    let off_diagonals = (coupling * masses[0]) * (coupling * masses[1]);
+    let determinant = (P::splat(1.0) - off_diagonals).max(P::splat(MIN_DETERMINANT));
+    batches.write(coupling, |batch| &mut batch.coupling);
+    batches.write(P::splat(1.0) / determinant, |batch| &mut batch.inverse_determinant);
 
     let [lever_a, lever_b] = manifold.tangent_lever;
     let inverse_tangent_mass = tangent_linear + inertia_a * lever_a * lever_a + inertia_b * lever_b * lever_b;
-    batch.tangent_mass = (inverse_tangent_mass * split).inverse().wide();
-    batch.normal = manifold.normal.wide();
-    batch.tangent_lever = [lever_a.wide(), lever_b.wide()];
-    batch.lever_shift = shift.wide();
-    batch.friction = manifold.friction.wide();
-    batch.tangent_impulse = (manifold.tangent_force * h).wide();
-    batch.total_impulse = Wide::default();
+    batches.write((inverse_tangent_mass * split).inverse(), |batch| &mut batch.tangent_mass);
+    batches.write_vector(manifold.normal, |batch| &mut batch.normal);
+    batches.write_vector(Vector::new(lever_a, lever_b), |batch| &mut batch.tangent_lever);
+    batches.write(shift, |batch| &mut batch.lever_shift);
+    batches.write(manifold.friction, |batch| &mut batch.friction);
+    batches.write(manifold.tangent_force * h, |batch| &mut batch.tangent_impulse);
+    batches.write(P::zero(), |batch| &mut batch.total_impulse);
     split
 }

@@ -11,10 +11,10 @@
 //! started.
 
 use super::axis_locks::{self, FreeAxes};
-use super::batch::{ContactConstraints, ContactExtras};
+use super::batch::{ContactBatch, ContactConstraints, ContactExtras};
 use super::curvature::ArcTime;
 use super::velocities::ContactVelocities;
-use crate::simd::{Lanes, Vector};
+use crate::simd::{Lanes, Pack, Vector};
 use crate::solver::access::{BoundBatches, ResponseLanes};
 use crate::solver::constants::Constants;
 use crate::storage::ContactFlags;
@@ -31,8 +31,18 @@ const MIN_BOUNCE_DETERMINANT: f32 = 1e-3;
 
 /// How many rounds bouncy contacts of these restitutions can need.
 #[inline(always)]
-pub(super) fn bounce_rounds<L: Lanes>(restitution: L) -> u32 {
-    if restitution.gt(L::splat(PROPAGATED_RESTITUTION)).any() { MAX_BOUNCE_ROUNDS } else { 1 }
+pub(super) fn bounce_rounds<P: Pack>(restitution: P) -> u32 {
+    if restitution.gt(P::splat(PROPAGATED_RESTITUTION)).any() { MAX_BOUNCE_ROUNDS } else { 1 }
+}
+
+/// One round of bounces in one substep.
+#[derive(Clone, Copy)]
+pub(crate) struct BounceRound<'a> {
+    pub constants: &'a Constants<'a>,
+    pub time: ArcTime,
+    pub is_first: bool,
+    /// Whether a body of the group is locked along an axis.
+    pub has_locks: bool,
 }
 
 /// One round of bounces over one task's batches. Returns whether anything bounced.
@@ -40,56 +50,56 @@ pub(super) fn bounce_rounds<L: Lanes>(restitution: L) -> u32 {
 pub(crate) fn bounce<L: Lanes>(
     mut batches: BoundBatches<ContactConstraints>,
     extras: &[ContactExtras],
-    constants: &Constants,
-    time: ArcTime,
-    is_first_round: bool,
-    has_locks: bool,
+    round: BounceRound,
 ) -> bool {
-    let min_restitution = L::splat(if is_first_round { 0.0 } else { PROPAGATED_RESTITUTION });
-    let threshold = L::splat(-constants.params.bounce_threshold);
-    let h = L::splat(constants.h);
-    // The velocities are still those of the last substep.
-    let last_time = time.velocity - constants.h;
-    let mut any_bounced = false;
-    for (index, extras) in extras[..batches.len()].iter().enumerate() {
-        if !batches[index].has(ContactFlags::BOUNCY) {
-            continue;
-        }
-        let is_bouncy = extras.restitution.get::<L>().gt(min_restitution);
-        if is_bouncy.any() {
-            batches.slice(index..index + 1).prefetch_ahead::<L>(ContactConstraints::BIASED_SIZE);
-            let batch = &mut batches.slice(index..index + 1);
-            any_bounced |= bounce_batch(batch, extras, is_bouncy, threshold, h, last_time, has_locks);
+    let (mut first, mut any_bounced) = (0, false);
+    while first < batches.len() {
+        let is_bouncy = |batch: &ContactBatch| batch.has(ContactFlags::BOUNCY);
+        let wide = first..first + L::Widest::BATCHES;
+        if !is_bouncy(&batches[first]) {
+            first += 1;
+        } else if const { L::Widest::BATCHES > 1 }
+            && batches
+                .get(first + 1..wide.end)
+                .is_some_and(|later| later.iter().all(|batch| batch.continues_colour != 0 && is_bouncy(batch)))
+        {
+            any_bounced |= bounce_pack::<L::Widest>(&mut batches.slice(wide.clone()), &extras[wide.clone()], round);
+            first = wide.end;
+        } else {
+            any_bounced |= bounce_pack::<L>(&mut batches.slice(first..first + 1), &extras[first..=first], round);
+            first += 1;
         }
     }
     any_bounced
 }
 
-/// Bounces the points of the `is_bouncy` lanes whose normal velocity is below `threshold`. Returns whether any did.
+/// Bounces the points of one pack that are about to hit. Returns whether any did.
 #[inline(always)]
-fn bounce_batch<L: Lanes>(
+fn bounce_pack<P: Pack>(
     batches: &mut BoundBatches<ContactConstraints>,
-    extras: &ContactExtras,
-    is_bouncy: L,
-    threshold: L,
-    h: L,
-    time: f32,
-    has_locks: bool,
+    extras: &[ContactExtras],
+    BounceRound { constants, time, is_first, has_locks }: BounceRound,
 ) -> bool {
-    let zero = L::zero();
-    let mut velocities = ContactVelocities::<L>::gather(batches, time);
-    let batch = &batches[0];
-    let half_increment = extras.half_increment.get::<L>();
-    let shift = batch.lever_shift.get::<L>();
+    let restitution = P::read(extras, |extras| &extras.restitution);
+    let is_bouncy = restitution.gt(P::splat(if is_first { 0.0 } else { PROPAGATED_RESTITUTION }));
+    if !is_bouncy.any() {
+        return false;
+    }
+    batches.prefetch_ahead::<P>(ContactConstraints::BIASED_SIZE);
+    let (zero, h, threshold) = (P::zero(), P::splat(constants.h), P::splat(-constants.params.bounce_threshold));
+    // The velocities are still those of the last substep.
+    let mut velocities = ContactVelocities::<P>::gather(batches, time.velocity - constants.h);
+    let half_increment = P::read(extras, |extras| &extras.half_increment);
+    let shift = P::read(batches, |batch| &batch.lever_shift);
 
     // The two points are p and q.
-    let [p, q] = &batch.points;
-    let p_levers = [p.normal_lever.get::<L>() + shift, p.normal_lever.get()];
-    let q_levers = [q.normal_lever.get::<L>() + shift, q.normal_lever.get()];
+    let p_lever = P::read(batches, |batch| &batch.points[0].normal_lever);
+    let q_lever = P::read(batches, |batch| &batch.points[1].normal_lever);
+    let (p_levers, q_levers) = ([p_lever + shift, p_lever], [q_lever + shift, q_lever]);
     let p_velocity = velocities.normal_velocity(p_levers) + half_increment;
     let q_velocity = velocities.normal_velocity(q_levers) + half_increment;
-    let p_next_separation = p.separation.get::<L>() + h * (p_velocity + half_increment);
-    let q_next_separation = q.separation.get::<L>() + h * (q_velocity + half_increment);
+    let p_next_separation = P::read(batches, |batch| &batch.points[0].separation) + h * (p_velocity + half_increment);
+    let q_next_separation = P::read(batches, |batch| &batch.points[1].separation) + h * (q_velocity + half_increment);
     let p_hits = is_bouncy & p_velocity.lt(threshold) & p_next_separation.le(zero);
     let q_hits = is_bouncy & q_velocity.lt(threshold) & q_next_separation.le(zero);
     if !(p_hits | q_hits).any() {
@@ -98,14 +108,19 @@ fn bounce_batch<L: Lanes>(
 
     // The impulse that each point needs if it bounces alone, and if both bounce together.
     // A bounce is not warm started, so it takes the whole mass and not the split one.
-    let split = extras.split.get::<L>();
-    let factor = -(L::splat(1.0) + extras.restitution.get()) * split;
-    let (mut p_mass, mut q_mass, mut coupling) = (p.normal_mass.get::<L>(), q.normal_mass.get(), batch.coupling.get());
+    let split = P::read(extras, |extras| &extras.split);
+    let factor = -(P::splat(1.0) + restitution) * split;
+    let (mut p_mass, mut q_mass, mut coupling) = (
+        P::read(batches, |batch| &batch.points[0].normal_mass),
+        P::read(batches, |batch| &batch.points[1].normal_mass),
+        P::read(batches, |batch| &batch.coupling),
+    );
     let mut tangent_coupling = zero;
     // Where a body is locked, the batch has only bounds on the masses.
     if has_locks {
         let ResponseLanes { inverse_mass, inverse_inertia: [i, j] } = velocities.response;
-        let linear = FreeAxes::new(batches.damping_factors()).response(inverse_mass, Vector::load(&batch.normal));
+        let linear = FreeAxes::new(batches.damping_factors())
+            .response(inverse_mass, Vector::read(batches, |batch| &batch.normal));
         let ([pa, pb], [qa, qb]) = (p_levers, q_levers);
         p_mass = linear.has_lock.select(((linear.normal + i * pa * pa + j * pb * pb) * split).inverse(), p_mass);
         q_mass = linear.has_lock.select(((linear.normal + i * qa * qa + j * qb * qb) * split).inverse(), q_mass);
@@ -116,12 +131,12 @@ fn bounce_batch<L: Lanes>(
     let q_alone = factor * q_velocity * q_mass;
     let q_on_p = coupling * p_mass;
     let p_on_q = coupling * q_mass;
-    let determinant = L::splat(1.0) - q_on_p * p_on_q;
+    let determinant = P::splat(1.0) - q_on_p * p_on_q;
     let p_together = (p_alone - q_on_p * q_alone) * determinant.inverse();
     let q_together = (q_alone - p_on_q * p_alone) * determinant.inverse();
 
     // Both bounce if neither impulse would pull. Otherwise the point that approaches faster bounces alone.
-    let is_solvable = determinant.gt(L::splat(MIN_BOUNCE_DETERMINANT));
+    let is_solvable = determinant.gt(P::splat(MIN_BOUNCE_DETERMINANT));
     let both = p_hits & q_hits & is_solvable & p_together.ge(zero) & q_together.ge(zero);
     let only_q = q_hits.and_not(p_hits & p_velocity.le(q_velocity));
     let p_impulse = both.select(p_together, p_alone & p_hits.and_not(only_q));
@@ -130,15 +145,20 @@ fn bounce_batch<L: Lanes>(
     velocities.apply_normal_impulse(q_levers, q_impulse);
 
     let normal_impulse = p_impulse + q_impulse;
-    let levers = [batch.tangent_lever[0].get::<L>(), batch.tangent_lever[1].get()];
-    let limit = batch.friction.get::<L>() * normal_impulse;
-    let slip = velocities.tangent_velocity(levers) - extras.surface_speed.get() + tangent_coupling * normal_impulse;
-    velocities.apply_tangent_impulse(levers, (-batch.tangent_mass.get::<L>() * split * slip).clamp(-limit, limit));
+    let levers = [P::read(batches, |batch| &batch.tangent_lever[0]), P::read(batches, |batch| &batch.tangent_lever[1])];
+    let limit = P::read(batches, |batch| &batch.friction) * normal_impulse;
+    let slip = velocities.tangent_velocity(levers) - P::read(extras, |extras| &extras.surface_speed)
+        + tangent_coupling * normal_impulse;
+    velocities.apply_tangent_impulse(
+        levers,
+        (-P::read(batches, |batch| &batch.tangent_mass) * split * slip).clamp(-limit, limit),
+    );
 
-    batches.first_mut().total_impulse = (batch.total_impulse.get::<L>() + normal_impulse).wide();
+    let total_impulse = P::read(batches, |batch| &batch.total_impulse) + normal_impulse;
+    batches.write(total_impulse, |batch| &mut batch.total_impulse);
     velocities.scatter::<true>(batches);
     if has_locks {
-        axis_locks::solve::<L, _>(batches);
+        axis_locks::solve::<P, _>(batches);
     }
     true
 }

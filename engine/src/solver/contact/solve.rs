@@ -13,7 +13,7 @@ use super::batch::{ContactBatch, ContactConstraints, ContactExtras};
 use super::curvature::ArcTime;
 use super::restitution::PROPAGATED_RESTITUTION;
 use super::velocities::ContactVelocities;
-use crate::simd::{Lanes, Pack, Vector};
+use crate::simd::{Lanes, Pack, Twin, Vector};
 use crate::solver::access::BoundBatches;
 use crate::solver::constants::{BIASED, Constants, Pass, RELAX, WARM_START};
 use crate::storage::ContactFlags;
@@ -78,38 +78,44 @@ fn solve_run<L: Lanes, const PASS: Pass, const POINTS: usize, const EXTRAS: bool
         #[inline(always)]
         || {
             // The compiler knows that a scatter cannot change a local, and so need not read these again.
-            let mut batches = batches;
+            let (count, mut batches) = (batches.len(), batches);
             let constants = *constants;
             let matches =
                 |batch: &ContactBatch| (batch.has_extras(), batch.has_second_points()) == (EXTRAS, POINTS == 2);
             let mut done = 0;
+            // How many batches from `done` on are known to match and to share no body.
+            let mut ready = 0;
             while batches.get(done).is_some_and(matches) {
-                let extras = &mut extras[done..];
-                if const { L::TWINS && PASS != WARM_START }
-                    && batches.get(done + 1).is_some_and(|next| next.continues_colour != 0 && matches(next))
+                ready = usize::max(ready, 1);
+                while ready < const { if L::TWINS { Twin::<L::Widest>::BATCHES } else { 1 } }
+                    && batches.get(done + ready).is_some_and(|next| next.continues_colour != 0 && matches(next))
                 {
-                    let batches = &mut batches.slice(done..done + 2);
-                    solve::<L::Twin, PASS, POINTS, EXTRAS>(batches, &mut extras[..2], &constants, time);
-                    done += 2;
-                } else {
-                    let batches = &mut batches.slice(done..done + 1);
-                    solve::<L, PASS, POINTS, EXTRAS>(batches, &mut extras[..1], &constants, time);
-                    done += 1;
+                    ready += 1;
                 }
+                let (batches, extras) = (batches.slice(done..count), &mut extras[done..]);
+                let solved = if const { L::TWINS && PASS != WARM_START } && ready >= Twin::<L::Widest>::BATCHES {
+                    solve::<Twin<L::Widest>, PASS, POINTS, EXTRAS>(batches, extras, &constants, time)
+                } else if const { L::Widest::BATCHES > 1 } && ready >= L::Widest::BATCHES {
+                    solve::<L::Widest, PASS, POINTS, EXTRAS>(batches, extras, &constants, time)
+                } else {
+                    solve::<L, PASS, POINTS, EXTRAS>(batches, extras, &constants, time)
+                };
+                (done, ready) = (done + solved, ready - solved);
             }
             done
         },
     )
 }
 
-/// Solves one batch, or two of one colour.
+/// Solves the first pack of the batches, which must be of one colour. Returns how many batches that was.
 #[inline(always)]
 fn solve<P: Pack, const PASS: Pass, const POINTS: usize, const EXTRAS: bool>(
-    batches: &mut BoundBatches<ContactConstraints>,
+    mut batches: BoundBatches<ContactConstraints>,
     extras: &mut [ContactExtras],
     constants: &Constants,
     time: ArcTime,
-) {
+) -> usize {
+    let (batches, extras) = (&mut batches.slice(0..P::BATCHES), &mut extras[..P::BATCHES]);
     batches.prefetch_ahead::<P>(if PASS == BIASED {
         ContactConstraints::BIASED_SIZE
     } else {
@@ -121,13 +127,15 @@ fn solve<P: Pack, const PASS: Pass, const POINTS: usize, const EXTRAS: bool>(
     let mut velocities = ContactVelocities::<P>::gather(batches, time.velocity);
     let normal_impulse = solve_normal::<P, PASS, POINTS, EXTRAS>(&mut velocities, batches, extras, constants);
     if PASS == BIASED {
-        return velocities.scatter::<false>(batches);
+        velocities.scatter::<false>(batches);
+        return P::BATCHES;
     }
     if EXTRAS && batches.iter().any(|batch| batch.has(ContactFlags::SURFACE)) {
         solve_rolling::<P, PASS>(&mut velocities, extras, normal_impulse);
     }
     solve_friction::<P, PASS, EXTRAS>(&mut velocities, batches, extras, normal_impulse);
     velocities.scatter::<true>(batches);
+    P::BATCHES
 }
 
 /// Brings the separations up to date with the bodies' travels.

@@ -24,7 +24,7 @@
 //! `n c / f` is below a constant times `sqrt(1 - s)`, and f is raised until it is. This is the mass splitting of Tonge,
 //! Benevolenski and Voroshilov (2012), applied only as far as it is needed, since it makes a contact f times softer.
 
-use crate::simd::Lanes;
+use crate::simd::Pack;
 use crate::solver::access::ResponseLanes;
 use crate::solver::constants::Constants;
 use crate::storage::{Manifold, ManifoldLanes};
@@ -45,48 +45,48 @@ const MAX_TILT_MASS: f32 = 1.5;
 
 /// The normal velocities that unit impulses at a contact's two points cause, before any splitting.
 #[derive(Clone, Copy)]
-pub(super) struct PointResponses<L> {
+pub(super) struct PointResponses<P> {
     /// At the same point.
-    pub own: [L; 2],
+    pub own: [P; 2],
     /// At the other point.
-    pub coupling: L,
+    pub coupling: P,
 }
 
-/// The normal springs of eight contacts.
+/// The normal springs of some contacts.
 #[derive(Clone, Copy)]
-pub(super) struct Springs<L> {
+pub(super) struct Springs<P> {
     /// f, by which all of a contact's effective masses are divided.
-    pub split: L,
+    pub split: P,
     /// See [`Softness`](crate::solver::softness::Softness).
-    pub bias_rate: L,
+    pub bias_rate: P,
     /// The mass of a third spring, which acts on the difference between the two separations.
-    pub tilt_mass: L,
+    pub tilt_mass: P,
 }
 
 /// `counts` has the number of constraints on each body.
 #[inline(always)]
-pub(super) fn stable_springs<L: Lanes>(
-    manifold: &ManifoldLanes<L>,
-    bodies: ResponseLanes<L>,
-    counts: [L; 2],
-    points: PointResponses<L>,
+pub(super) fn stable_springs<P: Pack>(
+    manifold: &ManifoldLanes<P>,
+    bodies: ResponseLanes<P>,
+    counts: [P; 2],
+    points: PointResponses<P>,
     constants: &Constants,
-) -> Springs<L> {
-    let (zero, one) = (L::zero(), L::splat(1.0));
+) -> Springs<P> {
+    let (zero, one) = (P::zero(), P::splat(1.0));
     let Constants { contact_softness: dynamic, infinite_mass_softness: stiff, .. } = *constants;
     let [mass_a, mass_b] = bodies.inverse_mass;
     let has_infinite_mass = mass_a.min(mass_b).le(zero);
-    let mass_scale = has_infinite_mass.select(L::splat(stiff.mass_scale), L::splat(dynamic.mass_scale));
-    let wanted_rate = has_infinite_mass.select(L::splat(stiff.bias_rate), L::splat(dynamic.bias_rate));
+    let mass_scale = has_infinite_mass.select(P::splat(stiff.mass_scale), P::splat(dynamic.mass_scale));
+    let wanted_rate = has_infinite_mass.select(P::splat(stiff.bias_rate), P::splat(dynamic.bias_rate));
 
     // Contacts with a body of infinite mass are solved last and must be met exactly, so they are not split.
     let max_crowding = MAX_CROWDING * (1.0 - dynamic.mass_scale).sqrt();
-    let split = (crowding(manifold, bodies, counts).and_not(has_infinite_mass) * L::splat(1.0 / max_crowding)).max(one);
+    let split = (crowding(manifold, bodies, counts).and_not(has_infinite_mass) * P::splat(1.0 / max_crowding)).max(one);
 
     // A bias rate is (1 - s) x^2 / h.
     let max_rate =
-        L::splat(BOUND_SHARE * constants.inverse_h) * (one - mass_scale * mass_scale) * split / (split - L::splat(0.5));
-    let has_two_points = manifold.separation[1].lt(L::splat(Manifold::ABSENT));
+        P::splat(BOUND_SHARE * constants.inverse_h) * (one - mass_scale * mass_scale) * split / (split - P::splat(0.5));
+    let has_two_points = manifold.separation[1].lt(P::splat(Manifold::ABSENT));
     let correlation = (points.coupling * (points.own[0] * points.own[1]).sqrt().inverse()) & has_two_points;
     let bias_rate = wanted_rate.min(max_rate / (one + correlation.abs()));
 
@@ -96,9 +96,9 @@ pub(super) fn stable_springs<L: Lanes>(
     let width = manifold.normal_lever[1] - manifold.normal_lever[0];
     let tilt_response = (bodies.inverse_inertia[0] + bodies.inverse_inertia[1]) * width * width;
     let room = (max_rate - (one - correlation) * bias_rate).max(zero);
-    let heaviest = L::splat(MAX_TILT_MASS) * points.own[0].max(points.own[1]).inverse();
+    let heaviest = P::splat(MAX_TILT_MASS) * points.own[0].max(points.own[1]).inverse();
     let share_a = mass_a * (mass_a + mass_b).inverse();
-    let fade = L::splat(4.0) * share_a * (one - share_a) / (split * split);
+    let fade = P::splat(4.0) * share_a * (one - share_a) / (split * split);
     let tilt_mass = (room * (tilt_response * bias_rate).inverse()).min(heaviest) * fade;
     Springs { split, bias_rate, tilt_mass }
 }
@@ -109,13 +109,13 @@ pub(super) fn stable_springs<L: Lanes>(
 /// and only about half of them couple. So n is also weighed by the body's share of the two inverse masses. Without that
 /// a deep pile softens, gains contacts, and softens further, as the test `a_deep_pile_of_compounds_does_not_soften` shows.
 #[inline(always)]
-fn crowding<L: Lanes>(manifold: &ManifoldLanes<L>, bodies: ResponseLanes<L>, counts: [L; 2]) -> L {
-    let lever_b = L::splat(0.5) * (manifold.normal_lever[0] + manifold.normal_lever[1]);
+fn crowding<P: Pack>(manifold: &ManifoldLanes<P>, bodies: ResponseLanes<P>, counts: [P; 2]) -> P {
+    let lever_b = P::splat(0.5) * (manifold.normal_lever[0] + manifold.normal_lever[1]);
     let lever_a = lever_b + manifold.lever_shift;
     let a = bodies.inverse_mass[0] + bodies.inverse_inertia[0] * lever_a * lever_a;
     let b = bodies.inverse_mass[1] + bodies.inverse_inertia[1] * lever_b * lever_b;
     let [mass_a, mass_b] = bodies.inverse_mass;
     let per_mass = (mass_a + mass_b).inverse();
     (counts[0] * a * (mass_a * per_mass)).max(counts[1] * b * (mass_b * per_mass)) * (a + b).inverse()
-        - L::splat(CHAIN_CROWDING)
+        - P::splat(CHAIN_CROWDING)
 }

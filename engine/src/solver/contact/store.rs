@@ -15,7 +15,7 @@ pub(crate) fn store<L: Lanes>(
 ) {
     let inverse_h = L::splat(inverse_h);
     for (index, batch) in batches.iter().enumerate() {
-        manifolds.prefetch_upcoming::<L>(index, |_| ());
+        manifolds.prefetch_upcoming::<L>(index);
         let rolling = if batch.has(ContactFlags::SURFACE) { extras[index].rolling_impulse.get() } else { L::zero() };
         let forces = L::to_rows([
             finite_or_zero(batch.points[0].normal_impulse.get::<L>() * inverse_h),

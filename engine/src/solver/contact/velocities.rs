@@ -103,6 +103,9 @@ impl<P: Pack> ContactVelocities<P> {
         }
         a.linear = a.linear - impulse * response.inverse_mass[0];
         b.linear = b.linear + impulse * response.inverse_mass[1];
+        if P::BATCHES == 1 && batches[0].shares_hub != 0 {
+            return batches.accumulate_velocities([a, b]);
+        }
         batches.set_velocities([a, b]);
     }
 }

@@ -66,7 +66,7 @@ impl JointGeometry {
         }
         let initial_angle = if header.kernel == JointKernel::Rack {
             let anchor = pose_b.to_world(parameters.anchors[1]);
-            parameters.rack_error([anchor.x, anchor.y], pose_a.angle)
+            parameters.rack_error(anchor, pose_a.angle)
         } else {
             pose_b.angle + ratio * pose_a.angle - parameters.reference_angle
         };

@@ -1,8 +1,8 @@
 //! Where the anchors of joints are: when the step begins, and after each substep's move.
 
 use super::batch::{JointBatch, JointConstraints};
-use crate::math::{Pose, Rotation, Vec2};
-use crate::simd::{Arithmetic, Lanes, Pack, Vector, WIDTH, each};
+use crate::math::{Pose, Position, Rotation, Vec2};
+use crate::simd::{Arithmetic, Pack, PerLane, Vector};
 use crate::solver::access::{BoundBatches, WorldColumns};
 use crate::solver::spatial::Spatial;
 use crate::storage::{BodyFrames, JointHeader, NONE, Registry};
@@ -10,63 +10,82 @@ use crate::storage::{BodyFrames, JointHeader, NONE, Registry};
 /// The largest angle, in radians, for which [`small_rotation`] evaluates its series. The series diverges far beyond it.
 const MAX_SERIES_ANGLE: f32 = 2.0;
 
-/// One side of eight joints when the step begins.
-pub(super) struct InitialAnchors<L> {
-    /// The anchor's x and y in the world.
-    pub position: [[f64; WIDTH]; 2],
-    /// From the centre of mass to the anchor. It is zero for a body that is not awake, whose centre may be far away.
-    pub arm: Vector<L>,
-    pub body_angle: [f64; WIDTH],
-    pub body_rotation: Vector<L>,
+/// One side of some joints when the step begins.
+pub(super) struct InitialAnchors<'a, P> {
+    /// A body that is not awake has its origin moved to the anchor, since its own may be far away.
+    pub poses: PerLane<&'a Pose>,
+    /// From the origin to the anchor, in x and in y.
+    from_origin: [PerLane<f32>; 2],
+    /// From the centre of mass to the anchor. It is zero for a body that is not awake.
+    pub arm: Vector<P>,
+    pub body_rotation: Vector<P>,
 }
 
-impl<L: Lanes> InitialAnchors<L> {
+/// Room for the frames of the bodies that are not awake.
+pub(super) type RestingFrames = Option<PerLane<(Pose, Rotation)>>;
+
+impl<'a, P: Pack> InitialAnchors<'a, P> {
     #[inline(always)]
-    pub fn new(world: &WorldColumns, headers: &[&JointHeader; WIDTH], side: usize, local_anchor: Vector<L>) -> Self {
-        let rows = each(|lane| headers[lane].bodies[side]);
-        if rows.iter().fold(true, |all, &row| all & (row != NONE)) {
+    pub fn new(
+        world: &'a WorldColumns,
+        headers: &PerLane<&JointHeader>,
+        side: usize,
+        local_anchor: Vector<P>,
+        resting: &'a mut RestingFrames,
+    ) -> Self {
+        let rows = P::each_lane(|lane| headers[lane].bodies[side]);
+        if rows[..P::LANES].iter().fold(true, |all, &row| all & (row != NONE)) {
             return Self::on(BodyFrames::gather(world.pose, world.rotation, world.local_center, &rows), local_anchor);
         }
-        let [x, y] = local_anchor.wide();
-        let mut frames = [(Pose::default(), Rotation::IDENTITY, Vec2::ZERO); WIDTH];
-        for (lane, frame) in frames.iter_mut().enumerate() {
-            let row = rows[lane] as usize;
-            *frame = if rows[lane] == NONE {
-                let pose = stored_pose(world.registry, headers[lane], side);
-                (pose, pose.rotation(), Vec2::new(x.0[lane], y.0[lane]))
-            } else {
-                (world.pose[row], world.rotation[row], world.local_center[row])
-            };
+        let resting = resting.get_or_insert_default();
+        for lane in (0..P::LANES).filter(|&lane| rows[lane] == NONE) {
+            resting[lane] = frame_at_anchor(world.registry, headers[lane], side);
         }
-        let bodies =
-            BodyFrames::new(each(|lane| &frames[lane].0), each(|lane| &frames[lane].1), each(|lane| &frames[lane].2));
-        Self::on(bodies, local_anchor)
+        let row = |lane: usize| rows[lane] as usize;
+        let bodies = BodyFrames::new(
+            P::each_lane(|lane| world.pose.get(row(lane)).unwrap_or(&resting[lane].0)),
+            P::each_lane(|lane| world.rotation.get(row(lane)).unwrap_or(&resting[lane].1)),
+            P::each_lane(|lane| world.local_center.get(row(lane)).unwrap_or(&Vec2::ZERO)),
+        );
+        let is_awake = P::from_lanes(|lane| f32::from(rows[lane] != NONE)).gt(P::zero());
+        Self::on(bodies, Vector::select(is_awake, local_anchor, Vector::zero()))
     }
 
     #[inline(always)]
-    fn on(bodies: BodyFrames<L>, local_anchor: Vector<L>) -> Self {
+    fn on(bodies: BodyFrames<'a, P>, local_anchor: Vector<P>) -> Self {
+        let from_origin = bodies.rotation.apply(local_anchor);
         Self {
-            position: bodies.world_point(local_anchor),
+            poses: bodies.poses,
+            from_origin: [from_origin.x.values(), from_origin.y.values()],
             arm: bodies.arm(local_anchor),
-            body_angle: each(|lane| bodies.poses[lane].angle),
             body_rotation: bodies.rotation,
         }
     }
 
+    /// The anchor in one lane.
+    #[inline(always)]
+    pub fn position(&self, lane: usize) -> Position {
+        self.poses[lane].position + Vec2::new(self.from_origin[0][lane], self.from_origin[1][lane])
+    }
+
     /// The vectors to these anchors from places in the world.
     #[inline(always)]
-    pub fn offset_from(&self, [x, y]: &[[f64; WIDTH]; 2]) -> Vector<L> {
-        Vector::new(
-            L::load(&each(|lane| (self.position[0][lane] - x[lane]) as f32)),
-            L::load(&each(|lane| (self.position[1][lane] - y[lane]) as f32)),
-        )
+    pub fn offset_from(&self, place: impl Fn(usize) -> Position) -> Vector<P> {
+        let offsets = P::each_lane(
+            #[inline(always)]
+            |lane| self.position(lane) - place(lane),
+        );
+        Vector::new(P::from_lanes(|lane| offsets[lane].x), P::from_lanes(|lane| offsets[lane].y))
     }
 }
 
-/// The pose of a joint's body that is not awake.
+/// The frame of a joint's body that is not awake, with its origin at the anchor.
 #[inline(never)]
-fn stored_pose(registry: &Registry, header: &JointHeader, side: usize) -> Pose {
-    registry.bodies[registry.joints[header.slot].bodies[side]].pose
+fn frame_at_anchor(registry: &Registry, header: &JointHeader, side: usize) -> (Pose, Rotation) {
+    let record = &registry.joints[header.slot];
+    let pose = registry.bodies[record.bodies[side]].pose;
+    let position = pose.position + pose.rotation().apply([record.def().anchor_a, record.def().anchor_b][side]);
+    (Pose { position, ..pose }, pose.rotation())
 }
 
 /// The anchors of some joints. See [`JointConstraints`] for the fields.

@@ -2,7 +2,7 @@
 
 use bytemuck::{Contiguous, Pod, Zeroable};
 
-use crate::simd::{Lanes, Pack, Wide};
+use crate::simd::{Pack, Wide};
 use crate::solver::access::Batch;
 use crate::solver::softness::Softness;
 use crate::storage::{JointFlags, JointKernel, KernelParameters};
@@ -74,6 +74,18 @@ impl JointConstraints {
     pub(super) fn has_main_coordinate(&self) -> bool {
         !self.is_point() || self.flags().intersects(JointFlags::USES_MAIN_COORDINATE)
     }
+
+    /// Whether two batches need the same code, and so can be in one pack.
+    #[inline(always)]
+    pub(super) fn is_like(&self, other: &Self) -> bool {
+        self.kernel == other.kernel && self.has_main_coordinate() == other.has_main_coordinate()
+    }
+}
+
+/// The union of the flags of a pack's joints.
+#[inline(always)]
+pub(super) fn flags_of(batches: &[JointBatch]) -> JointFlags {
+    batches.iter().fold(JointFlags::empty(), |flags, batch| flags | batch.flags())
 }
 
 /// A [`Softness`] for each lane, in memory.
@@ -86,8 +98,9 @@ pub(super) struct WideSoftness {
 
 impl WideSoftness {
     #[inline(always)]
-    pub fn new<L: Lanes>(softness: Softness<L>) -> Self {
-        Self { mass_scale: softness.mass_scale.wide(), bias_rate: softness.bias_rate.wide() }
+    pub fn write<P: Pack, T>(softness: Softness<P>, batches: &mut [T], field: impl Fn(&mut T) -> &mut Self) {
+        softness.mass_scale.write(batches, |batch| &mut field(batch).mass_scale);
+        softness.bias_rate.write(batches, |batch| &mut field(batch).bias_rate);
     }
 
     #[inline(always)]
@@ -118,7 +131,7 @@ pub(crate) struct JointExtras {
 
 impl JointExtras {
     #[inline(always)]
-    pub(super) fn parameters<L: Lanes>(&self) -> KernelParameters<L> {
-        KernelParameters::load(&self.parameters)
+    pub(super) fn parameters<P: Pack>(extras: &[Self]) -> KernelParameters<P> {
+        KernelParameters::read(extras, |extras| &extras.parameters)
     }
 }

@@ -10,7 +10,7 @@ use std::slice::from_ref;
 use super::anchors::Anchors;
 use super::batch::JointBatch;
 use super::main_coordinate::MainCoordinate;
-use crate::simd::Lanes;
+use crate::simd::{Lanes, Pack};
 use crate::solver::access::{ConstraintRows, JointedBodies, ResponseLanes};
 use crate::solver::constants::Constants;
 use crate::storage::{JointForceLanes, JointForces, JointKernel};
@@ -26,34 +26,34 @@ const MAX_STRETCH_SHARE: f32 = 0.4;
 /// A pull F along a length l is a sideways spring of stiffness F / l. The pull is k m / h^2 times the stretch, with k up
 /// to 3.6. A body between two such joints is stable while 2 F h^2 / (l m) < 4, which this cap on the stretch ensures.
 #[inline(always)]
-pub(super) fn stable_length<L: Lanes>(length: L, coordinate: &MainCoordinate) -> L {
-    length.min(coordinate.greatest_position::<L>() + length * L::splat(MAX_STRETCH_SHARE))
+pub(super) fn stable_length<P: Pack>(length: P, coordinates: &[MainCoordinate]) -> P {
+    length.min(MainCoordinate::greatest_position::<P>(coordinates) + length * P::splat(MAX_STRETCH_SHARE))
 }
 
 /// The inertia that each side of some joints needs, if they pulled with this force in the last step.
 #[inline(always)]
-fn needed_inertias<L: Lanes>(batch: &JointBatch, mut force: L, constants: &Constants) -> [L; 2] {
-    let Anchors { arms: [a, b], offset, .. } = Anchors::<L>::of(from_ref(batch));
+fn needed_inertias<P: Pack>(batches: &[JointBatch], mut force: P, constants: &Constants) -> [P; 2] {
+    let Anchors { arms: [a, b], offset, .. } = Anchors::<P>::of(batches);
     let h = constants.h;
-    if batch.is_point() {
+    if batches[0].is_point() {
         // If one body has just been stopped at a wall, the joint is open but has not yet pulled. So the force is taken
         // to be at least that with which the joint will close.
-        let [inverse_mass_a, inverse_mass_b] = ResponseLanes::<L>::of(from_ref(batch)).inverse_mass;
+        let [inverse_mass_a, inverse_mass_b] = ResponseLanes::<P>::of(batches).inverse_mass;
         let reduced_mass = (inverse_mass_a + inverse_mass_b).inverse();
-        force = force.max(reduced_mass * offset.length() * L::splat(constants.joint_softness.bias_rate / h));
+        force = force.max(reduced_mass * offset.length() * P::splat(constants.joint_softness.bias_rate / h));
     }
     // A slider pushes on A where anchor B is.
-    let a = if batch.kernel() == JointKernel::Slider { a + offset } else { a };
-    let per_arm_length = force * L::splat(SAFETY_FACTOR * h * h);
+    let a = if batches[0].kernel() == JointKernel::Slider { a + offset } else { a };
+    let per_arm_length = force * P::splat(SAFETY_FACTOR * h * h);
     [per_arm_length * a.length(), per_arm_length * b.length()]
 }
 
-/// Whether a body of this batch has too little inertia for this force.
+/// Whether a body of these batches has too little inertia for this force.
 #[inline(always)]
-pub(super) fn needs_damping<L: Lanes>(batch: &JointBatch, force: L, constants: &Constants) -> bool {
-    let [needed_a, needed_b] = needed_inertias(batch, force, constants);
-    let [inverse_inertia_a, inverse_inertia_b] = ResponseLanes::<L>::of(from_ref(batch)).inverse_inertia;
-    (needed_a * inverse_inertia_a).max(needed_b * inverse_inertia_b).gt(L::splat(1.0)).any()
+pub(super) fn needs_damping<P: Pack>(batches: &[JointBatch], force: P, constants: &Constants) -> bool {
+    let [needed_a, needed_b] = needed_inertias(batches, force, constants);
+    let [inverse_inertia_a, inverse_inertia_b] = ResponseLanes::<P>::of(batches).inverse_inertia;
+    (needed_a * inverse_inertia_a).max(needed_b * inverse_inertia_b).gt(P::splat(1.0)).any()
 }
 
 /// Damps the bodies that have too little inertia. `colours` has the colours in use on each of the world's bodies.
@@ -69,8 +69,8 @@ pub(crate) fn damp_light_bodies<L: Lanes>(
         if batch.needs_damping == 0 {
             continue;
         }
-        let force = JointForceLanes::<L>::gather(forces.lanes(index)).reaction_force.length();
-        let [needed_a, needed_b] = needed_inertias(batch, force, constants);
+        let force = JointForceLanes::<L>::gather(forces.pack::<L>(index)).reaction_force.length();
+        let [needed_a, needed_b] = needed_inertias(from_ref(batch), force, constants);
         let needed = [needed_a.wide(), needed_b.wide()];
         for lane in 0..forces.rows(index).len() {
             for (side, needed) in needed.iter().enumerate() {

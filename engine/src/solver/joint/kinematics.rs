@@ -17,14 +17,12 @@
 //!
 //! Every match on the kernel here is exhaustive, so that the compiler points out what a new kernel needs.
 
-use std::slice::from_ref;
-
 use super::anchors::{Anchors, BodyMoves, InitialAnchors};
 use super::batch::{JointBatch, JointExtras};
 use super::curvature::Arc;
 use super::jacobian::Jacobian;
 use super::main_coordinate::MainCoordinate;
-use crate::simd::{Lanes, Vector, WIDTH, each};
+use crate::simd::{Pack, PerLane, Vector};
 use crate::solver::spatial::Spatial;
 use crate::storage::{JointHeader, JointKernel, KernelParameters, Registry};
 
@@ -56,12 +54,12 @@ pub(super) fn main_impulse_is_angular(kernel: JointKernel) -> bool {
 
 /// The joints' directions when the step begins.
 #[inline(always)]
-pub(super) fn initial_directions<L: Lanes>(
+pub(super) fn initial_directions<P: Pack>(
     registry: &Registry,
-    headers: &[&JointHeader; WIDTH],
-    parameters: &KernelParameters<L>,
-    [a, b]: &[InitialAnchors<L>; 2],
-) -> [Vector<L>; 2] {
+    headers: &PerLane<&JointHeader>,
+    parameters: &KernelParameters<P>,
+    [a, b]: &[InitialAnchors<P>; 2],
+) -> [Vector<P>; 2] {
     match headers[0].kernel {
         JointKernel::Slider => {
             let slider = parameters.slider();
@@ -70,8 +68,7 @@ pub(super) fn initial_directions<L: Lanes>(
         JointKernel::Pulley => {
             let grounds =
                 headers.map(|header| registry.joints[header.slot].def().kind.ground_anchors().unwrap_or_default());
-            let ground = |side: usize| [each(|lane| grounds[lane][side].x), each(|lane| grounds[lane][side].y)];
-            [a.offset_from(&ground(0)), b.offset_from(&ground(1))]
+            [a.offset_from(|lane| grounds[lane][0]), b.offset_from(|lane| grounds[lane][1])]
         }
         JointKernel::Point | JointKernel::Motor | JointKernel::Distance | JointKernel::Gear | JointKernel::Rack => {
             [Vector::zero(); 2]
@@ -81,16 +78,19 @@ pub(super) fn initial_directions<L: Lanes>(
 
 /// Moves the directions along with the bodies. The batch's anchors have already moved.
 #[inline(always)]
-pub(super) fn update_directions<L: Lanes>(extras: &mut JointExtras, batch: &JointBatch, moves: &BodyMoves<L>) {
-    match batch.kernel() {
+pub(super) fn update_directions<P: Pack>(extras: &mut [JointExtras], batches: &[JointBatch], moves: &BodyMoves<P>) {
+    match batches[0].kernel() {
         JointKernel::Slider => {
-            extras.directions[0] = moves.rotation_a.apply(Vector::load(&extras.directions[0])).wide();
+            moves
+                .rotation_a
+                .apply(Vector::read(extras, |extras| &extras.directions[0]))
+                .write(extras, |extras| &mut extras.directions[0]);
         }
         JointKernel::Pulley | JointKernel::Rack => {
-            let arms = Anchors::<L>::of(from_ref(batch)).arms;
+            let arms = Anchors::<P>::of(batches).arms;
             for (side, travel) in moves.travels.iter().enumerate() {
-                let center = Vector::load(&extras.initial_centers[side]) + travel.linear;
-                extras.directions[side] = (center + arms[side]).wide();
+                let center = Vector::read(extras, |extras| &extras.initial_centers[side]) + travel.linear;
+                (center + arms[side]).write(extras, |extras| &mut extras.directions[side]);
             }
         }
         JointKernel::Point | JointKernel::Motor | JointKernel::Distance | JointKernel::Gear => {}
@@ -99,16 +99,16 @@ pub(super) fn update_directions<L: Lanes>(extras: &mut JointExtras, batch: &Join
 
 /// See [`JointConstraints::curvature`](super::JointConstraints).
 #[inline(always)]
-pub(super) fn curvature<L: Lanes>(
-    batch: &JointBatch,
-    extras: &JointExtras,
-    velocities: [Spatial<L>; 2],
+pub(super) fn curvature<P: Pack>(
+    batches: &[JointBatch],
+    extras: &[JointExtras],
+    velocities: [Spatial<P>; 2],
     h: f32,
-) -> Vector<L> {
-    let anchors = Anchors::<L>::of(from_ref(batch));
+) -> Vector<P> {
+    let anchors = Anchors::<P>::of(batches);
     let arc = Arc::between(anchors.arms, velocities, h);
-    let first = Vector::<L>::load(&extras.directions[0]);
-    let main = match batch.kernel() {
+    let first = Vector::<P>::read(extras, |extras| &extras.directions[0]);
+    let main = match batches[0].kernel() {
         JointKernel::Slider => {
             let spin = velocities[0].angular;
             return Vector::new(arc.along(&anchors, first, spin, h), arc.along(&anchors, first.perp(), spin, h));
@@ -116,74 +116,75 @@ pub(super) fn curvature<L: Lanes>(
         JointKernel::Distance => arc.of_length(anchors.offset, h),
         JointKernel::Pulley => {
             let a = Arc::of_anchor(anchors.arms[0], velocities[0], h).of_length(first, h);
-            let b = Arc::of_anchor(anchors.arms[1], velocities[1], h).of_length(Vector::load(&extras.directions[1]), h);
-            a + extras.parameters::<L>().ratio() * b
+            let b = Arc::of_anchor(anchors.arms[1], velocities[1], h)
+                .of_length(Vector::read(extras, |extras| &extras.directions[1]), h);
+            a + JointExtras::parameters::<P>(extras).ratio() * b
         }
-        JointKernel::Gear => L::zero(),
-        JointKernel::Rack => rack_axis::<L>(extras).dot(Arc::of_anchor(anchors.arms[1], velocities[1], h).bend),
+        JointKernel::Gear => P::zero(),
+        JointKernel::Rack => rack_axis::<P>(extras).dot(Arc::of_anchor(anchors.arms[1], velocities[1], h).bend),
         JointKernel::Point | JointKernel::Motor => unreachable!("these kernels are not axial"),
     };
-    Vector::new(main, L::zero())
+    Vector::new(main, P::zero())
 }
 
 #[inline(always)]
-fn rack_axis<L: Lanes>(extras: &JointExtras) -> Vector<L> {
-    let [x, y] = extras.parameters::<L>().rack_axis();
+fn rack_axis<P: Pack>(extras: &[JointExtras]) -> Vector<P> {
+    let [x, y] = JointExtras::parameters::<P>(extras).rack_axis();
     Vector::new(x, y)
 }
 
-/// The rows of eight joints.
-pub(super) struct Jacobians<L> {
-    pub main: Jacobian<L>,
+/// The rows of some joints.
+pub(super) struct Jacobians<P> {
+    pub main: Jacobian<P>,
     /// Only a slider has these.
-    pub off_axis: Option<OffAxisJacobians<L>>,
+    pub off_axis: Option<OffAxisJacobians<P>>,
 }
 
-pub(super) struct OffAxisJacobians<L> {
+pub(super) struct OffAxisJacobians<P> {
     /// Keeps anchor B on the axis.
-    pub across: Jacobian<L>,
+    pub across: Jacobian<P>,
     /// Locks the angle, or drives a wheel.
-    pub angle: Jacobian<L>,
+    pub angle: Jacobian<P>,
 }
 
-impl<L: Lanes> Jacobians<L> {
+impl<P: Pack> Jacobians<P> {
     #[inline(always)]
-    pub fn of(batch: &JointBatch, coordinate: &MainCoordinate, extras: &JointExtras) -> Self {
-        let anchors = Anchors::<L>::of(from_ref(batch));
+    pub fn of(batches: &[JointBatch], coordinates: &[MainCoordinate], extras: &[JointExtras]) -> Self {
+        let anchors = Anchors::<P>::of(batches);
         let Anchors { arms, offset, arm_angles } = anchors;
-        let initial_angle = coordinate.initial_angle.get::<L>();
-        let main = match batch.kernel() {
+        let initial_angle = P::read(coordinates, |main| &main.initial_angle);
+        let main = match batches[0].kernel() {
             JointKernel::Slider => {
-                let axis = Vector::<L>::load(&extras.directions[0]);
+                let axis = Vector::<P>::read(extras, |extras| &extras.directions[0]);
                 let normal = axis.perp();
                 let arms = [arms[0] + offset, arms[1]];
                 let across = Jacobian::linear([-normal, normal], arms, normal.dot(offset));
-                let angle = Jacobian::angular(L::splat(-1.0), initial_angle + anchors.relative_angle());
+                let angle = Jacobian::angular(P::splat(-1.0), initial_angle + anchors.relative_angle());
                 let main = Jacobian::linear([-axis, axis], arms, axis.dot(offset));
                 return Self { main, off_axis: Some(OffAxisJacobians { across, angle }) };
             }
             JointKernel::Distance => {
                 let length = offset.length();
-                let x_axis = Vector::new(L::splat(1.0), L::zero());
-                let axis = Vector::select(length.gt(L::splat(MIN_DISTANCE)), offset * length.inverse(), x_axis);
+                let x_axis = Vector::new(P::splat(1.0), P::zero());
+                let axis = Vector::select(length.gt(P::splat(MIN_DISTANCE)), offset * length.inverse(), x_axis);
                 Jacobian::linear([-axis, axis], arms, length)
             }
             JointKernel::Pulley => {
-                let ratio = extras.parameters::<L>().ratio();
-                let rope_a = Vector::<L>::load(&extras.directions[0]);
-                let rope_b = Vector::<L>::load(&extras.directions[1]);
+                let ratio = JointExtras::parameters::<P>(extras).ratio();
+                let rope_a = Vector::<P>::read(extras, |extras| &extras.directions[0]);
+                let rope_b = Vector::<P>::read(extras, |extras| &extras.directions[1]);
                 let length_a = rope_a.length();
                 let length_b = rope_b.length();
                 let directions = [rope_a * length_a.inverse(), rope_b * (ratio * length_b.inverse())];
                 Jacobian::linear(directions, arms, length_a + ratio * length_b)
             }
             JointKernel::Gear => {
-                let ratio = extras.parameters::<L>().ratio();
+                let ratio = JointExtras::parameters::<P>(extras).ratio();
                 Jacobian::angular(ratio, initial_angle + (arm_angles[1] + ratio * arm_angles[0]))
             }
             JointKernel::Rack => {
-                let (axis, ratio) = (rack_axis::<L>(extras), extras.parameters::<L>().ratio());
-                let moved = axis.dot(Vector::load(&extras.directions[1])) - ratio * arm_angles[0];
+                let (axis, ratio) = (rack_axis::<P>(extras), JointExtras::parameters::<P>(extras).ratio());
+                let moved = axis.dot(Vector::read(extras, |extras| &extras.directions[1])) - ratio * arm_angles[0];
                 let mut row = Jacobian::linear([Vector::zero(), axis], arms, initial_angle + moved);
                 row.sides[0].angular = -ratio;
                 row

@@ -14,7 +14,7 @@ use bytemuck::{Pod, Zeroable};
 use super::batch::WideSoftness;
 use super::spring::{SpringLaw, SpringRates};
 use super::stability::Crowding;
-use crate::simd::{Lanes, Pack, Wide};
+use crate::simd::{Pack, Wide};
 use crate::solver::constants::{Constants, Pass, RELAX, SPRINGS};
 use crate::solver::softness::Softness;
 use crate::storage::{AxialForceLanes, CoordinateParameterLanes, JointFlags};
@@ -60,42 +60,44 @@ pub(super) struct CoordinateState<P> {
 }
 
 impl MainCoordinate {
+    /// Fills in all but `last_velocity`.
+    ///
     /// `forces` are those of the last step, and `lock` is the softness of a lock in the biased and the relaxing pass.
     #[inline(always)]
-    pub(super) fn new<L: Lanes>(
-        parameters: CoordinateParameterLanes<L>,
-        forces: AxialForceLanes<L>,
-        initial_angle: L,
-        lock: [Softness<L>; 2],
-        crowding: Crowding<L>,
+    pub(super) fn prepare<P: Pack>(
+        coordinates: &mut [Self],
+        parameters: &CoordinateParameterLanes<P>,
+        forces: AxialForceLanes<P>,
+        initial_angle: P,
+        lock: [Softness<P>; 2],
+        crowding: Crowding<P>,
         h: f32,
-    ) -> Self {
-        let seconds = L::splat(h);
-        Self {
-            spring_error: Wide::default(),
-            last_velocity: Wide::default(),
-            initial_angle: initial_angle.wide(),
-            spring_impulse: (forces.spring * seconds).wide(),
-            motor_impulse: (forces.motor * seconds).wide(),
-            lower_limit_impulse: (forces.lower_limit * seconds).wide(),
-            upper_limit_impulse: (forces.upper_limit * seconds).wide(),
-            spring: SpringLaw::new(SpringRates::of(&parameters), lock, crowding, h),
-            spring_target: parameters.spring_target.wide(),
-            max_spring_impulse: (parameters.max_spring_force * seconds).wide(),
-            motor_mass_scale: crowding.greatest_mass_scale().wide(),
-            motor_speed: parameters.motor_speed.wide(),
-            max_motor_impulse: (parameters.max_motor_force * seconds).wide(),
-            lower_limit: parameters.lower_limit.wide(),
-            upper_limit: parameters.upper_limit.wide(),
-            peak_impulse_squared: Wide::default(),
-            peak_angular_impulse: Wide::default(),
-        }
+    ) {
+        let (zero, seconds) = (P::zero(), P::splat(h));
+        zero.write(coordinates, |main| &mut main.spring_error);
+        initial_angle.write(coordinates, |main| &mut main.initial_angle);
+        (forces.spring * seconds).write(coordinates, |main| &mut main.spring_impulse);
+        (forces.motor * seconds).write(coordinates, |main| &mut main.motor_impulse);
+        (forces.lower_limit * seconds).write(coordinates, |main| &mut main.lower_limit_impulse);
+        (forces.upper_limit * seconds).write(coordinates, |main| &mut main.upper_limit_impulse);
+        SpringLaw::write(coordinates, |main| &mut main.spring, SpringRates::of(parameters), lock, crowding, h);
+        parameters.spring_target.write(coordinates, |main| &mut main.spring_target);
+        (parameters.max_spring_force * seconds).write(coordinates, |main| &mut main.max_spring_impulse);
+        crowding.greatest_mass_scale().write(coordinates, |main| &mut main.motor_mass_scale);
+        parameters.motor_speed.write(coordinates, |main| &mut main.motor_speed);
+        (parameters.max_motor_force * seconds).write(coordinates, |main| &mut main.max_motor_impulse);
+        parameters.lower_limit.write(coordinates, |main| &mut main.lower_limit);
+        parameters.upper_limit.write(coordinates, |main| &mut main.upper_limit);
+        zero.write(coordinates, |main| &mut main.peak_impulse_squared);
+        zero.write(coordinates, |main| &mut main.peak_angular_impulse);
     }
 
     /// Where a lock holds the coordinate, or else its upper limit.
     #[inline(always)]
-    pub(super) fn greatest_position<L: Lanes>(&self) -> L {
-        self.spring.is_lock.get::<L>().select(self.spring_target.get(), self.upper_limit.get())
+    pub(super) fn greatest_position<P: Pack>(coordinates: &[Self]) -> P {
+        let (target, limit) =
+            (P::read(coordinates, |main| &main.spring_target), P::read(coordinates, |main| &main.upper_limit));
+        P::read(coordinates, |main| &main.spring.is_lock).select(target, limit)
     }
 
     /// The impulse of the lock and the limits.

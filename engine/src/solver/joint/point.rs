@@ -12,10 +12,8 @@
 //! with the point impulse -K^-1 b that undoes this. A spring, motor or limit then feels the true inertia about the
 //! anchor, which for a small weight on a long arm is hundreds of times the weight's own.
 
-use std::slice::{from_mut, from_ref};
-
 use super::anchors::{Anchors, update_anchors};
-use super::batch::{JointBatch, JointConstraints, JointExtras, WideSoftness};
+use super::batch::{JointBatch, JointConstraints, JointExtras, WideSoftness, flags_of};
 use super::curvature::Arc;
 use super::main_coordinate::{CoordinateState, MainCoordinate};
 use super::release::{Recoil, compliance_factor, share_of_correction};
@@ -46,21 +44,21 @@ fn levers<P: Pack>(anchors: &Anchors<P>, [inverse_inertia_a, inverse_inertia_b]:
 
 /// [`PointConstraint::held_inverse_inertia`] when the step begins.
 #[inline(always)]
-pub(super) fn held_inverse_inertia<L: Lanes>(batch: &JointBatch) -> L {
-    let ResponseLanes { inverse_mass, inverse_inertia } = ResponseLanes::<L>::of(from_ref(batch));
-    let [a, b] = Anchors::<L>::of(from_ref(batch)).arms;
+pub(super) fn held_inverse_inertia<P: Pack>(batches: &[JointBatch]) -> P {
+    let ResponseLanes { inverse_mass, inverse_inertia } = ResponseLanes::<P>::of(batches);
+    let [a, b] = Anchors::<P>::of(batches).arms;
     let reduced_mass = (inverse_mass[0] + inverse_mass[1]).inverse();
     let (i, j) = (inverse_inertia[0] * reduced_mass, inverse_inertia[1] * reduced_mass);
-    let determinant = L::splat(1.0) + (i * a.dot(a) + j * b.dot(b)) + (i * a.cross(b)) * (j * a.cross(b));
+    let determinant = P::splat(1.0) + (i * a.dot(a) + j * b.dot(b)) + (i * a.cross(b)) * (j * a.cross(b));
     (inverse_inertia[0] + inverse_inertia[1] + inverse_inertia[0] * (j * (a - b).dot(a - b))) / determinant
 }
 
 /// A bound on the inverse mass of each of a motor joint's three rows. They share one spring, and a row that is solved
 /// with less than its own mass still converges to that spring's force.
 #[inline(always)]
-pub(super) fn greatest_inverse_mass<L: Lanes>(batch: &JointBatch) -> L {
-    let ResponseLanes { inverse_mass, inverse_inertia: [i, j] } = ResponseLanes::<L>::of(from_ref(batch));
-    let [a, b] = Anchors::<L>::of(from_ref(batch)).arms;
+pub(super) fn greatest_inverse_mass<P: Pack>(batches: &[JointBatch]) -> P {
+    let ResponseLanes { inverse_mass, inverse_inertia: [i, j] } = ResponseLanes::<P>::of(batches);
+    let [a, b] = Anchors::<P>::of(batches).arms;
     (inverse_mass[0] + inverse_mass[1] + i * a.dot(a) + j * b.dot(b)).max(i + j)
 }
 
@@ -175,7 +173,7 @@ impl<P: Pack> PointConstraint<P> {
     }
 }
 
-/// Solves one batch of revolute joints and welds, or two of one colour. Plain hinges have no `coordinates`.
+/// Solves one pack of revolute joints and welds. Plain hinges have no `coordinates`.
 #[inline(always)]
 pub(super) fn solve_point<P: Pack, const PASS: Pass>(
     batches: &mut BoundBatches<JointConstraints>,
@@ -230,7 +228,7 @@ pub(super) fn solve_point<P: Pack, const PASS: Pass>(
     };
 
     if let Some(coordinates) = coordinates {
-        let flags = batches[0].flags() | batches[P::BATCHES - 1].flags();
+        let flags = flags_of(batches);
         let angle = CoordinateState {
             position: P::read(coordinates, |main| &main.initial_angle) + point.relative_angle - coupling.dot(error),
             velocity: point.angular_velocity() - coupling.dot(velocity),
@@ -260,11 +258,10 @@ pub(super) fn solve_point<P: Pack, const PASS: Pass>(
 #[inline(always)]
 pub(super) fn solve_motor<L: Lanes, const PASS: Pass>(
     batch: &mut BoundBatches<JointConstraints>,
-    coordinate: &mut MainCoordinate,
-    extras: &mut JointExtras,
+    coordinates: &mut [MainCoordinate],
+    extras: &mut [JointExtras],
     constants: &Constants,
 ) {
-    let coordinates = from_mut(coordinate);
     let old = Vector::load(&batch[0].off_axis_impulse);
     let flags = batch[0].flags();
     // This is read before the anchors move, so that both passes use the error at which the substep began.
@@ -276,7 +273,8 @@ pub(super) fn solve_motor<L: Lanes, const PASS: Pass>(
         return batch.set_velocities(point.velocities);
     }
 
-    let MotorJointParameters { velocity_x, velocity_y, spin, max_force } = extras.parameters::<L>().motor_joint();
+    let MotorJointParameters { velocity_x, velocity_y, spin, max_force } =
+        JointExtras::parameters::<L>(extras).motor_joint();
     let angle = CoordinateState {
         position: coordinates[0].initial_angle.get::<L>() + point.relative_angle,
         velocity: point.angular_velocity() - spin,
@@ -288,7 +286,7 @@ pub(super) fn solve_motor<L: Lanes, const PASS: Pass>(
     let Softness { mass_scale, bias_rate } = MainCoordinate::spring_softness::<L, PASS>(coordinates);
     let target_velocity = Vector::new(velocity_x, velocity_y);
     let velocity = point.anchor_velocity() - target_velocity;
-    let error = error - Vector::load(&extras.last_anchor_velocity) * coordinates[0].spring.look_back.get();
+    let error = error - Vector::load(&extras[0].last_anchor_velocity) * coordinates[0].spring.look_back.get();
     let (excess, spring_mass) = (velocity * mass_scale + error * bias_rate, coordinates[0].spring.mass.get::<L>());
     let unclamped =
         old * mass_scale - Vector::select(spring_mass.gt(L::zero()), excess * spring_mass, point.impulse_for(excess));
@@ -301,7 +299,7 @@ pub(super) fn solve_motor<L: Lanes, const PASS: Pass>(
     point.apply_impulse(new - old);
     batch.first_mut().off_axis_impulse = new.wide();
     if PASS == RELAX {
-        extras.last_anchor_velocity = (point.anchor_velocity() - target_velocity).wide();
+        extras[0].last_anchor_velocity = (point.anchor_velocity() - target_velocity).wide();
         let angular_impulse = MainCoordinate::impulse(coordinates);
         MainCoordinate::record_peaks(coordinates, new.dot(new), angular_impulse);
     }

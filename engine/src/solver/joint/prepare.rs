@@ -1,9 +1,7 @@
 //! Fills joint batches from the joints' parameters, their last forces and their bodies' poses.
 
-use std::slice::from_ref;
-
-use super::anchors::{Anchors, InitialAnchors};
-use super::batch::{JointConstraints, JointExtras, WideSoftness};
+use super::anchors::InitialAnchors;
+use super::batch::{JointConstraints, JointExtras, flags_of};
 use super::curvature::Arc;
 use super::geometric_stiffness::needs_damping;
 use super::kinematics::{Jacobians, angle_ratio, curvature, initial_directions};
@@ -12,13 +10,14 @@ use super::release::{least_compliance, max_release};
 use super::spring::{SpringLaw, SpringRates};
 use super::stability::Crowding;
 use super::{axial, point};
-use crate::parallel::pick;
-use crate::simd::{Lanes, Vector, Wide, each};
-use crate::solver::access::{Binder, BoundJoints, ConstraintRows, NewBatch, WorldColumns};
+use crate::simd::{Lanes, Pack, PerLane, Vector};
+use crate::solver::access::{Binder, ConstraintRows, NewBatches, WorldColumns};
 use crate::solver::constants::Constants;
 use crate::solver::softness::Softness;
+use crate::solver::spatial::Spatial;
 use crate::storage::{
-    CoordinateParameterLanes, JointFamily, JointFlags, JointForceLanes, JointForces, JointKernel, KernelParameters,
+    CoordinateParameterLanes, JointFamily, JointFlags, JointForceLanes, JointForces, JointHeader, JointKernel,
+    JointParameters, KernelParameters, Registry,
 };
 
 /// The work that only some joints need.
@@ -33,137 +32,193 @@ pub(crate) struct JointNeeds {
 /// Binds and fills one task's batches.
 #[inline(always)]
 pub(crate) fn prepare<L: Lanes>(
-    binder: &mut Binder<JointConstraints, JointForces>,
+    binder: Binder<JointConstraints, JointForces>,
     coordinates: &mut [MainCoordinate],
     extras: &mut [JointExtras],
     forces: &ConstraintRows<JointForces>,
     world: &WorldColumns,
     constants: &Constants,
 ) -> JointNeeds {
-    let h = L::splat(constants.h);
-    let mut needs = JointNeeds::default();
-    for index in 0..forces.count() {
-        forces.prefetch_upcoming::<L>(
-            index,
-            #[inline(always)]
-            |row| {
-                L::prefetch(world.joint_headers.as_ptr().wrapping_add(row));
-                L::prefetch(world.joint_parameters.as_ptr().wrapping_add(row));
-            },
-        );
-        let (mut batch, BoundJoints { headers, flags }) = binder.next_joints::<L>();
-        let kernel = headers[0].kernel;
-        let (last_forces, rows) = forces.lanes_and_rows(index);
-        let parameters = pick(world.joint_parameters, &rows);
-        let JointForceLanes { off_axis, reaction_force, mean_force, .. } = JointForceLanes::<L>::gather(last_forces);
-        let [a_x, a_y, b_x, b_y] = L::gather(|lane| bytemuck::cast_ref(&parameters[lane].anchors));
-        let anchors = [
-            InitialAnchors::new(world, &headers, 0, Vector::new(a_x, a_y)),
-            InitialAnchors::new(world, &headers, 1, Vector::new(b_x, b_y)),
-        ];
-        let [arm_a, arm_b] = [anchors[0].arm, anchors[1].arm];
-        let anchor_offset = anchors[1].offset_from(&anchors[0].position);
-        let constraints = batch.constraints_mut();
-        constraints.arms = [arm_a.wide(), arm_b.wide()];
-        constraints.anchor_offset = anchor_offset.wide();
-        constraints.initial_center_offset = (anchor_offset + (arm_a - arm_b)).wide();
-        constraints.off_axis_impulse = (off_axis * h).wide();
-        constraints.angular_correction = [Wide::default(); 2];
-        constraints.arm_angles = [Wide::default(); 2];
-        constraints.mean_impulse_squared = ((mean_force * h) * (mean_force * h)).wide();
-        constraints.flags = flags.bits();
-        constraints.kernel = kernel as u8;
-        constraints.continues_colour = forces.continues_colour(index).into();
-        constraints.has_springs_pass = 0;
-        let crowding = Crowding::<L>::of(&batch, &headers);
-        let softness = crowding.stable_softness(constants.joint_softness, constants.inverse_h);
-        batch.constraints_mut().softness = WideSoftness::new(softness);
-        batch.constraints_mut().max_release = max_release(crowding).wide();
-        batch.constraints_mut().least_compliance = least_compliance(crowding, constants.joint_softness).wide();
-
-        if batch.has_main_coordinate() {
-            let angle = L::load(&each(|lane| {
-                if kernel == JointKernel::Rack {
-                    let [x, y] = &anchors[1].position;
-                    return parameters[lane].rack_error([x[lane], y[lane]], anchors[0].body_angle[lane]) as f32;
-                }
-                let turned_a = angle_ratio(kernel, &parameters[lane].kernel) * anchors[0].body_angle[lane];
-                (anchors[1].body_angle[lane] + turned_a - parameters[lane].reference_angle) as f32
-            }));
-            let mut lock = [softness, Softness::RIGID.splat()];
-            if kernel == JointKernel::Motor {
-                // Without a spring, a motor joint drives only velocities, and closes no position error.
-                lock = [lock[1], Softness { mass_scale: crowding.greatest_mass_scale(), ..lock[1] }];
-            }
-            let axial_forces = JointForceLanes::<L>::gather(last_forces).axial;
-            let coordinate = &mut coordinates[index];
-            *coordinate = MainCoordinate::new(
-                CoordinateParameterLanes::gather(parameters),
-                axial_forces,
-                angle,
-                lock,
-                crowding,
-                constants.h,
-            );
-            if kernel != JointKernel::Point {
-                let parameters = KernelParameters::<L>::gather(parameters);
-                let [first, second] = initial_directions(world.registry, &headers, &parameters, &anchors);
-                extras[index] = JointExtras {
-                    parameters: parameters.wide(),
-                    directions: [first.wide(), second.wide()],
-                    initial_centers: [(first - arm_a).wide(), (second - arm_b).wide()],
-                    linear_correction: [[Wide::default(); 2]; 2],
-                    last_anchor_velocity: [Wide::default(); 2],
-                };
-            }
-            if flags.contains(JointFlags::ABSOLUTE_SPRING) {
-                let is_absolute = each(|lane| f32::from(headers[lane].flags.contains(JointFlags::ABSOLUTE_SPRING)));
-                let inverse_mass = match kernel.family() {
-                    JointFamily::Point => point::held_inverse_inertia::<L>(&batch),
-                    JointFamily::Motor => point::greatest_inverse_mass::<L>(&batch),
-                    JointFamily::Axial => axial::main_inverse_mass::<L>(&batch, coordinate, &extras[index]),
-                };
-                let (parameters, is_absolute) =
-                    (CoordinateParameterLanes::gather(parameters), L::load(&is_absolute).gt(L::zero()));
-                let rates = SpringRates::of(&parameters).with_absolute(is_absolute, inverse_mass, constants.h);
-                coordinate.spring = SpringLaw::new(rates, lock, crowding, constants.h);
-            }
-            let has_springs_pass = coordinate.spring.goes_ahead.get::<L>().any();
-            batch.constraints_mut().has_springs_pass = has_springs_pass.into();
-            needs.springs_pass |= has_springs_pass;
-        }
-        record_velocities::<L>(&mut batch, coordinates.get_mut(index), extras.get_mut(index), constants.h);
-        let needs_damping = needs_damping(&batch, reaction_force.length(), constants);
-        batch.constraints_mut().needs_damping = needs_damping.into();
-        needs.damping |= needs_damping;
+    let mut batches = binder.bind::<L, _>(world.joint_headers, |batch, first, flags| {
+        (batch.flags, batch.kernel) = (flags.bits(), first.kernel as u8)
+    });
+    let (mut first, mut needs) = (0, JointNeeds::default());
+    while first < batches.len() {
+        let coordinates = coordinates.get_mut(first..).unwrap_or_default();
+        let optional = OptionalColumns { coordinates, extras: extras.get_mut(first..).unwrap_or_default() };
+        let input = PackInput { first, forces, world, constants };
+        first += if const { L::Widest::BATCHES > 1 }
+            && batches[first..]
+                .get(..L::Widest::BATCHES)
+                .is_some_and(|pack| pack.iter().all(|batch| batch.is_like(&pack[0])))
+        {
+            prepare_pack::<L::Widest>(&mut batches, optional, input, &mut needs)
+        } else {
+            prepare_pack::<L>(&mut batches, optional, input, &mut needs)
+        };
     }
     needs
 }
 
-/// Fills in what each relaxing pass keeps of the bodies' velocities: the curvature, and the springs' last velocities.
+/// The columns from a pack's first batch on. One that no joint uses is empty.
+struct OptionalColumns<'a> {
+    coordinates: &'a mut [MainCoordinate],
+    extras: &'a mut [JointExtras],
+}
+
+/// What a pack is filled from.
+#[derive(Clone, Copy)]
+struct PackInput<'a> {
+    /// The index of its first batch.
+    first: usize,
+    forces: &'a ConstraintRows<'a, JointForces>,
+    world: &'a WorldColumns<'a>,
+    constants: &'a Constants<'a>,
+}
+
+/// Returns how many batches it filled.
 #[inline(always)]
-fn record_velocities<L: Lanes>(
-    batch: &mut NewBatch<JointConstraints>,
-    coordinate: Option<&mut MainCoordinate>,
-    extras: Option<&mut JointExtras>,
+fn prepare_pack<P: Pack>(
+    batches: &mut NewBatches<JointConstraints>,
+    OptionalColumns { coordinates, extras }: OptionalColumns,
+    PackInput { first, forces, world, constants }: PackInput,
+    needs: &mut JointNeeds,
+) -> usize {
+    let batches = &mut batches.pack::<P>(first);
+    for batch in first..first + P::BATCHES {
+        forces.prefetch_upcoming::<P::Lanes>(batch);
+        forces.prefetch_upcoming_in::<P::Lanes, _>(batch, world.joint_parameters);
+    }
+    let (h, kernel) = (P::splat(constants.h), batches[0].kernel());
+    let headers = &forces.pack_in::<P, _>(first, world.joint_headers);
+    let parameters = &forces.pack_in::<P, _>(first, world.joint_parameters);
+    let JointForceLanes { off_axis, reaction_force, mean_force, .. } =
+        JointForceLanes::<P>::gather(forces.pack::<P>(first));
+    let [a_x, a_y, b_x, b_y] = P::gather_lanes(|lane| bytemuck::cast_ref(&parameters[lane].anchors));
+    let [resting_a, resting_b] = &mut [None; 2];
+    let anchors = [
+        InitialAnchors::new(world, headers, 0, Vector::new(a_x, a_y), resting_a),
+        InitialAnchors::new(world, headers, 1, Vector::new(b_x, b_y), resting_b),
+    ];
+    let [arm_a, arm_b] = [anchors[0].arm, anchors[1].arm];
+    let anchor_offset = anchors[1].offset_from(|lane| anchors[0].position(lane));
+    batches.write_vector(arm_a, |batch| &mut batch.arms[0]);
+    batches.write_vector(arm_b, |batch| &mut batch.arms[1]);
+    batches.write_vector(anchor_offset, |batch| &mut batch.anchor_offset);
+    batches.write_vector(anchor_offset + (arm_a - arm_b), |batch| &mut batch.initial_center_offset);
+    batches.write_vector(off_axis * h, |batch| &mut batch.off_axis_impulse);
+    batches.write_vector(Vector::<P>::zero(), |batch| &mut batch.angular_correction);
+    batches.write_vector(Vector::<P>::zero(), |batch| &mut batch.arm_angles);
+    batches.write((mean_force * h) * (mean_force * h), |batch| &mut batch.mean_impulse_squared);
+    let counts = batches.load_responses::<P>();
+    let crowding = Crowding::of(batches, counts, headers);
+    let softness = crowding.stable_softness(constants.joint_softness, constants.inverse_h);
+    batches.write(softness.mass_scale, |batch| &mut batch.softness.mass_scale);
+    batches.write(softness.bias_rate, |batch| &mut batch.softness.bias_rate);
+    batches.write(max_release(crowding), |batch| &mut batch.max_release);
+    batches.write(least_compliance(crowding, constants.joint_softness), |batch| &mut batch.least_compliance);
+    let velocities = batches.velocities::<P>();
+    let arc = Arc::between([arm_a, arm_b], velocities, constants.h);
+    batches.write_vector(arc.bend, |batch| &mut batch.curvature);
+
+    let mut has_springs_pass = false;
+    if batches[0].has_main_coordinate() {
+        let coordinates = &mut coordinates[..P::BATCHES];
+        let mut lock = [softness, Softness::RIGID.splat()];
+        if kernel == JointKernel::Motor {
+            // Without a spring, a motor joint drives only velocities, and closes no position error.
+            lock = [lock[1], Softness { mass_scale: crowding.greatest_mass_scale(), ..lock[1] }];
+        }
+        let (acting, angle) =
+            (&CoordinateParameterLanes::gather(parameters), initial_angle(kernel, parameters, &anchors));
+        let axial_forces = JointForceLanes::<P>::gather(forces.pack::<P>(first)).axial;
+        MainCoordinate::prepare(coordinates, acting, axial_forces, angle, lock, crowding, constants.h);
+        if kernel != JointKernel::Point {
+            prepare_extras(&mut extras[..P::BATCHES], world.registry, headers, parameters, &anchors);
+        }
+        if flags_of(batches).contains(JointFlags::ABSOLUTE_SPRING) {
+            let is_absolute =
+                P::from_lanes(|lane| f32::from(headers[lane].flags.contains(JointFlags::ABSOLUTE_SPRING)));
+            let inverse_mass = match kernel.family() {
+                JointFamily::Point => point::held_inverse_inertia(batches),
+                JointFamily::Motor => point::greatest_inverse_mass(batches),
+                JointFamily::Axial => axial::main_inverse_mass(batches, coordinates, extras),
+            };
+            let rates = SpringRates::of(acting).with_absolute(is_absolute.gt(P::zero()), inverse_mass, constants.h);
+            SpringLaw::write(coordinates, |main| &mut main.spring, rates, lock, crowding, constants.h);
+        }
+        has_springs_pass = P::read(coordinates, |main| &main.spring.goes_ahead).any();
+        record_velocities(batches, coordinates, extras, (velocities, arc), constants.h);
+    }
+    let needs_damping = needs_damping(batches, reaction_force.length(), constants);
+    for batch in 0..P::BATCHES {
+        let constraints = batches.constraints_mut(batch);
+        constraints.continues_colour = forces.continues_colour(first + batch).into();
+        (constraints.has_springs_pass, constraints.needs_damping) = (has_springs_pass.into(), needs_damping.into());
+    }
+    needs.springs_pass |= has_springs_pass;
+    needs.damping |= needs_damping;
+    P::BATCHES
+}
+
+/// See [`MainCoordinate::initial_angle`].
+#[inline(always)]
+fn initial_angle<P: Pack>(
+    kernel: JointKernel,
+    parameters: &PerLane<&JointParameters>,
+    [a, b]: &[InitialAnchors<P>; 2],
+) -> P {
+    if kernel == JointKernel::Rack {
+        return P::from_lanes(|lane| parameters[lane].rack_error(b.position(lane), a.poses[lane].angle) as f32);
+    }
+    P::from_lanes(
+        #[inline(always)]
+        |lane| {
+            let turned_a = angle_ratio(kernel, &parameters[lane].kernel) * a.poses[lane].angle;
+            (b.poses[lane].angle + turned_a - parameters[lane].reference_angle) as f32
+        },
+    )
+}
+
+#[inline(always)]
+fn prepare_extras<P: Pack>(
+    extras: &mut [JointExtras],
+    registry: &Registry,
+    headers: &PerLane<&JointHeader>,
+    parameters: &PerLane<&JointParameters>,
+    anchors: &[InitialAnchors<P>; 2],
+) {
+    let parameters = KernelParameters::<P>::gather(parameters);
+    parameters.write(extras, |extras| &mut extras.parameters);
+    for (side, direction) in initial_directions(registry, headers, &parameters, anchors).into_iter().enumerate() {
+        direction.write(extras, |extras| &mut extras.directions[side]);
+        (direction - anchors[side].arm).write(extras, |extras| &mut extras.initial_centers[side]);
+        Vector::<P>::zero().write(extras, |extras| &mut extras.linear_correction[side]);
+    }
+}
+
+/// Fills in what each relaxing pass keeps of the bodies' velocities for the main coordinate and the springs.
+#[inline(always)]
+fn record_velocities<P: Pack>(
+    batches: &mut NewBatches<JointConstraints>,
+    coordinates: &mut [MainCoordinate],
+    extras: &mut [JointExtras],
+    (velocities, arc): ([Spatial<P>; 2], Arc<P>),
     h: f32,
 ) {
-    let velocities = batch.velocities::<L>();
-    let arc = Arc::between(Anchors::<L>::of(from_ref(&**batch)).arms, velocities, h);
-    batch.constraints_mut().curvature = arc.bend.wide();
-    let Some(coordinate) = coordinate.filter(|_| batch.has_main_coordinate()) else { return };
     let relative_spin = velocities[1].angular - velocities[0].angular;
-    let velocity = match (batch.kernel().family(), extras) {
-        (JointFamily::Motor, Some(extras)) => {
-            let target = extras.parameters::<L>().motor_joint();
-            extras.last_anchor_velocity = (arc.velocity - Vector::new(target.velocity_x, target.velocity_y)).wide();
+    let velocity = match batches[0].kernel().family() {
+        JointFamily::Point => relative_spin,
+        JointFamily::Motor => {
+            let target = JointExtras::parameters::<P>(extras).motor_joint();
+            let excess = arc.velocity - Vector::new(target.velocity_x, target.velocity_y);
+            excess.write(extras, |extras| &mut extras.last_anchor_velocity);
             relative_spin - target.spin
         }
-        (JointFamily::Axial, Some(extras)) => {
-            batch.constraints_mut().curvature = curvature(batch, extras, velocities, h).wide();
-            Jacobians::<L>::of(batch, coordinate, extras).main.velocity(&velocities)
+        JointFamily::Axial => {
+            batches.write_vector(curvature(batches, extras, velocities, h), |batch| &mut batch.curvature);
+            Jacobians::of(batches, coordinates, extras).main.velocity(&velocities)
         }
-        _ => relative_spin,
     };
-    coordinate.last_velocity = velocity.wide();
+    velocity.write(coordinates, |main| &mut main.last_velocity);
 }

@@ -18,7 +18,7 @@
 
 use super::batch::JointBatch;
 use super::stability::Crowding;
-use crate::simd::{Lanes, Pack};
+use crate::simd::Pack;
 use crate::solver::access::ResponseLanes;
 use crate::solver::constants::Constants;
 use crate::solver::softness::Softness;
@@ -38,8 +38,8 @@ const MAX_GAIN: f32 = 3.0;
 /// [`MAX_RELEASE`], faded out between three and five rows on a body. From there on the bound on a joint's resistance
 /// makes it leak half of its impulse anyway, and what a release leaves unsolved would pile up on that body.
 #[inline(always)]
-pub(super) fn max_release<L: Lanes>(crowding: Crowding<L>) -> L {
-    (L::splat(2.0) - crowding.others * L::splat(0.5)).clamp(L::zero(), L::splat(1.0)) * L::splat(MAX_RELEASE)
+pub(super) fn max_release<P: Pack>(crowding: Crowding<P>) -> P {
+    (P::splat(2.0) - crowding.others * P::splat(0.5)).clamp(P::zero(), P::splat(1.0)) * P::splat(MAX_RELEASE)
 }
 
 /// What the rigid constraints of some joints did in the last move.
@@ -95,9 +95,9 @@ const MEAN_LOAD_SECONDS: f32 = 0.5;
 
 /// The least factor on a point constraint's compliance. One that is at its bound of stability may soften, but not stiffen.
 #[inline(always)]
-pub(super) fn least_compliance<L: Lanes>(crowding: Crowding<L>, wanted: Softness) -> L {
-    let has_room = crowding.greatest_mass_scale().ge(L::splat(wanted.mass_scale));
-    L::splat(1.0) - (L::splat(COMPLIANCE_VARIATION) & has_room)
+pub(super) fn least_compliance<P: Pack>(crowding: Crowding<P>, wanted: Softness) -> P {
+    let has_room = crowding.greatest_mass_scale().ge(P::splat(wanted.mass_scale));
+    P::splat(1.0) - (P::splat(COMPLIANCE_VARIATION) & has_room)
 }
 
 /// The factor on the compliance of some point constraints under their present load.
@@ -111,6 +111,6 @@ pub(super) fn compliance_factor<P: Pack>(batches: &[JointBatch], impulse_squared
 
 /// The exponential moving average of a joint's load, after `dt` more seconds under `load`.
 #[inline(always)]
-pub(super) fn updated_mean_load<L: Lanes>(mean: L, load: L, dt: f32) -> L {
-    mean + (load - mean) * L::splat(dt / (dt + MEAN_LOAD_SECONDS))
+pub(super) fn updated_mean_load<P: Pack>(mean: P, load: P, dt: f32) -> P {
+    mean + (load - mean) * P::splat(dt / (dt + MEAN_LOAD_SECONDS))
 }

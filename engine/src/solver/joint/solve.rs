@@ -4,7 +4,7 @@ use super::axial::solve_axial;
 use super::batch::{JointBatch, JointConstraints, JointExtras};
 use super::main_coordinate::MainCoordinate;
 use super::point::{solve_motor, solve_point};
-use crate::simd::{Lanes, Pack};
+use crate::simd::{Lanes, Pack, Twin};
 use crate::solver::access::BoundBatches;
 use crate::solver::constants::{BIASED, Constants, Pass, RELAX, SPRINGS};
 use crate::storage::JointFamily;
@@ -23,45 +23,41 @@ pub(crate) fn sweep<L: Lanes, const PASS: Pass>(
             index += 1;
             continue;
         }
-        if const { L::TWINS && (PASS == BIASED || PASS == RELAX) }
-            && batches.get(index + 1).is_some_and(|next| are_twins(batch, next))
-        {
-            solve_points::<L::Twin, PASS>(&mut batches, coordinates, index, constants);
-            index += 2;
-            continue;
-        }
-        match batch.kernel().family() {
+        // How many batches from this one on share no body and need the same code.
+        let most = const { if L::TWINS && PASS != SPRINGS { 2 } else { 1 } };
+        let later = batches[index + 1..].iter().take(most - 1);
+        let ready = 1 + later.take_while(|next| next.continues_colour != 0 && next.is_like(batch)).count();
+        let is_wide = const { L::Widest::BATCHES > 1 && PASS != SPRINGS } && ready >= L::Widest::BATCHES;
+        // Two wide packs would not fit in the registers.
+        let is_twin =
+            const { L::TWINS && L::Widest::BATCHES == 1 && (PASS == BIASED || PASS == RELAX) } && ready == most;
+        index += match batch.kernel().family() {
+            JointFamily::Point if is_twin => solve_points::<Twin<L>, PASS>(&mut batches, coordinates, index, constants),
+            JointFamily::Point if is_wide => {
+                solve_points::<L::Widest, PASS>(&mut batches, coordinates, index, constants)
+            }
             JointFamily::Point => solve_points::<L, PASS>(&mut batches, coordinates, index, constants),
+            JointFamily::Axial if is_wide => {
+                solve_axials::<L::Widest, PASS>(&mut batches, coordinates, extras, index, constants)
+            }
+            JointFamily::Axial => solve_axials::<L, PASS>(&mut batches, coordinates, extras, index, constants),
             JointFamily::Motor => {
                 let batch = &mut batches.slice(index..index + 1);
-                solve_motor::<L, PASS>(batch, &mut coordinates[index], &mut extras[index], constants);
+                solve_motor::<L, PASS>(batch, &mut coordinates[index..=index], &mut extras[index..=index], constants);
+                1
             }
-            JointFamily::Axial => {
-                let batch = &mut batches.slice(index..index + 1);
-                solve_axial::<L, PASS>(batch, &mut coordinates[index], &mut extras[index], constants);
-            }
-        }
-        index += 1;
+        };
     }
 }
 
-/// Whether a batch and the next are point constraints that share no body and need the same code.
-#[inline(always)]
-fn are_twins(batch: &JointBatch, next: &JointBatch) -> bool {
-    batch.is_point()
-        && next.continues_colour != 0
-        && next.is_point()
-        && next.has_main_coordinate() == batch.has_main_coordinate()
-}
-
-/// Solves the point constraints of the batch at `first`, and for a twin also those of the next.
+/// Solves the pack of point constraints that starts at `first`. Returns how many batches that was.
 #[inline(always)]
 fn solve_points<P: Pack, const PASS: Pass>(
     batches: &mut BoundBatches<JointConstraints>,
     coordinates: &mut [MainCoordinate],
     first: usize,
     constants: &Constants,
-) {
+) -> usize {
     let range = first..first + P::BATCHES;
     let batches = &mut batches.slice(range.clone());
     batches.prefetch_ahead::<P>(size_of::<JointBatch>());
@@ -71,4 +67,19 @@ fn solve_points<P: Pack, const PASS: Pass>(
     } else {
         solve_point::<P, PASS>(batches, None, constants);
     }
+    P::BATCHES
+}
+
+/// The same for the axial family.
+#[inline(always)]
+fn solve_axials<P: Pack, const PASS: Pass>(
+    batches: &mut BoundBatches<JointConstraints>,
+    coordinates: &mut [MainCoordinate],
+    extras: &mut [JointExtras],
+    first: usize,
+    constants: &Constants,
+) -> usize {
+    let range = || first..first + P::BATCHES;
+    solve_axial::<P, PASS>(&mut batches.slice(range()), &mut coordinates[range()], &mut extras[range()], constants);
+    P::BATCHES
 }

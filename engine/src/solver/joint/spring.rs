@@ -24,7 +24,7 @@ use bytemuck::{Pod, Zeroable};
 
 use super::batch::WideSoftness;
 use super::stability::Crowding;
-use crate::simd::{Lanes, Wide};
+use crate::simd::{Pack, Wide};
 use crate::solver::constants::{Pass, RELAX};
 use crate::solver::softness::Softness;
 use crate::storage::CoordinateParameterLanes;
@@ -40,34 +40,34 @@ const LAG_RESISTANCE: f32 = 4.5;
 /// The greatest resistance that a viscosity gives. It is as good as rigid, and keeps the sums finite.
 const MAX_VISCOUS_RESISTANCE: f32 = 1e7;
 
-/// Eight springs, for each unit of the mass that they move.
+/// Some springs, for each unit of the mass that they move.
 #[derive(Clone, Copy)]
-pub(super) struct SpringRates<L> {
+pub(super) struct SpringRates<P> {
     /// Negative for a lock.
-    hertz: L,
-    damping_ratio: L,
+    hertz: P,
+    damping_ratio: P,
     /// c h / m of an absolute spring.
-    viscous_resistance: L,
+    viscous_resistance: P,
     /// m of an absolute spring, and zero for any other.
-    mass: L,
+    mass: P,
 }
 
-impl<L: Lanes> SpringRates<L> {
+impl<P: Pack> SpringRates<P> {
     /// Takes every spring to be in hertz.
     #[inline(always)]
-    pub fn of(parameters: &CoordinateParameterLanes<L>) -> Self {
+    pub fn of(parameters: &CoordinateParameterLanes<P>) -> Self {
         let (hertz, damping_ratio) = (parameters.hertz, parameters.damping_ratio);
-        Self { hertz, damping_ratio, viscous_resistance: L::zero(), mass: L::zero() }
+        Self { hertz, damping_ratio, viscous_resistance: P::zero(), mass: P::zero() }
     }
 
     /// Converts the lanes of a mask, whose two numbers are a stiffness and a viscosity.
     #[inline(always)]
-    pub fn with_absolute(self, mask: L, inverse_mass: L, h: f32) -> Self {
+    pub fn with_absolute(self, mask: P, inverse_mass: P, h: f32) -> Self {
         let (stiffness, viscosity) = (self.hertz & mask, self.damping_ratio & mask);
         Self {
-            hertz: mask.select((stiffness * inverse_mass).sqrt() * L::splat(1.0 / TAU), self.hertz),
+            hertz: mask.select((stiffness * inverse_mass).sqrt() * P::splat(1.0 / TAU), self.hertz),
             damping_ratio: self.damping_ratio.and_not(mask),
-            viscous_resistance: (viscosity * L::splat(h) * inverse_mass).min(L::splat(MAX_VISCOUS_RESISTANCE)) & mask,
+            viscous_resistance: (viscosity * P::splat(h) * inverse_mass).min(P::splat(MAX_VISCOUS_RESISTANCE)) & mask,
             mass: inverse_mass.inverse() & mask,
         }
     }
@@ -92,42 +92,44 @@ pub(super) struct SpringLaw {
 impl SpringLaw {
     /// A lane whose `hertz` is negative is a lock. It has the two given softnesses, in the biased and the relaxing pass.
     #[inline(always)]
-    pub fn new<L: Lanes>(
-        SpringRates { hertz, damping_ratio, viscous_resistance, mass }: SpringRates<L>,
-        [lock, relaxing_lock]: [Softness<L>; 2],
-        crowding: Crowding<L>,
+    pub fn write<P: Pack, T>(
+        batches: &mut [T],
+        field: impl Fn(&mut T) -> &mut Self,
+        SpringRates { hertz, damping_ratio, viscous_resistance, mass }: SpringRates<P>,
+        [lock, relaxing_lock]: [Softness<P>; 2],
+        crowding: Crowding<P>,
         h: f32,
-    ) -> Self {
-        let one = L::splat(1.0);
-        let is_lock = hertz.lt(L::zero());
-        let phase = (L::splat(TAU * h) * hertz).min(L::splat(TAU * MAX_SPRING_RATE));
+    ) {
+        let one = P::splat(1.0);
+        let is_lock = hertz.lt(P::zero());
+        let phase = (P::splat(TAU * h) * hertz).min(P::splat(TAU * MAX_SPRING_RATE));
         let max_resistance = one / crowding.least_inverse_resistance();
         let stiffness = (phase * phase).min(max_resistance);
 
         // From k = 1 on, a spring rings too fast for a step to show, and even one by itself is damped.
-        let excess = (crowding.others * stiffness + (stiffness - one).max(L::zero())) * L::splat(0.5);
+        let excess = (crowding.others * stiffness + (stiffness - one).max(P::zero())) * P::splat(0.5);
         let implicit_share = (excess * excess).min(one);
-        let newmark_share = (one - implicit_share) * L::splat(0.25);
-        let damping = L::splat(2.0) * damping_ratio * phase + viscous_resistance + implicit_share * stiffness;
+        let newmark_share = (one - implicit_share) * P::splat(0.25);
+        let damping = P::splat(2.0) * damping_ratio * phase + viscous_resistance + implicit_share * stiffness;
         let resistance = (damping + newmark_share * stiffness).min(max_resistance);
 
         let mass_scale = resistance / (one + resistance);
-        let bias_rate = stiffness / (L::splat(h) * (one + resistance));
-        let lags = damping.lt(L::splat(LAG_RESISTANCE) * stiffness * stiffness) & crowding.shares_a_body;
-        Self {
-            biased: WideSoftness::new(Softness {
-                mass_scale: is_lock.select(lock.mass_scale, mass_scale),
-                bias_rate: is_lock.select(lock.bias_rate, bias_rate),
-            }),
-            relax: WideSoftness::new(Softness {
-                mass_scale: is_lock.select(relaxing_lock.mass_scale, mass_scale),
-                bias_rate: bias_rate.and_not(is_lock),
-            }),
-            look_back: (newmark_share * L::splat(h)).and_not(is_lock).wide(),
-            is_lock: is_lock.wide(),
-            mass: mass.wide(),
-            goes_ahead: lags.and_not(is_lock).wide(),
-        }
+        let bias_rate = stiffness / (P::splat(h) * (one + resistance));
+        let lags = damping.lt(P::splat(LAG_RESISTANCE) * stiffness * stiffness) & crowding.shares_a_body;
+        let biased = Softness {
+            mass_scale: is_lock.select(lock.mass_scale, mass_scale),
+            bias_rate: is_lock.select(lock.bias_rate, bias_rate),
+        };
+        let relax = Softness {
+            mass_scale: is_lock.select(relaxing_lock.mass_scale, mass_scale),
+            bias_rate: bias_rate.and_not(is_lock),
+        };
+        WideSoftness::write(biased, batches, |batch| &mut field(batch).biased);
+        WideSoftness::write(relax, batches, |batch| &mut field(batch).relax);
+        (newmark_share * P::splat(h)).and_not(is_lock).write(batches, |batch| &mut field(batch).look_back);
+        is_lock.write(batches, |batch| &mut field(batch).is_lock);
+        mass.write(batches, |batch| &mut field(batch).mass);
+        lags.and_not(is_lock).write(batches, |batch| &mut field(batch).goes_ahead);
     }
 
     #[inline(always)]

@@ -8,17 +8,17 @@
 //! ```
 //!
 //! A joint by itself is solved exactly, and is stable at any k and r. Joints that share a body are not. Scale the
-//! matrix J M^-1 J' to I + L + L', with L the coupling of each row to those solved before it. The biased pass then
+//! matrix J M^-1 J' to I + P + P', with P the coupling of each row to those solved before it. The biased pass then
 //! changes the impulses p, given the velocities u and the errors C, by
 //!
 //! ```text
-//! ((1 + 1/r) I + L) dp = -(u + (p + k C / h) / r)
+//! ((1 + 1/r) I + P) dp = -(u + (p + k C / h) / r)
 //! ```
 //!
 //! The warm start carries p on, and u sums p, so p is an oscillator with the left side for its mass and 1/r for its
 //! damping. Two things can drive it:
 //!
-//! - *Order.* The skew part of that mass, (L - L') / 2, feeds a mode that passes the load round a body from joint to
+//! - *Order.* The skew part of that mass, (P - P') / 2, feeds a mode that passes the load round a body from joint to
 //!   joint. For n equal rows on one body it is cot(pi / n) / 2 in that mode, which is 0 for a chain and at most
 //!   (n - 2) / 3. The damping must outweigh it, so **r <= 3 / (n - 2)**. A lower frequency does not help by itself.
 //! - *Overshoot.* At a small r the n rows are explicit springs side by side, which need n k < 4. With the bound on r
@@ -32,12 +32,10 @@
 //! *crowding*, is the number of other constraints on a body times that body's share of the joint's inverse mass. Its
 //! contacts, which come and go and have a bound of their own, count as one.
 
-use std::slice::from_ref;
-
 use super::anchors::Anchors;
-use super::batch::{JointBatch, JointConstraints};
-use crate::simd::{Lanes, Vector, WIDTH, each};
-use crate::solver::access::{ConstraintCounts, NewBatch, ResponseLanes};
+use super::batch::{JointBatch, flags_of};
+use crate::simd::{Pack, PerLane, Vector};
+use crate::solver::access::{ConstraintCounts, ResponseLanes};
 use crate::solver::softness::Softness;
 use crate::storage::{JointFlags, JointHeader, JointKernel};
 
@@ -46,25 +44,25 @@ const MAX_SKEW_RESISTANCE: f32 = 3.0;
 
 /// See the module's comment.
 #[derive(Clone, Copy)]
-pub(super) struct Crowding<L> {
+pub(super) struct Crowding<P> {
     /// n - 1, for the more crowded of the two bodies.
-    pub others: L,
+    pub others: P,
     /// A mask of the joints that share a dynamic body with another joint.
-    pub shares_a_body: L,
+    pub shares_a_body: P,
 }
 
-impl<L: Lanes> Crowding<L> {
-    /// The batch's anchors and flags must be filled in.
+impl<P: Pack> Crowding<P> {
+    /// The batches' anchors and flags must be filled in.
     #[inline(always)]
-    pub fn of(batch: &NewBatch<JointConstraints>, headers: &[&JointHeader; WIDTH]) -> Self {
-        let (zero, one) = (L::zero(), L::splat(1.0));
-        let ConstraintCounts { all: [all_a, all_b], joints: [joints_a, joints_b] } = batch.constraint_counts::<L>();
+    pub fn of(batches: &[JointBatch], counts: ConstraintCounts<P>, headers: &PerLane<&JointHeader>) -> Self {
+        let (zero, one) = (P::zero(), P::splat(1.0));
+        let ConstraintCounts { all: [all_a, all_b], joints: [joints_a, joints_b] } = counts;
         let on_a = (joints_a - one).max(zero) + (one & all_a.gt(joints_a));
         let on_b = (joints_b - one).max(zero) + (one & all_b.gt(joints_b));
         let on_angle = JointFlags::USES_MAIN_COORDINATE.difference(JointFlags::BREAKS);
-        let has_angle = match batch.kernel() {
-            JointKernel::Point if batch.flags().intersects(on_angle) => {
-                L::load(&each(|lane| f32::from(headers[lane].flags.intersection(on_angle).bits())))
+        let has_angle = match batches[0].kernel() {
+            JointKernel::Point if flags_of(batches).intersects(on_angle) => {
+                P::from_lanes(|lane| f32::from(headers[lane].flags.intersection(on_angle).bits()))
             }
             JointKernel::Point | JointKernel::Distance => zero,
             JointKernel::Motor | JointKernel::Slider | JointKernel::Gear | JointKernel::Pulley | JointKernel::Rack => {
@@ -72,10 +70,10 @@ impl<L: Lanes> Crowding<L> {
             }
         };
         let has_angle = has_angle.gt(zero);
-        let others = match batch.kernel() {
+        let others = match batches[0].kernel() {
             JointKernel::Gear | JointKernel::Pulley | JointKernel::Rack => on_a.max(on_b),
             JointKernel::Point | JointKernel::Motor | JointKernel::Slider | JointKernel::Distance => {
-                (on_a * largest_share(batch, 0, has_angle)).max(on_b * largest_share(batch, 1, has_angle))
+                (on_a * largest_share(batches, 0, has_angle)).max(on_b * largest_share(batches, 1, has_angle))
             }
         };
         Self { others, shares_a_body: joints_a.max(joints_b).gt(one) }
@@ -88,41 +86,41 @@ impl<L: Lanes> Crowding<L> {
 /// `(m + i r^2) / m_other` for a force at its arm r. With a torque as well they are at most
 /// `(m + i d^2) / m_other + i / i_other`, where d is the distance between the centres.
 #[inline(always)]
-fn largest_share<L: Lanes>(batch: &JointBatch, side: usize, has_angle: L) -> L {
-    let ResponseLanes { inverse_mass, inverse_inertia } = ResponseLanes::<L>::of(from_ref(batch));
-    let arm = Anchors::<L>::of(from_ref(batch)).arms[side];
-    let lever = Vector::select(has_angle, Vector::load(&batch.initial_center_offset), arm);
-    let one = L::splat(1.0);
+fn largest_share<P: Pack>(batches: &[JointBatch], side: usize, has_angle: P) -> P {
+    let ResponseLanes { inverse_mass, inverse_inertia } = ResponseLanes::<P>::of(batches);
+    let arm = Anchors::<P>::of(batches).arms[side];
+    let lever = Vector::select(has_angle, Vector::read(batches, |batch| &batch.initial_center_offset), arm);
+    let one = P::splat(1.0);
     let linear_odds = (inverse_mass[side] + inverse_inertia[side] * lever.dot(lever)) / inverse_mass[1 - side];
     let angular_odds =
-        (inverse_inertia[side] / inverse_inertia[1 - side]) & has_angle & inverse_inertia[side].gt(L::zero());
+        (inverse_inertia[side] / inverse_inertia[1 - side]) & has_angle & inverse_inertia[side].gt(P::zero());
     // The odds against a body that cannot move are infinite, and those of a spare lane are NaN. Both give 1.
     one - (one + linear_odds + angular_odds).inverse()
 }
 
-impl<L: Lanes> Crowding<L> {
+impl<P: Pack> Crowding<P> {
     /// The inverse of the greatest resistance r. It is zero where there is no bound.
     #[inline(always)]
-    pub fn least_inverse_resistance(self) -> L {
-        (self.others - L::splat(1.0)).max(L::zero()) * L::splat(1.0 / MAX_SKEW_RESISTANCE)
+    pub fn least_inverse_resistance(self) -> P {
+        (self.others - P::splat(1.0)).max(P::zero()) * P::splat(1.0 / MAX_SKEW_RESISTANCE)
     }
 
     /// The greatest mass scale. A motor, which has no softness of its own, takes this while relaxing. The biased pass
     /// leaves it rigid, so that a brake does not creep.
     #[inline(always)]
-    pub fn greatest_mass_scale(self) -> L {
-        L::splat(1.0) / (L::splat(1.0) + self.least_inverse_resistance())
+    pub fn greatest_mass_scale(self) -> P {
+        P::splat(1.0) / (P::splat(1.0) + self.least_inverse_resistance())
     }
 
     /// The softness of a joint's rigid constraints: that of the settings, brought within both bounds.
     #[inline(always)]
-    pub fn stable_softness(self, wanted: Softness, inverse_h: f32) -> Softness<L> {
-        let one = L::splat(1.0);
+    pub fn stable_softness(self, wanted: Softness, inverse_h: f32) -> Softness<P> {
+        let one = P::splat(1.0);
         let mass_scale = self.greatest_mass_scale();
-        let same_stiffness = L::splat(wanted.bias_rate / (1.0 - wanted.mass_scale)) * (one - mass_scale);
-        let greatest = mass_scale * (one + L::splat(0.25) / self.least_inverse_resistance()) * L::splat(inverse_h);
-        let is_bounded = mass_scale.lt(L::splat(wanted.mass_scale));
-        let bias_rate = is_bounded.select(same_stiffness.min(greatest), L::splat(wanted.bias_rate));
-        Softness { mass_scale: mass_scale.min(L::splat(wanted.mass_scale)), bias_rate }
+        let same_stiffness = P::splat(wanted.bias_rate / (1.0 - wanted.mass_scale)) * (one - mass_scale);
+        let greatest = mass_scale * (one + P::splat(0.25) / self.least_inverse_resistance()) * P::splat(inverse_h);
+        let is_bounded = mass_scale.lt(P::splat(wanted.mass_scale));
+        let bias_rate = is_bounded.select(same_stiffness.min(greatest), P::splat(wanted.bias_rate));
+        Softness { mass_scale: mass_scale.min(P::splat(wanted.mass_scale)), bias_rate }
     }
 }

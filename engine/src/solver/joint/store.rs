@@ -44,7 +44,9 @@ pub(crate) fn store<L: Lanes>(
                 JointFamily::Point | JointFamily::Motor => {
                     reaction.angular = MainCoordinate::impulse(from_ref(coordinate));
                 }
-                JointFamily::Axial => reaction = axial::reaction(batch, coordinate, &extras[index]),
+                JointFamily::Axial => {
+                    reaction = axial::reaction(from_ref(batch), from_ref(coordinate), &extras[index..=index])
+                }
             }
         }
         let last_forces = forces.lanes(index);
@@ -59,6 +61,7 @@ pub(crate) fn store<L: Lanes>(
             mean_force: updated_mean_load(last_mean, reaction.linear.length(), constants.params.dt),
         };
         let new_forces = impulses.to_forces(
+            0,
             #[inline(always)]
             |impulse| finite_or_zero(impulse * inverse_h),
         );

@@ -21,6 +21,7 @@ impl State {
             Edit::RemoveShape(id) => self.remove_shape(registry.shape_slot(*id)?),
             Edit::ReplaceJoint(id, joint) => self.replace_joint(registry.joint_slot(*id)?, joint)?,
             Edit::SlideAnchors(id, anchors) => self.slide_anchors(registry.joint_slot(*id)?, *anchors)?,
+            Edit::MotorSpeed(id, speed) => self.set_motor_speed(registry.joint_slot(*id)?, *speed)?,
             Edit::RemoveJoint(id) => self.remove_joint(registry.joint_slot(*id)?),
             Edit::Settings(settings) => self.set_settings(settings)?,
             Edit::Touches(id, pairs) => self.set_touches(registry.body_slot(*id)?, pairs)?,

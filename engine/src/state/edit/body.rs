@@ -9,12 +9,16 @@ use crate::state::mass::compute_mass;
 use crate::storage::{BodyOptions, BodyRecord, BodySet, ContactFlags, Travel, Velocity, grow};
 
 impl State {
-    pub(super) fn edit_body(&mut self, body: u32, edit: BodyEdit) -> Result<()> {
+    /// It is inlined so that a caller that makes one kind of edit gets only that kind's code.
+    #[inline(always)]
+    pub fn edit_body(&mut self, body: u32, edit: BodyEdit) -> Result<()> {
         edit.check_numbers()?;
         match edit {
             BodyEdit::Pose(pose) => self.teleport(body, pose),
             BodyEdit::Velocity(velocity, spin) => {
-                self.pending.targets.remove(&self.registry, body);
+                if !self.pending.targets.entries().is_empty() {
+                    self.pending.targets.remove(&self.registry, body);
+                }
                 self.set_velocity(body, velocity, spin);
             }
             BodyEdit::Force(force, torque) => {
@@ -77,6 +81,7 @@ impl State {
     }
 
     /// Wakes a body that a force or an impulse would move, and returns its row.
+    #[inline]
     fn wake_for_push(&mut self, body: u32, linear: Vec2, angular: f32) -> Option<usize> {
         if !self.registry.bodies[body].options.is_dynamic() || (linear == Vec2::ZERO && angular == 0.0) {
             return None;
@@ -123,14 +128,14 @@ impl State {
     }
 
     pub(in crate::state) fn set_velocity(&mut self, body: u32, velocity: Vec2, spin: f32) {
-        let (options, motion) = (self.registry.bodies[body].options, self.motion(body));
+        let (options, motion) = (&self.registry.bodies[body].options, self.motion(body));
         let (velocity, spin) = options.allowed_velocity(velocity, spin);
         if (velocity, spin) == (motion.velocity, motion.spin) {
             return;
         }
-        self.wake(body);
         // A kinematic body is awake while it moves and fixed while it does not.
         let becomes_fixed = options.kind == BodyKind::Kinematic && velocity == Vec2::ZERO && spin == 0.0;
+        self.wake(body);
         match self.body_row(body) {
             Some(row) if !becomes_fixed => {
                 self.awake.bodies.velocity[row] = Velocity { linear: velocity, angular: spin }

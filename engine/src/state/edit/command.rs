@@ -28,6 +28,7 @@ pub(crate) enum Edit {
     Recut(Vec<ShapeId>, Vec<Shape>),
     /// Gives a joint a definition with other bodies.
     MoveJoint(JointId, Joint),
+    MotorSpeed(JointId, f32),
 }
 
 /// A change to a body that is in the world.
@@ -56,13 +57,16 @@ pub(crate) enum BodyEdit {
 
 impl BodyEdit {
     /// Checks a pose, a velocity, a force or an impulse. Options and grabs have checks of their own.
+    #[inline(always)]
     pub fn check_numbers(&self) -> Result<()> {
         match *self {
             Self::Pose(pose) | Self::Target(pose) => check::pose(pose),
-            Self::Velocity(velocity, spin) => check::vector("velocity", velocity).and(check::number("spin", spin)),
-            Self::Force(force, torque) => check::vector("force", force).and(check::number("torque", torque)),
+            Self::Velocity(velocity, spin) => {
+                check::vector("velocity", velocity).and_then(|()| check::number("spin", spin))
+            }
+            Self::Force(force, torque) => check::vector("force", force).and_then(|()| check::number("torque", torque)),
             Self::Impulse(linear, angular) => {
-                check::vector("impulse", linear).and(check::number("angular impulse", angular))
+                check::vector("impulse", linear).and_then(|()| check::number("angular impulse", angular))
             }
             Self::Options(_) | Self::Grab(_) | Self::Wake | Self::DropThrough | Self::ClearForce | Self::Release => {
                 Ok(())

@@ -2,7 +2,7 @@
 
 use std::mem::discriminant;
 
-use crate::definition::{Error, Joint, JointId, Result, check};
+use crate::definition::{Error, Joint, JointId, JointKind, Motor, Result, Spring, check};
 use crate::math::Vec2;
 use crate::state::data::State;
 use crate::state::events::BrokenJoint;
@@ -20,19 +20,65 @@ impl State {
         let kind_changed = discriminant(&old.kind) != discriminant(&new.kind);
         let collide_changed = new.collide != old.collide;
         let only_user_data_changed = Joint { user_data: old.user_data, ..new.clone() } == *old;
+        let only_aims_changed = !only_user_data_changed && without_aims(&new) == without_aims(old);
         self.registry.joints[joint].def = Some(new);
         if only_user_data_changed {
             return Ok(());
         }
         self.wake_joint_bodies(joint);
-        self.unlink_joint(joint);
-        if kind_changed {
-            self.registry.joints[joint].forces = JointForces::default();
+        if kind_changed || collide_changed || !self.registry.joints[joint].is_awake() {
+            self.unlink_joint(joint);
+            let flags = JointRow::of(&self.registry, joint, [NONE; 2]).header.flags;
+            let forces = &mut self.registry.joints[joint].forces;
+            *forces = if kind_changed { JointForces::default() } else { without_missing_parts(*forces, flags) };
         } else {
-            self.clear_forces_of_missing_parts(joint);
+            self.rewrite_joint_row(joint, !only_aims_changed);
         }
         if collide_changed {
             self.refilter_joint_bodies(joint);
+        }
+        Ok(())
+    }
+
+    /// Gives an awake joint's row its new numbers. The joint keeps its place in the constraint graph and in the batches.
+    fn rewrite_joint_row(&mut self, joint: u32, may_change_solver: bool) {
+        let (joints, row) = (&mut self.awake.joints, self.registry.joints[joint].row as usize);
+        let old = joints.header[row];
+        let JointRow { header, parameters, .. } = JointRow::of(&self.registry, joint, old.bodies);
+        joints.header[row].flags = header.flags;
+        joints.parameters[row] = parameters;
+        joints.forces[row] = without_missing_parts(joints.forces[row], header.flags);
+        if header.has_main_coordinate() != old.has_main_coordinate() {
+            joints.rows_changed.set();
+        }
+        if may_change_solver {
+            self.awake.bodies.ask_for_choice(old.bodies);
+        }
+    }
+
+    /// Does what [`Self::replace_joint`] would with only this number changed.
+    pub fn set_motor_speed(&mut self, joint: u32, speed: f32) -> Result<()> {
+        let Some(old) = self.registry.joints[joint].def().motor else {
+            return Err(Error::NotApplicable { what: "a motor speed", to: "a joint with no motor" });
+        };
+        check::motor_speed(speed)?;
+        let record = &mut self.registry.joints[joint];
+        let row = record.row as usize;
+        if let Some(def) = &mut record.def {
+            def.motor = Some(Motor { speed, ..old });
+        }
+        if speed == old.speed {
+            return Ok(());
+        }
+        self.wake_joint_bodies(joint);
+        let record = &self.registry.joints[joint];
+        if !record.is_awake() {
+            self.unlink_joint(joint);
+        } else if (speed == 0.0) != (old.speed == 0.0) {
+            // A motor keeps its island awake only while it runs.
+            self.rewrite_joint_row(joint, false);
+        } else {
+            self.awake.joints.parameters[row].set_motor_speed(&record.def().kind, speed);
         }
         Ok(())
     }
@@ -48,22 +94,6 @@ impl State {
             self.registry.anchor_slides.set(joint, Some(AnchorSlide { offsets, seconds: self.settings.dt as f32 }));
         }
         Ok(())
-    }
-
-    /// Zeroes the stored force of a spring, motor or limit that a joint no longer has. The solver skips such a part if
-    /// no joint of the batch has it, so the old force would be applied as a warm start and never corrected.
-    fn clear_forces_of_missing_parts(&mut self, joint: u32) {
-        let flags = JointRow::of(&self.registry, joint, [NONE; 2]).header.flags;
-        let forces = &mut self.registry.joints[joint].forces.axial;
-        if !flags.contains(JointFlags::SPRING) {
-            forces.spring = 0.0;
-        }
-        if !flags.contains(JointFlags::MOTOR) {
-            forces.motor = 0.0;
-        }
-        if !flags.contains(JointFlags::LIMITS) {
-            (forces.lower_limit, forces.upper_limit) = (0.0, 0.0);
-        }
     }
 
     /// Makes the next broadphase decide again whether a joint's bodies collide, by relinking the shapes of one of them.
@@ -128,4 +158,32 @@ impl State {
             self.remove_joint(self.events.broken_joints[index].joint.0.slot);
         }
     }
+}
+
+/// A joint without the speeds and the position that it aims for, on which the choice of its solver does not depend.
+fn without_aims(joint: &Joint) -> Joint {
+    let kind = match joint.kind {
+        JointKind::Motor { max_force, max_torque, .. } => {
+            JointKind::Motor { velocity: Vec2::ZERO, spin: 0.0, max_force, max_torque }
+        }
+        other => other,
+    };
+    let motor = joint.motor.map(|motor| Motor { speed: 0.0, ..motor });
+    Joint { kind, motor, spring: joint.spring.map(|spring| Spring { target: 0.0, ..spring }), ..joint.clone() }
+}
+
+/// Zeroes the stored force of a spring, motor or limit that a joint no longer has. The solver skips such a part if no
+/// joint of the batch has it, so the old force would be applied as a warm start and never corrected.
+fn without_missing_parts(mut forces: JointForces, flags: JointFlags) -> JointForces {
+    let axial = &mut forces.axial;
+    if !flags.contains(JointFlags::SPRING) {
+        axial.spring = 0.0;
+    }
+    if !flags.contains(JointFlags::MOTOR) {
+        axial.motor = 0.0;
+    }
+    if !flags.contains(JointFlags::LIMITS) {
+        (axial.lower_limit, axial.upper_limit) = (0.0, 0.0);
+    }
+    forces
 }

@@ -8,6 +8,6 @@ mod placement;
 mod rows;
 
 pub(crate) use outlines::{CornerLanes, Outlines};
-pub(crate) use placement::PlacementLanes;
+pub(crate) use placement::{Placement, PlacementLanes};
 pub(super) use rows::SMALL_HULL;
 pub(crate) use rows::{Proxies, ProxyFlags, ProxyHeader, ProxyRow, ShapeInfo};

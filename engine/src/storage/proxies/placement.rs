@@ -4,7 +4,7 @@ use bytemuck::{Pod, Zeroable};
 
 use crate::geometry::{Convex, Corner, Placed, rotated_bounds};
 use crate::math::{Bounds, BoxSpace, Position, Rotation, Transform, Vec2};
-use crate::simd::{Float4, Lanes, Vector, WIDTH, each};
+use crate::simd::{Float4, Pack, PerLane, Vector, WIDTH};
 use crate::storage::frames::BodyFrames;
 
 /// How many low bits of `corner_range` hold the number of a core's corners, minus one.
@@ -51,20 +51,25 @@ impl Placement {
         self.arm = rotation.apply(self.local.offset - local_center);
     }
 
-    /// [`Self::follow`] for eight shapes, with the same results. Returns their new placements.
+    /// [`Self::follow`] for a shape in each lane, with the same results. Returns their new placements.
     #[inline(always)]
-    pub(super) fn follow_batch<L: Lanes>(placements: &mut [Self; WIDTH], bodies: &BodyFrames<L>) -> PlacementLanes<L> {
-        let [scale_x, scale_y, radius, corner_range] = L::gather(|lane| &placements[lane].rows()[2]);
-        let [x, y, cos, sin] = L::gather(|lane| &placements[lane].rows()[3]);
+    pub(super) fn follow_lanes<P: Pack>(placements: &mut [Self], bodies: &BodyFrames<P>) -> PlacementLanes<P> {
+        let [scale_x, scale_y, radius, corner_range] = P::gather_lanes(|lane| &placements[lane].rows()[2]);
+        let [x, y, cos, sin] = P::gather_lanes(|lane| &placements[lane].rows()[3]);
         let [center_x, center_y] = bodies.world_point(Vector::new(x, y));
-        let ((high_x, low_x), (high_y, low_y)) = (split::<L>(&center_x), split::<L>(&center_y));
+        let ((high_x, low_x), (high_y, low_y)) = (split::<P>(&center_x), split::<P>(&center_y));
         let (rotation, arm) = (bodies.rotation.apply(Vector::new(cos, sin)), bodies.arm(Vector::new(x, y)));
-        let centers = L::to_rows([high_x, high_y, low_x, low_y]);
-        let turns = L::to_rows([rotation.x, rotation.y, arm.x, arm.y]);
-        for (lane, placement) in placements.iter_mut().enumerate() {
-            let rows: &mut [Float4; 4] = bytemuck::cast_mut(placement);
-            (rows[0], rows[1]) = (centers[lane], turns[lane]);
-        }
+        P::each_batch(
+            #[inline(always)]
+            |batch| {
+                let centers = P::rows_of([high_x, high_y, low_x, low_y], batch);
+                let turns = P::rows_of([rotation.x, rotation.y, arm.x, arm.y], batch);
+                for (lane, placement) in placements[batch * WIDTH..][..WIDTH].iter_mut().enumerate() {
+                    let rows: &mut [Float4; 4] = bytemuck::cast_mut(placement);
+                    (rows[0], rows[1]) = (centers[lane], turns[lane]);
+                }
+            },
+        );
         let (center_high, center_low) = (Vector::new(high_x, high_y), Vector::new(low_x, low_y));
         let scale = Vector::new(scale_x, scale_y);
         PlacementLanes { center_high, center_low, rotation, arm, scale, radius, corner_range }
@@ -121,30 +126,30 @@ impl Placement {
 
 /// Numbers rounded to single precision, and the errors of that rounding.
 #[inline(always)]
-fn split<L: Lanes>(exact: &[f64; WIDTH]) -> (L, L) {
-    let high = each(|lane| exact[lane] as f32);
-    (L::load(&high), L::load(&each(|lane| (exact[lane] - f64::from(high[lane])) as f32)))
+fn split<P: Pack>(exact: &PerLane<f64>) -> (P, P) {
+    let high = P::each_lane(|lane| exact[lane] as f32);
+    (P::from_lanes(|lane| high[lane]), P::from_lanes(|lane| (exact[lane] - f64::from(high[lane])) as f32))
 }
 
-/// Eight placements, one in each lane. See [`Placement`] for the fields.
-pub(crate) struct PlacementLanes<L> {
-    pub(super) center_high: Vector<L>,
-    center_low: Vector<L>,
-    pub rotation: Vector<L>,
-    pub arm: Vector<L>,
-    pub scale: Vector<L>,
-    pub radius: L,
+/// A placement in each lane. See [`Placement`] for the fields.
+pub(crate) struct PlacementLanes<P> {
+    pub(super) center_high: Vector<P>,
+    center_low: Vector<P>,
+    pub rotation: Vector<P>,
+    pub arm: Vector<P>,
+    pub scale: Vector<P>,
+    pub radius: P,
     /// Bits, and not numbers.
-    pub(super) corner_range: L,
+    pub(super) corner_range: P,
 }
 
-impl<L: Lanes> PlacementLanes<L> {
+impl<P: Pack> PlacementLanes<P> {
     /// The transposes follow the order of [`Placement`]'s fields.
     #[inline(always)]
-    pub fn gather(placements: [&Placement; WIDTH]) -> Self {
-        let [high_x, high_y, low_x, low_y] = L::gather(|lane| &placements[lane].rows()[0]);
-        let [cos, sin, arm_x, arm_y] = L::gather(|lane| &placements[lane].rows()[1]);
-        let [scale_x, scale_y, radius, corner_range] = L::gather(|lane| &placements[lane].rows()[2]);
+    pub fn gather(placements: PerLane<&Placement>) -> Self {
+        let [high_x, high_y, low_x, low_y] = P::gather_lanes(|lane| &placements[lane].rows()[0]);
+        let [cos, sin, arm_x, arm_y] = P::gather_lanes(|lane| &placements[lane].rows()[1]);
+        let [scale_x, scale_y, radius, corner_range] = P::gather_lanes(|lane| &placements[lane].rows()[2]);
         Self {
             center_high: Vector::new(high_x, high_y),
             center_low: Vector::new(low_x, low_y),
@@ -158,7 +163,7 @@ impl<L: Lanes> PlacementLanes<L> {
 
     /// From these centres to those of `other`, as precise far from the origin as near it.
     #[inline(always)]
-    pub fn offset_to(&self, other: &Self) -> Vector<L> {
+    pub fn offset_to(&self, other: &Self) -> Vector<P> {
         (other.center_high - self.center_high) + (other.center_low - self.center_low)
     }
 }

@@ -6,7 +6,7 @@ use super::placement::Placement;
 use crate::definition::{Filter, Shape};
 use crate::geometry::{Convex, ConvexClass, Corner};
 use crate::math::{Bounds, BoxSpace, Transform, min};
-use crate::simd::{Lanes, WIDTH};
+use crate::simd::{Pack, PerLane, WIDTH};
 use crate::storage::bodies::Bodies;
 use crate::storage::containers::{columns, grow};
 use crate::storage::frames::BodyFrames;
@@ -50,6 +50,8 @@ bitflags::bitflags! {
         const LARGE_HULL = 1 << 9;
         /// The shape's filter meets no awake shape's, as with debris that collides only with the ground.
         const LONER = 1 << 10;
+        /// The shape's material has changed since its contacts were given theirs.
+        const NEW_MATERIAL = 1 << 11;
 
         /// The shape has so many neighbours that in this step it collides only with fixed shapes.
         const CROWDED = 1 << 14;
@@ -127,7 +129,7 @@ columns! {
         stale: usize,
         /// The union of the categories of all solid awake shapes that there have been.
         categories: u64,
-        /// Whether a contact may name a proxy that is dead or new.
+        /// Whether a contact may name a proxy that is dead, is new or has a new material.
         needs_rebind: bool,
     }
 }
@@ -194,6 +196,13 @@ impl Proxies {
         self.needs_rebind = true;
     }
 
+    pub fn set_material(&mut self, row: usize, shape: &Shape) {
+        (self.info[row].friction, self.info[row].restitution) = (shape.friction, shape.restitution);
+        self.header[row].flags.set(ProxyFlags::SURFACE, shape.has_surface_effects());
+        self.header[row].flags |= ProxyFlags::NEW_MATERIAL;
+        self.needs_rebind = true;
+    }
+
     /// Whether a fat box has changed since the broadphase last ran.
     #[inline(always)]
     pub fn has_moved(&self, row: usize) -> bool {
@@ -223,29 +232,33 @@ impl Proxies {
         *fat = std::hint::select_unpredictable(fat.contains(&tight), *fat, new_fat);
     }
 
-    /// [`Self::follow`] for eight proxies, with the same results, if boxes are kept in the coordinates of the world.
+    /// [`Self::follow`] for a proxy in each lane, with the same results, if boxes are kept in the coordinates of the world.
     #[inline(always)]
-    pub fn follow_batch<L: Lanes>(
-        placements: &mut [Placement; WIDTH],
-        fat: &mut [Bounds; WIDTH],
+    pub fn follow_lanes<P: Pack>(
+        placements: &mut [Placement],
+        fat: &mut [Bounds],
         bodies: &Bodies,
-        rows: &[u32; WIDTH],
+        rows: &PerLane<u32>,
         corners: &[Corner],
         margin: f32,
     ) {
-        let frames = BodyFrames::<L>::gather(&bodies.pose, &bodies.rotation, &bodies.local_center, rows);
-        let shapes = Placement::follow_batch(placements, &frames);
+        let frames = BodyFrames::<P>::gather(&bodies.pose, &bodies.rotation, &bodies.local_center, rows);
+        let shapes = Placement::follow_lanes(placements, &frames);
         let [low, high] = shapes.bounds(corners, Self::padding(margin));
-        let [old_low_x, old_low_y, old_high_x, old_high_y] = L::gather(|lane| fat[lane].sides());
+        let [old_low_x, old_low_y, old_high_x, old_high_y] = P::gather_lanes(|lane| fat[lane].sides());
         let fits = old_low_x.le(low.x) & old_low_y.le(low.y) & high.x.le(old_high_x) & high.y.le(old_high_y);
         let size = high - low;
-        let slack = (L::splat(FAT_SHARE) * size.x.min(size.y)).min(L::splat(MAX_FAT_MARGINS * margin));
-        *fat = bytemuck::cast(L::to_rows([
+        let slack = (P::splat(FAT_SHARE) * size.x.min(size.y)).min(P::splat(MAX_FAT_MARGINS * margin));
+        let sides = [
             fits.select(old_low_x, low.x - slack),
             fits.select(old_low_y, low.y - slack),
             fits.select(old_high_x, high.x + slack),
             fits.select(old_high_y, high.y + slack),
-        ]));
+        ];
+        P::each_batch(
+            #[inline(always)]
+            |batch| fat[batch * WIDTH..][..WIDTH].copy_from_slice(bytemuck::cast_slice(&P::rows_of(sides, batch))),
+        );
     }
 
     /// How far a tight box reaches beyond its shape.

@@ -161,7 +161,7 @@ impl BodyRecord {
 }
 
 /// The part of a shape that equal shapes share.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct SharedShape {
     /// The definition, with its offset, angle and user data set to zero.
     pub def: Shape,

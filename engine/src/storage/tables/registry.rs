@@ -115,7 +115,7 @@ impl Registry {
     }
 
     /// Where a shape is, given that its body is not awake.
-    #[inline]
+    #[inline(always)]
     pub fn placed_at_rest(&self, shape: u32) -> Placed<'_> {
         let record = &self.shapes[shape];
         let pose = self.bodies[record.body].pose;

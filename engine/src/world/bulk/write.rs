@@ -112,7 +112,10 @@ impl World {
         }
         let apply_all = |world: &mut World| {
             bodies.iter().zip(values).try_for_each(|(&body, &value)| {
-                world.apply(Edit::Body(body, edit(world.state().motion(body.0.slot), value)))
+                match edit(world.state().motion(body.0.slot), value) {
+                    edit @ BodyEdit::Pose(_) => world.apply(Edit::Body(body, edit)),
+                    edit => world.push_body(body, edit),
+                }
             })
         };
         // Impulses on one body add up, and the speed after each must be in range. Where the bound cannot show that, with

@@ -5,7 +5,7 @@
 //! - *Own batches.* A loop gives each task a range of batches that no other task has. By the contract of
 //!   [`solve_group`], the constraints in those batches are then the task's own too, and likewise for members.
 //! - *Bound.* The prepare loops bind every batch before any other loop reads it.
-//! - *Own bodies.* In a [`by_colour`] loop, tasks that run at the same time have batches of one colour, which share no
+//! - *Own bodies.* In a [`by_colour`] loop and in a phase, tasks that run at the same time have batches of one colour, which share no
 //!   dynamic body. Each batch has its own rows for the bodies of infinite mass. Debug builds check this.
 #![expect(unsafe_code, reason = "graph colouring keeps the tasks apart")]
 
@@ -13,26 +13,22 @@ use std::ops::Range;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU32};
 
-#[cfg(debug_assertions)]
-use super::access::Batch;
-use super::access::{Binder, BindingContext, BoundBatches, JointedBodies, SharedBodies, SweptBodies, WorldColumns};
-use super::bodies::{BODY_GRAIN, BodyLayout, SolverBodies, integrate_positions, integrate_velocities, save_warm_start};
-use super::caps::Caps;
-use super::constants::{BIASED, Constants, Pass, RELAX, SPRINGS, WARM_START};
-use super::contact::{self, ArcTime, ContactBatch, ContactExtras, axis_locks};
-use super::exact::System;
-use super::exact_systems::CoupledSystems;
-use super::joint::{self, JointBatch, JointExtras, JointNeeds, MainCoordinate};
-use super::members;
-#[cfg(debug_assertions)]
-use super::spatial::SpatialRow;
+use super::passes::{BATCH_GRAIN, Phase, Schedule};
+use super::substeps::{ContactColumns, JointColumns, Substeps};
 use super::workspace::Workspace;
 use crate::islands::{Batches, Group};
 use crate::parallel::{Team, UnsafeColumn};
-use crate::simd::{Backend, kernel, twin_kernel};
-
-/// The fewest batches that are worth a task.
-const BATCH_GRAIN: usize = 24;
+use crate::simd::{Backend, kernel, wide_kernel};
+use crate::solver::access::{Batch, Binder, BindingContext, JointedBodies, SharedBodies, SweptBodies, WorldColumns};
+use crate::solver::bodies::{BODY_GRAIN, BodyLayout, SolverBodies};
+use crate::solver::caps::Caps;
+use crate::solver::constants::Constants;
+use crate::solver::contact::{self, PrepareInput, axis_locks};
+use crate::solver::exact_systems::CoupledSystems;
+use crate::solver::joint::{self, JointNeeds};
+use crate::solver::members;
+#[cfg(debug_assertions)]
+use crate::solver::spatial::SpatialRow;
 
 /// Sets the velocity and travel of a group's members, and the forces of its constraints.
 ///
@@ -41,7 +37,7 @@ const BATCH_GRAIN: usize = 24;
 /// - `group` must be from `world`'s plan, and name each of its members and constraints once.
 /// - No other group that is being solved may name any of them.
 /// - The constraints' dynamic bodies must be members, and those of one colour must all differ.
-pub(super) unsafe fn solve_group(
+pub(crate) unsafe fn solve_group(
     team: Team,
     backend: Backend,
     constants: &Constants,
@@ -71,23 +67,22 @@ pub(super) unsafe fn solve_group(
             coordinates: workspace.main_coordinates.get_mut(..group.joints.count()).map(UnsafeColumn::new),
             extras: workspace.joint_extras.get_mut(..group.joints.count()).map(UnsafeColumn::new),
         },
-        has_springs_pass: false,
         has_locks: false,
     };
     solver.load_members();
     solver.count_overflow_contacts();
     let next_copy = AtomicU32::new(layout.members as u32);
     let needs = solver.prepare_joints(&next_copy);
-    solver.has_springs_pass = needs.springs_pass;
     if needs.damping {
         solver.damp_jointed_bodies();
     }
     let bounce_rounds = solver.prepare_contacts(&next_copy);
     #[cfg(debug_assertions)]
     solver.check_colours();
-    for substep in 0..constants.params.settings.substeps {
-        solver.substep(substep, bounce_rounds);
-    }
+    let (joints, contacts, has_springs_pass) = (&group.joints, &group.contacts, needs.springs_pass);
+    let (moving_bodies, exact_systems) = (layout.moving, coupled.len());
+    let schedule = Schedule { moving_bodies, joints, contacts, exact_systems, bounce_rounds, has_springs_pass };
+    solver.take_substeps(schedule, workspace.phases);
     solver.store_constraints();
     solver.store_members();
 }
@@ -104,7 +99,6 @@ struct GroupSolver<'a> {
     bodies: SolverBodies<'a>,
     contacts: ContactColumns<'a>,
     joints: JointColumns<'a>,
-    has_springs_pass: bool,
     /// Whether a member is locked along an axis.
     has_locks: bool,
 }
@@ -143,13 +137,10 @@ impl GroupSolver<'_> {
             let (batches, coordinates, extras) = unsafe { self.joints.part(range.clone()) };
             // SAFETY: own batches.
             let forces = unsafe { world.joint_forces(&group.joints, range) };
-            let found = kernel!(backend, L => {
-                // SAFETY: the context is this group's, and the tasks of this loop only bind their own batches.
-                let mut binder = unsafe { Binder::new(&context, &forces, batches) };
-                let found = joint::prepare::<L>(&mut binder, coordinates, extras, &forces, world, constants);
-                binder.finish();
-                found
-            });
+            // SAFETY: the context is this group's, and the tasks of this loop only bind their own batches.
+            let binder = unsafe { Binder::new(&context, &forces, batches) };
+            let found =
+                wide_kernel!(backend, L => joint::prepare::<L>(binder, coordinates, extras, &forces, world, constants));
             if found.damping {
                 damping.store(true, Relaxed);
             }
@@ -176,9 +167,9 @@ impl GroupSolver<'_> {
         in_any_order(team, &group.joints, |range| {
             // SAFETY: own batches.
             let (batches, ..) = unsafe { self.joints.part(range) };
-            kernel!(backend, L => for batch in batches {
+            kernel!(backend, L => for batch in batches.chunks_mut(1) {
                 // SAFETY: the batch is bound, and this loop writes no body.
-                unsafe { batch.load_responses::<L>(&bodies) };
+                unsafe { Batch::load_responses::<L>(batch, &bodies) };
             });
         });
     }
@@ -195,13 +186,15 @@ impl GroupSolver<'_> {
             let (batches, extras) = unsafe { self.contacts.part(range.clone()) };
             // SAFETY: own batches.
             let manifolds = unsafe { world.manifolds(&group.contacts, range) };
-            let rounds = kernel!(backend, L => {
-                // SAFETY: the context is this group's, and the tasks of this loop only bind their own batches.
-                let mut binder = unsafe { Binder::new(&context, &manifolds, batches) };
-                let rounds = contact::prepare::<L>(&mut binder, extras, &manifolds, world.contact_headers, constants, self.has_locks);
-                binder.finish();
-                rounds
-            });
+            // SAFETY: the context is this group's, and the tasks of this loop only bind their own batches.
+            let binder = unsafe { Binder::new(&context, &manifolds, batches) };
+            let input = PrepareInput {
+                manifolds: &manifolds,
+                headers: world.contact_headers,
+                constants,
+                has_locks: self.has_locks,
+            };
+            let rounds = wide_kernel!(backend, L => contact::prepare::<L>(binder, extras, input));
             if rounds > bounce_rounds.load(Relaxed) {
                 bounce_rounds.fetch_max(rounds, Relaxed);
             }
@@ -209,87 +202,31 @@ impl GroupSolver<'_> {
         bounce_rounds.into_inner()
     }
 
-    fn substep(&mut self, substep: u32, bounce_rounds: u32) {
-        let time = ArcTime::of_substep(self.constants, substep);
-        let Self { team, backend, coupled, layout: BodyLayout { moving, .. }, .. } = *self;
-        if bounce_rounds > 0 || !coupled.is_empty() {
-            save_warm_start(team, backend, &mut self.bodies, moving);
-            self.bounce(bounce_rounds, time);
-            coupled.run(team, self.bodies.velocity, System::bounce);
-            integrate_velocities::<true>(team, backend, &mut self.bodies, moving);
-        } else {
-            integrate_velocities::<false>(team, backend, &mut self.bodies, moving);
-        }
-        if substep == 0 {
-            self.sweep::<WARM_START>(time);
-        }
-        if self.has_springs_pass {
-            self.sweep::<SPRINGS>(time);
-        }
-        // The exact systems come first, so that the sweep has the last word on what the ground holds up.
-        coupled.run(team, self.bodies.velocity, System::solve_biased);
-        self.sweep::<BIASED>(time);
-        integrate_positions(team, backend, &mut self.bodies, moving, self.constants.h);
-        coupled.run(team, self.bodies.velocity, System::move_and_relax);
-        self.sweep::<RELAX>(time);
-    }
-
-    /// Sweeps the bouncy contacts until nothing bounces, and at most `rounds` times.
-    fn bounce(&mut self, rounds: u32, time: ArcTime) {
-        let Self { team, backend, constants, group, has_locks, .. } = *self;
-        let bodies = SweptBodies::new(&mut self.bodies, group, backend);
-        for round in 0..rounds {
-            let any_bounced = AtomicBool::new(false);
-            by_colour(team, &group.contacts, |range| {
-                // SAFETY: own batches.
-                let (batches, extras) = unsafe { self.contacts.part(range) };
-                // SAFETY: bound, and own bodies.
-                let batches = unsafe { BoundBatches::new(batches, &bodies) };
-                if kernel!(backend, L => contact::bounce::<L>(batches, extras, constants, time, round == 0, has_locks))
-                {
-                    any_bounced.store(true, Relaxed);
-                }
+    fn take_substeps(&mut self, schedule: Schedule, phases: &mut Vec<Phase>) {
+        let Self { team, backend, constants, group, coupled, contacts, joints, has_locks, .. } = *self;
+        let bodies = SharedBodies::new(&mut self.bodies);
+        let (swept, bounced_rounds) = (SweptBodies::new(&bodies, group, backend), AtomicU32::new(0));
+        let substeps =
+            Substeps { backend, constants, coupled, bodies, swept, contacts, joints, has_locks, bounced_rounds };
+        let count = constants.params.settings.substeps;
+        if team.workers() == 1 {
+            return (0..count).for_each(|substep| {
+                // SAFETY: the batches are bound, and one job runs at a time.
+                schedule.jobs(substep, |job, items| unsafe { substeps.run(substep, job, 0..items) })
             });
-            if !any_bounced.into_inner() {
-                break;
+        }
+        schedule.list_phases(count, phases);
+        let phases = phases.as_slice();
+        team.phases(phases.len(), |phase, part| {
+            let Phase { substep, job, ref items, grain } = phases[phase];
+            // SAFETY: the batches are bound. The parts of a phase are disjoint, and if there are several they are of one
+            // colour.
+            let run = |items| unsafe { substeps.run(substep, job, items) };
+            match grain {
+                Some(grain) => run(team.part(items, grain, part)),
+                None if part == 0 => team.alone(|| run(items.clone())),
+                None => {}
             }
-        }
-    }
-
-    fn sweep<const PASS: Pass>(&mut self, time: ArcTime) {
-        let Self { team, backend, constants, group, has_locks, .. } = *self;
-        let bodies = SweptBodies::new(&mut self.bodies, group, backend);
-        let joint_locks = |range| {
-            // SAFETY: own batches, which are bound, and own bodies.
-            let mut batch = unsafe { BoundBatches::new(self.joints.part(range).0, &bodies) };
-            kernel!(backend, L => axis_locks::solve::<L, _>(&mut batch));
-        };
-        // The views are made inside the kernels, which keeps the fixed cost of a pass low in a tiny world.
-        by_colour_with_locks(team, &group.joints, has_locks.then_some(joint_locks), |range| {
-            twin_kernel!(backend, L => {
-                // SAFETY: own batches.
-                let (batches, coordinates, extras) = unsafe { self.joints.part(range) };
-                // SAFETY: bound, and own bodies.
-                let batches = unsafe { BoundBatches::new(batches, &bodies) };
-                joint::sweep::<L, PASS>(batches, coordinates, extras, constants);
-            });
-        });
-        if PASS == SPRINGS {
-            return;
-        }
-        let contact_locks = |range| {
-            // SAFETY: own batches, which are bound, and own bodies.
-            let mut batch = unsafe { BoundBatches::new(self.contacts.part(range).0, &bodies) };
-            kernel!(backend, L => axis_locks::solve::<L, _>(&mut batch));
-        };
-        by_colour_with_locks(team, &group.contacts, has_locks.then_some(contact_locks), |range| {
-            twin_kernel!(backend, L => {
-                // SAFETY: own batches.
-                let (batches, extras) = unsafe { self.contacts.part(range) };
-                // SAFETY: bound, and own bodies.
-                let batches = unsafe { BoundBatches::new(batches, &bodies) };
-                contact::sweep::<L, PASS>(batches, extras, constants, time);
-            });
         });
     }
 
@@ -356,81 +293,25 @@ fn check_colours<C>(plan: &Batches, batches: &[Batch<C>], moving: &mut [SpatialR
 /// worker that sweeps it, and so stays in that worker's cache.
 #[inline(always)]
 fn in_any_order(team: Team, batches: &Batches, work: impl Fn(Range<usize>) + Sync) {
-    if team.workers() == 1 || batches.count() < BATCH_GRAIN {
-        return Team::SOLO.ranges(0..batches.count(), BATCH_GRAIN, work);
+    let work = |range: Range<usize>| {
+        if !range.is_empty() {
+            work(range);
+        }
+    };
+    if team.parts(batches.count(), 2 * BATCH_GRAIN) == 1 {
+        return work(0..batches.count());
     }
-    team.across(|| batches.colours().chain([batches.overflow()]), BATCH_GRAIN, work);
+    team.run(team.workers(), |part, _| {
+        batches.colours().chain([batches.overflow()]).for_each(|range| work(team.part(&range, BATCH_GRAIN, part)));
+    });
 }
 
 /// Runs `work` on disjoint ranges that cover all batches, and finishes each colour before the next begins.
 #[inline(always)]
 fn by_colour(team: Team, batches: &Batches, work: impl Fn(Range<usize>) + Sync) {
     if team.workers() == 1 {
-        return team.ranges(0..batches.count(), BATCH_GRAIN, work);
+        return work(0..batches.count());
     }
-    let colours = batches.colours().map(|colour| (team, colour));
-    for (team, range) in colours.chain([(Team::SOLO, batches.overflow())]) {
-        team.ranges(range, BATCH_GRAIN, &work);
-    }
-}
-
-/// Like [`by_colour`]. If there are locks, the batches are taken one at a time, and each is then given to `solve_locks`.
-#[inline(always)]
-fn by_colour_with_locks(
-    team: Team,
-    batches: &Batches,
-    solve_locks: Option<impl Fn(Range<usize>) + Sync>,
-    work: impl Fn(Range<usize>) + Sync,
-) {
-    by_colour(team, batches, |range| {
-        let Some(solve_locks) = &solve_locks else { return work(range) };
-        for batch in range {
-            work(batch..batch + 1);
-            solve_locks(batch..batch + 1);
-        }
-    });
-}
-
-/// The columns that have a row for each contact batch.
-struct ContactColumns<'a> {
-    batches: UnsafeColumn<'a, ContactBatch>,
-    extras: UnsafeColumn<'a, ContactExtras>,
-}
-
-impl<'a> ContactColumns<'a> {
-    /// # Safety
-    ///
-    /// Nothing else may read or write these rows while the slices are in use.
-    #[inline(always)]
-    unsafe fn part(&self, range: Range<usize>) -> (&'a mut [ContactBatch], &'a mut [ContactExtras]) {
-        // SAFETY: the caller rules out any other access.
-        unsafe { (self.batches.slice_mut(range.clone()), self.extras.slice_mut(range)) }
-    }
-}
-
-/// The columns that have a row for each joint batch. One that no joint uses may be missing.
-struct JointColumns<'a> {
-    batches: UnsafeColumn<'a, JointBatch>,
-    coordinates: Option<UnsafeColumn<'a, MainCoordinate>>,
-    extras: Option<UnsafeColumn<'a, JointExtras>>,
-}
-
-impl<'a> JointColumns<'a> {
-    /// The slice of a missing column is empty.
-    ///
-    /// # Safety
-    ///
-    /// Nothing else may read or write these rows while the slices are in use.
-    #[inline(always)]
-    unsafe fn part(
-        &self,
-        range: Range<usize>,
-    ) -> (&'a mut [JointBatch], &'a mut [MainCoordinate], &'a mut [JointExtras]) {
-        // SAFETY: the caller rules out any other access.
-        unsafe {
-            let coordinates = self.coordinates.map(|column| column.slice_mut(range.clone()));
-            let extras = self.extras.map(|column| column.slice_mut(range.clone()));
-            (self.batches.slice_mut(range), coordinates.unwrap_or_default(), extras.unwrap_or_default())
-        }
-    }
+    batches.colours().for_each(|colour| team.ranges(colour, BATCH_GRAIN, &work));
+    work(batches.overflow());
 }

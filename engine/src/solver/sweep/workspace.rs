@@ -5,12 +5,13 @@ use std::marker::PhantomData;
 
 use bytemuck::{Pod, Zeroable};
 
-use super::access::Batch;
-use super::bodies::{BodyLayout, SolverBodies};
-use super::contact::{ContactBatch, ContactConstraints, ContactExtras};
-use super::joint::{JointBatch, JointConstraints, JointExtras, MainCoordinate};
+use super::passes::Phase;
 use crate::islands::Group;
 use crate::simd::Float4;
+use crate::solver::access::Batch;
+use crate::solver::bodies::{BodyLayout, SolverBodies};
+use crate::solver::contact::{ContactBatch, ContactConstraints, ContactExtras};
+use crate::solver::joint::{JointBatch, JointConstraints, JointExtras, MainCoordinate};
 
 /// The size of a cache line, in bytes.
 const CACHE_LINE: usize = 64;
@@ -31,7 +32,7 @@ unsafe impl Pod for ContactBatch {}
 unsafe impl Pod for JointBatch {}
 
 /// Room for one group. A column may be longer than the group needs, and holds whatever its last use left there.
-pub(super) struct Workspace<'a> {
+pub(crate) struct Workspace<'a> {
     /// All the columns of [`SolverBodies`].
     pub bodies: &'a mut [Float4],
     pub contacts: &'a mut [ContactBatch],
@@ -40,11 +41,13 @@ pub(super) struct Workspace<'a> {
     /// This column and the next may be too short if no joint uses them.
     pub main_coordinates: &'a mut [MainCoordinate],
     pub joint_extras: &'a mut [JointExtras],
+    /// Only a team uses it.
+    pub phases: &'a mut Vec<Phase>,
 }
 
 /// Which of the optional joint columns some awake joint uses.
 #[derive(Clone, Copy)]
-pub(super) struct JointColumnsInUse {
+pub(crate) struct JointColumnsInUse {
     pub main_coordinates: bool,
     pub extras: bool,
 }
@@ -91,13 +94,14 @@ impl<T: Pod> AlignedColumn<T> {
 
 /// A workspace that is kept from step to step.
 #[derive(Default)]
-pub(super) struct HeapWorkspace {
+pub(crate) struct HeapWorkspace {
     bodies: AlignedColumn<Float4>,
     contacts: AlignedColumn<ContactBatch>,
     contact_extras: AlignedColumn<ContactExtras>,
     joints: AlignedColumn<JointBatch>,
     main_coordinates: AlignedColumn<MainCoordinate>,
     joint_extras: AlignedColumn<JointExtras>,
+    phases: Vec<Phase>,
 }
 
 impl HeapWorkspace {
@@ -127,13 +131,14 @@ impl HeapWorkspace {
             joints: self.joints.items(),
             main_coordinates: self.main_coordinates.items(),
             joint_extras: self.joint_extras.items(),
+            phases: &mut self.phases,
         }
     }
 }
 
 /// A workspace for a small group without joints, so that thousands of tiny worlds need not each keep one on the heap.
 #[derive(Zeroable)]
-pub(super) struct StackWorkspace {
+pub(crate) struct StackWorkspace {
     bodies: [[Float4; SolverBodies::COLUMNS]; STACK_BODIES],
     contacts: [ContactBatch; STACK_CONTACT_BATCHES],
     contact_extras: [ContactExtras; STACK_CONTACT_BATCHES],
@@ -146,8 +151,9 @@ impl StackWorkspace {
             && group.joints.count() == 0
     }
 
-    pub fn workspace(&mut self) -> Workspace<'_> {
+    pub fn workspace<'a>(&'a mut self, phases: &'a mut Vec<Phase>) -> Workspace<'a> {
         Workspace {
+            phases,
             bodies: self.bodies.as_flattened_mut(),
             contacts: &mut self.contacts,
             contact_extras: &mut self.contact_extras,
