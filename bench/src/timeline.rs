@@ -23,13 +23,38 @@ pub struct Timeline<'a> {
 /// A scene's [`Verb`], with indices into the [`Timeline`] in place of names.
 #[allow(missing_docs, reason = "each variant means what the verb of that name means")]
 pub enum Action<'a> {
-    Add { bodies: Range<usize>, joints: Range<usize> },
+    Add {
+        bodies: Range<usize>,
+        joints: Range<usize>,
+    },
     RemoveBody(usize),
     RemoveJoint(usize),
-    SetBody { body: usize, change: &'a Change },
-    SetMotorSpeed { joint: usize, speed: f64 },
-    Impulse { body: usize, impulse: Point, point: Option<Point> },
+    SetBody {
+        body: usize,
+        change: &'a Change,
+    },
+    /// Games do this for thousands of bodies a step, and reading a whole [`Change`] would take longer than the call.
+    SetVelocity {
+        body: usize,
+        velocity: Point,
+    },
+    SetMotorSpeed {
+        joint: usize,
+        speed: f64,
+    },
+    Impulse {
+        body: usize,
+        impulse: Point,
+        point: Option<Point>,
+    },
     Gravity(Point),
+}
+
+/// The change that sets only a velocity.
+pub fn velocity_change(velocity: Point) -> Change {
+    let mut change = Change::default();
+    change.velocity = Some(velocity);
+    change
 }
 
 /// The index of each named body and joint, at the point that the timeline has been built up to.
@@ -103,9 +128,12 @@ impl<'a> Timeline<'a> {
             },
             Verb::Set { name, change } => {
                 supported::check_change(change)?;
-                match change.motor_speed {
-                    Some(speed) => Action::SetMotorSpeed { joint: names.joint(name)?, speed },
-                    None => Action::SetBody { body: names.body(name)?, change },
+                match (change.motor_speed, change.velocity) {
+                    (Some(speed), _) => Action::SetMotorSpeed { joint: names.joint(name)?, speed },
+                    (None, Some(velocity)) if *change == velocity_change(velocity) => {
+                        Action::SetVelocity { body: names.body(name)?, velocity }
+                    }
+                    _ => Action::SetBody { body: names.body(name)?, change },
                 }
             }
             Verb::Impulse { name, impulse, point } => {

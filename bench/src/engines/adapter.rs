@@ -4,7 +4,7 @@ use crate::math::{Pose, Vector};
 use crate::measure::{self, Rollback, Simulation, StepReport};
 use crate::protocol::Round;
 use crate::runner;
-use crate::timeline::{Action, Timeline};
+use crate::timeline::{Action, Timeline, velocity_change};
 use anyhow::{Context, Result};
 use std::{ops::Range, process::ExitCode};
 use sweep2d_scenes::{Body, Change, Joint, Point};
@@ -106,6 +106,9 @@ impl<'a, A: Adapter> Driver<'a, A> {
             }
             Action::RemoveJoint(joint) => self.world.remove_joint(self.joints[joint])?,
             Action::SetBody { body, change } => self.world.set_body(self.body(body)?, change)?,
+            Action::SetVelocity { body, velocity } => {
+                self.world.set_body(self.body(body)?, &velocity_change(velocity))?
+            }
             Action::SetMotorSpeed { joint, speed } => {
                 let (definition, _) = self.timeline.joints[joint];
                 self.world.set_motor_speed(self.joints[joint], definition, speed as f32)?;

@@ -7,7 +7,7 @@ use crate::measure::{Rollback, StepReport};
 use crate::protocol::{PEER_CONTACT_HERTZ, Round, SimdPath, Variant};
 use crate::timeline::Timeline;
 use anyhow::{Context, Result, bail};
-use sweep2d::{BodyId, Checkpoint, JointId, Position, Ray, Simd, Solver, World};
+use sweep2d::{BodyId, Checkpoint, JointId, Position, Ray, Sharing, Simd, Solver, World};
 use sweep2d_scenes::{Body, Change, Joint, Point};
 
 /// A sweep2d world.
@@ -34,6 +34,9 @@ impl Adapter for Sweep2d {
             SimdPath::Avx2 => Simd::Avx2,
             SimdPath::Avx512 => Simd::Avx512,
         });
+        if round.variant == Some(Variant::AlwaysShare) {
+            world.set_sharing(Sharing::Always);
+        }
         Ok(Self { world, checkpoint: None })
     }
 
