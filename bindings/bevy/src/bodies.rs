@@ -185,10 +185,10 @@ fn teleport(
     parent_changed: bool,
 ) -> sweep2d::Result<()> {
     let Pose { mut position, mut angle } = body.get().pose();
-    if parent_changed || now.position != current.position {
+    if parent_changed || now.position() != current.position() {
         position = global.origin.to_array().into();
     }
-    if parent_changed || now.rotation != current.rotation {
+    if parent_changed || now.rotation() != current.rotation() {
         angle = global.angle_near(angle);
     }
     body.set_pose(Pose { position, angle })
@@ -235,12 +235,12 @@ pub(crate) fn read_velocities(
     mut bodies: Query<(Entity, &mut Velocity, &mut SyncState), (Changed<Velocity>, Allow<Disabled>)>,
     mut reporter: Reporter,
 ) {
-    bodies.iter_mut().for_each(|(entity, mut velocity, mut sync)| {
+    for (entity, mut velocity, mut sync) in &mut bodies {
         if *velocity != sync.velocity
             && let Some(Ok(body)) = sync.body.map(|body| physics.world.body_mut(body))
         {
             sync_velocity(body, &mut velocity, &mut sync)
                 .unwrap_or_else(|error| reporter.report(entity, "Velocity", error));
         }
-    });
+    }
 }

@@ -8,55 +8,65 @@ use bevy_ecs::entity::Entities;
 use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
 use bevy_ecs::query::QueryItem;
-use bevy_math::{Quat, Vec2};
+use bevy_math::{Quat, Vec2, Vec4, Vec4Swizzles};
 use bevy_time::{Fixed, Time};
 use bevy_transform::components::Transform;
-use sweep2d::{BodyId, BodyState, Pose, Smoothing};
+use sweep2d::{BodyId, BodyState, Pose, Smoothing, World};
 
 use crate::bodies::DirtyEntities;
 use crate::physics::entity_of;
 use crate::transform2d::{Parents, Transform2d, self_and_ancestors};
 use crate::{Collider, Physics, RigidBody, Velocity};
 
-/// The part of a `Transform` that physics owns.
+/// The part of a `Transform` that physics owns: x and y, and the quaternion's z and w. It fits one SIMD register.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct PlanarPose {
-    pub position: Vec2,
-    /// The quaternion's w and z.
-    pub rotation: Vec2,
-}
+pub(crate) struct PlanarPose(Vec4);
 
 impl PlanarPose {
     #[inline]
     pub fn of(transform: &Transform) -> Self {
-        Self {
-            position: transform.translation.truncate(),
-            rotation: Vec2::new(transform.rotation.w, transform.rotation.z),
-        }
+        Self(Vec4::from(transform.rotation).with_xy(transform.translation.truncate()))
     }
 
     #[inline]
     pub fn at(pose: Pose) -> Self {
-        let half = sweep2d::Vec2::from_angle(0.5 * pose.angle);
-        Self {
-            position: Vec2::new(pose.position.x as f32, pose.position.y as f32),
-            rotation: Vec2::new(half.x, half.y),
-        }
+        Self::new(Vec2::new(pose.position.x as f32, pose.position.y as f32), Self::turn(pose.angle))
+    }
+
+    #[inline]
+    fn new(position: Vec2, turn: Vec2) -> Self {
+        Self((position, turn).into())
+    }
+
+    /// The z and w of the quaternion for an angle.
+    #[inline(always)]
+    fn turn(angle: f64) -> Vec2 {
+        let half = sweep2d::Vec2::from_angle(0.5 * angle);
+        Vec2::new(half.y, half.x)
+    }
+
+    #[inline]
+    pub fn position(self) -> Vec2 {
+        self.0.xy()
+    }
+
+    #[inline]
+    pub fn rotation(self) -> Quat {
+        Quat::from_vec4(self.0.with_xy(Vec2::ZERO))
     }
 
     #[inline]
     pub fn write(self, transform: &mut Transform) {
-        (transform.translation.x, transform.translation.y) = self.position.into();
-        transform.rotation = Quat::from_xyzw(0.0, 0.0, self.rotation.y, self.rotation.x);
+        (transform.translation.x, transform.translation.y) = self.position().into();
+        transform.rotation = self.rotation();
     }
 
     #[inline]
     fn interpolate(self, other: Self, fraction: f32) -> Self {
-        let from = if self.rotation.dot(other.rotation) < 0.0 { -self.rotation } else { self.rotation };
-        Self {
-            position: self.position + (other.position - self.position) * fraction,
-            rotation: (from + (other.rotation - from) * fraction).normalize_or(other.rotation),
-        }
+        let from = if self.0.zw().dot(other.0.zw()) < 0.0 { self.0 * Vec4::new(1.0, 1.0, -1.0, -1.0) } else { self.0 };
+        let between = from + (other.0 - from) * fraction;
+        let length = between.zw().length();
+        Self(if length > 0.0 { between / Vec4::new(1.0, 1.0, length, length) } else { other.0.with_xy(between.xy()) })
     }
 }
 
@@ -96,25 +106,26 @@ impl SyncState {
     /// Writes x, y and the rotation to the transform, skipping any of the three that the game has edited.
     #[inline]
     pub fn write_unedited(&mut self, pose: PlanarPose, transform: &mut Transform) {
-        let now = PlanarPose::of(transform);
-        let written = &mut self.written;
-        if now.position.x == written.position.x {
-            transform.translation.x = pose.position.x;
-            written.position.x = pose.position.x;
-        }
-        if now.position.y == written.position.y {
-            transform.translation.y = pose.position.y;
-            written.position.y = pose.position.y;
-        }
-        if now.rotation == written.rotation {
-            transform.rotation = Quat::from_xyzw(0.0, 0.0, pose.rotation.y, pose.rotation.x);
-            written.rotation = pose.rotation;
+        if PlanarPose::of(transform) == self.written {
+            pose.write(transform);
+            self.written = pose;
+        } else {
+            self.write_around_edits(pose, transform);
         }
     }
 
-    #[inline(always)]
-    fn to_parent_space(&self, pose: Pose) -> PlanarPose {
-        PlanarPose::at(self.parent.as_ref().map_or(pose, |parent| parent.to_local(pose)))
+    #[cold]
+    fn write_around_edits(&mut self, pose: PlanarPose, transform: &mut Transform) {
+        let (now, written) = (PlanarPose::of(transform), &mut self.written);
+        if now.0.x == written.0.x {
+            (transform.translation.x, written.0.x) = (pose.0.x, pose.0.x);
+        }
+        if now.0.y == written.0.y {
+            (transform.translation.y, written.0.y) = (pose.0.y, pose.0.y);
+        }
+        if now.rotation() == written.rotation() {
+            (transform.rotation, written.0) = (pose.rotation(), pose.0.with_xy(written.position()));
+        }
     }
 
     #[inline]
@@ -132,7 +143,7 @@ pub(crate) fn restore_true_poses(
     if !std::mem::take(&mut physics.any_moved) {
         return;
     }
-    bodies.iter_mut().for_each(|(mut moved, mut sync, mut transform)| {
+    for (mut moved, mut sync, mut transform) in &mut bodies {
         if moved.0 {
             let sync = sync.bypass_change_detection();
             moved.bypass_change_detection().0 = false;
@@ -141,7 +152,7 @@ pub(crate) fn restore_true_poses(
                 sync.write_unedited(sync.current, &mut transform);
             }
         }
-    });
+    }
 }
 
 /// An entity with no body whose `Transform` has changed, and which may carry colliders or bodies with it.
@@ -153,12 +164,12 @@ pub(crate) fn mark_moved_by_game(
     bodies: Query<(Entity, &Transform, &SyncState), (Changed<Transform>, With<RigidBody>, Allow<Disabled>)>,
     non_bodies: Query<Entity, MovedNonBody>,
 ) {
-    bodies.iter().for_each(|(entity, transform, sync)| {
+    for (entity, transform, sync) in &bodies {
         if PlanarPose::of(transform) != sync.current || transform.scale.truncate() != sync.scale || sync.body.is_none()
         {
             dirty.0.push(entity);
         }
-    });
+    }
     dirty.0.extend(&non_bodies);
 }
 
@@ -167,21 +178,64 @@ type WrittenComponents<'a> = (&'a mut Transform, &'a mut SyncState, &'a mut Move
 /// Looking up one entity costs about as much as visiting this many in a scan of all of them.
 const LOOKUP_COST: usize = 8;
 
+/// What a step left a body with, in the world's frame.
+#[derive(Clone, Copy)]
+struct Motion {
+    user_data: u64,
+    body: BodyId,
+    position: Vec2,
+    velocity: Velocity,
+}
+
+/// The bodies that a step moved. Their angles are kept apart, so that several are turned into quaternions at once.
+#[derive(Default)]
+pub(crate) struct Motions {
+    motions: Vec<Motion>,
+    angles: Vec<f64>,
+    turns: Vec<Vec2>,
+    /// For each entity's index, a place in the lists above.
+    by_entity: Vec<Option<u32>>,
+}
+
+impl Motions {
+    fn read(&mut self, world: &World) {
+        self.motions.clear();
+        self.angles.clear();
+        self.turns.clear();
+        world.moved().for_each(|BodyState { tag, pose, velocity, spin, .. }| {
+            self.motions.push(Motion {
+                user_data: tag.user_data,
+                body: tag.body,
+                position: Vec2::new(pose.position.x as f32, pose.position.y as f32),
+                velocity: Velocity { linear: Vec2::new(velocity.x, velocity.y), angular: spin },
+            });
+            self.angles.push(pose.angle);
+        });
+        self.turns.extend(self.angles.iter().map(|&angle| PlanarPose::turn(angle)));
+    }
+}
+
 /// Writes one body's pose and velocity. Returns whether the entity still has that body.
 #[inline(always)]
-fn write_state(
-    state: &BodyState,
+fn write_motion(
+    world: &World,
+    (motion, turn): (&Motion, Vec2),
     (mut transform, mut sync, mut moved, mut velocity): QueryItem<WrittenComponents>,
 ) -> bool {
     let sync = sync.bypass_change_detection();
-    if sync.body != Some(state.tag.body) {
+    if sync.body != Some(motion.body) {
         return false;
     }
-    sync.set_current(sync.to_parent_space(state.pose), &mut transform);
+    let mut pose = PlanarPose::new(motion.position, turn);
+    if let Some(parent) = &sync.parent
+        && let Ok(body) = world.body(motion.body)
+    {
+        pose = PlanarPose::at(parent.to_local(body.pose()));
+    }
+    sync.set_current(pose, &mut transform);
     // As with a pose, a velocity that the game has written since the step began is kept.
     if *velocity == sync.velocity {
-        sync.velocity = Velocity { linear: Vec2::new(state.velocity.x, state.velocity.y), angular: state.spin };
-        *velocity = sync.velocity;
+        (sync.velocity, *velocity) = (motion.velocity, motion.velocity);
     }
     moved.bypass_change_detection().0 = true;
     true
@@ -193,30 +247,32 @@ pub(crate) fn write_moved(
     mut queries: ParamSet<(Query<(Entity, WrittenComponents), Allow<Disabled>>, Query<&Transform, Allow<Disabled>>)>,
     parents: Parents,
     entities: &Entities,
-    mut by_entity: Local<Vec<Option<BodyState>>>,
+    mut lists: Local<Motions>,
 ) {
     let mut bodies = queries.p0();
     let world = &physics.world;
     let mut any_moved = false;
-    // When many bodies are awake, their states are put in a table by entity and written in one scan. When few are, each
+    // When many bodies are awake, their motions are put in a table by entity and written in one scan. When few are, each
     // entity is looked up.
     let scan_all = LOOKUP_COST * world.stats().awake_bodies >= world.body_count();
-    by_entity.resize(entities.len() as usize, None);
-    world.moved().for_each(|state| {
-        let entity = entity_of(state.tag.user_data);
+    lists.read(world);
+    let Motions { motions, turns, by_entity, .. } = &mut *lists;
+    by_entity.resize(if scan_all { entities.len() as usize } else { 0 }, None);
+    let at = |place: u32| (&motions[place as usize], turns[place as usize]);
+    for (place, motion) in (0..).zip(motions.iter()) {
+        let entity = entity_of(motion.user_data);
         match by_entity.get_mut(entity.index_u32() as usize) {
-            Some(free @ None) if scan_all => *free = Some(state),
-            _ => any_moved |= bodies.get_mut(entity).is_ok_and(|(_, parts)| write_state(&state, parts)),
+            Some(free @ None) => *free = Some(place),
+            _ => any_moved |= bodies.get_mut(entity).is_ok_and(|(_, parts)| write_motion(world, at(place), parts)),
         }
-    });
+    }
     if scan_all {
-        // The table may still hold the state of a despawned entity whose index has been reused. That is safe, since
-        // `write_state` skips a state that belongs to another body.
-        bodies.iter_mut().for_each(|(entity, parts)| {
-            if let Some(state) = by_entity.get_mut(entity.index_u32() as usize).and_then(Option::take) {
-                any_moved |= write_state(&state, parts);
+        for (entity, parts) in &mut bodies {
+            if let Some(&Some(place)) = by_entity.get(entity.index_u32() as usize) {
+                any_moved |= write_motion(world, at(place), parts);
             }
-        });
+        }
+        by_entity.clear();
     }
     physics.any_moved = any_moved;
     if !any_moved {
@@ -238,8 +294,7 @@ pub(crate) fn write_moved(
             && sync.parent.as_deref() != Some(&parent)
         {
             **sync.parent.get_or_insert_with(|| Box::new(parent)) = parent;
-            let pose = sync.to_parent_space(body.pose());
-            sync.set_current(pose, &mut transform);
+            sync.set_current(PlanarPose::at(parent.to_local(body.pose())), &mut transform);
             moved.0 = true;
         }
     }
@@ -256,10 +311,10 @@ pub(crate) fn smooth(
         Smoothing::Extrapolate if physics.any_moved => time.overstep_fraction() + 1.0,
         _ => return,
     };
-    bodies.iter_mut().for_each(|(moved, mut sync, mut transform)| {
+    for (moved, mut sync, mut transform) in &mut bodies {
         if moved.0 && sync.body.is_some() {
             let sync = sync.bypass_change_detection();
             sync.write_unedited(sync.previous.interpolate(sync.current, fraction), &mut transform);
         }
-    });
+    }
 }
