@@ -5,7 +5,7 @@
 pub(crate) use super::avx2::{Avx2, Detected, InstructionSet, Unlock};
 #[cfg(target_arch = "x86_64")]
 pub(crate) use super::avx512::Avx512;
-pub(crate) use super::lanes::Lanes;
+pub(crate) use super::lanes::{Lanes, Pack};
 pub(crate) use super::portable::Portable;
 
 /// Which instructions a world uses. The choice changes its speed, never its results.
@@ -113,6 +113,22 @@ macro_rules! wide_kernel {
     };
 }
 pub(crate) use wide_kernel;
+
+/// `own_frame!(P => expression)` evaluates a large part of a kernel for the pack type `P`. In a debug build that part is a
+/// function of its own. Unoptimised code shares no stack slots, so a kernel that is inlined whole needs megabytes of stack.
+macro_rules! own_frame {
+    ($pack:ty => $body:expr) => {
+        if cfg!(debug_assertions) {
+            <<$pack as $crate::simd::dispatch::Pack>::Lanes as $crate::simd::dispatch::Lanes>::out_of_line(
+                #[inline(always)]
+                || $body,
+            )
+        } else {
+            $body
+        }
+    };
+}
+pub(crate) use own_frame;
 
 /// The part of `kernel!` for one instruction set.
 #[cfg(target_arch = "x86_64")]

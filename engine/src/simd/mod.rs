@@ -19,7 +19,7 @@ mod vector;
 
 pub(crate) use arithmetic::Arithmetic;
 pub use dispatch::Simd;
-pub(crate) use dispatch::{Backend, kernel, wide_kernel};
+pub(crate) use dispatch::{Backend, kernel, own_frame, wide_kernel};
 pub(crate) use lanes::{Float4, Lanes, MAX_LANES, Pack, PerLane, WIDTH, Wide, each, ones};
 pub(crate) use portable::Portable;
 pub(crate) use twin::Twin;

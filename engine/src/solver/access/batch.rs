@@ -7,7 +7,7 @@ use bytemuck::Zeroable;
 
 use super::shared_bodies::{SharedBodies, SweptBodies};
 use crate::parallel::{Offsets, UnsafeColumn};
-use crate::simd::{Float4, Lanes, Pack, Vector, Wide};
+use crate::simd::{Float4, Lanes, Pack, Vector, Wide, own_frame};
 use crate::solver::spatial::Spatial;
 
 /// How many batches ahead a sweep prefetches.
@@ -218,6 +218,6 @@ pub(super) unsafe fn gather<P: Pack, C>(
     side: usize,
 ) -> Spatial<P> {
     // SAFETY: binding checked the rows' bounds, and the caller rules out writes.
-    let [x, y, angular, _] = unsafe { column.gather::<P>(|batch| &batches[batch].rows[side]) };
+    let [x, y, angular, _] = own_frame!(P => unsafe { column.gather::<P>(|batch| &batches[batch].rows[side]) });
     Spatial { linear: Vector::new(x, y), angular }
 }

@@ -13,7 +13,7 @@ use super::batch::{ContactBatch, ContactConstraints, ContactExtras};
 use super::curvature::ArcTime;
 use super::restitution::PROPAGATED_RESTITUTION;
 use super::velocities::ContactVelocities;
-use crate::simd::{Lanes, Pack, Twin, Vector};
+use crate::simd::{Lanes, Pack, Twin, Vector, own_frame};
 use crate::solver::access::BoundBatches;
 use crate::solver::constants::{BIASED, Constants, Pass, RELAX, WARM_START};
 use crate::storage::ContactFlags;
@@ -94,11 +94,11 @@ fn solve_run<L: Lanes, const PASS: Pass, const POINTS: usize, const EXTRAS: bool
                 }
                 let (batches, extras) = (batches.slice(done..count), &mut extras[done..]);
                 let solved = if const { L::TWINS && PASS != WARM_START } && ready >= Twin::<L::Widest>::BATCHES {
-                    solve::<Twin<L::Widest>, PASS, POINTS, EXTRAS>(batches, extras, &constants, time)
+                    own_frame!(Twin<L::Widest> => solve::<Twin<L::Widest>, PASS, POINTS, EXTRAS>(batches, extras, &constants, time))
                 } else if const { L::Widest::BATCHES > 1 } && ready >= L::Widest::BATCHES {
-                    solve::<L::Widest, PASS, POINTS, EXTRAS>(batches, extras, &constants, time)
+                    own_frame!(L::Widest => solve::<L::Widest, PASS, POINTS, EXTRAS>(batches, extras, &constants, time))
                 } else {
-                    solve::<L, PASS, POINTS, EXTRAS>(batches, extras, &constants, time)
+                    own_frame!(L => solve::<L, PASS, POINTS, EXTRAS>(batches, extras, &constants, time))
                 };
                 (done, ready) = (done + solved, ready - solved);
             }

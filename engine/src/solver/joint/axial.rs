@@ -13,7 +13,7 @@ use super::jacobian::{Jacobian, add_scaled};
 use super::kinematics::{Jacobians, OffAxisJacobians, curvature, main_impulse_is_angular, update_directions};
 use super::main_coordinate::{CoordinateState, MainCoordinate};
 use super::release::{Recoil, share_of_correction};
-use crate::simd::{Pack, Vector};
+use crate::simd::{Pack, Vector, own_frame};
 use crate::solver::access::BoundBatches;
 use crate::solver::constants::{BIASED, Constants, Pass, RELAX, SPRINGS, WARM_START};
 use crate::solver::softness::Softness;
@@ -52,8 +52,8 @@ pub(super) fn solve_axial<P: Pack, const PASS: Pass>(
     } else if PASS == RELAX {
         // The next warm start's correction is what the impulses do along the new rows, less what they do along the old.
         let undone = apply_impulses([Spatial::zero(); 2], &jacobians, batches, coordinates, -one);
-        let moves = update_anchors::<P>(batches);
-        update_directions(extras, batches, &moves);
+        let moves = own_frame!(P => update_anchors::<P>(batches));
+        own_frame!(P => update_directions(extras, batches, &moves));
         let before = replace(&mut jacobians, Jacobians::of(batches, coordinates, extras));
         rigid = recoil(&before, &jacobians, batches, coordinates, extras).softness(batches, constants);
         let [a, b] = apply_impulses(undone, &jacobians, batches, coordinates, one);
@@ -69,7 +69,7 @@ pub(super) fn solve_axial<P: Pack, const PASS: Pass>(
     if let Some(off_axis) = &jacobians.off_axis {
         let slider = JointExtras::parameters::<P>(extras).slider();
         let law = OffAxisLaw { slider, rigid, h: constants.h };
-        main = solve_off_axis::<P, PASS>(&mut velocities, batches, &jacobians.main, off_axis, coordinates, law);
+        main = own_frame!(P => solve_off_axis::<P, PASS>(&mut velocities, batches, &jacobians.main, off_axis, coordinates, law));
     }
     let state = CoordinateState {
         inverse_mass: remaining_inverse_mass(&main.jacobian, &jacobians.main, batches),
@@ -77,13 +77,15 @@ pub(super) fn solve_axial<P: Pack, const PASS: Pass>(
         velocity: main.jacobian.rate(&velocities),
         rigid,
     };
-    let change = MainCoordinate::solve::<P, PASS>(coordinates, flags_of(batches), constants, state);
+    let change = own_frame!(P => MainCoordinate::solve::<P, PASS>(coordinates, flags_of(batches), constants, state));
     let off_axis_impulse = Vector::read(batches, |batch| &batch.off_axis_impulse) + main.coupling * change;
     batches.write_vector(off_axis_impulse, |batch| &mut batch.off_axis_impulse);
     velocities = add_scaled(velocities, main.jacobian.response(batches), change);
     if PASS == RELAX {
         velocities = add_scaled(velocities, hidden, one);
-        batches.write_vector(curvature(batches, extras, velocities, constants.h), |batch| &mut batch.curvature);
+        batches.write_vector(own_frame!(P => curvature(batches, extras, velocities, constants.h)), |batch| {
+            &mut batch.curvature
+        });
     }
     batches.set_velocities(velocities);
     if PASS == RELAX && flags_of(batches).contains(JointFlags::BREAKS) {

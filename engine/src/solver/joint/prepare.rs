@@ -10,7 +10,7 @@ use super::release::{least_compliance, max_release};
 use super::spring::{SpringLaw, SpringRates};
 use super::stability::Crowding;
 use super::{axial, point};
-use crate::simd::{Lanes, Pack, PerLane, Vector};
+use crate::simd::{Lanes, Pack, PerLane, Vector, own_frame};
 use crate::solver::access::{Binder, ConstraintRows, NewBatches, WorldColumns};
 use crate::solver::constants::Constants;
 use crate::solver::softness::Softness;
@@ -52,9 +52,9 @@ pub(crate) fn prepare<L: Lanes>(
                 .get(..L::Widest::BATCHES)
                 .is_some_and(|pack| pack.iter().all(|batch| batch.is_like(&pack[0])))
         {
-            prepare_pack::<L::Widest>(&mut batches, optional, input, &mut needs)
+            own_frame!(L::Widest => prepare_pack::<L::Widest>(&mut batches, optional, input, &mut needs))
         } else {
-            prepare_pack::<L>(&mut batches, optional, input, &mut needs)
+            own_frame!(L => prepare_pack::<L>(&mut batches, optional, input, &mut needs))
         };
     }
     needs
@@ -97,11 +97,11 @@ fn prepare_pack<P: Pack>(
     let [a_x, a_y, b_x, b_y] = P::gather_lanes(|lane| bytemuck::cast_ref(&parameters[lane].anchors));
     let [resting_a, resting_b] = &mut [None; 2];
     let anchors = [
-        InitialAnchors::new(world, headers, 0, Vector::new(a_x, a_y), resting_a),
-        InitialAnchors::new(world, headers, 1, Vector::new(b_x, b_y), resting_b),
+        own_frame!(P => InitialAnchors::new(world, headers, 0, Vector::new(a_x, a_y), resting_a)),
+        own_frame!(P => InitialAnchors::new(world, headers, 1, Vector::new(b_x, b_y), resting_b)),
     ];
     let [arm_a, arm_b] = [anchors[0].arm, anchors[1].arm];
-    let anchor_offset = anchors[1].offset_from(|lane| anchors[0].position(lane));
+    let anchor_offset = own_frame!(P => anchors[1].offset_from(|lane| anchors[0].position(lane)));
     batches.write_vector(arm_a, |batch| &mut batch.arms[0]);
     batches.write_vector(arm_b, |batch| &mut batch.arms[1]);
     batches.write_vector(anchor_offset, |batch| &mut batch.anchor_offset);
@@ -110,8 +110,8 @@ fn prepare_pack<P: Pack>(
     batches.write_vector(Vector::<P>::zero(), |batch| &mut batch.angular_correction);
     batches.write_vector(Vector::<P>::zero(), |batch| &mut batch.arm_angles);
     batches.write((mean_force * h) * (mean_force * h), |batch| &mut batch.mean_impulse_squared);
-    let counts = batches.load_responses::<P>();
-    let crowding = Crowding::of(batches, counts, headers);
+    let counts = own_frame!(P => batches.load_responses::<P>());
+    let crowding = own_frame!(P => Crowding::of(batches, counts, headers));
     let softness = crowding.stable_softness(constants.joint_softness, constants.inverse_h);
     batches.write(softness.mass_scale, |batch| &mut batch.softness.mass_scale);
     batches.write(softness.bias_rate, |batch| &mut batch.softness.bias_rate);
@@ -129,12 +129,14 @@ fn prepare_pack<P: Pack>(
             // Without a spring, a motor joint drives only velocities, and closes no position error.
             lock = [lock[1], Softness { mass_scale: crowding.greatest_mass_scale(), ..lock[1] }];
         }
-        let (acting, angle) =
-            (&CoordinateParameterLanes::gather(parameters), initial_angle(kernel, parameters, &anchors));
+        let (acting, angle) = (
+            &own_frame!(P => CoordinateParameterLanes::gather(parameters)),
+            initial_angle(kernel, parameters, &anchors),
+        );
         let axial_forces = JointForceLanes::<P>::gather(forces.pack::<P>(first)).axial;
-        MainCoordinate::prepare(coordinates, acting, axial_forces, angle, lock, crowding, constants.h);
+        own_frame!(P => MainCoordinate::prepare(coordinates, acting, axial_forces, angle, lock, crowding, constants.h));
         if kernel != JointKernel::Point {
-            prepare_extras(&mut extras[..P::BATCHES], world.registry, headers, parameters, &anchors);
+            own_frame!(P => prepare_extras(&mut extras[..P::BATCHES], world.registry, headers, parameters, &anchors));
         }
         if flags_of(batches).contains(JointFlags::ABSOLUTE_SPRING) {
             let is_absolute =

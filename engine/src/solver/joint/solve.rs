@@ -4,7 +4,7 @@ use super::axial::solve_axial;
 use super::batch::{JointBatch, JointConstraints, JointExtras};
 use super::main_coordinate::MainCoordinate;
 use super::point::{solve_motor, solve_point};
-use crate::simd::{Lanes, Pack, Twin};
+use crate::simd::{Lanes, Pack, Twin, own_frame};
 use crate::solver::access::BoundBatches;
 use crate::solver::constants::{BIASED, Constants, Pass, RELAX, SPRINGS};
 use crate::storage::JointFamily;
@@ -43,7 +43,7 @@ pub(crate) fn sweep<L: Lanes, const PASS: Pass>(
             JointFamily::Axial => solve_axials::<L, PASS>(&mut batches, coordinates, extras, index, constants),
             JointFamily::Motor => {
                 let batch = &mut batches.slice(index..index + 1);
-                solve_motor::<L, PASS>(batch, &mut coordinates[index..=index], &mut extras[index..=index], constants);
+                own_frame!(L => solve_motor::<L, PASS>(batch, &mut coordinates[index..=index], &mut extras[index..=index], constants));
                 1
             }
         };
@@ -63,9 +63,9 @@ fn solve_points<P: Pack, const PASS: Pass>(
     batches.prefetch_ahead::<P>(size_of::<JointBatch>());
     // With two calls, plain hinges get code of their own that has no branches for the main coordinate.
     if batches[0].has_main_coordinate() {
-        solve_point::<P, PASS>(batches, Some(&mut coordinates[range]), constants);
+        own_frame!(P => solve_point::<P, PASS>(batches, Some(&mut coordinates[range]), constants));
     } else {
-        solve_point::<P, PASS>(batches, None, constants);
+        own_frame!(P => solve_point::<P, PASS>(batches, None, constants));
     }
     P::BATCHES
 }
@@ -80,6 +80,6 @@ fn solve_axials<P: Pack, const PASS: Pass>(
     constants: &Constants,
 ) -> usize {
     let range = || first..first + P::BATCHES;
-    solve_axial::<P, PASS>(&mut batches.slice(range()), &mut coordinates[range()], &mut extras[range()], constants);
+    own_frame!(P => solve_axial::<P, PASS>(&mut batches.slice(range()), &mut coordinates[range()], &mut extras[range()], constants));
     P::BATCHES
 }
