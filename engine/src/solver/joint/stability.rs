@@ -8,17 +8,17 @@
 //! ```
 //!
 //! A joint by itself is solved exactly, and is stable at any k and r. Joints that share a body are not. Scale the
-//! matrix J M^-1 J' to I + P + P', with P the coupling of each row to those solved before it. The biased pass then
+//! matrix J M^-1 J' to I + L + L', with L the coupling of each row to those solved before it. The biased pass then
 //! changes the impulses p, given the velocities u and the errors C, by
 //!
 //! ```text
-//! ((1 + 1/r) I + P) dp = -(u + (p + k C / h) / r)
+//! ((1 + 1/r) I + L) dp = -(u + (p + k C / h) / r)
 //! ```
 //!
 //! The warm start carries p on, and u sums p, so p is an oscillator with the left side for its mass and 1/r for its
 //! damping. Two things can drive it:
 //!
-//! - *Order.* The skew part of that mass, (P - P') / 2, feeds a mode that passes the load round a body from joint to
+//! - *Order.* The skew part of that mass, (L - L') / 2, feeds a mode that passes the load round a body from joint to
 //!   joint. For n equal rows on one body it is cot(pi / n) / 2 in that mode, which is 0 for a chain and at most
 //!   (n - 2) / 3. The damping must outweigh it, so **r <= 3 / (n - 2)**. A lower frequency does not help by itself.
 //! - *Overshoot.* At a small r the n rows are explicit springs side by side, which need n k < 4. With the bound on r
