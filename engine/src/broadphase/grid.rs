@@ -7,7 +7,7 @@
 use bytemuck::cast;
 
 use super::tree::Tree;
-use crate::math::{Bounds, Vec2, clamp, max};
+use crate::math::{Bounds, Vec2, clamp, max, nearest_index};
 use crate::simd::WIDTH;
 use crate::storage::{Proxies, ProxyFlags};
 
@@ -79,12 +79,10 @@ impl LeafGrid {
     /// The columns and rows of a box's sides. They never fall as a coordinate rises, which is all that the grid relies on.
     #[inline(always)]
     fn span(&self, bounds: &Bounds) -> [u32; 4] {
-        /// Adding 2^23 rounds to an integer, and leaves it in the low bits.
-        const ROUNDER: f32 = 8_388_608.0;
         let (origin, last): ([f32; 4], [u32; 4]) = (cast([self.origin; 2]), cast([self.last; 2]));
         let index = |side: usize| {
             let cell = clamp((bounds.sides()[side] - origin[side]) * self.scale, 0.0, last[side].cast_signed() as f32);
-            (cell + ROUNDER).to_bits() & 0x7f_ffff
+            nearest_index(cell)
         };
         [index(0), index(1), index(2), index(3)]
     }

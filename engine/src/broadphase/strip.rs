@@ -2,7 +2,7 @@
 
 use super::bins::Layout;
 use super::node::boxes_overlap;
-use crate::math::{Bounds, max, min};
+use crate::math::{Bounds, max, min, nearest_index};
 use crate::parallel::pick_lanes;
 use crate::simd::{MAX_LANES, Pack, each, ones};
 use crate::storage::{Proxies, grow, next_index, resize_scratch};
@@ -121,7 +121,7 @@ impl Strip {
         let high = |row: u32| bounds[row as usize].sides()[swept_axis + 2];
         // Both ends of each box are copied into `sides`, which is not yet in use, so that the compiler can vectorise
         // the arithmetic that turns them into bucket numbers.
-        let spans = sides[..2 * rows.len()].as_chunks_mut().0;
+        let spans: &mut [[f32; 2]] = sides[..2 * rows.len()].as_chunks_mut().0;
         let (mut first, mut last) = (f32::MAX, f32::MIN);
         for (span, &row) in spans.iter_mut().zip(rows.iter()) {
             *span = [low(row), high(row)];
@@ -129,10 +129,10 @@ impl Strip {
         }
         let (count, top) = (rows.len(), rows.len() as f32 - 1.0);
         let scale = top / max(last - first, 1e-20);
-        /// Adding 2^23 rounds to an integer, and leaves it in the low bits.
-        const ROUNDER: f32 = 8_388_608.0;
-        spans.as_flattened_mut().iter_mut().for_each(|at| *at = min((*at - first) * scale, min(top, 4e6)) + ROUNDER);
-        let bucket = |rounded: f32| (rounded.to_bits() & 0x7f_ffff) as usize;
+        let spans: &mut [[u32; 2]] = bytemuck::cast_slice_mut(spans);
+        for end in spans.as_flattened_mut() {
+            *end = nearest_index(min((f32::from_bits(*end) - first) * scale, min(top, 4e6)));
+        }
 
         resize_scratch(buckets, count, 0);
         resize_scratch(sorted, count + MAX_LANES, 0);
@@ -140,7 +140,7 @@ impl Strip {
         resize_scratch(ends, count, 0);
         let (buckets, sorted, ends) = (&mut buckets[..], &mut sorted[..count], &mut ends[..count]);
         buckets.fill(0);
-        spans.iter().for_each(|span| buckets[bucket(span[0])] += 1);
+        spans.iter().for_each(|span| buckets[span[0] as usize] += 1);
         let (mut total, mut fullest) = (0, 0);
         for size in buckets.iter_mut() {
             fullest = fullest.max(*size);
@@ -155,8 +155,8 @@ impl Strip {
             return;
         }
         for (&[low, high], &row) in spans.iter().zip(rows.iter()) {
-            let place = next_index(&mut buckets[bucket(low)]);
-            (sorted[place], ends[place]) = (row, bucket(high) as u32);
+            let place = next_index(&mut buckets[low as usize]);
+            (sorted[place], ends[place]) = (row, high);
         }
         ends.iter_mut().for_each(|end| *end = buckets[*end as usize]);
     }

@@ -18,6 +18,12 @@ use crate::storage::{Proxies, ProxyFlags, resize_scratch};
 /// The fewest leaves that are worth a task.
 pub(super) const LEAF_GRAIN: usize = 32;
 
+/// The most leaves whose proxies and paces stay in a core's second-level cache. They need no prefetching.
+const CACHED_LEAVES: usize = 2048;
+
+/// How many leaves ahead a refit prefetches.
+const PREFETCH_LEAVES: usize = 3;
+
 /// Half the side of a square that fits in a circle of radius 1, rounded well down.
 const INSCRIBED_SQUARE: f32 = 0.7;
 
@@ -134,8 +140,11 @@ impl PaceTree {
         resize_scratch(leaves, rows.len(), Node::EMPTY);
         resize_scratch(leaf_boxes, rows.len(), NO_BOXES);
         team.ranges_mut(0..rows.len(), LEAF_GRAIN, (leaves, leaf_boxes), |range, (leaves, leaf_boxes)| {
-            kernel!(backend, L => for ((leaf, boxes), rows) in leaves.iter_mut().zip(leaf_boxes).zip(&rows[range]) {
-                *leaf = new_leaf::<L>(rows, proxies, paces);
+            kernel!(backend, L => for ((leaf, boxes), index) in leaves.iter_mut().zip(leaf_boxes).zip(range) {
+                if rows.len() > CACHED_LEAVES {
+                    prefetch_leaves::<L>(&rows[index..], proxies, paces);
+                }
+                *leaf = new_leaf::<L>(&rows[index], proxies, paces);
                 *boxes = leaf.merged::<L>();
             });
         });
@@ -246,6 +255,19 @@ impl PaceTree {
                 }
             }
         }
+    }
+}
+
+/// Prefetches what later leaves read. A pace is found through a header, so headers are fetched twice as far ahead.
+#[inline(always)]
+fn prefetch_leaves<L: Lanes>(leaves: &[[u32; WIDTH]], proxies: &Proxies, paces: &[Pace]) {
+    for &row in leaves.get(2 * PREFETCH_LEAVES).into_iter().flatten() {
+        L::prefetch(proxies.header.as_ptr().wrapping_add(row as usize));
+        L::prefetch(proxies.bounds.as_ptr().wrapping_add(row as usize));
+    }
+    let rows = leaves.get(PREFETCH_LEAVES).into_iter().flatten();
+    for header in rows.filter_map(|&row| proxies.header.get(row as usize)) {
+        L::prefetch(paces.as_ptr().wrapping_add(header.body as usize));
     }
 }
 

@@ -17,5 +17,5 @@ pub(crate) use box_space::BoxSpace;
 pub(crate) use float_mode::has_default_float_mode;
 pub use position::{Pose, Position};
 pub(crate) use rotation::{Rotation, Transform};
-pub(crate) use scalar::{clamp, inverse, max, min, mix};
+pub(crate) use scalar::{clamp, inverse, max, min, mix, nearest_index};
 pub use vec2::Vec2;

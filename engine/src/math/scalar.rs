@@ -24,6 +24,13 @@ pub(crate) fn inverse(value: f32) -> f32 {
     if value > 0.0 { 1.0 / value } else { 0.0 }
 }
 
+/// The integer nearest to a number from 0 to 2^22. Adding 2^23 leaves it in the low bits, and unlike a cast that becomes
+/// vector code.
+#[inline(always)]
+pub(crate) fn nearest_index(value: f32) -> u32 {
+    (value + 8_388_608.0).to_bits() & 0x7f_ffff
+}
+
 /// Folds a word into a hash with one wide multiplication, as wyhash does.
 #[inline(always)]
 pub(crate) fn mix(hash: u64, word: u64) -> u64 {

@@ -225,11 +225,6 @@ impl<Set: InstructionSet> Lanes for Ymm<Set> {
     }
 
     #[inline(always)]
-    fn prefetch<T>(item: *const T) {
-        intrinsic!(_mm_prefetch(item.cast(), _MM_HINT_T0));
-    }
-
-    #[inline(always)]
     fn load(values: &[f32; WIDTH]) -> Self {
         Self::new(intrinsic!(_mm256_loadu_ps(values.as_ptr())))
     }

@@ -38,7 +38,9 @@ pub(crate) trait Lanes: Arithmetic {
 
     /// Hints that an item will soon be needed. The pointer is not followed, so it need not be valid.
     #[inline(always)]
-    fn prefetch<T>(_item: *const T) {}
+    fn prefetch<T>(item: *const T) {
+        super::prefetch::prefetch(item);
+    }
 
     fn load(values: &[f32; WIDTH]) -> Self;
     /// The lanes in their stored form.

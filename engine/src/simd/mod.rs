@@ -12,6 +12,7 @@ mod avx512;
 pub(crate) mod dispatch;
 mod lanes;
 mod portable;
+mod prefetch;
 #[cfg(test)]
 mod tests;
 mod twin;

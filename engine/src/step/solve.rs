@@ -2,10 +2,13 @@
 
 use super::context::{OptionalScratch, Step};
 use super::short_step::SavedForces;
+use crate::broadphase::LeafGrid;
 use crate::continuous::{CLOSING_ROUNDS, ContinuousInput, flag_deep_overlaps};
+use crate::definition::StepParams;
 use crate::islands::keep_driven_awake;
-use crate::narrowphase::NarrowphaseInput;
+use crate::narrowphase::{GroundLists, NarrowphaseInput};
 use crate::query::AwakeIndex;
+use crate::state::State;
 use crate::storage::{Awake, BodyFlags, Velocity, resize_scratch};
 
 impl Step<'_> {
@@ -100,24 +103,31 @@ impl Step<'_> {
         }
         let Self { team, backend, params, .. } = *self;
         let (state, continuous) = (&mut *self.state, &mut self.scratch.continuous);
-        let (fixed_grid, ground) = (&self.scratch.broadphase.fixed_grid, &self.scratch.seams.lists);
-        let input = ContinuousInput { registry: &state.registry, resting: &state.resting, fixed_grid, ground, params };
-        continuous.stop_at_fixed((team, backend), input, &mut state.awake.bodies, self.hooks);
+        let caches = (&self.scratch.broadphase.fixed_grid, &self.scratch.seams.lists);
+        let (input, awake) = continuous_input(state, caches, params);
+        continuous.stop_at_fixed((team, backend), input, &mut awake.bodies, self.hooks);
         for round in CLOSING_ROUNDS {
-            let input =
-                ContinuousInput { registry: &state.registry, resting: &state.resting, fixed_grid, ground, params };
-            let Some(sleepers) = continuous.find_closing_hits((team, backend), input, &state.awake, round, self.hooks)
-            else {
+            let (input, awake) = continuous_input(state, caches, params);
+            let Some(sleepers) = continuous.find_closing_hits((team, backend), input, awake, round, self.hooks) else {
                 break;
             };
             state.wake_after_solving(sleepers);
-            let input =
-                ContinuousInput { registry: &state.registry, resting: &state.resting, fixed_grid, ground, params };
-            for strike in continuous.resolve_closing_hits(input, &mut state.awake.bodies, self.hooks) {
+            let (input, awake) = continuous_input(state, caches, params);
+            for strike in continuous.resolve_closing_hits(input, &mut awake.bodies, self.hooks) {
                 state.report_strike(strike, params);
             }
         }
-        let input = ContinuousInput { registry: &state.registry, resting: &state.resting, fixed_grid, ground, params };
-        continuous.stop_bullets(team, input, &mut state.awake, self.hooks);
+        let (input, awake) = continuous_input(state, caches, params);
+        continuous.stop_bullets(team, input, awake, self.hooks);
     }
+}
+
+/// Splits a state into what continuous collision reads and what it changes. Waking a body needs the whole state, so the
+/// split is made again after that.
+fn continuous_input<'a>(
+    State { registry, resting, awake, .. }: &'a mut State,
+    (fixed_grid, ground): (&'a LeafGrid, &'a GroundLists),
+    params: &'a StepParams,
+) -> (ContinuousInput<'a>, &'a mut Awake) {
+    (ContinuousInput { registry, resting, fixed_grid, ground, params }, awake)
 }

@@ -16,9 +16,7 @@ impl State {
         match edit {
             BodyEdit::Pose(pose) => self.teleport(body, pose),
             BodyEdit::Velocity(velocity, spin) => {
-                if !self.pending.targets.entries().is_empty() {
-                    self.pending.targets.remove(&self.registry, body);
-                }
+                self.pending.targets.remove(&self.registry, body);
                 self.set_velocity(body, velocity, spin);
             }
             BodyEdit::Force(force, torque) => {

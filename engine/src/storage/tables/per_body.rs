@@ -46,7 +46,12 @@ impl<T: Copy> PerBody<T> {
         }
     }
 
+    #[inline]
     pub fn remove(&mut self, registry: &Registry, body: u32) -> Option<T> {
+        // Most worlds have no values, and then the body's record need not be read.
+        if self.0.is_empty() {
+            return None;
+        }
         self.search(registry, body).ok().map(|index| self.0.remove(index).value)
     }
 
