@@ -2,6 +2,7 @@
 #![cfg(test)]
 
 mod bad_input;
+mod batch;
 mod broadphase;
 mod bulk;
 mod character;

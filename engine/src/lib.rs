@@ -64,8 +64,8 @@ pub use simd::Simd;
 pub use state::{BrokenJoint, Events, Fault, Grab, Hit, ShapePair, Warning};
 pub use step::Stats;
 pub use world::{
-    BodyMut, BodyRef, BodyState, Checkpoint, Contact, JointMut, JointRef, Replay, ReplayError, ShapeMut, ShapeRef,
-    Snapshot, Verdict, World,
+    Batch, BodyMut, BodyRef, BodyState, Checkpoint, Contact, JointMut, JointRef, Replay, ReplayError, Selection,
+    ShapeMut, ShapeRef, Snapshot, Verdict, World,
 };
 
 /// The README's programs are compiled and run as tests. Cargo knows where it is, in the checkout and in an archive.

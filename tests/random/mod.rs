@@ -3,6 +3,7 @@
 //!
 //! `SWEEP2D_OPERATIONS` sets how many calls a test makes, and `SWEEP2D_SEED` the seed of its first sequence.
 
+mod batches;
 mod bodies;
 mod bulk;
 mod characters;

@@ -15,6 +15,9 @@ use crate::simd::{Lanes, ones};
 /// The most boxes in one lookup. A set of them fits in a `u64`.
 pub(crate) const QUERY_BLOCK: usize = 64;
 
+/// This few boxes descend one after another, which is quicker than setting up the queues.
+const FEW_BOXES: usize = 8;
+
 /// The length of each queue. It is a power of two, so that an index needs no bounds check.
 const QUEUE: usize = 2 * QUERY_BLOCK;
 
@@ -57,6 +60,12 @@ impl Tree {
     ) {
         assert!(boxes.len() <= QUERY_BLOCK);
         let Some(root) = self.root().filter(|_| !boxes.is_empty()) else { return };
+        if boxes.len() <= FEW_BOXES {
+            for (query, bounds) in boxes.iter().enumerate() {
+                self.overlapping_in::<L>(bounds, |leaf, lane| visit(query, leaf, 1 << lane));
+            }
+            return;
+        }
         let mut queues = Queues { items: [Found { node: root, query: 0, lanes: 0 }; _], head: 0, tail: 0, leaves: 0 };
         let grid = grid.filter(|grid| !grid.is_empty());
         for (query, bounds) in (0..).zip(boxes) {

@@ -11,7 +11,7 @@ use crate::storage::{Changed, Classes, Table};
 /// result.
 #[derive(Clone, Default)]
 pub(crate) struct Tree {
-    pub(super) nodes: Table<Node>,
+    pub nodes: Table<Node>,
     pub(super) root: u32,
     /// The first unused node plus one, or 0. Each unused node's first item continues the list in the same way.
     pub(super) free: u32,
@@ -19,7 +19,7 @@ pub(crate) struct Tree {
     /// Insertions since it was last built in bulk.
     pub(super) inserted: u32,
     /// Set whenever an item comes or goes.
-    pub(super) changed: Changed,
+    pub changed: Changed,
 }
 
 impl Tree {

@@ -88,3 +88,7 @@ pub fn direction(what: &'static str, v: Vec2) -> Result<Vec2> {
 pub fn key(key: Option<u64>) -> Result<()> {
     key.filter(|&key| key > MAX_KEY).map_or(Ok(()), |key| Err(Error::ReservedKey(key)))
 }
+
+pub(crate) fn max_threads(threads: usize) -> Result<()> {
+    range("max_threads", u32::try_from(threads).unwrap_or(u32::MAX), 1, u32::MAX)
+}

@@ -78,6 +78,24 @@ pub enum Error {
         /// How many it has.
         found: usize,
     },
+    /// A slice does not divide into one row for each world of a batch.
+    #[error("the slice has {found} items, which do not make one row for each of {worlds} worlds")]
+    #[non_exhaustive]
+    UnevenRows {
+        /// How many rows it needs.
+        worlds: usize,
+        /// How many items it has.
+        found: usize,
+    },
+    /// One world of a batch refused a call.
+    #[error("world {index}: {error}")]
+    #[non_exhaustive]
+    InWorld {
+        /// Its index in the batch.
+        index: usize,
+        /// Why it refused.
+        error: Box<Error>,
+    },
     /// A direction is zero.
     #[error("{what} is zero, so it has no direction")]
     #[non_exhaustive]
@@ -124,6 +142,13 @@ pub enum Error {
     /// The joint was removed or broken, or made after the checkpoint that was restored.
     #[error("{0:?} is not in this world")]
     NoSuchJoint(JointId),
+}
+
+impl Error {
+    #[cold]
+    pub(crate) fn in_world(self, index: usize) -> Self {
+        Self::InWorld { index, error: Box::new(self) }
+    }
 }
 
 /// A count has no decimal point. Any other number has one, or an exponent.

@@ -109,6 +109,12 @@ impl Motor {
     pub fn new(speed: f32, max: f32) -> Self {
         Self { speed, max }
     }
+
+    #[inline]
+    pub(crate) fn check(self) -> Result<()> {
+        check::motor_speed(self.speed)?;
+        check::strength("motor max", self.max)
+    }
 }
 
 /// Pulls a joint's angle or travel to a target.
@@ -401,10 +407,7 @@ impl Joint {
                 return Err(Error::ReversedLimits { low, high });
             }
         }
-        if let Some(motor) = self.motor {
-            check::motor_speed(motor.speed)?;
-            check::strength("motor max", motor.max)?;
-        }
+        self.motor.map_or(Ok(()), Motor::check)?;
         self.spring.as_ref().map_or(Ok(()), Spring::check)?;
         self.break_force.map_or(Ok(()), |force| check::strength("break_force", force))?;
         self.break_torque.map_or(Ok(()), |torque| check::strength("break_torque", torque))

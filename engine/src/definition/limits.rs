@@ -4,6 +4,9 @@
 /// Bodies in a world. The same number holds for shapes and for joints.
 pub const MAX_BODIES: usize = 1 << 24;
 
+/// Clones of one world in a [new](crate::Batch::new) batch.
+pub const MAX_WORLDS: usize = 1 << 22;
+
 /// Pairs of shapes with overlapping boxes, and so also contacts, that a step always accepts for each awake shape.
 ///
 /// In a step with more pairs than these and the [`SPARE_PAIRS`] together, shapes with [`MAX_NEIGHBOURS`] are

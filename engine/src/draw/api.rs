@@ -36,7 +36,7 @@ impl World {
             painter.shapes(&shapes, options.coloring);
         }
         if options.strips
-            && let Some((axis, width)) = self.broadphase().strip_axis_and_width()
+            && let Some((axis, width)) = self.broadphase().and_then(|broadphase| broadphase.strip_axis_and_width())
         {
             painter.strips(axis, width);
         }

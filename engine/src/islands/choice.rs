@@ -44,10 +44,12 @@ impl SolverChoice {
                 continue;
             }
             self.gather(row as u32, awake, registry, &gravity);
-            let wants_exact = self.wants_exact(registry, params);
+            let solver = self.solver(params);
+            let wants_exact = solver == Solver::Exact || (solver == Solver::Auto && self.needs_exact(registry, params));
             for body in &self.mechanism.bodies {
                 awake.bodies.set_wants_exact(body.row as usize, wants_exact);
                 awake.bodies.flags[body.row as usize] -= BodyFlags::NEEDS_CHOICE;
+                awake.bodies.flags[body.row as usize].set(BodyFlags::NAMED_SOLVER, solver != Solver::Auto);
                 self.index_of[body.row as usize] = NONE;
             }
         }
@@ -88,21 +90,20 @@ impl SolverChoice {
         *index
     }
 
-    /// Bodies' overrides come before the world's setting, and among them `Exact` wins.
-    fn wants_exact(&mut self, registry: &Registry, params: &StepParams) -> bool {
-        let overrides = self.mechanism.bodies.iter().filter_map(|body| body.solver);
-        let has_overrides = overrides.clone().next().is_some();
-        let is_asked = |solver| {
-            if has_overrides { overrides.clone().any(|own| own == solver) } else { params.settings.solver == solver }
-        };
+    /// Bodies' overrides come before the world's setting. Among them `Exact` wins, and then `Auto`.
+    fn solver(&self, params: &StepParams) -> Solver {
+        let is_asked = |&solver: &Solver| self.mechanism.bodies.iter().any(|body| body.solver == Some(solver));
+        [Solver::Exact, Solver::Auto, Solver::Fast].into_iter().find(is_asked).unwrap_or(params.settings.solver)
+    }
+
+    /// What [`Solver::Auto`] chooses.
+    fn needs_exact(&mut self, registry: &Registry, params: &StepParams) -> bool {
         // A joint in the sweep does not know of locks, so to it a locked body is as light along one axis as the other.
         let is_locked = |body: &MechanismBody| !registry.bodies[body.slot].options.locks().is_empty();
         let Mechanism { bodies, joints } = &self.mechanism;
-        is_asked(Solver::Exact)
-            || (is_asked(Solver::Auto)
-                && ((!joints.is_empty() && bodies.iter().any(is_locked))
-                    || joints.iter().any(|joint| has_stiff_spring(joint, registry, params))
-                    || self.load_ratio.of(&self.mechanism, registry) > MAX_FAST_LOAD_RATIO))
+        (!joints.is_empty() && bodies.iter().any(is_locked))
+            || joints.iter().any(|joint| has_stiff_spring(joint, registry, params))
+            || self.load_ratio.of(&self.mechanism, registry) > MAX_FAST_LOAD_RATIO
     }
 }
 

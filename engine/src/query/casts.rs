@@ -3,8 +3,8 @@
 use super::box_test::{BoxCast, BoxTest, GrowingCircle, InBoxSpace};
 use super::filter::QueryFilter;
 use super::outlines::with_box;
-use super::search::{Candidate, QueryView, STOP};
-use crate::definition::ShapeTag;
+use super::search::{Candidate, QueryView, STOP, Searched};
+use crate::definition::{BodyKind, ShapeTag};
 use crate::geometry::{Line, Placed, RayEntry, first_touch};
 use crate::math::{Bounds, BoxSpace, Position, Rotation, Vec2, clamp, min};
 
@@ -145,7 +145,8 @@ impl QueryView<'_> {
     #[inline(always)]
     fn for_each_hit(&self, caster: &impl Caster, filter: &QueryFilter, mut take: impl FnMut(u32, RawHit) -> f32) {
         let (box_test, mut limit) = caster.box_test(&self.registry.box_space);
-        self.search(&box_test, limit, filter.sensors, |candidate: Candidate| {
+        let awake = filter.kinds != Some(&[BodyKind::Static]);
+        self.search(&box_test, limit, Searched { sensors: filter.sensors, awake }, |candidate: Candidate| {
             if filter.accepts(self.registry, candidate)
                 && let Some(hit) = caster.hit(&self.placed(candidate), filter.skip_inside)
                 && hit.distance <= limit

@@ -1,17 +1,21 @@
 //! The one walk over trees and rows that every query takes.
 
 use std::ops::ControlFlow;
+use std::slice::from_ref;
 
 use super::box_test::{BoxCast, BoxTest};
 use super::index::{AwakeIndex, NOT_AWAKE};
 use crate::broadphase::{RestingTrees, Tree};
 use crate::geometry::Placed;
-use crate::math::Bounds;
-use crate::simd::{Backend, Lanes, WIDTH, Wide, kernel, ones};
+use crate::math::{Bounds, Position};
+use crate::simd::{Backend, Lanes, WIDTH, Wide, kernel, ones, prefetch_all};
 use crate::storage::{Awake, BodySet, Classes, NONE, Registry, ShapeRecord};
 
 /// A visitor returns this as the new limit to end a search.
 pub(super) const STOP: f32 = -1.0;
+
+/// The most fixed shapes of a world in which they are prefetched for many rays.
+const MAX_PREFETCHED_SHAPES: usize = 256;
 
 /// All the shapes of a world, for reading.
 #[derive(Clone, Copy)]
@@ -21,6 +25,13 @@ pub(crate) struct QueryView<'a> {
     pub resting: &'a RestingTrees,
     pub index: &'a AwakeIndex,
     pub backend: Backend,
+}
+
+/// Which shapes a search takes in besides the solid ones of fixed and sleeping bodies.
+#[derive(Clone, Copy)]
+pub(crate) struct Searched {
+    pub sensors: bool,
+    pub awake: bool,
 }
 
 /// A shape whose box a search has reached.
@@ -63,6 +74,19 @@ impl<'a> QueryView<'a> {
         }
         let pose = self.registry.bodies[candidate.record.body].pose;
         candidate.record.placed(pose.position, pose.rotation())
+    }
+
+    /// In a small world, prefetches the fixed shapes in the box round some points. One world among thousands is seldom in
+    /// the cache, and a search would wait for its shapes one by one.
+    pub fn prefetch_fixed_shapes(&self, points: impl Iterator<Item = Position>) {
+        let (tree, shapes) = (&self.resting.fixed, &self.registry.shapes);
+        if tree.len() <= MAX_PREFETCHED_SHAPES {
+            tree.nodes.prefetch_if_short();
+            let space = &self.registry.box_space;
+            let all = points.fold(Bounds::EMPTY, |all, point| all.union(&space.bounds_between(point, point)));
+            tree.overlapping(&all, |leaf, lane| prefetch_all(from_ref(&shapes[leaf.item(lane)])));
+            tree.overlapping(&all, |leaf, lane| prefetch_all(from_ref(shapes[leaf.item(lane)].shared())));
+        }
     }
 
     /// A box that holds a shape.
@@ -109,15 +133,16 @@ impl<'a> QueryView<'a> {
     /// Visits the shapes whose boxes pass a test within the distance `limit`, and maybe some others, in an order that
     /// must not affect a result.
     ///
-    /// The visitor returns the limit for the rest of the search. Without `sensors`, resting sensors are skipped.
+    /// The visitor returns the limit for the rest of the search.
     pub fn search(
         &self,
         box_test: &impl BoxTest,
         limit: f32,
-        sensors: bool,
+        Searched { sensors, awake }: Searched,
         mut visit: impl FnMut(Candidate<'a>) -> f32,
     ) {
-        let (tree, unindexed) = self.index.tree_for_query(&self.awake.proxies);
+        let proxies = &self.awake.proxies;
+        let (tree, unindexed) = if awake { self.index.tree_for_query(proxies) } else { (None, proxies.len()) };
         let RestingTrees { fixed, sleeping, sensors: resting_sensors, .. } = self.resting;
         let trees = [Some(fixed), Some(sleeping), sensors.then_some(resting_sensors), tree];
         let mut visit = |item: u32, awake: bool, limit: f32| {

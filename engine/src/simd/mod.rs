@@ -23,5 +23,6 @@ pub use dispatch::Simd;
 pub(crate) use dispatch::{Backend, kernel, own_frame, wide_kernel};
 pub(crate) use lanes::{Float4, Lanes, MAX_LANES, Pack, PerLane, WIDTH, Wide, each, ones};
 pub(crate) use portable::Portable;
+pub(crate) use prefetch::prefetch_all;
 pub(crate) use twin::Twin;
 pub(crate) use vector::Vector;

@@ -1,4 +1,4 @@
-//! The one hint to the caches.
+//! Hints to the caches.
 #![cfg_attr(
     any(target_arch = "x86_64", target_arch = "aarch64"),
     expect(unsafe_code, reason = "a prefetch instruction")
@@ -16,5 +16,17 @@ pub(super) fn prefetch<T>(_item: *const T) {
     // SAFETY: a prefetch never faults, and changes no register or memory.
     unsafe {
         std::arch::asm!("prfm pldl1keep, [{}]", in(reg) _item, options(nostack, readonly, preserves_flags));
+    }
+}
+
+/// Prefetches every cache line of some items.
+#[inline(always)]
+pub(crate) fn prefetch_all<T>(items: &[T]) {
+    const CACHE_LINE: usize = 64;
+    let std::ops::Range { start, end } = items.as_ptr_range();
+    let first_line = start.addr() - start.addr() % CACHE_LINE;
+    // An empty slice has an address in no page, and a prefetch of that is slow.
+    for line in (first_line..if items.is_empty() { 0 } else { end.addr() }).step_by(CACHE_LINE) {
+        prefetch(start.with_addr(line));
     }
 }

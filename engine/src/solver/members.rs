@@ -16,7 +16,7 @@ use crate::storage::{Load, Response, Travel, Velocity};
 const PREFETCH_DISTANCE: usize = 16;
 
 /// A body with this many colours of joints may also have joints in the overflow, which have none.
-const MANY_COLOURS: u32 = 16;
+pub(super) const MANY_COLOURS: u32 = 16;
 
 /// Makes a solver body of each member. `rows_onward` has the rows of these members and of the group's later ones.
 #[inline(always)]
@@ -42,7 +42,7 @@ pub(super) fn load<L: Lanes>(
             let [contact_colours, joint_colours] = world.colours[row as usize];
             let mut joints = joint_colours.count_ones();
             if joints >= MANY_COLOURS {
-                joints = world.registry.bodies[world.slot[row as usize]].joint_count;
+                joints = world.registries[0].bodies[world.slot[row as usize]].joint_count;
             }
             response.constraint_count = (contact_colours.count_ones() + joints) as f32;
             response.joint_count = joints as f32;

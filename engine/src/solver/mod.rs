@@ -21,6 +21,7 @@ mod constants;
 mod contact;
 mod exact;
 mod exact_systems;
+mod joined;
 mod joint;
 mod members;
 mod softness;
@@ -29,4 +30,5 @@ mod stage;
 mod sweep;
 
 pub(crate) use advance::{Advanced, advance_bodies, advance_proxies};
+pub(crate) use joined::JoinedWorlds;
 pub(crate) use stage::SolverStage;

@@ -26,6 +26,7 @@ pub(crate) struct SolverStage {
 
 impl SolverStage {
     /// Sets each body's velocity and travel, and each constraint's forces. `plan` must be up to date with `awake`.
+    /// `registries` has one for each of the [joined worlds](super::JoinedWorlds), or just the one world's.
     pub fn solve(
         &mut self,
         team: Team,
@@ -33,14 +34,14 @@ impl SolverStage {
         params: &StepParams,
         plan: &Plan,
         awake: &mut Awake,
-        registry: &Registry,
+        registries: &[&Registry],
     ) {
         let Some(systems) = plan.systems.as_deref() else {
-            return self.sweep(team, backend, params, plan, (awake, registry), |_| CoupledSystems::NONE);
+            return self.sweep(team, backend, params, plan, (awake, registries), |_| CoupledSystems::NONE);
         };
         let mut exact = self.exact.take().unwrap_or_default();
-        exact.begin(team, systems, awake, registry, params);
-        self.sweep(team, backend, params, plan, (awake, registry), |group| exact.coupled_with(systems, group));
+        exact.begin(team, systems, awake, registries[0], params);
+        self.sweep(team, backend, params, plan, (awake, registries), |group| exact.coupled_with(systems, group));
         // The sweep has let the exact bodies fly freely, and this replaces its result.
         exact.store(systems, awake, params);
         self.exact = Some(exact);
@@ -53,12 +54,12 @@ impl SolverStage {
         backend: Backend,
         params: &StepParams,
         plan: &Plan,
-        (awake, registry): (&mut Awake, &Registry),
+        (awake, registries): (&mut Awake, &[&Registry]),
         coupled: impl Fn(usize) -> CoupledSystems<'a> + Sync,
     ) {
         let constants = Constants::new(params);
         let groups = plan.groups();
-        let world = WorldColumns::new(awake, plan, registry);
+        let world = WorldColumns::new(awake, plan, registries);
         let solve_in = |workspace: Workspace, team: Team, index: usize| {
             // SAFETY: each group of the plan is solved once below. The plan has every body and constraint in one
             // group at most, and takes its colours from the constraint graph. Debug builds check the colours.

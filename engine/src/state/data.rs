@@ -178,6 +178,12 @@ impl State {
         awake.fold(self.resting_hash, u64::wrapping_add)
     }
 
+    /// Tells the plan and the grid that they do not fit, as they must hear when the state meets other scratch memory.
+    pub fn mark_caches_stale(&mut self) {
+        self.awake.bodies.rows_changed.set();
+        self.resting.fixed.changed.set();
+    }
+
     /// What a query reads.
     #[inline]
     pub fn view<'a>(&'a self, index: &'a AwakeIndex, backend: Backend) -> QueryView<'a> {

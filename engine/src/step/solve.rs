@@ -13,11 +13,19 @@ use crate::storage::{Awake, BodyFlags, Velocity, resize_scratch};
 
 impl Step<'_> {
     pub fn build_islands(&mut self) {
+        self.update_graph();
+        self.update_plan();
+    }
+
+    pub fn update_graph(&mut self) {
         self.scratch.contact_scan.run(self.team, &self.state.awake);
         self.add_new_contacts();
         self.handle_external_contacts();
         self.add_gravity_loads();
         self.choose_solvers();
+    }
+
+    pub fn update_plan(&mut self) {
         self.scratch.plan.update(self.team, &mut self.state.awake, &self.state.registry);
         self.note_exact_bodies();
     }
@@ -45,18 +53,30 @@ impl Step<'_> {
     }
 
     pub fn solve(&mut self) {
+        self.before_solver();
+        self.run_solver();
+        self.after_solver();
+    }
+
+    pub fn before_solver(&mut self) {
         let (velocities, saved) = (&self.state.awake.bodies.velocity, &mut self.scratch.start_velocities);
         if self.params.settings.sleep {
             resize_scratch(saved, velocities.len(), Velocity::default());
             saved.copy_from_slice(velocities);
         }
         self.add_fluid_loads();
+    }
+
+    pub fn run_solver(&mut self) {
         let (awake, registry) = (&mut self.state.awake, &self.state.registry);
         let saved = SavedForces::if_step_is_short(awake, self.params);
-        self.scratch.solver.solve(self.team, self.backend, self.params, &self.scratch.plan, awake, registry);
+        self.scratch.solver.solve(self.team, self.backend, self.params, &self.scratch.plan, awake, &[registry]);
         if let Some(saved) = saved {
             saved.blend_into(awake);
         }
+    }
+
+    pub fn after_solver(&mut self) {
         if let Some(optional) = &mut self.scratch.optional {
             optional.fluid_pass.restore_bodies(&mut self.state.awake.bodies);
         }

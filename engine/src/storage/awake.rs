@@ -10,6 +10,7 @@ use super::sentinels::NONE;
 use super::tables::records::BodySet;
 use super::tables::registry::Registry;
 use crate::geometry::{Convex, Corner};
+use crate::simd::prefetch_all;
 
 fieldwise_clone! {
     /// Everything that a step walks.
@@ -37,6 +38,16 @@ pub(crate) struct CompactionScratch {
 }
 
 impl Awake {
+    /// Prefetches all of a small world's rows.
+    pub fn prefetch(&self) {
+        self.bodies.prefetch();
+        self.proxies.prefetch();
+        self.contacts.prefetch();
+        self.joints.prefetch();
+        prefetch_all(&self.proxies.corners);
+        prefetch_all(&self.pairs);
+    }
+
     /// Whether a quarter of the rows may be unused, which is when compacting pays.
     pub fn is_sparse(&self) -> bool {
         4 * self.bodies.dead > self.bodies.len() || 4 * self.proxies.stale > self.proxies.len()

@@ -37,6 +37,8 @@ bitflags::bitflags! {
         const IN_FIELD = 1 << 12;
         const LOCK_X = 1 << 13;
         const LOCK_Y = 1 << 14;
+        /// The solver of the body's mechanism is named by a setting, so its joints' numbers do not matter to the choice.
+        const NAMED_SOLVER = 1 << 15;
         const LOCKS = Self::LOCK_X.bits() | Self::LOCK_Y.bits();
     }
 }

@@ -7,7 +7,7 @@ use super::joint_forces::JointForces;
 use super::sentinels::NONE;
 use super::tables::records::JointRecord;
 use super::tables::registry::Registry;
-use crate::definition::{Joint, JointKind, Spring};
+use crate::definition::{Joint, JointKind, Motor, Spring};
 use crate::math::{Position, Vec2, clamp};
 use crate::simd::{Float4, Pack, PerLane, Wide};
 
@@ -100,6 +100,8 @@ pub(crate) struct JointHeader {
     pub flags: JointFlags,
     pub colour: u8,
     pub kernel: JointKernel,
+    /// Which world the slot is in, where the rows of several are joined. In a world's own rows it is 0.
+    pub world: u8,
 }
 
 impl JointHeader {
@@ -345,9 +347,13 @@ impl JointParameters {
     }
 
     #[inline]
-    pub fn set_motor_speed(&mut self, kind: &JointKind, speed: f32) {
-        let [_, _, wheel_speed, _] = &mut self.kernel.0;
-        *if matches!(kind, JointKind::Wheel { .. }) { wheel_speed } else { &mut self.coordinate.motor_speed } = speed;
+    pub fn set_motor(&mut self, kind: &JointKind, Motor { speed, max }: Motor) {
+        let ([_, _, wheel_speed, wheel_max], coordinate) = (&mut self.kernel.0, &mut self.coordinate);
+        let (speed_place, max_place) = match kind {
+            JointKind::Wheel { .. } => (wheel_speed, wheel_max),
+            _ => (&mut coordinate.motor_speed, &mut coordinate.max_motor_force),
+        };
+        (*speed_place, *max_place) = (speed, clamp(max, 0.0, UNBOUNDED));
     }
 
     /// How far a rack is ahead of its pinion, given the place of anchor B and the angle of A.
@@ -429,7 +435,8 @@ impl JointRow {
         flags.set(JointFlags::KEEPS_AWAKE, has_moving_kinematic || joint.has_running_motor());
         flags.set(JointFlags::INFINITE_MASS_A, infinite_mass[0]);
         flags.set(JointFlags::INFINITE_MASS_B, infinite_mass[1]);
-        let header = JointHeader { bodies, slot, flags, colour: record.colour, kernel: JointKernel::of(&joint.kind) };
+        let header =
+            JointHeader { bodies, slot, flags, colour: record.colour, kernel: JointKernel::of(&joint.kind), world: 0 };
         Self { header, parameters, forces: record.forces }
     }
 }

@@ -48,7 +48,7 @@ impl World {
     #[inline(always)]
     pub(super) fn push_body(&mut self, id: BodyId, edit: BodyEdit) -> Result<()> {
         self.apply_directly(
-            || Edit::Body(id, edit),
+            |_| Edit::Body(id, edit),
             #[inline(always)]
             |state| state.edit_body(id.0.slot, edit),
         )

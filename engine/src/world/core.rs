@@ -1,7 +1,8 @@
 //! The world itself, and the ways to change its state.
 //!
 //! The `state` field is private to this file. Whatever changes a world therefore passes through `apply`,
-//! `apply_directly`, `take_step` or `restore` below, and each of those tells the recorder and keeps the caches right.
+//! `apply_directly`, `take_step`, `step_side_by_side` or `restore` below, and each of those tells the recorder and
+//! keeps the caches right.
 
 use std::collections::VecDeque;
 use std::fmt;
@@ -15,7 +16,7 @@ use crate::definition::{Handle, Hooks, Result};
 use crate::files::Recorder;
 use crate::query::{AwakeIndex, QueryView};
 use crate::state::{BodyEdit, Edit, HandleAllocator, State};
-use crate::step::{Hardware, Scratch, Stats, Stopwatch, step_in_pieces};
+use crate::step::{BUNDLE_WORLDS, Bundle, Hardware, Scratch, Stats, Stopwatch, step_in_pieces};
 
 /// Bodies, their shapes and their joints, and the clock that moves them.
 ///
@@ -25,7 +26,8 @@ use crate::step::{Hardware, Scratch, Stats, Stopwatch, step_in_pieces};
 pub struct World {
     state: State,
     handles: HandleAllocator,
-    scratch: Scratch,
+    /// Made by the first step that it takes alone. A small world in a batch never needs it.
+    scratch: Option<Box<Scratch>>,
     index: AwakeIndex,
     pub(super) contact_index: ContactIndex,
     /// The hashes after the last few steps, the newest first.
@@ -35,7 +37,8 @@ pub struct World {
     pub(super) recorder: Option<Box<Recorder>>,
     pub(super) hardware: Hardware,
     pub(super) stats_clock: Option<fn() -> Duration>,
-    pub(super) stats: Stats,
+    /// There are none before the first step, or after one in a bundle.
+    pub(super) stats: Option<Box<Stats>>,
 }
 
 /// A clone starts with no caches and no recording.
@@ -46,7 +49,7 @@ impl Clone for World {
             hash_history: self.hash_history,
             hardware: self.hardware,
             stats_clock: self.stats_clock,
-            stats: self.stats,
+            stats: self.stats.clone(),
             ..Self::from_state(self.state.clone(), self.handles)
         }
     }
@@ -85,8 +88,8 @@ impl World {
         self.state.view(&self.index, self.hardware.backend)
     }
 
-    pub(crate) fn broadphase(&self) -> &Broadphase {
-        &self.scratch.broadphase
+    pub(crate) fn broadphase(&self) -> Option<&Broadphase> {
+        self.scratch.as_ref().map(|scratch| &scratch.broadphase)
     }
 
     pub(crate) fn apply(&mut self, edit: Edit) -> Result<()> {
@@ -98,11 +101,11 @@ impl World {
     #[inline(always)]
     pub(super) fn apply_directly(
         &mut self,
-        edit: impl FnOnce() -> Edit,
+        edit: impl FnOnce(&State) -> Edit,
         change: impl FnOnce(&mut State) -> Result<()>,
     ) -> Result<()> {
         if self.recorder.is_some() {
-            return self.apply(edit());
+            return self.apply(edit(&self.state));
         }
         change(&mut self.state)?;
         self.index_woken();
@@ -145,32 +148,58 @@ impl World {
     }
 
     /// Takes a step of a checked length. If a hook panics, the panic resumes once the step has finished.
-    pub(super) fn take_step(&mut self, dt: f64, hooks: &mut dyn Hooks) {
+    pub(super) fn take_step(&mut self, dt: f64, hardware: Hardware, hooks: &mut dyn Hooks) {
         self.clear_query_caches();
         let mut hooks = CatchPanic { hooks, panic: None };
         let mut step = |hooks: &mut dyn Hooks| {
             step_in_pieces(
                 &mut self.state,
-                &mut self.scratch,
+                self.scratch.get_or_insert_default(),
                 dt,
-                self.hardware,
+                hardware,
                 hooks,
                 Stopwatch::start(self.stats_clock),
             )
         };
-        self.stats = match &mut self.recorder {
+        **self.stats.get_or_insert_default() = match &mut self.recorder {
             Some(recorder) => step(&mut recorder.recording_hooks(&mut hooks)),
             None => step(&mut hooks),
         };
         if let Some(recorder) = &mut self.recorder {
             recorder.stepped(&self.state, dt);
         }
+        self.keep_hash();
+        if let Some(panic) = hooks.panic {
+            std::panic::resume_unwind(panic);
+        }
+    }
+
+    /// Takes a step in each of up to [`BUNDLE_WORLDS`] worlds. One that is large or is recording steps by itself, on at
+    /// most `max_threads`.
+    pub(super) fn step_side_by_side(worlds: &mut [World], bundle: &mut Bundle, max_threads: usize) {
+        let Some(backend) = worlds.first().map(|world| world.hardware.backend) else { return };
+        let mut states = [const { None }; BUNDLE_WORLDS];
+        for (world, state) in worlds.iter_mut().zip(&mut states) {
+            if world.recorder.is_none() && Bundle::takes(&world.state) {
+                world.clear_query_caches();
+                *state = Some(&mut world.state);
+            } else {
+                let hardware = Hardware { max_threads: max_threads.min(world.hardware.max_threads), ..world.hardware };
+                world.take_step(world.state.settings.dt, hardware, &mut ());
+            }
+        }
+        bundle.step(backend, &mut states);
+        let in_bundle = states.map(|state| state.is_some());
+        for (world, _) in worlds.iter_mut().zip(in_bundle).filter(|&(_, in_bundle)| in_bundle) {
+            world.stats = None;
+            world.keep_hash();
+        }
+    }
+
+    fn keep_hash(&mut self) {
         if self.hash_history > 0 {
             self.hashes.truncate(self.hash_history - 1);
             self.hashes.push_front(self.state.hash());
-        }
-        if let Some(panic) = hooks.panic {
-            std::panic::resume_unwind(panic);
         }
     }
 

@@ -5,7 +5,7 @@ use super::debug::debug_by_id;
 use crate::definition::limits::MAX_SIZE;
 use crate::definition::{BodyId, Error, Joint, JointId, JointKind, Motor, Result, Spring, check};
 use crate::math::{Position, Vec2, min};
-use crate::state::Edit;
+use crate::state::{Edit, State};
 use crate::storage::{JointForces, JointRecord};
 
 impl World {
@@ -30,6 +30,7 @@ impl World {
     ///
     /// # Errors
     /// If the joint is not in the world.
+    #[inline]
     pub fn joint(&self, id: JointId) -> Result<JointRef<'_>> {
         self.state().registry.joint_slot(id).map(|_| JointRef { world: self, id })
     }
@@ -118,8 +119,14 @@ impl JointRef<'_> {
 
     /// The angle of b minus that of a, in radians, counted through full turns.
     pub fn angle(&self) -> f64 {
-        let [a, b] = self.record().bodies.map(|body| self.world.state().motion(body).pose.angle);
-        b - a
+        let (state, [a, b]) = (self.world.state(), self.record().bodies);
+        state.motion(b).pose.angle - state.motion(a).pose.angle
+    }
+
+    /// The spin of b minus that of a, in radians a second.
+    pub fn spin(&self) -> f32 {
+        let (state, [a, b]) = (self.world.state(), self.record().bodies);
+        state.motion(b).spin - state.motion(a).spin
     }
 
     /// How far anchor b is from anchor a, in world units: along the axis if the joint has one.
@@ -180,7 +187,11 @@ impl JointMut<'_> {
     /// # Errors
     /// If [`World::insert_joint`] would refuse the joint with this.
     pub fn set_motor(&mut self, motor: Option<Motor>) -> Result<()> {
-        self.replace(Joint { motor, ..self.get().definition() })
+        let id = self.id;
+        let changed = move |state: &State| Joint { motor, ..state.registry.joints[id.0.slot].def().clone() };
+        let Some(motor) = motor else { return self.replace(changed(self.world.state())) };
+        self.world
+            .apply_directly(|state| Edit::ReplaceJoint(id, changed(state)), |state| state.set_motor(id.0.slot, motor))
     }
 
     /// Changes its motor's speed, in radians or units a second.
@@ -192,7 +203,7 @@ impl JointMut<'_> {
     /// If it has no motor, or the speed is not finite or is out of range.
     pub fn set_motor_speed(&mut self, speed: f32) -> Result<()> {
         let id = self.id;
-        self.world.apply_directly(|| Edit::MotorSpeed(id, speed), |state| state.set_motor_speed(id.0.slot, speed))
+        self.world.apply_directly(|_| Edit::MotorSpeed(id, speed), |state| state.set_motor_speed(id.0.slot, speed))
     }
 
     /// Changes the velocity, in units a second, and the spin, in radians a second, that a

@@ -19,6 +19,7 @@ mod stepping;
 pub use core::World;
 
 pub use body::{BodyMut, BodyRef, BodyState};
+pub use bulk::{Batch, Selection};
 pub use checkpoint::Checkpoint;
 pub use contacts::Contact;
 pub use hashes::Verdict;

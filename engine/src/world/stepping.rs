@@ -1,5 +1,6 @@
 //! A world's settings, its steps, and what they report.
 
+use std::sync::LazyLock;
 use std::time::Duration;
 
 use super::core::World;
@@ -63,7 +64,7 @@ impl World {
     /// # Errors
     /// If it is zero.
     pub fn set_max_threads(&mut self, threads: usize) -> Result<()> {
-        check::range("max_threads", u32::try_from(threads).unwrap_or(u32::MAX), 1, u32::MAX)?;
+        check::max_threads(threads)?;
         self.hardware.max_threads = threads;
         Ok(())
     }
@@ -100,7 +101,7 @@ impl World {
     /// # Panics
     /// Only if a hook does, once the step has finished.
     pub fn step_with(&mut self, hooks: &mut dyn Hooks) {
-        self.take_step(self.settings().dt, hooks);
+        self.take_step(self.settings().dt, self.hardware, hooks);
     }
 
     /// Moves the world on by any length of time. **This gives up repeatability**: the result depends on the lengths,
@@ -123,7 +124,7 @@ impl World {
     pub fn step_by_with(&mut self, length: Duration, hooks: &mut dyn Hooks) -> Result<()> {
         if !length.is_zero() {
             check_step_length(&self.state().settings, length.as_secs_f64())?;
-            self.take_step(length.as_secs_f64(), hooks);
+            self.take_step(length.as_secs_f64(), self.hardware, hooks);
         }
         Ok(())
     }
@@ -135,7 +136,8 @@ impl World {
 
     /// The times and counts of the last step.
     pub fn stats(&self) -> &Stats {
-        &self.stats
+        static NONE: LazyLock<Stats> = LazyLock::new(Stats::default);
+        self.stats.as_deref().unwrap_or_else(|| &NONE)
     }
 
     /// What happened in the last step.

@@ -21,7 +21,8 @@ const CACHED_BODIES: usize = 8192;
 /// All that the solver reads and writes. The public columns are only read, and the others are reached through views.
 pub(crate) struct WorldColumns<'a> {
     pub plan: &'a Plan,
-    pub registry: &'a Registry,
+    /// By [`JointHeader::world`].
+    pub registries: &'a [&'a Registry],
     pub pose: &'a [Pose],
     pub rotation: &'a [Rotation],
     pub local_center: &'a [Vec2],
@@ -42,12 +43,12 @@ pub(crate) struct WorldColumns<'a> {
 }
 
 impl<'a> WorldColumns<'a> {
-    pub fn new(awake: &'a mut Awake, plan: &'a Plan, registry: &'a Registry) -> Self {
+    pub fn new(awake: &'a mut Awake, plan: &'a Plan, registries: &'a [&'a Registry]) -> Self {
         let Awake { bodies, contacts, joints, .. } = awake;
         Self {
             any_locks: bodies.any_has(BodyFlags::LOCKS),
             plan,
-            registry,
+            registries,
             pose: &bodies.pose,
             rotation: &bodies.rotation,
             local_center: &bodies.local_center,

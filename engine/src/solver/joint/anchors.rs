@@ -39,7 +39,7 @@ impl<'a, P: Pack> InitialAnchors<'a, P> {
         }
         let resting = resting.get_or_insert_default();
         for lane in (0..P::LANES).filter(|&lane| rows[lane] == NONE) {
-            resting[lane] = frame_at_anchor(world.registry, headers[lane], side);
+            resting[lane] = frame_at_anchor(world.registries[usize::from(headers[lane].world)], headers[lane], side);
         }
         let row = |lane: usize| rows[lane] as usize;
         let bodies = BodyFrames::new(

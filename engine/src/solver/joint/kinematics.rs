@@ -55,7 +55,7 @@ pub(super) fn main_impulse_is_angular(kernel: JointKernel) -> bool {
 /// The joints' directions when the step begins.
 #[inline(always)]
 pub(super) fn initial_directions<P: Pack>(
-    registry: &Registry,
+    registries: &[&Registry],
     headers: &PerLane<&JointHeader>,
     parameters: &KernelParameters<P>,
     [a, b]: &[InitialAnchors<P>; 2],
@@ -66,8 +66,13 @@ pub(super) fn initial_directions<P: Pack>(
             [a.body_rotation.apply(Vector::new(slider.axis_x, slider.axis_y)), Vector::zero()]
         }
         JointKernel::Pulley => {
-            let grounds =
-                headers.map(|header| registry.joints[header.slot].def().kind.ground_anchors().unwrap_or_default());
+            let grounds = headers.map(|header| {
+                registries[usize::from(header.world)].joints[header.slot]
+                    .def()
+                    .kind
+                    .ground_anchors()
+                    .unwrap_or_default()
+            });
             [a.offset_from(|lane| grounds[lane][0]), b.offset_from(|lane| grounds[lane][1])]
         }
         JointKernel::Point | JointKernel::Motor | JointKernel::Distance | JointKernel::Gear | JointKernel::Rack => {

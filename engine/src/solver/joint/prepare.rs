@@ -136,7 +136,7 @@ fn prepare_pack<P: Pack>(
         let axial_forces = JointForceLanes::<P>::gather(forces.pack::<P>(first)).axial;
         own_frame!(P => MainCoordinate::prepare(coordinates, acting, axial_forces, angle, lock, crowding, constants.h));
         if kernel != JointKernel::Point {
-            own_frame!(P => prepare_extras(&mut extras[..P::BATCHES], world.registry, headers, parameters, &anchors));
+            own_frame!(P => prepare_extras(&mut extras[..P::BATCHES], world.registries, headers, parameters, &anchors));
         }
         if flags_of(batches).contains(JointFlags::ABSOLUTE_SPRING) {
             let is_absolute =
@@ -185,14 +185,14 @@ fn initial_angle<P: Pack>(
 #[inline(always)]
 fn prepare_extras<P: Pack>(
     extras: &mut [JointExtras],
-    registry: &Registry,
+    registries: &[&Registry],
     headers: &PerLane<&JointHeader>,
     parameters: &PerLane<&JointParameters>,
     anchors: &[InitialAnchors<P>; 2],
 ) {
     let parameters = KernelParameters::<P>::gather(parameters);
     parameters.write(extras, |extras| &mut extras.parameters);
-    for (side, direction) in initial_directions(registry, headers, &parameters, anchors).into_iter().enumerate() {
+    for (side, direction) in initial_directions(registries, headers, &parameters, anchors).into_iter().enumerate() {
         direction.write(extras, |extras| &mut extras.directions[side]);
         (direction - anchors[side].arm).write(extras, |extras| &mut extras.initial_centers[side]);
         Vector::<P>::zero().write(extras, |extras| &mut extras.linear_correction[side]);

@@ -6,7 +6,7 @@ use crate::definition::{Error, Joint, JointId, JointKind, Motor, Result, Spring,
 use crate::math::Vec2;
 use crate::state::data::State;
 use crate::state::events::BrokenJoint;
-use crate::storage::{AnchorSlide, JointFlags, JointForces, JointRecord, JointRow, NONE};
+use crate::storage::{AnchorSlide, Awake, BodyFlags, JointFlags, JointForces, JointRecord, JointRow, NONE};
 
 impl State {
     pub(super) fn replace_joint(&mut self, joint: u32, new: &Joint) -> Result<()> {
@@ -27,10 +27,7 @@ impl State {
         }
         self.wake_joint_bodies(joint);
         if kind_changed || collide_changed || !self.registry.joints[joint].is_awake() {
-            self.unlink_joint(joint);
-            let flags = JointRow::of(&self.registry, joint, [NONE; 2]).header.flags;
-            let forces = &mut self.registry.joints[joint].forces;
-            *forces = if kind_changed { JointForces::default() } else { without_missing_parts(*forces, flags) };
+            self.unlink_changed_joint(joint, kind_changed);
         } else {
             self.rewrite_joint_row(joint, !only_aims_changed);
         }
@@ -52,35 +49,77 @@ impl State {
             joints.rows_changed.set();
         }
         if may_change_solver {
-            self.awake.bodies.ask_for_choice(old.bodies);
+            self.reconsider_solver(row);
         }
     }
 
-    /// Does what [`Self::replace_joint`] would with only this number changed.
-    pub fn set_motor_speed(&mut self, joint: u32, speed: f32) -> Result<()> {
-        let Some(old) = self.registry.joints[joint].def().motor else {
+    /// Has the solver chosen again after a change to the numbers of the joint in this row, unless they cannot matter.
+    fn reconsider_solver(&mut self, row: usize) {
+        let Awake { bodies, joints, .. } = &mut self.awake;
+        let rows = joints.header[row].dynamic_bodies().into_iter().flatten();
+        if !rows.clone().all(|row| bodies.flags[row as usize].contains(BodyFlags::NAMED_SOLVER)) {
+            bodies.ask_for_choice(rows);
+        }
+    }
+
+    /// The joint's motor with another speed.
+    #[inline]
+    pub fn motor_at_speed(&self, joint: u32, speed: f32) -> Result<Motor> {
+        let Some(motor) = self.registry.joints[joint].def().motor else {
             return Err(Error::NotApplicable { what: "a motor speed", to: "a joint with no motor" });
         };
-        check::motor_speed(speed)?;
+        check::motor_speed(speed).map(|()| Motor { speed, ..motor })
+    }
+
+    #[inline]
+    pub fn check_motor(&self, joint: u32, motor: Motor) -> Result<()> {
+        let def = self.registry.joints[joint].def();
+        if def.motor.is_some() { motor.check() } else { Joint { motor: Some(motor), ..def.clone() }.check() }
+    }
+
+    pub fn set_motor_speed(&mut self, joint: u32, speed: f32) -> Result<()> {
+        self.set_motor(joint, self.motor_at_speed(joint, speed)?)
+    }
+
+    /// Does what [`Self::replace_joint`] would with only the motor changed.
+    #[inline]
+    pub fn set_motor(&mut self, joint: u32, motor: Motor) -> Result<()> {
+        let def = self.registry.joints[joint].def();
+        let Some(old) = def.motor else {
+            return self.replace_joint(joint, &Joint { motor: Some(motor), ..def.clone() });
+        };
+        motor.check()?;
         let record = &mut self.registry.joints[joint];
         let row = record.row as usize;
         if let Some(def) = &mut record.def {
-            def.motor = Some(Motor { speed, ..old });
+            def.motor = Some(motor);
         }
-        if speed == old.speed {
+        if motor == old {
             return Ok(());
         }
         self.wake_joint_bodies(joint);
         let record = &self.registry.joints[joint];
+        // The row's flags say whether the motor has strength, and whether it runs.
+        let zeros = |motor: Motor| (motor.speed == 0.0, motor.max == 0.0);
         if !record.is_awake() {
-            self.unlink_joint(joint);
-        } else if (speed == 0.0) != (old.speed == 0.0) {
-            // A motor keeps its island awake only while it runs.
-            self.rewrite_joint_row(joint, false);
+            self.unlink_changed_joint(joint, false);
+        } else if zeros(motor) != zeros(old) {
+            self.rewrite_joint_row(joint, motor.max != old.max);
         } else {
-            self.awake.joints.parameters[row].set_motor_speed(&record.def().kind, speed);
+            self.awake.joints.parameters[row].set_motor(&record.def().kind, motor);
+            if motor.max != old.max {
+                self.reconsider_solver(row);
+            }
         }
         Ok(())
+    }
+
+    /// Unlinks a joint whose definition has changed, and drops the stored forces that no longer fit it.
+    fn unlink_changed_joint(&mut self, joint: u32, kind_changed: bool) {
+        self.unlink_joint(joint);
+        let flags = JointRow::of(&self.registry, joint, [NONE; 2]).header.flags;
+        let forces = &mut self.registry.joints[joint].forces;
+        *forces = if kind_changed { JointForces::default() } else { without_missing_parts(*forces, flags) };
     }
 
     pub(super) fn slide_anchors(&mut self, joint: u32, [anchor_a, anchor_b]: [Vec2; 2]) -> Result<()> {

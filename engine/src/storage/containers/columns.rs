@@ -102,6 +102,21 @@ macro_rules! columns {
                 $row { $($column: self.$column.swap_remove(index),)* }
             }
 
+            /// Prefetches all its rows.
+            #[inline]
+            pub fn prefetch(&self) {
+                $($crate::simd::prefetch_all(&self.$column);)*
+            }
+
+            pub fn shrink_to_fit(&mut self) {
+                $(self.$column.shrink_to_fit();)*
+            }
+
+            pub fn clear(&mut self) {
+                self.rows_changed.set();
+                $(self.$column.clear();)*
+            }
+
             /// Keeps only the given rows, which are in rising order.
             pub fn keep(&mut self, rows: &[u32]) {
                 self.rows_changed.set();

@@ -66,6 +66,16 @@ impl<T: Clone + Default> Slots<T> {
         &self.retired
     }
 
+    /// See [`Table::prefetch_chunks`].
+    pub fn prefetch_chunks(&self) {
+        self.entries.prefetch_chunks();
+    }
+
+    /// See [`Table::prefetch_if_short`].
+    pub fn prefetch_if_short(&self) {
+        self.entries.prefetch_if_short();
+    }
+
     /// How many records are live.
     pub fn len(&self) -> usize {
         self.live as usize

@@ -5,6 +5,10 @@ use std::ops::{Index, IndexMut};
 // The standard `Arc` needs a locked instruction to check that it is unique, which would be most of a write's cost.
 use triomphe::Arc;
 
+use crate::simd::prefetch_all;
+
+const MAX_PREFETCHED_BYTES: usize = 2048;
+
 /// A growable array in copy-on-write chunks. A clone copies one pointer, and a write to a shared table copies the list
 /// of chunks and one chunk.
 #[derive(Clone, Default)]
@@ -30,6 +34,20 @@ impl<T> Table<T> {
 
     pub fn iter(&self) -> impl Iterator<Item = &T> {
         self.chunks().iter().flat_map(|chunk| chunk.iter()).take(self.len)
+    }
+
+    /// Prefetches the list of chunks.
+    #[inline]
+    pub fn prefetch_chunks(&self) {
+        prefetch_all(self.chunks());
+    }
+
+    /// Prefetches the items, if they are so few that a caller is likely to need most of them.
+    #[inline]
+    pub fn prefetch_if_short(&self) {
+        if self.len * size_of::<T>() <= MAX_PREFETCHED_BYTES {
+            self.chunks().iter().take(1).for_each(|first| prefetch_all(&first[..self.len.min(first.len())]));
+        }
     }
 
     #[inline(always)]

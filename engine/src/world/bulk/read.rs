@@ -54,9 +54,10 @@ impl World {
     /// # Errors
     /// If the slices differ in length, or a coordinate is not finite or is beyond the [`limits`](crate::limits).
     pub fn cast_rays(&self, rays: &[Ray], out: &mut [Option<QueryHit>]) -> Result<()> {
-        check_length("ray", rays, out)?;
+        check_length("ray", rays.len(), out.len())?;
         rays.iter().try_for_each(Ray::check)?;
         let view = self.view();
+        view.prefetch_fixed_shapes(rays.iter().flat_map(|ray| [ray.from, ray.to]));
         for (ray, hit) in rays.iter().zip(out) {
             *hit = view.closest(&ray.line()?, &ray.filter);
         }
@@ -65,7 +66,7 @@ impl World {
 
     fn read_motions<T>(&self, bodies: &[BodyId], out: &mut [T], part: impl Fn(BodyMotion) -> T) -> Result<()> {
         let state = self.state();
-        check_length("body", bodies, out)?;
+        check_length("body", bodies.len(), out.len())?;
         bodies.iter().try_for_each(|&body| state.registry.body_slot(body).map(drop))?;
         bodies.iter().zip(out).for_each(|(body, item)| *item = part(state.motion(body.0.slot)));
         Ok(())

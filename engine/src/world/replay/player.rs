@@ -243,7 +243,7 @@ impl Replay {
             RecordingEntry::Edit(edit) => world.apply(edit)?,
             RecordingEntry::Step(RecordedStep { dt, hash, hook_results }) => {
                 check_step_length(&world.state().settings, dt)?;
-                world.take_step(dt, &mut RecordedHooks::new(hook_results));
+                world.take_step(dt, world.hardware, &mut RecordedHooks::new(hook_results));
                 return Ok(Some(hash));
             }
             RecordingEntry::Rewind(target) => {
