@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use sweep2d::{Difference, FileError, Replay, Snapshot};
+use sweep2d_scenes::Note;
 
 use crate::failure::Failure;
 use crate::messages;
-use crate::notes::{self, Note};
+use crate::notes;
 use crate::status::DIFFERENT;
 
 #[derive(clap::Args)]
@@ -45,8 +46,8 @@ impl LoadedFile {
 
     fn notes(&self) -> Vec<Note> {
         match self {
-            Self::Snapshot(snapshot) => notes::decode(snapshot.world(), [snapshot.note()]),
-            Self::Recording(replay) => notes::decode(replay.world(), replay.notes()),
+            Self::Snapshot(snapshot) => Note::read_all(snapshot.world(), [snapshot.note()]),
+            Self::Recording(replay) => Note::read_all(replay.world(), replay.notes()),
         }
     }
 }

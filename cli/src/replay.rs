@@ -9,10 +9,10 @@ use std::process::ExitCode;
 use std::time::Instant;
 
 use sweep2d::{BodyId, BodyRef, JointId, Replay, ReplayError, SIMULATION_VERSION, World};
+use sweep2d_scenes::Note;
 
 use crate::failure::Failure;
 use crate::messages;
-use crate::notes::{self, Note};
 use crate::run::{JsonLines, NamedWorld};
 use crate::status::DIFFERENT;
 
@@ -41,7 +41,7 @@ struct KnownBody {
 
 impl NamedReplay {
     fn new(replay: Replay) -> Self {
-        let later_notes = notes::decode(replay.world(), replay.notes()).into();
+        let later_notes = Note::read_all(replay.world(), replay.notes()).into();
         let mut named = Self { replay, later_notes, bodies: HashMap::new(), joint_names: HashMap::new() };
         named.read_due_notes();
         named

@@ -2,7 +2,7 @@
 
 use serde_json::value::RawValue;
 
-use crate::json::node::Node;
+use crate::json::node::{Node, ReadResult};
 use crate::json::text;
 use crate::timeline::Timeline;
 use crate::{Error, Scene};
@@ -21,14 +21,7 @@ impl Scene {
     /// # Errors
     /// If the bytes are not a valid scene. The error says where and why. No input panics.
     pub fn read(bytes: impl AsRef<[u8]>) -> Result<Self, Error> {
-        let text = text::decode(bytes.as_ref())?;
-        let json = text::strict_json(&text)?;
-        let root: &RawValue = serde_json::from_str(&json).map_err(|error| text::syntax_error(&text, &error))?;
-        let root = Node(root.get());
-        let scene = Scene::read_root(root).map_err(|error| {
-            let offset = error.address - json.as_ptr().addr();
-            Error { path: root.path_to(error.address), ..text::error_at(&text, offset, *error.problem) }
-        })?;
+        let scene = read_text(&text::decode(bytes.as_ref())?, Scene::read_root)?;
         scene.check()?;
         Ok(scene)
     }
@@ -41,4 +34,15 @@ impl Scene {
     pub fn check(&self) -> Result<(), Error> {
         Timeline::resolve(self).map(drop)
     }
+}
+
+/// Reads text with a reader of its one value, and gives an error its line and its path.
+pub(crate) fn read_text<T>(text: &str, read: impl Fn(Node) -> ReadResult<T>) -> Result<T, Error> {
+    let json = text::strict_json(text)?;
+    let root: &RawValue = serde_json::from_str(&json).map_err(|error| text::syntax_error(text, &error))?;
+    let root = Node(root.get());
+    read(root).map_err(|error| {
+        let offset = error.address - json.as_ptr().addr();
+        Error { path: root.path_to(error.address), ..text::error_at(text, offset, *error.problem) }
+    })
 }

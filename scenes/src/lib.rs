@@ -23,4 +23,4 @@ pub use model::{
     Action, Body, BodyKind, Change, Character, Fitting, Fluid, Geometry, GravityField, Joint, JointKind, Mixing, Motor,
     Point, Scene, Settings, Shape, Sight, Solver, Spring, Verb,
 };
-pub use run::{Member, Query, QueryReport, Roster, Run};
+pub use run::{Member, Note, Query, QueryReport, Roster, Run};

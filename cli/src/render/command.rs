@@ -5,21 +5,18 @@ use std::process::ExitCode;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use sweep2d::{Coloring, DrawOptions, Position};
+use sweep2d_render::{Animation, Camera, Picture};
 use sweep2d_scenes::{Framing, Run};
 
-use super::animation::Animation;
-use super::camera::Camera;
 use super::options::{ColorBy, Format, Layer, Options};
-use super::picture::Picture;
-use super::{raster, svg};
 use crate::failure::Failure;
 use crate::{output, source};
 
 /// The greatest width and height, in pixels, of a PNG or an SVG whose size is not given.
-const MAX_STILL_SIZE: [f64; 2] = [1280.0, 960.0];
+const MAX_STILL_SIZE: [u32; 2] = [1280, 960];
 
 /// The same for a GIF.
-const MAX_ANIMATION_SIZE: [f64; 2] = [640.0, 480.0];
+const MAX_ANIMATION_SIZE: [u32; 2] = [640, 480];
 
 /// Frames a second of an animation, unless `--every` is given.
 const FRAME_RATE: f64 = 30.0;
@@ -54,6 +51,10 @@ impl Renderer<'_> {
     fn unwritable(&self, source: io::Error) -> Failure {
         let (path, _) = &self.options.output;
         Failure::unwritable(path)(source)
+    }
+
+    fn camera(&self, view: [Position; 2], max_size: [u32; 2]) -> Camera {
+        self.options.size.map_or_else(|| Camera::within(view, max_size), |size| Camera::new(view, size))
     }
 
     fn picture(&self, run: &Run, camera: Camera) -> Picture {
@@ -102,12 +103,14 @@ impl Renderer<'_> {
         self.play("running", &mut run, u64::MAX, |_| Ok(()))?;
         framing.include(run.world());
         let view = self.options.view.unwrap_or_else(|| framing.view());
-        let picture = self.picture(&run, Camera::fit(view, self.options.size, MAX_STILL_SIZE));
+        let picture = self.picture(&run, self.camera(view, MAX_STILL_SIZE));
         let bytes = if let (_, Format::Svg) = self.options.output {
             let mut bytes = Vec::new();
-            svg::write(&picture, &run, self.options.layers.contains(&Layer::Names), &mut bytes).map(|()| bytes)
+            let named = run.bodies().filter(|_| self.options.layers.contains(&Layer::Names));
+            let labels: Vec<_> = named.filter_map(|(name, body)| Some((name?, body.center_of_mass()))).collect();
+            picture.write_svg(|body| run.body_name(body), &labels, &mut bytes).map(|()| bytes)
         } else {
-            raster::draw(&picture).encode_png().map_err(io::Error::other)
+            picture.to_png()
         };
         bytes.map_err(|error| self.unwritable(error))
     }
@@ -120,12 +123,12 @@ impl Renderer<'_> {
             Some(view) => view,
             None => self.view_of_all_frames(run.clone(), every)?,
         };
-        let camera = Camera::fit(view, self.options.size, MAX_ANIMATION_SIZE);
-        let mut animation = Animation::new(camera.size).map_err(|error| self.unwritable(error))?;
+        let camera = self.camera(view, MAX_ANIMATION_SIZE);
+        let mut animation = Animation::new(camera.size()).map_err(|error| self.unwritable(error))?;
         self.play("drawing", &mut run, every, |run| {
             let steps_left = self.last_step - run.world().step_count();
             let seconds = if steps_left == 0 { LAST_FRAME_SECONDS } else { steps_left.min(every) as f64 * dt };
-            animation.push(&raster::draw(&self.picture(run, camera)), seconds)
+            animation.push(&self.picture(run, camera), seconds)
         })?;
         animation.finish().map_err(|error| self.unwritable(error))
     }

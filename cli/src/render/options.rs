@@ -4,8 +4,7 @@ use std::path::{Path, PathBuf};
 
 use clap::value_parser;
 use sweep2d::Position;
-
-use super::camera;
+use sweep2d_render::Camera;
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -18,10 +17,10 @@ pub struct Options {
     #[arg(long, value_name = "N")]
     pub(super) steps: Option<u64>,
     /// Pixels [default: the scene's shape, within 1280x960, or 640x480 for a GIF]
-    #[arg(long, value_name = "WIDTHxHEIGHT", value_parser = camera::parse_size)]
+    #[arg(long, value_name = "WIDTHxHEIGHT", value_parser = parse_size)]
     pub(super) size: Option<[u32; 2]>,
     /// The part of the world to show [default: around what moves]
-    #[arg(long, value_name = "LEFT,BOTTOM,RIGHT,TOP", value_parser = camera::parse_view, allow_hyphen_values = true)]
+    #[arg(long, value_name = "LEFT,BOTTOM,RIGHT,TOP", value_parser = parse_view, allow_hyphen_values = true)]
     pub(super) view: Option<[Position; 2]>,
     /// Steps from one frame of a GIF to the next [default: 30 frames a second]
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
@@ -69,4 +68,20 @@ fn parse_output(text: &str) -> Result<(PathBuf, Format), String> {
         _ => return Err("the name must end in .png, .svg or .gif".into()),
     };
     Ok((text.into(), format))
+}
+
+fn parse_size(text: &str) -> Result<[u32; 2], String> {
+    let side = |text: &str| text.parse().ok().filter(|side| (1..=Camera::MAX_SIDE).contains(side));
+    let size = text.split_once('x').and_then(|(width, height)| Some([side(width)?, side(height)?]));
+    size.ok_or_else(|| format!("give a width and a height from 1 to {}, such as 800x600", Camera::MAX_SIDE))
+}
+
+fn parse_view(text: &str) -> Result<[Position; 2], String> {
+    let numbers: Result<Vec<f64>, _> = text.split(',').map(|number| number.trim().parse()).collect();
+    let view = match numbers.as_deref() {
+        Ok(&[left, bottom, right, top]) => Some([Position::new(left, bottom), Position::new(right, top)]),
+        _ => None,
+    };
+    view.filter(|&view| Camera::can_show(view))
+        .ok_or_else(|| "give the edges of a box from 1e-6 to 1e12 units across, such as -8,0,8,9".into())
 }

@@ -5,10 +5,9 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use sweep2d::{SIMULATION_VERSION, Snapshot, World};
-use sweep2d_scenes::{Roster, Run, Scene};
+use sweep2d_scenes::{Note, Roster, Run, Scene};
 
 use crate::failure::Failure;
-use crate::notes::{self, Note};
 use crate::output::{self, Protected};
 use crate::{messages, source};
 
@@ -59,7 +58,7 @@ impl FileOptions {
                 "warning: {name} has simulation version {version} and this release has {SIMULATION_VERSION}, so later hashes differ"
             ));
         }
-        let note = notes::decode(snapshot.world(), [snapshot.note()]).swap_remove(0);
+        let note = Note::read_all(snapshot.world(), [snapshot.note()]).swap_remove(0);
         Ok(Some((snapshot.into_world(), note)))
     }
 
@@ -72,7 +71,7 @@ impl FileOptions {
             None => (Run::new(&scene), None),
         };
         let mut run = run.map_err(Failure::scene(name))?;
-        let checksum = (self.save.is_some() || saved_checksum.is_some()).then(|| notes::checksum(scene));
+        let checksum = (self.save.is_some() || saved_checksum.is_some()).then(|| scene.checksum());
         if let Some(snapshot) = &self.resume
             && (!run.matches_scene() || saved_checksum.is_some_and(|saved| Some(saved) != checksum))
         {
@@ -123,7 +122,7 @@ impl OutputFiles<'_> {
         if created != Roster::default() {
             recording.noted_bodies += created.bodies.len();
             recording.noted_joints += created.joints.len();
-            world.record_note(&notes::encode(world.step_count(), created, None));
+            world.record_note(&Note::new(world.step_count(), created, None).into_bytes());
         }
         world.flush_recording(&mut recording.file).map_err(Failure::unwritable(recording.path))
     }
@@ -143,7 +142,7 @@ impl OutputFiles<'_> {
 
     fn save_snapshot(&self, run: &Run) -> Result<(), Failure> {
         let Some(path) = self.snapshot_path else { return Ok(()) };
-        let note = notes::encode(run.world().step_count(), run.roster([0, 0]), self.scene_checksum);
+        let note = Note::new(run.world().step_count(), run.roster([0, 0]), self.scene_checksum).into_bytes();
         output::replace(path, &run.world().snapshot().with_note(note).to_bytes())
     }
 }

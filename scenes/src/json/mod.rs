@@ -3,5 +3,6 @@
 pub(crate) mod keys;
 pub(crate) mod node;
 pub(crate) mod output;
+pub(crate) mod part;
 pub(crate) mod text;
 pub(crate) mod values;

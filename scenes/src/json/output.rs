@@ -11,9 +11,16 @@ pub(crate) trait Json {
 pub(crate) struct ObjectWriter<'a> {
     out: &'a mut String,
     empty: bool,
+    keeps_defaults: bool,
 }
 
 impl ObjectWriter<'_> {
+    fn write(mut self, fill: impl FnOnce(&mut Self)) {
+        self.out.push('{');
+        fill(&mut self);
+        self.out.push('}');
+    }
+
     pub fn put(&mut self, key: &str, value: &(impl Json + ?Sized)) {
         let separator = if std::mem::take(&mut self.empty) { "\"" } else { ", \"" };
         self.out.extend([separator, key, "\": "]);
@@ -25,7 +32,7 @@ impl ObjectWriter<'_> {
         let start = self.out.len();
         let was_empty = self.empty;
         self.put(key, value);
-        if value == default && !self.out[start..].contains("-0") {
+        if !self.keeps_defaults && value == default && !self.out[start..].contains("-0") {
             self.out.truncate(start);
             self.empty = was_empty;
         }
@@ -33,9 +40,14 @@ impl ObjectWriter<'_> {
 }
 
 pub(crate) fn write_object(out: &mut String, fill: impl FnOnce(&mut ObjectWriter)) {
-    out.push('{');
-    fill(&mut ObjectWriter { out, empty: true });
-    out.push('}');
+    ObjectWriter { out, empty: true, keeps_defaults: false }.write(fill);
+}
+
+/// An object that also has the keys which are at their defaults.
+pub(crate) fn object_in_full(fill: impl FnOnce(&mut ObjectWriter)) -> String {
+    let mut out = String::new();
+    ObjectWriter { out: &mut out, empty: true, keeps_defaults: true }.write(fill);
+    out
 }
 
 macro_rules! write_with_display {

@@ -9,8 +9,9 @@ use super::convert::{
 };
 use super::shape::Shape;
 use crate::error::Problem;
-use crate::json::keys::{Keyword, OptionalKeys, keyword, optional_keys};
-use crate::json::output::{Json, write_object};
+use crate::json::keys::{Keyword, OptionalKeys, keyword, optional_keys, record};
+use crate::json::output::ObjectWriter;
+use crate::json::part::json_part;
 use crate::json::values::{boolean, integer, list, not_negative, nullable, number, point, positive, string, unsigned};
 
 /// How a body moves.
@@ -144,9 +145,11 @@ optional_keys!(Body {
     shapes: list(Shape::read),
 });
 
-impl Json for Body {
-    fn write(&self, out: &mut String) {
-        write_object(out, |writer| self.write_keys(&Self::default(), writer));
+json_part!(Body, record);
+
+impl Body {
+    fn write_fields(&self, writer: &mut ObjectWriter) {
+        self.write_keys(&Self::default(), writer);
     }
 }
 
@@ -194,8 +197,11 @@ impl Body {
         Ok(body)
     }
 
-    /// The engine has no names, so the result has none.
-    pub(crate) fn from_engine(body: &engine::Body) -> Result<Self, Problem> {
+    /// The body that has this definition in the engine, with no name.
+    ///
+    /// # Errors
+    /// If the engine is newer than this crate, and has a kind that scene files cannot express.
+    pub fn from_engine(body: &engine::Body) -> Result<Self, Problem> {
         Ok(Self {
             name: None,
             key: explicit_key(body.key),

@@ -9,7 +9,8 @@ use super::convert::{
 use crate::error::Problem;
 use crate::json::keys::{OptionalKeys, Tagged, optional_keys, tagged_keys};
 use crate::json::node::{Node, ReadResult};
-use crate::json::output::{Json, write_object};
+use crate::json::output::{Json, ObjectWriter, write_object};
+use crate::json::part::json_part;
 use crate::json::values::{
     boolean, direction, integer, limits, not_negative, nullable, number, point, positive, string, unsigned,
 };
@@ -281,18 +282,16 @@ impl Joint {
         joint.read_keys(&object)?;
         Ok(joint)
     }
-}
 
-impl Json for Joint {
-    fn write(&self, out: &mut String) {
-        write_object(out, |writer| {
-            self.kind.write_variant(writer);
-            writer.put("a", &self.a);
-            writer.put("b", &self.b);
-            self.write_keys(&Self::new(self.kind.clone(), "", ""), writer);
-        });
+    fn write_fields(&self, writer: &mut ObjectWriter) {
+        self.kind.write_variant(writer);
+        writer.put("a", &self.a);
+        writer.put("b", &self.b);
+        self.write_keys(&Self::new(self.kind.clone(), "", ""), writer);
     }
 }
+
+json_part!(Joint, Joint::read);
 
 impl Motor {
     fn read(node: Node) -> ReadResult<Self> {
@@ -359,8 +358,11 @@ impl Joint {
         joint
     }
 
-    /// The engine has no names, so the caller gives those of the two bodies, and the joint itself has none.
-    pub(crate) fn from_engine(joint: &engine::Joint, [a, b]: [String; 2]) -> Result<Self, Problem> {
+    /// The joint that has this definition in the engine, between bodies of these names. It has no name itself.
+    ///
+    /// # Errors
+    /// If the engine is newer than this crate, and has a kind that scene files cannot express.
+    pub fn from_engine(joint: &engine::Joint, [a, b]: [String; 2]) -> Result<Self, Problem> {
         Ok(Self {
             kind: JointKind::from_engine(joint)?,
             name: None,

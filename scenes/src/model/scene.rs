@@ -53,11 +53,20 @@ impl Scene {
     /// The scene as a file, with a line for each body, joint and action. Keys at their defaults are left out.
     /// [`Scene::read`] gives back the same bits.
     pub fn to_json(&self) -> String {
-        let mut out = format!("{{\n  \"steps\": {},\n  \"world\": ", self.steps);
+        self.to_json_with(self.steps, &self.actions)
+    }
+
+    /// Identifies the world that it starts with. The actions and steps are left out, since a resumed run can have others.
+    pub fn checksum(&self) -> u32 {
+        crc32fast::hash(self.to_json_with(0, &[]).as_bytes())
+    }
+
+    fn to_json_with(&self, steps: u64, actions: &[Action]) -> String {
+        let mut out = format!("{{\n  \"steps\": {steps},\n  \"world\": ");
         self.world.write(&mut out);
         write_one_per_line(&mut out, "bodies", &self.bodies);
         write_one_per_line(&mut out, "joints", &self.joints);
-        write_one_per_line(&mut out, "actions", &self.actions);
+        write_one_per_line(&mut out, "actions", actions);
         out + "\n}\n"
     }
 }

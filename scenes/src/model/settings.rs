@@ -4,8 +4,9 @@ use sweep2d::limits::MAX_SUBSTEPS;
 use sweep2d::{self as engine, Mixing, Solver};
 
 use super::convert::{Point, from_vec2, narrow, to_vec2, widen};
-use crate::json::keys::{Keyword, OptionalKeys, keyword, optional_keys};
-use crate::json::output::{Json, write_object};
+use crate::json::keys::{Keyword, OptionalKeys, keyword, optional_keys, record};
+use crate::json::output::ObjectWriter;
+use crate::json::part::json_part;
 use crate::json::values::{boolean, integer, not_negative, nullable, point, positive};
 
 /// The `world` object. `None` leaves a setting to the engine, whose [`Settings`](sweep2d::Settings) say more on each.
@@ -117,9 +118,11 @@ optional_keys!(Settings {
     solver: keyword,
 });
 
-impl Json for Settings {
-    fn write(&self, out: &mut String) {
-        write_object(out, |writer| self.write_keys(&Self::default(), writer));
+json_part!(Settings, record);
+
+impl Settings {
+    fn write_fields(&self, writer: &mut ObjectWriter) {
+        self.write_keys(&Self::default(), writer);
     }
 }
 
@@ -166,7 +169,8 @@ impl Settings {
         settings
     }
 
-    pub(crate) fn from_engine(settings: &engine::Settings) -> Self {
+    /// The settings that have this form in the engine.
+    pub fn from_engine(settings: &engine::Settings) -> Self {
         let default = engine::Settings::default();
         let if_changed = |value: f32, default: f32| (value != default).then(|| widen(value));
         Self {

@@ -6,7 +6,8 @@ use super::convert::{Point, from_vec2, narrow, to_vec2, unsupported_kind, widen}
 use crate::error::Problem;
 use crate::json::keys::{OptionalKeys, Tagged, optional_keys, record, tagged_keys};
 use crate::json::node::{Node, ReadResult};
-use crate::json::output::{Json, write_object};
+use crate::json::output::{Json, ObjectWriter, write_object};
+use crate::json::part::json_part;
 use crate::json::values::{
     boolean, direction, integer, list, not_negative, nullable, number, pair, point, positive, two_points, unsigned,
 };
@@ -242,18 +243,15 @@ impl Shape {
         shape.read_keys(&object)?;
         Ok(shape)
     }
-}
 
-impl Json for Shape {
-    fn write(&self, out: &mut String) {
+    fn write_fields(&self, writer: &mut ObjectWriter) {
+        self.geometry.write_variant(writer);
         // The optional keys have the same defaults for every geometry.
-        let default = Self::new(Geometry::Circle { radius: 1.0 });
-        write_object(out, |writer| {
-            self.geometry.write_variant(writer);
-            self.write_keys(&default, writer);
-        });
+        self.write_keys(&Self::new(Geometry::Circle { radius: 1.0 }), writer);
     }
 }
+
+json_part!(Shape, Shape::read);
 
 impl Json for Box<Shape> {
     fn write(&self, out: &mut String) {
@@ -302,7 +300,10 @@ impl Json for GravityField {
 
 impl Shape {
     /// One engine shape, or the several pieces that a chain, a concave outline or a region is made of.
-    pub(crate) fn to_engine(&self) -> engine::Result<Vec<engine::Shape>> {
+    ///
+    /// # Errors
+    /// If such an outline cannot be cut into pieces. Inserting them checks the rest.
+    pub fn to_engine(&self) -> engine::Result<Vec<engine::Shape>> {
         let mut pieces = self.geometry.to_engine()?;
         let gravity = self.gravity.map(|field| field.to_engine(&pieces));
         for piece in &mut pieces {
@@ -326,7 +327,11 @@ impl Shape {
         Ok(pieces)
     }
 
-    pub(super) fn from_engine(shape: &engine::Shape) -> Result<Self, Problem> {
+    /// The shape that has this definition in the engine.
+    ///
+    /// # Errors
+    /// If the engine is newer than this crate, and has a kind that scene files cannot express.
+    pub fn from_engine(shape: &engine::Shape) -> Result<Self, Problem> {
         Ok(Self {
             geometry: Geometry::from_engine(&shape.geometry)?,
             offset: from_vec2(shape.offset),

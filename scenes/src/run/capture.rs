@@ -16,12 +16,24 @@ impl Scene {
     /// # Errors
     /// If the engine is newer than this crate, and the world holds a kind of thing that scene files cannot express.
     pub fn from_world(world: &World) -> Result<Self, Error> {
-        capture(world, |_| None, |_| None).map_err(|problem| Error::at("", problem))
+        Self::from_named_world(world, |_| None, |_| None)
+    }
+
+    /// Does [`Scene::from_world`], with the names that two functions give to bodies and joints.
+    ///
+    /// # Errors
+    /// Those of [`Scene::from_world`].
+    pub fn from_named_world<'a>(
+        world: &World,
+        body_name: impl Fn(BodyId) -> Option<&'a str>,
+        joint_name: impl Fn(JointId) -> Option<&'a str>,
+    ) -> Result<Self, Error> {
+        capture(world, body_name, joint_name).map_err(|problem| Error::at("", problem))
     }
 }
 
 /// The world as a scene. The two functions give the names that its bodies and joints already have.
-pub(super) fn capture<'a>(
+fn capture<'a>(
     world: &World,
     body_name: impl Fn(BodyId) -> Option<&'a str>,
     joint_name: impl Fn(JointId) -> Option<&'a str>,

@@ -17,14 +17,21 @@ pub(super) struct Executor {
     pub bodies: Handles<BodyId>,
     pub joints: Handles<JointId>,
     pub cuts: Cuts,
+    /// Whether a command on any body that is gone is skipped.
+    pub skips_missing: bool,
 }
 
 impl Executor {
     /// Makes the world with the bodies and joints that the scene starts with.
     pub fn new(scene: &Scene, timeline: &Timeline) -> Result<Self, Error> {
         let world = World::with_settings(scene.world.to_engine()).map_err(|error| Error::at("world", error))?;
-        let mut executor =
-            Self { world, bodies: Handles::default(), joints: Handles::default(), cuts: Cuts::default() };
+        let mut executor = Self {
+            world,
+            bodies: Handles::default(),
+            joints: Handles::default(),
+            cuts: Cuts::default(),
+            skips_missing: false,
+        };
         for (index, body) in scene.bodies.iter().enumerate() {
             let path = KeyPath { action: None, list: "bodies", index };
             let inserted = body.to_engine().and_then(|definition| executor.world.insert(definition));
@@ -58,7 +65,7 @@ impl Executor {
 
     /// A query adds its result to `reports`.
     pub fn execute(&mut self, mut command: Command, reports: &mut Vec<QueryReport>) -> engine::Result<()> {
-        if command.bodies_mut().iter().any(|&body| self.is_carved_away(body)) {
+        if command.bodies_mut().iter().any(|&body| self.skips(body)) {
             if matches!(command, Command::AddJoint(..)) {
                 self.joints.push(None);
             }
@@ -97,8 +104,9 @@ impl Executor {
 
     /// A scene cannot know whether anything will be left of a body that it carves, so an action on one that is gone is
     /// skipped and is not an error.
-    fn is_carved_away(&self, body: usize) -> bool {
-        self.cuts.carved.contains(&body) && self.bodies.ids[body].is_none_or(|id| self.world.body(id).is_err())
+    fn skips(&self, body: usize) -> bool {
+        (self.skips_missing || self.cuts.carved.contains(&body))
+            && self.bodies.ids[body].is_none_or(|id| self.world.body(id).is_err())
     }
 
     /// The joint's handle, if it is still in the world. A scene cannot know whether a joint will have broken, so an

@@ -6,6 +6,7 @@ mod cut;
 mod executor;
 mod handles;
 mod names;
+mod note;
 mod paths;
 mod query;
 mod resume;
@@ -17,6 +18,7 @@ use crate::timeline::Timeline;
 use crate::{Error, Scene, Verb};
 use executor::Executor;
 use names::Names;
+pub use note::Note;
 use paths::BodyPaths;
 pub use query::{Query, QueryReport};
 pub use resume::{Member, Roster};
@@ -76,6 +78,22 @@ impl Run {
             body_paths,
             matches_scene: true,
         })
+    }
+
+    /// Does [`Run::new`] for a program that also edits the world. An action on a body that is gone is then skipped, and is
+    /// no error.
+    ///
+    /// # Errors
+    /// Those of [`Run::new`].
+    pub fn editable(scene: &Scene) -> Result<Self, Error> {
+        let mut run = Self::new(scene)?;
+        run.executor.skips_missing = true;
+        Ok(run)
+    }
+
+    /// The step count at which the next action runs, if any is left.
+    pub fn next_action(&self) -> Option<u64> {
+        self.schedule.iter().next().map(|next| next.after)
     }
 
     /// The world.
@@ -181,8 +199,7 @@ impl Run {
     /// # Errors
     /// Those of [`Scene::from_world`].
     pub fn to_scene(&self) -> Result<Scene, Error> {
-        capture::capture(self.world(), |id| self.body_name(id), |id| self.joint_name(id))
-            .map_err(|problem| Error::at("", problem))
+        Scene::from_named_world(self.world(), |id| self.body_name(id), |id| self.joint_name(id))
     }
 }
 

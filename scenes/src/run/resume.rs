@@ -57,6 +57,19 @@ impl Run {
     /// # Errors
     /// Those of [`Run::new`], and if one of those actions names a body that the world does not have.
     pub fn resume(scene: &Scene, world: World, roster: &Roster) -> Result<Self, Error> {
+        let run = Self::resume_unchecked(scene, world, roster, false)?;
+        run.executor.dry_run(scene, &run.schedule).map(|()| run)
+    }
+
+    /// Does [`Run::resume`] for an [editable](Run::editable) run. It takes any world, however that was edited.
+    ///
+    /// # Errors
+    /// Those of [`Run::new`].
+    pub fn resume_editable(scene: &Scene, world: World, roster: &Roster) -> Result<Self, Error> {
+        Self::resume_unchecked(scene, world, roster, true)
+    }
+
+    fn resume_unchecked(scene: &Scene, world: World, roster: &Roster, skips_missing: bool) -> Result<Self, Error> {
         let Self { executor, mut schedule, body_names, joint_names, mut body_paths, .. } = Self::new(scene)?;
 
         // Skip the commands that ran before the world was saved, and count what they made.
@@ -89,7 +102,7 @@ impl Run {
             for body in entry.command.bodies_mut() {
                 *body = bodies.new_indices[*body];
                 // An index past the end is a body that is yet to be made. `None` is one that the saved world lacks.
-                if bodies.handles.ids.get(*body) == Some(&None) && !cuts.carved.contains(body) {
+                if !skips_missing && bodies.handles.ids.get(*body) == Some(&None) && !cuts.carved.contains(body) {
                     let name = bodies.names[*body].as_deref().unwrap_or_default().into();
                     return Err(Error::at(entry.path, Problem::NotSaved(name)));
                 }
@@ -100,8 +113,7 @@ impl Run {
             body_paths.replace_first(bodies_made, bodies.handles.ids.len());
         }
 
-        let executor = Executor { world, bodies: bodies.handles, joints: joints.handles, cuts };
-        executor.dry_run(scene, &schedule)?;
+        let executor = Executor { world, bodies: bodies.handles, joints: joints.handles, cuts, skips_missing };
         Ok(Self {
             executor,
             schedule,

@@ -4,7 +4,8 @@ use std::collections::HashMap;
 use std::io;
 
 use gif::{DisposalMethod, Encoder, Frame, Repeat};
-use tiny_skia::Pixmap;
+
+use super::picture::Picture;
 
 /// Colours in a frame's palette. Flat fills need a dozen, and more shades for antialiased edges only enlarge the file.
 const PALETTE_SIZE: usize = 63;
@@ -17,6 +18,7 @@ const MIN_DELAY: f64 = 2.0;
 
 type Rgb = [u8; 3];
 
+/// A looping GIF.
 pub struct Animation {
     encoder: Encoder<Vec<u8>>,
     size: [u16; 2],
@@ -26,16 +28,26 @@ pub struct Animation {
 }
 
 impl Animation {
+    /// Starts one whose pictures have this width and height.
+    ///
+    /// # Errors
+    /// Those of the encoder.
     pub fn new(size: [u32; 2]) -> io::Result<Self> {
-        let size = size.map(|side| side as u16);
+        let size = size.map(|side| u16::try_from(side).unwrap_or(u16::MAX));
         let mut encoder = Encoder::new(Vec::new(), size[0], size[1], &[]).map_err(io::Error::other)?;
         encoder.set_repeat(Repeat::Infinite).map_err(io::Error::other)?;
         Ok(Self { encoder, size, previous: Vec::new(), delay_remainder: 0.0 })
     }
 
     /// Adds a frame that is shown for this many seconds.
-    pub fn push(&mut self, pixmap: &Pixmap, seconds: f64) -> io::Result<()> {
-        let pixels: Vec<Rgb> = pixmap.pixels().iter().map(|pixel| [pixel.red(), pixel.green(), pixel.blue()]).collect();
+    ///
+    /// # Errors
+    /// If the picture has another size, and those of the encoder.
+    pub fn push(&mut self, picture: &Picture, seconds: f64) -> io::Result<()> {
+        if picture.camera.size != self.size.map(u32::from) {
+            return Err(io::Error::new(io::ErrorKind::InvalidInput, "the picture's size is not the animation's"));
+        }
+        let pixels = picture.pixels();
         let changes = || pixels.iter().enumerate().map(|(i, &rgb)| (self.previous.get(i) != Some(&rgb)).then_some(rgb));
         let (palette, indices) = quantise(changes().flatten());
         let mut colors = palette.concat();
@@ -59,6 +71,9 @@ impl Animation {
     }
 
     /// The bytes of the file.
+    ///
+    /// # Errors
+    /// Those of the encoder.
     pub fn finish(self) -> io::Result<Vec<u8>> {
         self.encoder.into_inner().map_err(io::Error::other)
     }

@@ -20,14 +20,14 @@ const MIN_OVERLAY_SIZE: f32 = 0.08;
 const MIN_CIRCLE_RADIUS: f32 = 0.6;
 const MIN_RADIUS_FOR_SPOKE: f32 = 4.0;
 
-pub enum Figure {
+pub(crate) enum Figure {
     Circle([f32; 2], f32),
     Polygon(Vec<[f32; 2]>),
     Line([[f32; 2]; 2]),
 }
 
 /// A figure and its style.
-pub struct Primitive {
+pub(crate) struct Primitive {
     pub figure: Figure,
     /// A colour and its opacity.
     pub fill: Option<(Color, f32)>,
@@ -36,16 +36,18 @@ pub struct Primitive {
     pub body: Option<BodyId>,
 }
 
+/// A world as a camera sees it, ready to be written in any format.
 pub struct Picture {
-    pub camera: Camera,
+    pub(crate) camera: Camera,
     /// From back to front.
-    pub primitives: Vec<Primitive>,
+    pub(crate) primitives: Vec<Primitive>,
     /// The sum of the logarithms of the sizes of the shapes so far, for their geometric mean.
     log_size_sum: f32,
     shape_count: f32,
 }
 
 impl Picture {
+    /// Draws a world. The camera takes the place of the options' view.
     pub fn of(world: &World, options: DrawOptions, camera: Camera) -> Self {
         let mut picture = Self { camera, primitives: Vec::new(), log_size_sum: 0.0, shape_count: 0.0 };
         let [low, high] = camera.view();

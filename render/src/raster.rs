@@ -1,11 +1,28 @@
 //! Draws a picture in pixels.
 
+use std::io;
+
 use sweep2d::Color;
 use tiny_skia::{FillRule, LineJoin, Paint, Path, PathBuilder, Pixmap, Stroke, Transform};
 
 use super::picture::{Figure, Picture};
 
-pub fn draw(picture: &Picture) -> Pixmap {
+impl Picture {
+    /// The red, green and blue of each pixel, row by row from the top.
+    pub fn pixels(&self) -> Vec<[u8; 3]> {
+        draw(self).pixels().iter().map(|pixel| [pixel.red(), pixel.green(), pixel.blue()]).collect()
+    }
+
+    /// The bytes of a PNG file.
+    ///
+    /// # Errors
+    /// Those of the encoder.
+    pub fn to_png(&self) -> io::Result<Vec<u8>> {
+        draw(self).encode_png().map_err(io::Error::other)
+    }
+}
+
+fn draw(picture: &Picture) -> Pixmap {
     let [width, height] = picture.camera.size;
     let mut pixmap = Pixmap::new(width, height).expect("a camera's size is in range");
     pixmap.fill(skia_color(Color::BACKGROUND, 1.0));

@@ -3,31 +3,44 @@
 use std::fmt::{self, Write as _};
 use std::io::{self, Write};
 
-use sweep2d::Color;
-use sweep2d_scenes::Run;
+use sweep2d::{BodyId, Color, Position};
 
 use super::picture::{Figure, Picture, Primitive};
 
-/// With `labels`, each name is also written on its body.
-pub fn write(picture: &Picture, run: &Run, labels: bool, out: &mut impl Write) -> io::Result<()> {
-    let [width, height] = picture.camera.size;
-    writeln!(
-        out,
-        r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" stroke-linejoin="round">"#
-    )?;
-    writeln!(out, r#"<rect width="{width}" height="{height}" fill="{}"/>"#, Color::BACKGROUND)?;
-    for primitive in &picture.primitives {
-        write_primitive(primitive, primitive.body.and_then(|body| run.body_name(body)), out)?;
-    }
-    if labels {
-        writeln!(out, r#"<g fill="{}" font-family="sans-serif" font-size="12" text-anchor="middle">"#, Color::JOINT)?;
-        for (name, body) in run.bodies().filter_map(|(name, body)| Some((name?, body))) {
-            let [x, y] = picture.camera.pixel(body.center_of_mass());
-            writeln!(out, r#"<text x="{x:.2}" y="{:.2}">{}</text>"#, y + 4.0, XmlText(name))?;
+impl Picture {
+    /// Writes an SVG file. A shape's title is its body's name, if that has one. Each label is written at its place in the world.
+    ///
+    /// # Errors
+    /// Those of the writer.
+    pub fn write_svg<'a>(
+        &self,
+        name_of: impl Fn(BodyId) -> Option<&'a str>,
+        labels: &[(&str, Position)],
+        out: &mut impl Write,
+    ) -> io::Result<()> {
+        let [width, height] = self.camera.size;
+        writeln!(
+            out,
+            r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" stroke-linejoin="round">"#
+        )?;
+        writeln!(out, r#"<rect width="{width}" height="{height}" fill="{}"/>"#, Color::BACKGROUND)?;
+        for primitive in &self.primitives {
+            write_primitive(primitive, primitive.body.and_then(&name_of), out)?;
         }
-        writeln!(out, "</g>")?;
+        if !labels.is_empty() {
+            writeln!(
+                out,
+                r#"<g fill="{}" font-family="sans-serif" font-size="12" text-anchor="middle">"#,
+                Color::JOINT
+            )?;
+            for &(name, place) in labels {
+                let [x, y] = self.camera.pixel(place);
+                writeln!(out, r#"<text x="{x:.2}" y="{:.2}">{}</text>"#, y + 4.0, XmlText(name))?;
+            }
+            writeln!(out, "</g>")?;
+        }
+        writeln!(out, "</svg>")
     }
-    writeln!(out, "</svg>")
 }
 
 fn write_primitive(primitive: &Primitive, name: Option<&str>, out: &mut impl Write) -> io::Result<()> {
