@@ -92,7 +92,7 @@ def main() -> None:
     """Trains on each lander, and tries each agent on both."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("picture")
-    parser.add_argument("--steps", type=int, default=1_000_000)
+    parser.add_argument("--steps", type=int, default=1_500_000)
     options = parser.parse_args()
     torch.set_num_threads(1)
     figure = Figure((7, 3.5), layout="constrained")
