@@ -190,7 +190,7 @@ class ShardedBatch:
 
     def add_chains(self, body: int, points: Floats, segment: Any, mask: Flags | None) -> None:
         """Each shard gets its own rows."""
-        kept = pickle.loads(pickle.dumps(segment))
+        kept = copy.deepcopy(segment)
         self._change(
             "add_chains", lambda worlds: (body, self._rows(points, mask, worlds), kept, flags_of(mask, worlds))
         )
