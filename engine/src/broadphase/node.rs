@@ -1,6 +1,6 @@
 //! A node of a bounding-volume tree, whose eight boxes are tested at once.
 
-use crate::math::{Bounds, Vec2};
+use crate::math::{Bounds, CompactSort, Vec2};
 use crate::simd::{Arithmetic, Lanes, WIDTH, Wide, each};
 use crate::storage::Classes;
 
@@ -113,7 +113,7 @@ impl Node {
         let centers = all.iter().map(|entry| entry.bounds.center());
         let spread = centers.fold(Bounds::EMPTY, |spread, at| spread.union(&Bounds { low: at, high: at })).size();
         let coordinate = |bounds: &Bounds| if spread.x > spread.y { bounds.center().x } else { bounds.center().y };
-        all.sort_unstable_by(|a, b| coordinate(&a.bounds).total_cmp(&coordinate(&b.bounds)));
+        all.compact_sort_by(|a, b| coordinate(&a.bounds).total_cmp(&coordinate(&b.bounds)));
 
         let cost = |part: &[Entry]| half_perimeter(&part.iter().fold(Bounds::EMPTY, |b, entry| b.union(&entry.bounds)));
         // Each node gets at least three of the nine entries. The most even cuts come first, and so win ties.

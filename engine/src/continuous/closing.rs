@@ -8,7 +8,7 @@ use super::pace::{Pace, any_strays_from, first_translation, is_long};
 use super::pace_tree::{LEAF_GRAIN, PaceTree};
 use super::sweep::ShapeSweep;
 use crate::definition::Hooks;
-use crate::math::{Vec2, clamp, inverse, min};
+use crate::math::{CompactSort, Vec2, clamp, inverse, min};
 use crate::parallel::Team;
 use crate::simd::{Backend, kernel};
 use crate::storage::{
@@ -156,7 +156,7 @@ impl Closing {
     pub fn order_hits(&mut self, input: &ContinuousInput, hooks: &mut dyn Hooks) {
         let registry = input.registry;
         let keys = |hit: &ClosingHit| hit.shapes.map(|shape| registry.tag(shape).sort_key());
-        self.hits.sort_unstable_by(|a, b| a.impact.time.total_cmp(&b.impact.time).then_with(|| keys(a).cmp(&keys(b))));
+        self.hits.compact_sort_by(|a, b| a.impact.time.total_cmp(&b.impact.time).then_with(|| keys(a).cmp(&keys(b))));
         self.hits.dedup_by_key(|hit| hit.shapes);
         self.hits.retain(|hit| {
             !hit.has_hooks || {

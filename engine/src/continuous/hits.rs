@@ -4,7 +4,7 @@ use super::impact::{Impact, ImpactKind, core_circle_impact, time_of_impact};
 use super::input::ContinuousInput;
 use super::sweep::ShapeSweep;
 use crate::definition::Hooks;
-use crate::math::Vec2;
+use crate::math::{CompactSort, Vec2};
 use crate::narrowphase::{SolidSides, SupportingContact};
 use crate::storage::{Bodies, BodySet, Registry, ShapeRecord};
 
@@ -133,7 +133,7 @@ pub(super) fn keep_earliest_hits(
     hooks: &mut dyn Hooks,
 ) {
     let shape_keys = |hit: &SweepHit| hit.shapes.map(|shape| registry.tag(shape).sort_key());
-    hits.sort_unstable_by(|a, b| {
+    hits.compact_sort_by(|a, b| {
         let by_body = bodies.key[a.row as usize].cmp(&bodies.key[b.row as usize]);
         by_body.then(a.time.total_cmp(&b.time)).then_with(|| shape_keys(a).cmp(&shape_keys(b)))
     });

@@ -46,7 +46,7 @@ pub const MAX_OUTLINE: usize = 4096;
 pub const MAX_SAMPLES: usize = 1 << 28;
 
 /// Pieces that a body is [shattered](crate::World::shatter) into at once.
-pub const MAX_SHARDS: u32 = 1024;
+pub const MAX_SHATTER_PIECES: u32 = 1024;
 
 /// Substeps in a step.
 pub const MAX_SUBSTEPS: u32 = 256;

@@ -2,7 +2,7 @@
 
 use crate::definition::limits::MAX_SIZE;
 use crate::definition::{BodyId, BodyKind, Result, check, setters};
-use crate::math::{Position, Vec2, clamp, inverse};
+use crate::math::{CompactSort, Position, Vec2, clamp, inverse};
 use crate::query::{PointProximity, QueryFilter, QueryHit};
 use crate::world::World;
 
@@ -59,7 +59,7 @@ impl World {
             &QueryFilter::new().mask(mask).kinds(&[BodyKind::Dynamic]),
             &mut hits,
         );
-        hits.sort_unstable_by_key(|hit| hit.target.sort_key());
+        hits.compact_sort_by_key(|hit| hit.target.sort_key());
 
         // Every body's impulse is checked before any is applied, so that an error changes nothing.
         let mut impulses = Vec::new();

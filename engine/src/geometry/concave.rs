@@ -3,7 +3,7 @@
 use super::hull::{hull, orientation};
 use crate::definition::limits::{MAX_OUTLINE, MAX_VERTICES};
 use crate::definition::{Error, Result, Shape, distinct};
-use crate::math::Vec2;
+use crate::math::{CompactSort, Vec2};
 
 impl Shape {
     /// Convex polygons that together fill an outline, with the default material. The points can run either way round.
@@ -141,7 +141,7 @@ fn best_cut(outline: &[Vec2], from: usize) -> Option<usize> {
         // Adding zero turns -0 into 0, so that the two sort as equals.
         cuts.push(Diagonal { resolved, cost: cost + 0.0, to });
     }
-    cuts.sort_by(|a, b| a.resolved.cmp(&b.resolved).then(a.cost.total_cmp(&b.cost)));
+    cuts.compact_stable_sort_by(|a, b| a.resolved.cmp(&b.resolved).then(a.cost.total_cmp(&b.cost)));
     cuts.into_iter().map(|cut| cut.to).find(|&to| !crosses_outline(outline, from, to))
 }
 

@@ -2,7 +2,7 @@
 
 use crate::definition::limits::MAX_VERTICES;
 use crate::definition::{Error, Result};
-use crate::math::{Vec2, max};
+use crate::math::{CompactSort, Vec2, max};
 
 /// A corner is dropped if it is within this share of the hull's size of the line through its neighbours. Only rounding
 /// lifts it off that line, and its edges would have useless normals.
@@ -19,7 +19,7 @@ pub(crate) fn orientation(a: Vec2, b: Vec2, c: Vec2) -> f64 {
 pub(crate) fn exact_hull(points: &[Vec2]) -> Result<Vec<Vec2>> {
     // Adding zero turns -0 into 0, so that equal points sort together.
     let mut sorted: Vec<Vec2> = points.iter().map(|&p| p + Vec2::ZERO).collect();
-    sorted.sort_unstable_by(|a, b| a.x.total_cmp(&b.x).then(a.y.total_cmp(&b.y)));
+    sorted.compact_sort_by(|a, b| a.x.total_cmp(&b.x).then(a.y.total_cmp(&b.y)));
     sorted.dedup();
     if sorted.len() < 3 {
         return Err(Error::TooFewPoints { what: "polygon", needed: 3, found: sorted.len() });

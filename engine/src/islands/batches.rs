@@ -7,6 +7,7 @@ use std::ops::Range;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::hubs::OverflowOrder;
+use crate::math::CompactSort;
 use crate::parallel::{Team, atomics};
 use crate::simd::{WIDTH, ones};
 use crate::storage::{JointKernel, OVERFLOW, grow, next_index, resize_scratch};
@@ -223,7 +224,7 @@ impl Batches {
     fn cut_overflow(&mut self, first: u32, key: impl Fn(u32) -> OverflowOrder) {
         self.overflow.clear();
         self.order[first as usize..].iter().for_each(|&row| grow(&mut self.overflow).push((key(row), row)));
-        self.overflow.sort_unstable();
+        self.overflow.compact_sort();
         let mut start = first;
         for batch in self.overflow.chunk_by(|a, b| b.0.can_join(&a.0)).flat_map(|run| run.chunks(WIDTH)) {
             self.order[start as usize..].iter_mut().zip(batch).for_each(|(place, &(_, row))| *place = row);

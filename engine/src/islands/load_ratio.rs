@@ -8,7 +8,7 @@
 //! whenever it is made.
 
 use crate::definition::{Joint, JointKind, Solver};
-use crate::math::{Vec2, max, min};
+use crate::math::{CompactSort, Vec2, max, min};
 use crate::storage::{NONE, Registry};
 
 /// In place of a body's index: any body of infinite mass.
@@ -124,7 +124,7 @@ impl LoadRatio {
                 side,
             }));
         }
-        self.edges.sort_unstable();
+        self.edges.compact_sort();
         let is_grounded = self.edges.last().is_some_and(|edge| edge.from == GROUND);
         let stretching = self.stretching(bodies, registry, heaviest);
         let support = if is_grounded { GROUND } else { self.middle(bodies) };

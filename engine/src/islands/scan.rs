@@ -3,7 +3,7 @@
 //!
 //! In a resting pile that is almost none of them, so the passes that follow cost little.
 
-use crate::math::{Vec2, max};
+use crate::math::{CompactSort, Vec2, max};
 use crate::parallel::Team;
 use crate::storage::{Awake, Bodies, ContactFlags, ContactHeader, Manifold, UNCOLOURED, grow, trim};
 
@@ -65,7 +65,7 @@ impl ContactScan {
                     grow(&mut lists.external).push(row);
                 }
             }
-            lists.new.sort_unstable_by_key(|contact| contact.sort_key);
+            lists.new.compact_sort_by_key(|contact| contact.sort_key);
         });
         self.used = filled.len();
     }
@@ -79,7 +79,7 @@ impl ContactScan {
             if others.iter().any(|other| !other.new.is_empty()) {
                 others.iter_mut().for_each(|other| first.new.append(&mut other.new));
                 // A stable sort merges the sorted runs.
-                first.new.sort_by_key(|contact| contact.sort_key);
+                first.new.compact_stable_sort_by_key(|contact| contact.sort_key);
             }
             first.new.drain(..).for_each(|contact| visit(contact.row as usize));
         }

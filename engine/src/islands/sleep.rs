@@ -4,6 +4,7 @@ use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::forest::{Forest, GRAIN};
+use crate::math::CompactSort;
 use crate::parallel::{Team, atomics};
 use crate::storage::{
     Awake, Bodies, BodyFlags, ContactFlags, JointFlags, UNCOLOURED, grow, reserve_usual, resize_scratch,
@@ -70,7 +71,7 @@ impl SleepPass {
                 grow(found).push(SleepCandidate { root: bodies.parent[row], row: row as u32 });
             }
         });
-        found.sort_unstable();
+        found.compact_sort();
         found
     }
 

@@ -8,6 +8,7 @@ use std::cell::Cell;
 
 use super::layout::{Candidate, LayoutBuilder, SharedBody, SystemLayout};
 use crate::definition::limits::MAX_EXACT_BODIES;
+use crate::math::CompactSort;
 use crate::storage::{Awake, BodyFlags, NONE, Registry, UNCOLOURED, find_root};
 
 /// How much a system takes in. One that is too large is divided again with the next scope.
@@ -177,7 +178,7 @@ impl Systems {
                 (registry.joints[awake.joints.header[row].slot].key, 0, 0, 0)
             };
         }
-        self.candidates.sort_unstable();
+        self.candidates.compact_sort();
 
         for candidates in self.candidates.chunk_by(|a, b| a.root == b.root) {
             if self.count == self.layouts.len() {
@@ -213,7 +214,7 @@ impl Systems {
         self.refused.clear();
         let refused = (0..).zip(&self.notes).filter(|(_, notes)| notes.role == Role::Refused);
         self.refused.extend(refused.map(|(row, notes)| (notes.first_root, awake.bodies.key[row as usize], row)));
-        self.refused.sort_unstable();
+        self.refused.compact_sort();
         self.refused.dedup_by_key(|&mut (root, ..)| root);
     }
 
@@ -238,6 +239,6 @@ impl Systems {
                 self.coupled.push((locate(layout.bodies[0]).0, system));
             }
         }
-        self.coupled.sort_unstable();
+        self.coupled.compact_sort();
     }
 }

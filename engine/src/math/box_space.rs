@@ -12,6 +12,7 @@ use std::sync::Arc;
 use super::bounds::Bounds;
 use super::position::Position;
 use super::scalar::{max, min};
+use super::sort::CompactSort;
 use super::vec2::Vec2;
 
 /// What single precision adds to a side of a box, as a share of its coordinate or of the box's size.
@@ -45,7 +46,7 @@ struct Gap {
 impl Axis {
     /// An axis that brings these coordinates as near to 0 as it can, with `focus` at 0.
     fn fitted(mut coordinates: Vec<f64>, focus: f64, fine_range: f64) -> Self {
-        coordinates.sort_unstable_by(f64::total_cmp);
+        coordinates.compact_sort_by(f64::total_cmp);
         let neighbours = || coordinates.windows(2).map(|pair| (pair[0], pair[1]));
         let span = |room: f64| neighbours().map(|(low, high)| min(high - low, 2.0 * room)).sum::<f64>();
         let rooms = ROOMS.map(|share| share * fine_range);

@@ -10,6 +10,7 @@ mod foreign;
 mod position;
 mod rotation;
 mod scalar;
+mod sort;
 mod vec2;
 
 pub(crate) use bounds::Bounds;
@@ -18,4 +19,5 @@ pub(crate) use float_mode::has_default_float_mode;
 pub use position::{Pose, Position};
 pub(crate) use rotation::{Rotation, Transform};
 pub(crate) use scalar::{clamp, inverse, max, min, mix, nearest_index};
+pub(crate) use sort::CompactSort;
 pub use vec2::Vec2;

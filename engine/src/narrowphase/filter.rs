@@ -6,6 +6,7 @@ use super::input::NarrowphaseInput;
 use super::one_way::is_one_way_contact_solid;
 use super::setup::ContactSetup;
 use crate::definition::{ContactEdit, Hooks, Shape};
+use crate::math::CompactSort;
 use crate::parallel::Team;
 use crate::storage::{Bodies, ContactFlags, ContactHeader, Contacts, Manifold, grow};
 
@@ -47,7 +48,7 @@ impl ContactFilter {
                 }
             }
         });
-        hooked.sort_unstable_by_key(|&row| input.proxies.sort_key(contacts.header[row as usize].proxies));
+        hooked.compact_sort_by_key(|&row| input.proxies.sort_key(contacts.header[row as usize].proxies));
         for &row in hooked.iter() {
             call_hooks(input, &mut contacts.header[row as usize], &mut contacts.manifold[row as usize], hooks);
         }

@@ -6,7 +6,7 @@ use super::outlines::with_box;
 use super::search::{Candidate, QueryView, STOP, Searched};
 use crate::definition::{BodyKind, ShapeTag};
 use crate::geometry::{Line, Placed, RayEntry, first_touch};
-use crate::math::{Bounds, BoxSpace, Position, Rotation, Vec2, clamp, min};
+use crate::math::{Bounds, BoxSpace, CompactSort, Position, Rotation, Vec2, clamp, min};
 
 /// A place on a shape that a query found.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -193,7 +193,7 @@ impl QueryView<'_> {
             tags.push(self.registry.tag(slot));
             limit
         });
-        tags.sort_unstable_by_key(ShapeTag::sort_key);
+        tags.compact_sort_by_key(ShapeTag::sort_key);
     }
 
     /// Replaces `hits` with all hits, nearest first, and then in key order.
@@ -205,7 +205,7 @@ impl QueryView<'_> {
             limit
         });
         // Adding zero turns -0 into 0.
-        hits.sort_unstable_by(|a, b| {
+        hits.compact_sort_by(|a, b| {
             (a.distance + 0.0).total_cmp(&(b.distance + 0.0)).then(a.target.sort_key().cmp(&b.target.sort_key()))
         });
     }

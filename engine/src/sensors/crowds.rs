@@ -8,7 +8,7 @@ use std::ops::ControlFlow::{Break, Continue};
 use super::find::{awake_rows, is_inside, may_sense};
 use crate::broadphase::{Tree, TreeItem, crowd};
 use crate::definition::limits::MAX_SENSORS;
-use crate::math::Bounds;
+use crate::math::{Bounds, CompactSort};
 use crate::query::{Candidate, QueryView};
 use crate::storage::ProxyFlags;
 
@@ -44,7 +44,7 @@ impl CrowdSearch {
             self.add_shapes_under_sensors(view);
             self.suspects.extend_from_slice(crowded);
         }
-        self.suspects.sort_unstable();
+        self.suspects.compact_sort();
         self.suspects.dedup();
 
         let has_changed = |&slot: &u32| {
@@ -54,7 +54,7 @@ impl CrowdSearch {
         let entering: Vec<u32> = changed.iter().copied().filter(|slot| crowded.binary_search(slot).is_err()).collect();
         crowded.retain(|slot| changed.binary_search(slot).is_err());
         crowded.extend(entering);
-        crowded.sort_unstable();
+        crowded.compact_sort();
         relinked.extend(changed);
     }
 

@@ -18,7 +18,7 @@
 
 use crate::definition::{Fluid, StepParams};
 use crate::geometry::{Placed, outline};
-use crate::math::{Rotation, Vec2, max, min};
+use crate::math::{CompactSort, Rotation, Vec2, max, min};
 use crate::storage::Bodies;
 
 /// A face is wet where there is fluid, and no other shape of its body, this share of the slop in front of it.
@@ -121,7 +121,7 @@ impl FormDrag {
                 covered.extend(covers.iter().filter_map(|(cover, _)| span_within(cover, in_front)));
                 let earlier = covers.iter().filter(|(_, is_earlier)| *is_earlier).flat_map(|(cover, _)| edges(cover));
                 covered.extend(earlier.filter_map(|edge| span_along(edge, ends, clearance)));
-                covered.sort_unstable_by(|a, b| a[0].total_cmp(&b[0]).then(a[1].total_cmp(&b[1])));
+                covered.compact_sort_by(|a, b| a[0].total_cmp(&b[0]).then(a[1].total_cmp(&b[1])));
                 for [from, to] in covered.drain(..).chain([[end, end]]) {
                     self.add_span(&face, [start, min(from, end)], params.dt.into());
                     start = max(start, to);

@@ -18,7 +18,7 @@ use super::overlaps::Overlaps;
 use super::reaction::Reactions;
 use crate::definition::limits::MAX_SIZE;
 use crate::definition::{GravityField, Settings, StepParams};
-use crate::math::{Position, Vec2, clamp, inverse, max};
+use crate::math::{CompactSort, Position, Vec2, clamp, inverse, max};
 use crate::query::{Candidate, QueryView};
 use crate::storage::{Bodies, BodyFlags, ProxyFlags, Registry};
 
@@ -48,7 +48,7 @@ impl GravityPass {
         sweep2d_profiling::zone!("fields");
         let is_dynamic = |flags: ProxyFlags| flags.contains(ProxyFlags::DYNAMIC);
         find_pairs(view, overlaps.crowded(), |shape| shape.gravity.is_some(), is_dynamic, &mut self.pairs);
-        self.pairs.sort_unstable_by_key(|pair| (pair.body_row, pair.sensor_key, pair.sensor_number));
+        self.pairs.compact_sort_by_key(|pair| (pair.body_row, pair.sensor_key, pair.sensor_number));
         let (bodies, drift) = (&view.awake.bodies, 0.5 * (params.dt - params.h));
         self.gravity.resize(bodies.len(), None);
         self.counted.clear();
@@ -144,7 +144,7 @@ fn fields_on(view: QueryView, body: u32, center: Position, margin: f32) -> Vec2 
             }
         });
     }
-    found.sort_unstable_by_key(|&(order, ..)| order);
+    found.compact_sort_by_key(|&(order, ..)| order);
     found.dedup_by_key(|&mut (order, ..)| order);
     let sensor = |index: usize| view.at_slot(found[index].1);
     let repeats = |index: usize| {

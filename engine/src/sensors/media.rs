@@ -4,6 +4,7 @@ use super::find;
 use super::overlaps::Overlaps;
 use crate::definition::Shape;
 use crate::geometry::intersection_moments;
+use crate::math::CompactSort;
 use crate::query::{Candidate, QueryView};
 use crate::storage::{BodySet, ProxyFlags};
 
@@ -61,7 +62,7 @@ pub(super) fn find_pairs(
             });
         }
     }
-    pairs.sort_unstable();
+    pairs.compact_sort();
 }
 
 /// The slots of the shapes that hold or held a medium, and were edited or are moving.

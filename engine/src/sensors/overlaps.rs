@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::crowds::CrowdSearch;
 use super::find;
+use crate::math::CompactSort;
 use crate::parallel::Team;
 use crate::query::QueryView;
 use crate::storage::{ProxyFlags, Registry, SharedShape, Table, fieldwise_clone, grow};
@@ -176,7 +177,7 @@ impl SensorPass {
     ) {
         sweep2d_profiling::zone!("sensors");
         self.find_crowds(view, overlaps);
-        overlaps.relinked.sort_unstable();
+        overlaps.relinked.compact_sort();
         overlaps.relinked.dedup();
         let (Self { tasks, all, .. }, record, proxies) = (self, &*overlaps, &view.awake.proxies);
         let on_record = |slot: u32| record.pairs_of(slot).into_iter().flat_map(|pairs| pairs.iter());
@@ -195,7 +196,7 @@ impl SensorPass {
             now.append(&mut lists.now);
         }
         for list in [&mut *before, &mut *now] {
-            list.sort_unstable();
+            list.compact_sort();
             list.dedup();
         }
         if before != now {

@@ -9,7 +9,7 @@
 use super::find::{self, center_of_field};
 use crate::definition::GravityField;
 use crate::definition::limits::MAX_MAGNITUDE;
-use crate::math::{Vec2, clamp, inverse, max, min};
+use crate::math::{CompactSort, Vec2, clamp, inverse, max, min};
 use crate::query::{Candidate, QueryView};
 use crate::storage::{Bodies, BodySet, ProxyFlags};
 
@@ -54,7 +54,7 @@ impl Reactions {
 
     /// Adds the reactions to the loads, in key order.
     pub fn load_bodies(&mut self, bodies: &mut Bodies) {
-        self.0.sort_unstable_by_key(|pull| (pull.keys, pull.sensor_number));
+        self.0.compact_sort_by_key(|pull| (pull.keys, pull.sensor_number));
         for pull in &self.0 {
             let mut force = pull.force;
             if self.0.binary_search_by_key(&[pull.keys[1], pull.keys[0]], |other| other.keys).is_ok() {

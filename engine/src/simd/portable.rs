@@ -24,16 +24,28 @@ impl Arithmetic for f32x8 {
         Self::abs(self)
     }
 
-    // `fast_max` and `fast_min` are each platform's own instructions. Only SSE's treat NaN as a comparison and a select
-    // do.
+    // `fast_max` and `fast_min` are each platform's own instructions. SSE's treat NaN as a comparison and a select do,
+    // and so do WebAssembly's with their arguments swapped.
     #[inline(always)]
     fn max(self, other: Self) -> Self {
-        if cfg!(target_feature = "sse") { self.fast_max(other) } else { self.simd_gt(other).select(self, other) }
+        if cfg!(target_feature = "sse") {
+            self.fast_max(other)
+        } else if cfg!(target_feature = "simd128") {
+            other.fast_max(self)
+        } else {
+            self.simd_gt(other).select(self, other)
+        }
     }
 
     #[inline(always)]
     fn min(self, other: Self) -> Self {
-        if cfg!(target_feature = "sse") { self.fast_min(other) } else { self.simd_lt(other).select(self, other) }
+        if cfg!(target_feature = "sse") {
+            self.fast_min(other)
+        } else if cfg!(target_feature = "simd128") {
+            other.fast_min(self)
+        } else {
+            self.simd_lt(other).select(self, other)
+        }
     }
 
     #[inline(always)]

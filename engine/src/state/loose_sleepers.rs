@@ -6,7 +6,7 @@
 
 use super::data::State;
 use crate::geometry::separation;
-use crate::math::Vec2;
+use crate::math::{CompactSort, Vec2};
 use crate::query::AwakeIndex;
 use crate::sensors::gravity_on;
 use crate::simd::{Backend, Simd};
@@ -39,7 +39,7 @@ impl State {
                 self.list_loose_sleepers_touching(body, &mut touched);
             }
             next = self.pending.woken_bodies.len();
-            touched.sort_unstable();
+            touched.compact_sort();
             touched.dedup();
             let index = AwakeIndex::default();
             let view = self.view(&index, Backend::choose(Simd::Portable));

@@ -3,6 +3,7 @@
 use super::data::State;
 use crate::geometry::separation;
 use crate::islands::SleepCandidate;
+use crate::math::CompactSort;
 use crate::storage::{
     BodySet, ContactFlags, ContactRecord, NONE, ProxyFlags, SleepingIsland, UNCOLOURED, Velocity, grow,
 };
@@ -184,7 +185,7 @@ impl State {
             self.awake.contacts.header[index].colour = UNCOLOURED;
             self.end_contact(index);
         }
-        stored.sort_by_key(|&(island, _)| island);
+        stored.compact_stable_sort_by_key(|&(island, _)| island);
         for contacts in stored.chunk_by(|(a, _), (b, _)| a == b) {
             let (island, _) = contacts[0];
             self.registry.sleeping_islands[island].contacts = contacts.iter().map(|&(_, contact)| contact).collect();

@@ -2,7 +2,7 @@
 
 use super::body::BodyRef;
 use crate::definition::ShapeTag;
-use crate::math::{Position, Vec2};
+use crate::math::{CompactSort, Position, Vec2};
 use crate::state::State;
 use crate::storage::{Awake, ContactRecord};
 
@@ -49,7 +49,7 @@ impl BodyRef<'_> {
         let (state, body) = (self.world.state(), self.id().0.slot);
         let records = self.world.contact_index.contacts_of(state, body);
         let mut contacts: Vec<Contact> = records.filter_map(|record| seen_from(state, body, &record)).collect();
-        contacts.sort_unstable_by_key(|contact| (contact.other.sort_key(), contact.shape.number));
+        contacts.compact_sort_by_key(|contact| (contact.other.sort_key(), contact.shape.number));
         contacts.into_iter()
     }
 }

@@ -4,7 +4,7 @@ use super::core::World;
 use crate::definition::limits::MAX_COORDINATE;
 use crate::definition::{Result, Shape, ShapeId, ShapeTag, check};
 use crate::geometry::{Convex, Line, Placed};
-use crate::math::{Pose, Position, Vec2, min};
+use crate::math::{CompactSort, Pose, Position, Vec2, min};
 use crate::query::{BoxOverlap, PointProximity, QueryFilter, QueryHit, Ray, ShapeCast, query_outline};
 
 /// Queries see every edit at once, and can run on many threads together. Where shapes tie, the lowest key wins.
@@ -198,7 +198,7 @@ impl World {
         let live = overlaps.partners(registry.shape_slot(shape)?).filter(|&other| registry.shapes.is_live(other));
         tags.clear();
         tags.extend(live.map(|other| registry.tag(other)));
-        tags.sort_unstable_by_key(ShapeTag::sort_key);
+        tags.compact_sort_by_key(ShapeTag::sort_key);
         Ok(())
     }
 }

@@ -1,6 +1,6 @@
 //! An action: its type, its keys in a scene file, and the conversion of its options to the engine's.
 
-use sweep2d::limits::MAX_SHARDS;
+use sweep2d::limits::MAX_SHATTER_PIECES;
 use sweep2d::{self as engine, QueryFilter};
 
 use super::body::{Body, BodyKind};
@@ -362,7 +362,7 @@ tagged_keys!(Verb, tag = "do", description = "action",
     },
     "carve" => Carve { name: string, shape: boxed_shape, position: point, detach: boolean => default false },
     "slice" => Slice { name: string, from: point, to: point },
-    "shatter" => Shatter { name: string, point: point, pieces: integer(1..=MAX_SHARDS) },
+    "shatter" => Shatter { name: string, point: point, pieces: integer(1..=MAX_SHATTER_PIECES) },
 );
 
 optional_keys!(Change {

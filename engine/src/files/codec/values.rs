@@ -5,6 +5,7 @@ use std::fmt::{self, Debug, Write};
 use super::added::{AddedField, Encoded};
 use super::resolver::KeyResolver;
 use crate::files::error::{FileError, Result, require};
+use crate::math::CompactSort;
 use crate::storage::Registry;
 
 /// A type with one encoding, which is the same on every platform and for all equal values.
@@ -28,7 +29,7 @@ impl EncodeBuffer {
         let mut encoder = Encoder { content: &mut self.content, added: Vec::new(), registry, description: None };
         value.encode(&mut encoder);
         let mut fields: Vec<AddedField> = encoder.added.iter().map(OwnedAddedField::borrow).collect();
-        fields.sort_unstable_by_key(AddedField::sort_key);
+        fields.compact_sort_by_key(AddedField::sort_key);
         debug_assert!(fields.is_sorted_by(|a, b| a.sort_key() < b.sort_key()), "two added fields share a name");
         for field in fields {
             field.append_to(&mut self.added);

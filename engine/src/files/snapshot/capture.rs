@@ -7,6 +7,7 @@ use super::image::{
     Activity, BodyImage, ContactImage, JointImage, KeyCounts, STORED_FLAGS, SensorImage, ShapeImage, StateImage,
     WorldImage,
 };
+use crate::math::CompactSort;
 use crate::sensors::Overlaps;
 use crate::state::{MovedContacts, Pending, State, Touches};
 use crate::storage::{
@@ -65,7 +66,7 @@ pub(crate) fn capture(state: &State) -> StateImage {
         sleeping_island_keys.resize(slot as usize, 0);
         sleeping_island_keys.push(lowest_key.unwrap_or(0));
     }
-    contacts.sort_unstable_by_key(ContactImage::sort_key);
+    contacts.compact_sort_by_key(ContactImage::sort_key);
 
     let builder = ImageBuilder {
         state,
@@ -111,10 +112,10 @@ fn stored_colour(colour: u8) -> Option<u8> {
 fn sensor_image(registry: &Registry, overlaps: &Overlaps, touches: &Touches, moved: &MovedContacts) -> SensorImage {
     let (pairs, edited_fluids) = overlaps.saved(registry);
     let mut overlaps: Vec<_> = pairs.into_iter().map(|pair| pair.map(|shape| registry.tag(shape))).collect();
-    overlaps.sort_unstable_by_key(|pair| pair.map(|shape| shape.sort_key()));
+    overlaps.compact_sort_by_key(|pair| pair.map(|shape| shape.sort_key()));
     // A removed shape can have the same key and number as the one that took its place. The removed one comes first.
     let mut edited_fluids: Vec<_> = edited_fluids.into_iter().map(|shape| registry.tag(shape)).collect();
-    edited_fluids.sort_unstable_by_key(|tag| (tag.sort_key(), registry.shapes.is_live(tag.shape.0.slot)));
+    edited_fluids.compact_sort_by_key(|tag| (tag.sort_key(), registry.shapes.is_live(tag.shape.0.slot)));
     edited_fluids.dedup();
     let (pending_touches, touches) = touches.saved(registry);
     SensorImage { overlaps, edited_fluids, pending_touches, touches, moved: moved.0.clone() }

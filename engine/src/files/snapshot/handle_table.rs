@@ -7,6 +7,7 @@ use crate::definition::{Handle, ShapeTag};
 use crate::files::codec::encodings;
 use crate::files::codec::values::{Codec, Decoder, Encoder};
 use crate::files::error::{FileError, Result, require};
+use crate::math::CompactSort;
 use crate::state::{Events, HandleAllocator, MovedContacts, State};
 use crate::storage::{Registry, Slots};
 
@@ -99,7 +100,7 @@ impl SlotTable {
     fn of<T: Clone + Default>(slots: &Slots<T>, order: impl Iterator<Item = u32>, removed: &[u32]) -> Self {
         let live: Vec<Handle> = order.map(|slot| slots.handle(slot)).collect();
         let mut removed = removed.to_vec();
-        removed.sort_unstable();
+        removed.compact_sort();
         let last = live.iter().map(|handle| handle.slot).chain(removed.last().copied()).max().unwrap_or(0);
         let free = (0..last).filter(|slot| !slots.is_live(*slot) && removed.binary_search(slot).is_err());
         Self { live, free: free.collect() }

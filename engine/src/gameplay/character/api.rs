@@ -6,7 +6,7 @@ use super::prediction::ground_motion;
 use super::settings::{Character, CharacterParams, Movement};
 use super::touched::touched_obstacles;
 use crate::definition::{BodyId, BodyKind, Error, Result, ShapeId, check};
-use crate::math::{Pose, Vec2, clamp, inverse, max};
+use crate::math::{CompactSort, Pose, Vec2, clamp, inverse, max};
 use crate::query::QueryHit;
 use crate::state::Edit;
 use crate::storage::{MassData, Registry, ShapeRecord};
@@ -187,7 +187,7 @@ impl World {
         let kept = kept.filter(|pair| pair.iter().all(|&shape| shapes.is_live(shape)));
         let all = kept.chain(touches.iter().map(|&(own, hit)| [own, hit.target.shape.0.slot]));
         let mut pairs: Vec<_> = all.map(|pair| pair.map(|shape| ShapeId(shapes.handle(shape)))).collect();
-        pairs.sort_unstable_by_key(|pair| pair.map(|shape| state.registry.tag(shape.0.slot).sort_key()));
+        pairs.compact_sort_by_key(|pair| pair.map(|shape| state.registry.tag(shape.0.slot).sort_key()));
         pairs.dedup();
         self.apply(Edit::Touches(body, pairs))
     }
@@ -199,7 +199,7 @@ fn list_shapes_once(touches: &[(u32, QueryHit)], touched: &mut Vec<QueryHit>) {
     touched.extend(touches.iter().map(|&(_, hit)| hit));
     // Adding zero turns -0 into 0.
     let nearer = |a: &QueryHit, b: &QueryHit| (a.distance + 0.0).total_cmp(&(b.distance + 0.0));
-    touched.sort_by(|a, b| a.target.sort_key().cmp(&b.target.sort_key()).then(nearer(a, b)));
+    touched.compact_stable_sort_by(|a, b| a.target.sort_key().cmp(&b.target.sort_key()).then(nearer(a, b)));
     touched.dedup_by_key(|hit| hit.target);
 }
 

@@ -8,7 +8,7 @@ use super::settings::CharacterParams;
 use crate::definition::limits::MAX_CHARACTER_OVERLAPS;
 use crate::definition::{BodyId, BodyKind};
 use crate::geometry::{Placed, separation};
-use crate::math::{Vec2, max};
+use crate::math::{CompactSort, Vec2, max};
 use crate::narrowphase::{SolidSide, SolidSides};
 use crate::state::State;
 use crate::storage::{Registry, ShapeRecord};
@@ -107,7 +107,7 @@ pub(super) fn gather_obstacles(
                 list.extend(as_obstacle(state, (shape, character), other.slot, &params, poses));
             }
         });
-        list[first..].sort_unstable_by_key(|obstacle| obstacle.tag.sort_key());
+        list[first..].compact_sort_by_key(|obstacle| obstacle.tag.sort_key());
     }
     let feet = if list.is_empty() { origin } else { origin - params.up * origin_height };
     Obstacles { list, params, feet }

@@ -204,9 +204,19 @@ impl Clock {
         all.map(|slot| (state.registry.body_tag(slot), self.pose(world.body_at(slot))))
     }
 
+    /// The choice of [`set_smoothing`](Self::set_smoothing).
+    pub fn smoothing(&self) -> Smoothing {
+        self.smoothing
+    }
+
     /// Chooses how [`pose`](Self::pose) and [`moved`](Self::moved) draw bodies.
     pub fn set_smoothing(&mut self, smoothing: Smoothing) {
         self.smoothing = smoothing;
+    }
+
+    /// The cap of [`set_max_steps`](Self::set_max_steps).
+    pub fn max_steps(&self) -> u32 {
+        self.max_steps
     }
 
     /// Caps the steps of one frame. Whole steps beyond the cap are reported as [`dropped`](Frame::dropped).

@@ -4,6 +4,7 @@
 //! the mean of their forces over its own time.
 
 use crate::definition::BodyId;
+use crate::math::CompactSort;
 use crate::state::{BodyEdit, Edit};
 use crate::world::World;
 
@@ -42,7 +43,7 @@ impl HeldForces {
             debug_assert!(cleared.is_ok(), "a body with the load {now:?} is in the world");
         }
         // A body with both a carried load and a new one gets a single entry.
-        self.0.sort_unstable_by_key(order);
+        self.0.compact_sort_by_key(order);
         self.0.dedup_by(|other, load| {
             let same = other.body == load.body;
             if same {

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BinaryHeap, VecDeque};
 
 use super::body_shapes::BodyShapes;
-use crate::math::{Bounds, max};
+use crate::math::{Bounds, CompactSort, max};
 
 /// Shapes that hang together.
 pub(super) struct Part {
@@ -15,7 +15,7 @@ pub(super) struct Part {
 
 impl Part {
     pub fn new(body: BodyShapes, mut shapes: Vec<u32>) -> Self {
-        shapes.sort_unstable_by_key(|&shape| body.record(shape).number);
+        shapes.compact_sort_by_key(|&shape| body.record(shape).number);
         Self { area: shapes.iter().map(|&shape| body.area(shape)).sum(), shapes }
     }
 
@@ -100,7 +100,7 @@ impl Parts {
             }
             turns.push(Reverse((floods[index].area.to_bits(), index)));
         }
-        found.sort_by_key(|part| (Reverse(part.area.to_bits()), body.record(part.shapes[0]).number));
+        found.compact_stable_sort_by_key(|part| (Reverse(part.area.to_bits()), body.record(part.shapes[0]).number));
         Self { found, has_larger: running > 0 }
     }
 }
@@ -159,6 +159,6 @@ pub(super) fn adopt(body: BodyShapes, parts: &mut [Part], mut strays: Vec<Vec<u3
         }
     }
     for part in parts {
-        part.shapes.sort_unstable_by_key(|&shape| body.record(shape).number);
+        part.shapes.compact_sort_by_key(|&shape| body.record(shape).number);
     }
 }

@@ -10,7 +10,7 @@ use super::parts::{Part, Parts, Reach, adopt};
 use super::report::CutReport;
 use crate::definition::limits::{MAX_KEY, MAX_MAGNITUDE, MAX_MASS, MAX_SIZE, MIN_INERTIA, MIN_MASS, MIN_PIECE_KEY};
 use crate::definition::{Body, BodyId, BodyKind, Result, Shape, check};
-use crate::math::{Vec2, clamp, mix};
+use crate::math::{CompactSort, Vec2, clamp, mix};
 use crate::state::{BodyEdit, BodyMotion, Distribution, Edit, check_count};
 use crate::storage::BodyOptions;
 use crate::world::World;
@@ -118,7 +118,7 @@ impl Cut {
             body.all().filter(|shape| !owned.contains(shape)).partition(|&shape| body.is_bulk(shape));
         let islands = Parts::find(body, &bulk, Reach::Complete, is_cut).found.into_iter().map(|part| part.shapes);
         adopt(body, &mut parts, islands.chain(others.into_iter().map(|shape| vec![shape])).collect());
-        parts.sort_by(|a, b| b.area.total_cmp(&a.area));
+        parts.compact_stable_sort_by(|a, b| b.area.total_cmp(&a.area));
         parts.split_off(1)
     }
 

@@ -9,7 +9,7 @@ use super::outline::{HalfPlane, add_polygons};
 use super::parts::{Parts, Reach};
 use super::pieces::{Cut, Replacement};
 use super::report::CutReport;
-use crate::definition::limits::MAX_SHARDS;
+use crate::definition::limits::MAX_SHATTER_PIECES;
 use crate::definition::{BodyId, Result, check};
 use crate::geometry::orientation;
 use crate::math::{Position, Vec2, max, min, mix};
@@ -33,10 +33,10 @@ impl World {
     ///
     /// # Errors
     /// If the body is not in the world, the place is not finite or is out of range, `pieces` is 0 or above
-    /// [`MAX_SHARDS`], or the world is full.
+    /// [`MAX_SHATTER_PIECES`], or the world is full.
     pub fn shatter(&mut self, body: BodyId, point: impl Into<Position>, pieces: u32) -> Result<CutReport> {
         let (point, pose) = (point.into(), self.body(body)?.pose());
-        check::position("point", point).and(check::range("pieces", pieces, 1, MAX_SHARDS))?;
+        check::position("point", point).and(check::range("pieces", pieces, 1, MAX_SHATTER_PIECES))?;
         let shapes = BodyShapes { world: self, body: body.0.slot };
         let outlines: Vec<_> = (shapes.all().filter(|&shape| shapes.is_bulk(shape)))
             .map(|shape| (shape, shapes.corners(shape), shapes.record(shape).definition()))

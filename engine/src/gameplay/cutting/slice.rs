@@ -7,7 +7,7 @@ use super::outline::{HalfPlane, add_polygons};
 use super::pieces::{Cut, Replacement};
 use super::report::CutReport;
 use crate::definition::{BodyId, Error, Result, check};
-use crate::math::{Pose, Position, Vec2, max, min};
+use crate::math::{CompactSort, Pose, Position, Vec2, max, min};
 use crate::world::World;
 
 /// A shape that the line crosses or touches.
@@ -121,7 +121,7 @@ fn range(points: &[Vec2], plane: &HalfPlane) -> Option<[f64; 2]> {
 
 /// The shapes of each unbroken stretch of solid that the line enters between 0 and `length`.
 fn within_reach(mut crossed: Vec<Crossed>, length: f64, gap: f32) -> Vec<Crossed> {
-    crossed.sort_by(|a, b| a.span[0].total_cmp(&b.span[0]));
+    crossed.compact_stable_sort_by(|a, b| a.span[0].total_cmp(&b.span[0]));
     let (mut stretches, mut end): (Vec<Vec<Crossed>>, _) = (Vec::new(), f64::MIN);
     for next in crossed {
         let is_joined = next.span[0] <= end + f64::from(gap);

@@ -13,7 +13,7 @@ use super::lists::{ContactNode, GroundContact, GroundLists, LongListItem};
 use super::wedge::ease_out;
 use crate::broadphase::{Tree, TreeItem};
 use crate::geometry::Placed;
-use crate::math::{Position, Vec2, clamp, max, min};
+use crate::math::{CompactSort, Position, Vec2, clamp, max, min};
 use crate::narrowphase::input::NarrowphaseInput;
 use crate::parallel::Team;
 use crate::storage::{ContactFlags, Contacts, NONE, grow};
@@ -194,7 +194,7 @@ fn add_if_covered(
 /// A contact is removed only in favour of one of lower rank. So when contacts cover each other in a cycle, the one that
 /// is most like a surface stays.
 fn rank_candidates(candidates: &mut [GhostCandidate]) {
-    candidates.sort_unstable_by(|a, b| a.contact.cmp(&b.contact).then(b.rank.coverage.total_cmp(&a.rank.coverage)));
+    candidates.compact_sort_by(|a, b| a.contact.cmp(&b.contact).then(b.rank.coverage.total_cmp(&a.rank.coverage)));
     for index in 0..candidates.len() {
         if let Some(cover) = first_candidate(candidates, candidates[index].covered_by) {
             candidates[index].surface.rank = candidates[cover].rank;

@@ -5,7 +5,7 @@
 //! in. So while a shape is deep in both walls, friction is not warm started, and the springs ease it out.
 
 use super::lists::{GroundContact, GroundLists};
-use crate::math::Vec2;
+use crate::math::{CompactSort, Vec2};
 use crate::narrowphase::input::NarrowphaseInput;
 use crate::storage::{Contacts, NONE};
 
@@ -42,7 +42,7 @@ pub(super) fn ease_out(input: NarrowphaseInput, contacts: &mut Contacts, lists: 
             continue;
         }
         let mut normals: Vec<Vec2> = list.iter().filter_map(|item| wall(contacts, item.contact)).collect();
-        normals.sort_unstable_by_key(|normal| [normal.x, normal.y].map(f32::to_bits));
+        normals.compact_sort_by_key(|normal| [normal.x, normal.y].map(f32::to_bits));
         normals.dedup();
         for item in list {
             if wall(contacts, item.contact).is_some_and(|own| normals.iter().any(|&other| is_wedge(own, other))) {

@@ -10,7 +10,7 @@ use super::insert::check_count;
 use crate::definition::{Error, Result, Shape, ShapeId};
 use crate::geometry::separation;
 use crate::islands::{self, ConstraintKind};
-use crate::math::max;
+use crate::math::{CompactSort, max};
 use crate::state::allocators::HandleAllocator;
 use crate::state::data::State;
 use crate::state::events::ShapePair;
@@ -37,7 +37,7 @@ impl Recut {
 impl State {
     pub(super) fn recut(&mut self, handles: &mut HandleAllocator, old: &[ShapeId], new: &[Shape]) -> Result<()> {
         let mut old = old.iter().map(|&id| self.registry.shape_slot(id)).collect::<Result<Vec<_>>>()?;
-        old.sort_unstable();
+        old.compact_sort();
         old.dedup();
         let Some(body) = old.first().map(|&shape| self.registry.shapes[shape].body) else { return Ok(()) };
         let records = new.iter().map(|shape| self.shape_cache.record(shape)).collect::<Result<Vec<_>>>()?;
@@ -54,7 +54,7 @@ impl State {
         self.move_awake_contacts(&mut recut);
         self.move_touches(&mut recut);
         // A character can have both a contact and a touch with one shape, and they owe one end.
-        recut.owing.sort_unstable();
+        recut.owing.compact_sort();
         recut.owing.dedup();
         for [from, to] in recut.owing.iter().map(|pairs| pairs.map(|shapes| ShapePair::of(&self.registry, shapes))) {
             self.moved_contacts.note_move(from, &to);
@@ -97,7 +97,7 @@ impl State {
                 _ => {}
             });
         }
-        islands.sort_unstable();
+        islands.compact_sort();
         islands.dedup();
         for slot in islands {
             let island = &self.registry.sleeping_islands[slot];
@@ -159,7 +159,7 @@ impl State {
         contacts
             .retain(|contact| self.successors(recut, contact.shapes).map(|new| moved.push((new, *contact))).is_none());
         let keys = |shapes| ShapePair::of(&self.registry, shapes).sort_key();
-        moved.sort_by_key(|(new, old)| {
+        moved.compact_stable_sort_by_key(|(new, old)| {
             (keys(*new), Reverse(old.manifold().total_impulse.abs().to_bits()), keys(old.shapes))
         });
         for group in moved.chunk_by(|(a, _), (b, _)| unordered(*a) == unordered(*b)) {
@@ -183,7 +183,7 @@ impl State {
                 recut.owing.push([std::mem::replace(shapes, new), new]);
             }
         }
-        touches.reported.sort_unstable();
+        touches.reported.compact_sort();
         touches.reported.dedup();
         self.touches = touches;
     }

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::definition::{BodyId, BodyTag, JointId, ShapeTag};
-use crate::math::{Position, Vec2};
+use crate::math::{CompactSort, Position, Vec2};
 use crate::storage::{Registry, fieldwise_clone};
 
 /// Two shapes that began or ceased to touch. In a sensor's events `a` is the sensor. In all others it is the shape that
@@ -195,8 +195,8 @@ macro_rules! events {
             }
 
             pub(crate) fn sort(&mut self) {
-                $(self.$list.sort_unstable_by_key(|$item| $order);)*
-                self.warnings.sort_unstable_by_key(Warning::sort_key);
+                $(self.$list.compact_sort_by_key(|$item| $order);)*
+                self.warnings.compact_sort_by_key(Warning::sort_key);
                 self.warnings.dedup();
             }
         }

@@ -1,6 +1,7 @@
 //! The pairs of shapes that characters touch.
 
 use crate::definition::ShapeId;
+use crate::math::CompactSort;
 use crate::state::events::ShapePair;
 use crate::storage::{Registry, fieldwise_clone};
 
@@ -56,10 +57,10 @@ impl Touches {
     pub fn saved(&self, registry: &Registry) -> (Vec<[ShapeId; 2]>, Vec<ShapePair>) {
         let live = self.pending.iter().filter(|touch| are_live(registry, touch.shapes));
         let mut pending: Vec<_> = live.map(|touch| touch.shapes.map(|shape| registry.tag(shape))).collect();
-        pending.sort_unstable_by_key(|tags| tags.map(|tag| tag.sort_key()));
+        pending.compact_sort_by_key(|tags| tags.map(|tag| tag.sort_key()));
         pending.dedup();
         let mut reported: Vec<_> = self.reported_pairs(registry).collect();
-        reported.sort_unstable_by_key(ShapePair::sort_key);
+        reported.compact_sort_by_key(ShapePair::sort_key);
         (pending.into_iter().map(|tags| tags.map(|tag| tag.shape)).collect(), reported)
     }
 
@@ -68,9 +69,9 @@ impl Touches {
         let body_of = |shape: u32| registry.shapes[shape].body;
         let slots = pending.iter().map(|shapes| shapes.map(|shape| shape.0.slot));
         let mut pending: Vec<_> = slots.map(|shapes| Touch { body: body_of(shapes[0]), shapes }).collect();
-        pending.sort_unstable_by_key(|touch| touch.body);
+        pending.compact_sort_by_key(|touch| touch.body);
         let mut reported: Vec<_> = reported.iter().map(slots_of).collect();
-        reported.sort_unstable();
+        reported.compact_sort();
         let is_sound = reported.is_sorted_by(|a, b| a < b)
             && pending.iter().map(|touch| &touch.shapes).chain(&reported).all(|&[a, b]| body_of(a) != body_of(b));
         is_sound.then_some(Self { pending, reported })

@@ -2,6 +2,7 @@
 
 use super::lists::{Touch, Touches, are_live, slots_of, unordered};
 use crate::definition::{Error, Result, ShapeId};
+use crate::math::CompactSort;
 use crate::state::data::State;
 use crate::state::events::ShapePair;
 use crate::storage::{BodySet, ContactFlags, ContactRecord};
@@ -36,7 +37,7 @@ impl State {
             return;
         }
         let mut ended: Vec<_> = events.contact_ends.iter().map(slots_of).collect();
-        ended.sort_unstable();
+        ended.compact_sort();
         let removed = touches.reported.extract_if(.., |&mut shapes| !are_live(registry, shapes));
         let owing = removed.filter(|shapes| ended.binary_search(shapes).is_err());
         events.contact_ends.extend(owing.map(|shapes| ShapePair::of(registry, shapes)));
@@ -50,7 +51,7 @@ impl State {
         let Touches { pending: mut now, reported: mut before } = std::mem::take(&mut self.touches);
         now.retain(|touch| are_live(&self.registry, touch.shapes));
         now.iter_mut().for_each(|touch| touch.shapes = unordered(touch.shapes));
-        now.sort_unstable_by_key(|touch| touch.shapes);
+        now.compact_sort_by_key(|touch| touch.shapes);
         now.dedup_by_key(|touch| touch.shapes);
         let touched = |shapes: &[u32; 2]| before.binary_search(shapes).is_ok();
         let touches = |shapes: &[u32; 2]| now.binary_search_by_key(shapes, |touch| touch.shapes).is_ok();
@@ -60,7 +61,7 @@ impl State {
             [&mut self.events.contact_begins, &mut self.events.contact_ends].map(|list| {
                 let taken = list.extract_if(.., |pair| touched(&slots_of(pair)) || touches(&slots_of(pair)));
                 let mut taken: Vec<_> = taken.map(|pair| slots_of(&pair)).collect();
-                taken.sort_unstable();
+                taken.compact_sort();
                 taken
             });
         let mut awake_contacts = None;
@@ -97,7 +98,7 @@ impl State {
             let list = || {
                 let all = self.awake.contacts.records(&self.awake.proxies).chain(self.pending.contacts.iter().copied());
                 let mut pairs: Vec<_> = all.filter_map(owing).collect();
-                pairs.sort_unstable();
+                pairs.compact_sort();
                 pairs
             };
             awake.get_or_insert_with(list).binary_search(&shapes).is_ok()

@@ -6,6 +6,7 @@ use std::ops::{Index, IndexMut};
 use super::capacity::grow;
 use super::table::Table;
 use crate::definition::Handle;
+use crate::math::CompactSort;
 
 #[derive(Clone, Default)]
 struct Entry<T> {
@@ -45,7 +46,7 @@ impl<T: Clone + Default> Slots<T> {
     /// their count, each once.
     pub fn with_slot_order(order: &[u32]) -> Option<Self> {
         let mut sorted = order.to_vec();
-        sorted.sort_unstable();
+        sorted.compact_sort();
         sorted.into_iter().eq(0..u32::try_from(order.len()).ok()?).then(|| {
             let mut slots = Self::default();
             order.iter().for_each(|_| _ = slots.entries.push(Entry::default()));
@@ -135,7 +136,7 @@ impl<T: Clone + Default> Slots<T> {
         let free = std::iter::successors(self.free.checked_sub(1), |&slot| self.entries[slot].next.checked_sub(1));
         let free = free.take_while(|&slot| !self.is_live(slot)).take(self.entries.len() + 1);
         let mut all: Vec<u32> = self.slots().chain(free).chain(self.retired.iter().copied()).collect();
-        all.sort_unstable();
+        all.compact_sort();
         self.slots().count() == self.len() && all.into_iter().eq(0..self.entries.len() as u32)
     }
 

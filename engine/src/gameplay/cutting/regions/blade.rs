@@ -8,7 +8,7 @@ use crate::definition::{BodyId, Error, Geometry, Result, Shape, check};
 use crate::gameplay::cutting::body_shapes::BodyShapes;
 use crate::gameplay::cutting::outline::{add_polygons, corners};
 use crate::geometry::{Convex, Placed, orientation, separation};
-use crate::math::{Pose, Position, Rotation, Transform, Vec2, max, min};
+use crate::math::{CompactSort, Pose, Position, Rotation, Transform, Vec2, max, min};
 use crate::storage::Classes;
 use crate::world::World;
 
@@ -115,7 +115,7 @@ impl Blade {
                 }
             });
         }
-        near.sort_unstable_by_key(|tag| tag.key);
+        near.compact_sort_by_key(|tag| tag.key);
         near.dedup();
         near.into_iter().map(|tag| tag.body).collect()
     }
@@ -149,7 +149,7 @@ pub(super) fn outside(
         (enter < leave).then_some([enter, leave])
     };
     let mut gaps: Vec<[f64; 2]> = outlines.iter().filter_map(inside).chain([[1.0, 1.0]]).collect();
-    gaps.sort_by(|a, b| a[0].total_cmp(&b[0]));
+    gaps.compact_stable_sort_by(|a, b| a[0].total_cmp(&b[0]));
     let at = move |share: f64| {
         let between = |a: f32, b: f32| (f64::from(a) * (1.0 - share) + f64::from(b) * share) as f32;
         Vec2::new(between(from.x, to.x), between(from.y, to.y))
