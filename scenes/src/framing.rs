@@ -1,9 +1,9 @@
 //! Chooses the part of a world that is worth a picture.
 
-use sweep2d::{BodyKind, Canvas, Color, DrawOptions, DrawnShape, Position, World};
+use sweep2d::{BodyKind, Canvas, Color, DrawOptions, DrawnShape, Position, Vec2, World};
 
 /// A static shape is shown whole if it lies within this distance of the moving shapes, as a share of their extent.
-const STATIC_SHAPE_RANGE: f64 = 0.75;
+const STATIC_SHAPE_RANGE: f64 = 1.0;
 
 /// The space around the picture, as a share of its longer side.
 const MARGIN: f64 = 0.04;
@@ -26,6 +26,8 @@ const CROPPED_ASPECT_RATIO: f64 = 4.0;
 pub struct Framing {
     /// The bounds of the world at its start, grown by their longer side. A shape outside has fallen off the world.
     play_area: Aabb,
+    /// The bounds of the world at its start. A loose body that is past them along gravity has fallen off the world too.
+    start: Aabb,
     /// The bounds of the moving shapes inside the play area, over all the moments included.
     moving: Aabb,
     /// The bounds of the moving shapes outside the play area. They are shown only if there is nothing else.
@@ -40,9 +42,10 @@ impl Framing {
     /// Takes the size of the level from a world's start. It has yet to [`include`](Self::include) any moment.
     pub fn new(start: &World) -> Self {
         let shapes = ShapeBounds::of(start);
-        let all = Aabb::around(shapes.moving.iter().chain(&shapes.fixed));
+        let all = Aabb::around(shapes.moving.iter().map(|(bounds, _)| bounds).chain(&shapes.fixed));
         Self {
             play_area: all.grown(all.longer_side()),
+            start: all,
             moving: Aabb::EMPTY,
             escaped: Aabb::EMPTY,
             static_shapes: Vec::new(),
@@ -53,8 +56,10 @@ impl Framing {
     /// Widens the box to hold this moment.
     pub fn include(&mut self, world: &World) {
         let shapes = ShapeBounds::of(world);
-        for bounds in shapes.moving {
-            if self.play_area.contains(bounds) {
+        let level = Aabb::around(&shapes.fixed).union(self.start);
+        for (bounds, fall) in shapes.moving {
+            let has_fallen = !shapes.fixed.is_empty() && bounds.is_past(level, fall);
+            if self.play_area.contains(bounds) && !has_fallen {
                 self.moving = self.moving.union(bounds);
             } else {
                 self.escaped = self.escaped.union(bounds);
@@ -137,6 +142,13 @@ impl Aabb {
         (0..2).all(|axis| self.low[axis] <= other.low[axis] && other.high[axis] <= self.high[axis])
     }
 
+    /// Whether it lies wholly beyond another box, on a side that a direction points out of.
+    fn is_past(self, other: Self, direction: Vec2) -> bool {
+        [direction.x, direction.y].into_iter().enumerate().any(|(axis, along)| {
+            (along < 0.0 && self.high[axis] < other.low[axis]) || (along > 0.0 && self.low[axis] > other.high[axis])
+        })
+    }
+
     /// The point of this box that is nearest the middle of `other`.
     fn nearest_to(self, other: Self) -> Self {
         let along = |axis: usize| (0.5 * (other.low[axis] + other.high[axis])).clamp(self.low[axis], self.high[axis]);
@@ -147,7 +159,8 @@ impl Aabb {
 /// The bounding boxes of everything that a world draws, gathered by drawing the world onto this canvas.
 struct ShapeBounds<'a> {
     world: &'a World,
-    moving: Vec<Aabb>,
+    /// Each with the gravity that it falls by, which is zero unless its body is dynamic and has no joints.
+    moving: Vec<(Aabb, Vec2)>,
     fixed: Vec<Aabb>,
 }
 
@@ -163,13 +176,16 @@ impl Canvas for ShapeBounds<'_> {
     fn line(&mut self, _: Position, _: Position, _: Color) {}
 
     fn dot(&mut self, at: Position, _: Color) {
-        self.moving.push(Aabb::at(at));
+        self.moving.push((Aabb::at(at), Vec2::ZERO));
     }
 
     fn shape(&mut self, shape: &DrawnShape<'_>) {
         let core = shape.corners().fold(Aabb::EMPTY, |all, corner| all.union(Aabb::at(shape.center() + corner)));
-        let is_fixed = self.world.body(shape.tag.body).is_ok_and(|body| body.kind() == BodyKind::Static);
-        let list = if is_fixed { &mut self.fixed } else { &mut self.moving };
-        list.push(core.grown(shape.radius().into()));
+        let (bounds, Ok(body)) = (core.grown(shape.radius().into()), self.world.body(shape.tag.body)) else { return };
+        match body.kind() {
+            BodyKind::Static => self.fixed.push(bounds),
+            BodyKind::Dynamic if body.joints().next().is_none() => self.moving.push((bounds, body.effective_gravity())),
+            _ => self.moving.push((bounds, Vec2::ZERO)),
+        }
     }
 }

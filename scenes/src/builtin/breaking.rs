@@ -5,18 +5,18 @@ use std::f64::consts::TAU;
 use crate::build::*;
 use crate::{Action, Geometry, Point, Scene, Shape, Verb};
 
-fn region(outlines: impl IntoIterator<Item = Vec<Point>>) -> Shape {
+pub(super) fn region(outlines: impl IntoIterator<Item = Vec<Point>>) -> Shape {
     Shape::new(Geometry::Region { outlines: outlines.into_iter().collect() })
 }
 
-fn ellipse([x, y]: Point, [width, height]: Point) -> Vec<Point> {
+pub(super) fn ellipse([x, y]: Point, [width, height]: Point) -> Vec<Point> {
     (0..24)
         .map(|index| polar(1.0, TAU * f64::from(index) / 24.0))
         .map(|[u, v]| [x + width * u, y + height * v])
         .collect()
 }
 
-fn crater(after: u64, position: Point, radius: f64) -> Action {
+pub(super) fn crater(after: u64, position: Point, radius: f64) -> Action {
     act(after, Verb::Carve { name: "hill".into(), shape: Box::new(circle(radius)), position, detach: true })
 }
 

@@ -17,17 +17,17 @@ fn offset(from: Point, to: Point) -> Point {
 }
 
 /// A part of a machine, of this mass in kilograms.
-fn part(name: impl Into<String>, [x, y]: Point, mass: f64, shapes: impl IntoIterator<Item = Shape>) -> Body {
+pub(super) fn part(name: impl Into<String>, [x, y]: Point, mass: f64, shapes: impl IntoIterator<Item = Shape>) -> Body {
     Body { mass: Some(mass), ..body(x, y, shapes.into_iter().map(|shape| shape.group(PARTS))).named(name) }
 }
 
 /// A part that is a capsule between two points of the world, with its origin at the first.
-fn bar(name: &str, from: Point, to: Point, radius: f64, mass: f64) -> Body {
+pub(super) fn bar(name: &str, from: Point, to: Point, radius: f64, mass: f64) -> Body {
     part(name, from, mass, [capsule([0.0; 2], offset(from, to), radius)])
 }
 
 /// Joins two of the scene's bodies at a point of the world. Neither body may start turned.
-fn join<'a>(scene: &'a mut Scene, kind: JointKind, a: &str, b: &str, at: Point) -> &'a mut Joint {
+pub(super) fn join<'a>(scene: &'a mut Scene, kind: JointKind, a: &str, b: &str, at: Point) -> &'a mut Joint {
     let [anchor_a, anchor_b] = [a, b].map(|name| {
         let body = scene.bodies.iter().find(|body| body.name.as_deref() == Some(name));
         offset(body.expect("a body is added before its joints").position, at)
@@ -38,7 +38,7 @@ fn join<'a>(scene: &'a mut Scene, kind: JointKind, a: &str, b: &str, at: Point) 
 }
 
 const PIN: JointKind = JointKind::Revolute { limits: None, motor: None, spring: None };
-const WELD: JointKind = JointKind::Weld { angle: None, spring: None };
+pub(super) const WELD: JointKind = JointKind::Weld { angle: None, spring: None };
 
 fn driven_pin(speed: f64, max_torque: f64) -> JointKind {
     JointKind::Revolute { limits: None, motor: Some(motor(speed, max_torque)), spring: None }
@@ -48,9 +48,9 @@ fn stop_motor(after: u64, name: &str) -> Action {
     act(after, Verb::Set { name: name.into(), change: Change { motor_speed: Some(0.0), ..Change::default() } })
 }
 
-/// Hangs `load` from `holder` by 1 kg links, `link0` onwards, from `top` straight down to the height `bottom`.
-fn hang(scene: &mut Scene, holder: &str, load: &str, top: Point, bottom: f64, links: u32) {
-    let pin = |i: u32| [top[0], top[1] + (bottom - top[1]) * f64::from(i) / f64::from(links)];
+/// Hangs `load` from `holder` by 1 kg links, `link0` onwards, in a line from `top` to `bottom`.
+pub(super) fn hang(scene: &mut Scene, holder: &str, load: &str, top: Point, bottom: Point, links: u32) {
+    let pin = |i: u32| [0, 1].map(|axis| top[axis] + (bottom[axis] - top[axis]) * f64::from(i) / f64::from(links));
     let mut last = holder.to_owned();
     for i in 0..links {
         let name = format!("link{i}");
@@ -96,7 +96,7 @@ pub fn crane() -> Scene {
     let rail = JointKind::Prismatic { axis: [1.0, 0.0], limits: None, motor: drive, spring: None, angle: None };
     join(&mut crane, rail, "jib4", "trolley", [2.5, 11.75]).name = Some("drive".into());
     crane.bodies.push(part("ball", [2.5, 1.7], 2000.0, [circle(0.9)]));
-    hang(&mut crane, "trolley", "ball", [2.5, 11.6], 2.6, 18);
+    hang(&mut crane, "trolley", "ball", [2.5, 11.6], [2.5, 2.6], 18);
 
     let crates = pyramid(20, 0.0, 0.0).enumerate().map(|(i, Body { position: [x, y], .. })| {
         body(10.0 + 0.4 * x, 0.4 * y, [rectangle(0.4, 0.4).density(25.0)]).named(format!("crate{i}"))
@@ -261,7 +261,7 @@ pub fn gearbox() -> Scene {
     }
     let [x, y] = [centre(3)[0] + DRUM_RADIUS + 0.05, centre(3)[1]];
     gearbox.bodies.push(part("load", [x, 0.5], 1000.0, [rectangle(1.4, 1.0)]));
-    hang(&mut gearbox, "shaft3", "load", [x, y], 1.0, 24);
+    hang(&mut gearbox, "shaft3", "load", [x, y], [x, 1.0], 24);
     // The first link lies on the drum too, though it is hinged to it.
     let first = gearbox.joints.iter_mut().find(|joint| joint.b == "link0");
     first.expect("the chain has links").collide = true;

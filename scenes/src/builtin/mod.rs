@@ -1,6 +1,7 @@
 //! The built-in scenes: by name through [`find`] and [`ALL`], or as functions that take their sizes.
 
 mod breaking;
+mod demolition;
 mod features;
 mod forces;
 mod general;
@@ -10,6 +11,7 @@ mod suite;
 mod workloads;
 
 pub use breaking::{craters, shards};
+pub use demolition::demolition;
 pub use features::{bullets, buoyancy, car, character, editing, explosion, joints, sensors, terrain};
 pub use forces::{boat, grapple, planet, rack, springs, wind};
 pub use general::{busy, churn, jointed_pile, mixed_sizes, slanted};
@@ -103,6 +105,12 @@ pub const ALL: &[Builtin] = &[
     entry(Group::Feature, "boat", boat, "a hollow boat floats with its cargo, and a swamped one sinks"),
     entry(Group::Feature, "rack", rack, "a pinion lifts a gate, and a ram that is locked to its line shoves crates"),
     entry(Group::Feature, "grapple", grapple, "a weight swings on a rope that wraps round a ledge and unwraps"),
+    entry(
+        Group::Machine,
+        "demolition",
+        demolition,
+        "two tonnes on a chain of 1 kg links swing through a pane and a tower",
+    ),
     entry(Group::Machine, "crane", crane, "a welded crane drags two tonnes on a chain through a pile"),
     entry(Group::Machine, "tracks", tracks, "a vehicle crosses logs and a ramp on a loop of 40 links"),
     entry(Group::Machine, "walker", walker, "one crank walks 300 kg on six of Jansen's legs"),
