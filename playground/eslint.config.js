@@ -2,8 +2,9 @@ import js from "@eslint/js";
 import globals from "globals";
 
 export default [
+  { ignores: ["site/sweep2d"] },
   js.configs.recommended,
-  { rules: { eqeqeq: "error", "prefer-const": "error", "max-len": ["error", { code: 120, ignoreComments: true }] } },
+  { rules: { eqeqeq: "error", "prefer-const": "error" } },
   { files: ["site/**", "tests/**"], languageOptions: { globals: globals.browser } },
   { files: ["tools/**", "tests/**"], languageOptions: { globals: globals.node } },
 ];

@@ -3,6 +3,7 @@
 
 mod bad_input;
 mod batch;
+mod bindings;
 mod broadphase;
 mod bulk;
 mod character;

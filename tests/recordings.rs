@@ -174,6 +174,18 @@ fn the_stored_recording_of_the_first_format_opens_whole() {
     assert_eq!((replay.frame(), replay.world().step_count()), (120, 115));
 }
 
+#[test]
+fn the_stored_recording_of_release_2_opens_whole() {
+    let mut replay = Replay::load(reference::path("release-2.recording")).unwrap();
+    assert!(replay.is_complete() && replay.frames() == 95 && replay.simulation_version() == 2);
+    play_to_end(&mut replay).unwrap();
+    assert_eq!(replay.world().step_count(), 90);
+    if sweep2d::SIMULATION_VERSION == 2 {
+        let end = sweep2d::Snapshot::load(reference::path("release-2.snapshot")).unwrap();
+        assert_eq!(replay.world().difference(end.world()), None);
+    }
+}
+
 /// Plays on through the steps whose hashes differ.
 fn play_to_end(replay: &mut Replay) -> Result<(), ReplayError> {
     loop {

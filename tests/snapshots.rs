@@ -186,6 +186,14 @@ fn the_stored_snapshot_of_the_first_format_opens_whole() {
 }
 
 #[test]
+fn the_stored_snapshot_of_release_2_opens_whole() {
+    let snapshot = Snapshot::load(reference::path("release-2.snapshot")).unwrap();
+    let stored = std::fs::read_to_string(reference::path("release-2.snapshot.txt")).unwrap();
+    assert_eq!((snapshot.simulation_version(), reference::describe(snapshot.world())), (2, stored));
+    assert_eq!(snapshot.to_bytes(), std::fs::read(reference::path("release-2.snapshot")).unwrap());
+}
+
+#[test]
 fn the_hashes_are_those_of_the_simulation_version() {
     let stored = std::fs::read_to_string(reference::path(&reference::hashes_name())).unwrap_or_default();
     let now = sweep2d_probe::hashes();

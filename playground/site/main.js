@@ -1,29 +1,34 @@
 // Wires the page's controls to the player.
 
+import { builtinScenes, init } from "sweep2d/scenes";
 import { find, make, write } from "./dom.js";
-import { Engine } from "./engine.js";
 import { watchGestures } from "./gestures.js";
+import { bindKeys } from "./keys.js";
+import { bindPanels, showPanel } from "./panels.js";
 import { Player } from "./player.js";
 
-/** @import { Catalog } from "./engine.js" */
 /** @import { Source } from "./player.js" */
 
-const FIRST_SCENE = "tumbler";
+const FIRST_SCENE = "demolition";
 
-/** @type {Record<string, string>} */
+/** The most that the scene reader takes. */
+const MAX_FILE_BYTES = 2 ** 30;
+
+/** The groups of scenes, in the order of the menu. */
 const GROUP_TITLES = {
-  Suite: "Benchmarks",
-  Workload: "Workloads",
-  General: "Mixtures",
-  Stress: "Hard to solve",
-  Machine: "Machines",
+  machine: "Machines",
+  feature: "Features",
+  stress: "Hard to solve",
+  suite: "Benchmarks",
+  workload: "Workloads",
+  general: "Mixtures",
 };
 
 const errorBox = find("error", HTMLElement);
 
 /**
  * @param {unknown} error
- * @param {string} subject The scene that the error is about, if any.
+ * @param {string} subject The file that the error is about, if any.
  */
 function showError(error, subject = "") {
   let message = error instanceof Error ? error.message : String(error);
@@ -34,49 +39,52 @@ function showError(error, subject = "") {
   errorBox.hidden = false;
 }
 
-function hidePanels() {
-  for (const panel of document.querySelectorAll(".shown")) panel.classList.remove("shown");
-}
-
 /**
  * @param {Player} player
  * @param {Source} source
  */
 function open(player, source) {
-  hidePanels();
+  showPanel();
   try {
     player.open(source);
+    errorBox.hidden = true;
   } catch (error) {
-    showError(error, source.name);
-    return;
+    showError(error, source.file && source.name);
   }
-  errorBox.hidden = true;
-  for (const button of find("scenes", HTMLElement).querySelectorAll("button")) {
-    button.ariaCurrent = String(!source.file && button.value === source.name);
-  }
-  history.replaceState(null, "", source.file ? location.pathname : `?scene=${source.name}`);
 }
 
 /**
+ * Keeps the menu and the address on the open scene, and the address on whether it is paused.
  * @param {Player} player
- * @param {Catalog} catalog
  */
-function bindSceneMenu(player, { scenes, max_file_bytes }) {
+function showPlace({ source, playing }) {
+  const name = source?.file ? undefined : source?.name;
+  for (const button of find("scenes", HTMLElement).querySelectorAll("button")) {
+    button.ariaCurrent = String(button.value === name);
+  }
+  const query = [name && `scene=${name}`, !playing && "paused"].filter(Boolean).join("&");
+  if (source) history.replaceState(null, "", query ? `?${query}` : location.pathname);
+}
+
+/** @param {Player} player */
+function bindSceneMenu(player) {
   const menu = find("scenes", HTMLElement);
-  scenes.forEach((scene, index) => {
-    if (scene.group !== scenes[index - 1]?.group) menu.append(make("h3", GROUP_TITLES[scene.group] ?? scene.group));
-    const button = make("button", scene.name.replaceAll("_", " "));
-    Object.assign(button, { title: scene.about, value: scene.name });
-    button.addEventListener("click", () => open(player, scene));
-    menu.append(button);
-  });
+  const scenes = builtinScenes();
+  for (const [group, title] of Object.entries(GROUP_TITLES)) {
+    menu.append(make("h3", title));
+    for (const scene of scenes.filter((scene) => scene.group === group)) {
+      const button = make("button", scene.name.replaceAll("_", " "));
+      Object.assign(button, { title: scene.about, value: scene.name });
+      button.addEventListener("click", () => open(player, scene));
+      menu.append(button);
+    }
+  }
 
   /** @param {File | undefined} file */
   const openFile = async (file) => {
     if (!file) return;
-    // One byte past the limit is enough for the reader to refuse it.
-    const bytes = await file.slice(0, max_file_bytes + 1).arrayBuffer();
-    open(player, { name: file.name, about: "your scene file", file: new Uint8Array(bytes) });
+    if (file.size >= MAX_FILE_BYTES) return showError("a scene file must be under 1 GiB", file.name);
+    open(player, { name: file.name, about: "your scene file", file: new Uint8Array(await file.arrayBuffer()) });
   };
   const picker = find("file", HTMLInputElement);
   picker.addEventListener("change", () => openFile(picker.files?.[0]).finally(() => (picker.value = "")));
@@ -93,79 +101,61 @@ function bindSceneMenu(player, { scenes, max_file_bytes }) {
 }
 
 /** @param {Player} player */
-function bindPlaybackControls(player) {
-  const actions = [
+function bindControls(player) {
+  /** @type {Record<string, () => void>} */
+  const keys = { escape: () => showPanel() };
+  for (const { id, key, act } of [
     { id: "play", key: " ", act: () => (player.playing = !player.playing) },
-    { id: "back", key: "ArrowLeft", act: () => player.stepOnce(-1) },
-    { id: "forward", key: "ArrowRight", act: () => player.stepOnce(1) },
-    { id: "restart", key: "r", act: () => player.source && open(player, player.source) },
+    { id: "back", key: "arrowleft", act: () => player.stepOnce(-1) },
+    { id: "forward", key: "arrowright", act: () => player.stepOnce(1) },
+    { id: "restart", key: "r", act: () => player.restart() },
     { id: "fit", key: "f", act: () => player.fit() },
-  ];
-  for (const { id, act } of actions) find(id, HTMLElement).addEventListener("click", act);
-  addEventListener("keydown", (event) => {
-    const action = actions.find(({ key }) => key === event.key);
-    // A focused control keeps the space bar and the arrow keys for itself. Letters are always shortcuts.
-    const isForControl = event.target !== document.body && !/^[a-z]$/.test(event.key);
-    if (!action || isForControl || event.ctrlKey || event.metaKey || event.altKey) return;
-    event.preventDefault();
-    action.act();
+  ]) {
+    find(id, HTMLElement).addEventListener("click", act);
+    keys[key] = act;
+  }
+  const tools = [...find("tools", HTMLElement).querySelectorAll("button")];
+  tools.forEach((button, index) => {
+    const choose = () => {
+      player.tool = button.value;
+      for (const other of tools) other.ariaPressed = String(other === button);
+      write("hint", button.title);
+    };
+    button.addEventListener("click", choose);
+    keys[index + 1] = choose;
   });
-  // A control that was clicked with a pointer gives up the focus, so that the shortcuts go on working.
-  addEventListener("click", ({ detail }) => {
-    if (detail > 0 && document.activeElement instanceof HTMLElement) document.activeElement.blur();
-  });
+  tools[0]?.click();
+  bindKeys(keys);
+
   const timeline = find("timeline", HTMLInputElement);
   timeline.addEventListener("pointerdown", () => (player.playing = false));
   timeline.addEventListener("input", () => player.seek(timeline.valueAsNumber));
-}
-
-/**
- * @param {Player} player
- * @param {Engine} engine
- * @param {HTMLCanvasElement} canvas
- */
-function bindWorldEdits(player, engine, canvas) {
-  watchGestures(canvas, player.camera, {
-    grab(at, radius) {
-      hidePanels();
-      const grabbed = engine.execute("grab", { at, max_distance: radius });
-      if (grabbed) player.playing = true;
-      return grabbed;
-    },
-    drag: (to) => engine.execute("drag", { to }),
-    release() {
-      engine.execute("release", {});
-      player.invalidate();
-    },
-  });
+  find("reset", HTMLElement).addEventListener("click", () => player.source && open(player, player.source));
   find("settings", HTMLElement).addEventListener("input", ({ target }) => {
-    player.invalidate();
-    if (!(target instanceof HTMLInputElement)) return;
-    const settings = player.inspector.settingsWith(engine.execute("status", {}), target);
-    if (settings) engine.execute("set", settings);
+    if (target instanceof HTMLInputElement) player.takeSetting(target);
   });
 }
 
 addEventListener("error", (event) => showError(event.error ?? event.message));
 addEventListener("unhandledrejection", (event) => showError(event.reason));
 find("dismiss", HTMLElement).addEventListener("click", () => (errorBox.hidden = true));
-for (const button of document.querySelectorAll("button")) {
-  const { panel } = button.dataset;
-  if (panel) button.addEventListener("click", () => find(panel, HTMLElement).classList.toggle("shown"));
-}
+bindPanels();
 
-const engine = await Engine.load();
+await init();
 const canvas = find("canvas", HTMLCanvasElement);
-const player = new Player(engine, canvas);
-const catalog = engine.execute("catalog", {});
-bindSceneMenu(player, catalog);
-bindPlaybackControls(player);
-bindWorldEdits(player, engine, canvas);
+const player = new Player(canvas);
+player.addEventListener("change", () => showPlace(player));
+bindSceneMenu(player);
+bindControls(player);
+watchGestures(canvas, player);
 
 const query = new URLSearchParams(location.search);
-const name = query.get("scene") ?? FIRST_SCENE;
+/** @param {string} name */
+const builtin = (name) => builtinScenes().find((scene) => scene.name === name) ?? { name, about: "" };
 player.playing = !query.has("paused");
-open(player, catalog.scenes.find((scene) => scene.name === name) ?? { name, about: "" });
+open(player, builtin(query.get("scene") ?? FIRST_SCENE));
+// The error about a wrong name stays up over the first scene.
+if (!player.source) player.open(builtin(FIRST_SCENE));
 
 requestAnimationFrame(function tick(now) {
   requestAnimationFrame(tick);

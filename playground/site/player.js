@@ -1,11 +1,19 @@
 // Keeps the world, the picture and the panels in sync.
 
+import { SceneWorld } from "sweep2d/scenes";
 import { Camera } from "./camera.js";
 import { find, write } from "./dom.js";
+import { DrawList } from "./draw-list.js";
+import { openingView, viewOfAll } from "./framing.js";
+import { History } from "./history.js";
 import { Inspector } from "./inspector.js";
 import { Renderer } from "./renderer.js";
+import { TOOLS } from "./tools.js";
 
-/** @import { Engine, Point } from "./engine.js" */
+/** @import { Settings, Vec2 } from "sweep2d/scenes" */
+/** @import { View } from "./camera.js" */
+/** @import { Edit } from "./history.js" */
+/** @import { Stroke } from "./tools.js" */
 /** @typedef {{ name: string, about: string, file?: Uint8Array }} Source */
 
 /** Milliseconds of a frame after which no more steps are begun. A heavy scene runs slowly, but the page responds. */
@@ -14,15 +22,19 @@ const STEP_BUDGET = 8;
 /** Milliseconds between updates of the inspector during play. */
 const REFRESH_INTERVAL = 100;
 
-export class Player {
+/** It fires "change" when it opens a scene, plays or pauses. */
+export class Player extends EventTarget {
   inspector = new Inspector();
   camera;
-  /** @type {Source | undefined} */
-  source;
-  #engine;
+  tool = "drag";
+  /** @type {{ source: Source, history: History, view: View } | undefined} */
+  #scene;
+  /** @type {Settings} Those that the user has changed in this scene. */
+  #settings = {};
+  /** @type {{ stroke: Stroke, undo?: () => void } | undefined} The press in progress. It has `undo` once it has begun. */
+  #press;
   #renderer;
-  /** @type {[Point, Point] | undefined} */
-  #view;
+  #drawList = new DrawList();
   #playing = true;
   /** The time accumulator, in steps: those that are due and have not been taken. */
   #pendingSteps = 0;
@@ -34,15 +46,16 @@ export class Player {
   /** What the last picture and the inspector showed, so that neither is redrawn while nothing changes. */
   #shown = { picture: "", panel: "" };
 
-  /**
-   * @param {Engine} engine
-   * @param {HTMLCanvasElement} canvas
-   */
-  constructor(engine, canvas) {
-    this.#engine = engine;
+  /** @param {HTMLCanvasElement} canvas */
+  constructor(canvas) {
+    super();
     this.#renderer = new Renderer(canvas);
-    this.camera = new Camera(canvas);
+    this.camera = new Camera(canvas, find("stage", HTMLElement));
     canvas.addEventListener("webglcontextrestored", () => this.invalidate());
+  }
+
+  get source() {
+    return this.#scene?.source;
   }
 
   get playing() {
@@ -50,8 +63,10 @@ export class Player {
   }
 
   set playing(playing) {
+    if (playing === this.#playing) return;
     this.#playing = playing;
     find("play", HTMLElement).ariaPressed = String(playing);
+    this.dispatchEvent(new Event("change"));
   }
 
   /** Forces the next frame to be redrawn. */
@@ -60,32 +75,118 @@ export class Player {
   }
 
   /**
-   * Starts a scene, or throws and keeps the old one.
+   * Starts a scene as it is written, or throws and keeps the old one.
    * @param {Source} source
    */
   open(source) {
-    const { name, file } = source;
-    this.#view = (file ? this.#engine.open(file) : this.#engine.execute("builtin", { name })).view;
-    if (source !== this.source) this.fit();
-    this.source = source;
-    this.#pendingSeek = undefined;
+    const [{ name, file }, old] = [source, this.#scene];
+    const world = file ? SceneWorld.read(file) : SceneWorld.builtin(name);
+    const view = source === old?.source ? old.view : openingView(world);
+    [this.#scene, this.#settings] = [{ source, history: new History(world), view }, {}];
+    old?.history.free();
+    this.#press = this.#pendingSeek = undefined;
     this.inspector.clear();
     this.invalidate();
     write("title", name.replaceAll("_", file ? "_" : " "));
     write("about", source.about);
+    if (source !== old?.source) this.camera.fit(view);
+    this.dispatchEvent(new Event("change"));
+  }
+
+  /** Starts the scene again, with the settings that the user has changed. */
+  restart() {
+    const settings = this.#settings;
+    if (this.source) this.open(this.source);
+    if (Object.keys(settings).length > 0) this.changeSettings(settings);
   }
 
   fit() {
-    if (this.#view) this.camera.fit(this.#view);
+    if (this.#scene) this.camera.fit(viewOfAll(this.#scene.history.world, this.#scene.view));
+  }
+
+  /** @param {Edit} edit */
+  #edit(edit) {
+    this.#applyPendingSeek();
+    this.invalidate();
+    return this.#scene?.history.edit(edit);
+  }
+
+  /** @param {Settings} settings */
+  changeSettings(settings) {
+    this.#edit((world) => (world.change(settings), true));
+    this.#settings = { ...this.#settings, ...settings };
+  }
+
+  /** @param {HTMLInputElement} control One of the inspector's. */
+  takeSetting(control) {
+    const settings = this.#scene && this.inspector.settingOf(control, this.#scene.history.world);
+    if (settings) this.changeSettings(settings);
+    this.invalidate();
   }
 
   /**
-   * Pauses at a step. Of the many that a slider asks for in one frame, only the last is carried out.
+   * Presses the tool at a place. Returns whether the tool has a use for that.
+   * @param {Vec2} at
+   * @param {number} reach
+   */
+  press(at, reach) {
+    const world = this.#scene?.history.world;
+    /** @param {Edit} edit */
+    const edit = (edit) => {
+      // The first change starts the run, so that its effect shows. The user can still pause while holding a body.
+      if (this.#edit(edit) && !hasEdited) this.playing = hasEdited = true;
+    };
+    let hasEdited = false;
+    const stroke = world && TOOLS[this.tool]?.({ world, edit, at, reach, pixel: 1 / this.camera.scale });
+    this.#press = stroke && { stroke };
+    return Boolean(stroke);
+  }
+
+  get hasStrokeBegun() {
+    return Boolean(this.#press?.undo);
+  }
+
+  /** @param {Vec2} to */
+  moveStroke(to) {
+    const [press, wasPlaying] = [this.#press, this.playing];
+    if (press && !press.undo) {
+      const undo = this.#scene?.history.undoPoint();
+      press.undo = () => (undo?.(), (this.playing = wasPlaying));
+      press.stroke.begin?.();
+    }
+    press?.stroke.move?.(to);
+    this.invalidate();
+  }
+
+  /** @param {Vec2} at */
+  liftStroke(at) {
+    if (this.hasStrokeBegun) this.#press?.stroke.end?.(at);
+    else this.#press?.stroke.tap?.();
+    this.#stopStroke();
+  }
+
+  /** Takes back all that the press in progress has done, as when it turns out to be a pinch. */
+  cancelStroke() {
+    this.#press?.undo?.();
+    this.#press = undefined;
+    this.invalidate();
+  }
+
+  #stopStroke() {
+    const press = this.#press;
+    this.#press = undefined;
+    if (press?.undo) press.stroke.stop?.();
+    this.invalidate();
+  }
+
+  /**
+   * Lets go, and pauses at a step. Of the many that a slider asks for in one frame, only the last is carried out.
    * @param {number} step
    */
   seek(step) {
+    this.#stopStroke();
     this.playing = false;
-    this.#pendingSeek = Math.max(step, 0);
+    this.#pendingSeek = step;
   }
 
   /**
@@ -95,14 +196,19 @@ export class Player {
   stepOnce(direction) {
     this.playing = false;
     this.#applyPendingSeek();
-    if (direction < 0) this.seek(this.#engine.execute("status", {}).step - 1);
-    else this.inspector.record(this.#engine.execute("step", {}));
+    if (direction < 0) this.seek((this.#scene?.history.world.stepCount ?? 0) - 1);
+    else this.#step();
+  }
+
+  #step() {
+    this.#scene?.history.step();
+    if (this.#scene) this.inspector.record(this.#scene.history.stats);
   }
 
   #applyPendingSeek() {
     const step = this.#pendingSeek;
     this.#pendingSeek = undefined;
-    if (step !== undefined) this.#engine.execute("seek", { step });
+    if (step !== undefined) this.#scene?.history.seek(step);
   }
 
   /** @param {number} now The frame's time in milliseconds. */
@@ -110,34 +216,46 @@ export class Player {
     const elapsed = Math.min(now - this.#lastFrame, 1000);
     this.#lastFrame = now;
     this.#frameTime += 0.1 * (elapsed - this.#frameTime);
-    if (!this.source) return;
+    if (!this.#scene) return;
+    const { history, source } = this.#scene;
     this.#applyPendingSeek();
-    if (this.playing) this.#advance(elapsed);
+    if (this.playing) this.#advance(elapsed / 1000 / history.world.settings.dt);
+    this.#draw(history.world);
 
-    const status = this.#engine.execute("status", {});
-    const { center, scale, size } = this.camera;
-    const drawOptions = { center, scale, size, ...this.inspector.layers };
-    const picture = JSON.stringify([status.step, drawOptions]);
-    if (picture !== this.#shown.picture) this.#renderer.draw(this.#engine.draw(drawOptions));
-    this.#shown.picture = picture;
-
-    const panel = JSON.stringify(status);
+    const step = history.world.stepCount;
+    const panel = [step, history.first, history.last].join();
     if (panel === this.#shown.panel || (this.playing && now - this.#lastRefresh < REFRESH_INTERVAL)) return;
     this.#shown.panel = panel;
     this.#lastRefresh = now;
-    this.inspector.show(status, this.source.name);
-    Object.assign(find("timeline", HTMLInputElement), { min: status.first, max: status.last, value: status.step });
-    write("step", status.step);
+    this.inspector.show(history, source.name);
+    Object.assign(find("timeline", HTMLInputElement), { min: history.first, max: history.last, value: step });
+    write("step", step);
     write("fps", Math.round(1000 / this.#frameTime));
   }
 
-  /** @param {number} elapsed Milliseconds. */
-  #advance(elapsed) {
+  /** @param {SceneWorld} world */
+  #draw(world) {
+    const [{ center, scale, size }, { layers }, list] = [this.camera, this.inspector, this.#drawList];
+    const picture = JSON.stringify([world.stepCount, center, scale, size, layers]);
+    if (picture === this.#shown.picture) return;
+    this.#shown.picture = picture;
+
+    const view = [-0.5, 0.5].map((side) => [center.x + (side * size[0]) / scale, center.y + (side * size[1]) / scale]);
+    list.begin(center, scale);
+    world.draw(list, { ...layers, view });
+    for (const { body, anchor, target } of world.grabs) list.pointerLine(body.toWorld(anchor), target);
+    const [from, to] = (this.hasStrokeBegun && this.#press?.stroke.line) || [];
+    if (from && to) list.pointerLine(from, to);
+    this.#renderer.draw(list.finish());
+  }
+
+  /** @param {number} steps Those that the frame lasted, at full speed. */
+  #advance(steps) {
     const deadline = performance.now() + STEP_BUDGET;
-    this.#pendingSteps += (this.inspector.speed * elapsed) / 1000 / this.#engine.execute("status", {}).dt;
+    this.#pendingSteps += this.inspector.speed * steps;
     // Rounding, not flooring, keeps a display at the step rate from jittering between no steps and two.
     for (; this.#pendingSteps > 0.5; this.#pendingSteps -= 1) {
-      this.inspector.record(this.#engine.execute("step", {}));
+      this.#step();
       if (performance.now() > deadline) this.#pendingSteps = Math.min(this.#pendingSteps, 1);
     }
   }

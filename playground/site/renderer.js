@@ -2,7 +2,7 @@
 
 import { fragment, vertex } from "./shaders.js";
 
-/** @import { DrawList } from "./engine.js" */
+/** @import { DrawList } from "./draw-list.js" */
 
 export class Renderer {
   #canvas;
@@ -20,7 +20,7 @@ export class Renderer {
     canvas.addEventListener("webglcontextrestored", () => (this.#uniforms = prepare(gl)));
   }
 
-  /** @param {DrawList} drawList */
+  /** @param {ReturnType<DrawList["finish"]>} drawing */
   draw({ quads, width, texels }) {
     const canvas = this.#canvas;
     const gl = this.#gl;

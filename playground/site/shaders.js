@@ -1,5 +1,5 @@
 // Every shape, line and dot is one quad, shaded by the signed distance to a rounded box or polygon.
-// src/draw_list.rs gives the layout of the texture.
+// draw-list.js gives the layout of the texture.
 
 const common = `#version 300 es
 precision highp float;

@@ -1,30 +1,45 @@
-// Builds site/engine.wasm, with the cargo that CARGO names or else the one on the path.
+// Fills site/sweep2d with the JavaScript package, and site/manual with the manual as web pages.
 
-import { spawnSync } from "node:child_process";
-import { copyFileSync } from "node:fs";
-import { join } from "node:path";
+import { execSync } from "node:child_process";
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { basename } from "node:path";
 import { fileURLToPath } from "node:url";
 
-const TARGET = "wasm32-unknown-unknown";
-const root = fileURLToPath(new URL("../..", import.meta.url));
-const folder = join(root, "target", "playground");
+process.chdir(fileURLToPath(new URL("..", import.meta.url)));
+const PACKAGE = "../bindings/js";
 
-const { status, error } = spawnSync(
-  process.env.CARGO ?? "cargo",
-  ["build", "--release", "--package", "sweep2d-playground", "--target", TARGET, "--target-dir", folder],
-  {
-    cwd: root,
-    stdio: "inherit",
-    env: {
-      ...process.env,
-      CARGO_PROFILE_RELEASE_DEBUG: "false",
-      CARGO_PROFILE_RELEASE_STRIP: "true",
-      CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUSTFLAGS: "-C target-feature=+simd128",
-    },
-  },
-);
-if (status !== 0) {
-  console.error(error ? `Cannot run cargo: ${error.message}` : `The build needs \`rustup target add ${TARGET}\`.`);
-  process.exit(1);
+for (const cwd of [".", PACKAGE]) {
+  if (!existsSync(`${cwd}/node_modules`)) execSync("npm ci --no-audit --no-fund", { cwd, stdio: "inherit" });
 }
-copyFileSync(join(folder, TARGET, "release", "sweep2d_playground.wasm"), join(root, "playground/site/engine.wasm"));
+execSync("npm run --silent build", { cwd: PACKAGE, stdio: "inherit" });
+
+for (const folder of ["site/sweep2d", "site/manual"]) {
+  rmSync(folder, { recursive: true, force: true });
+  mkdirSync(folder);
+}
+for (const name of readdirSync(`${PACKAGE}/dist`).filter((name) => /^(scenes|chunk)/.test(name))) {
+  cpSync(`${PACKAGE}/dist/${name}`, `site/sweep2d/${name}`);
+}
+
+const [{ marked }, { gfmHeadingId }] = await Promise.all([import("marked"), import("marked-gfm-heading-id")]);
+marked.use(gfmHeadingId());
+cpSync("../docs/images", "site/manual/images", { recursive: true });
+const pages = readdirSync("../docs").filter((name) => name.endsWith(".md"));
+for (const path of ["../README.md", ...pages.map((name) => `../docs/${name}`)]) {
+  const body = marked
+    .parse(readFileSync(path, "utf8"), { async: false })
+    .replace(/<a href="\.\.\/(?!README)[^"]*">(.*?)<\/a>/gs, "$1") // The site has no source code to link to.
+    .replace(/ (href|src)="(docs|\.\.)\//g, ' $1="')
+    .replace(/ href="([\w-]+)\.md/g, ' href="$1.html');
+  const page = `<!doctype html>
+<html lang="en">
+<meta charset="utf-8" />
+<meta name="viewport" content="width=device-width, initial-scale=1" />
+<title>sweep2d manual</title>
+<link rel="icon" href="../icon.svg" />
+<link rel="stylesheet" href="../manual.css" />
+<nav><a href="../index.html">Playground</a> · <a href="README.html">Manual</a></nav>
+${body}</html>
+`;
+  writeFileSync(`site/manual/${basename(path, ".md")}.html`, page);
+}

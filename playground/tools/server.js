@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { readdir, readFile } from "node:fs/promises";
 import { createServer } from "node:http";
-import { extname } from "node:path";
+import { extname, normalize } from "node:path";
 
 const site = new URL("../site/", import.meta.url);
 
@@ -10,9 +10,14 @@ const TYPES = {
   ".html": "text/html; charset=utf-8",
   ".css": "text/css",
   ".js": "text/javascript",
+  ".gif": "image/gif",
+  ".png": "image/png",
   ".svg": "image/svg+xml",
   ".wasm": "application/wasm",
 };
+
+/** @param {string} name */
+const read = (name) => readFile(new URL(name, site)).catch(() => false);
 
 /**
  * Serves the files of site/, and no others, on loopback.
@@ -21,7 +26,7 @@ const TYPES = {
 export async function serve(port) {
   const server = createServer(async (request, response) => {
     const name = request.url?.split("?")[0]?.slice(1) || "index.html";
-    const body = (await readdir(site)).includes(name) && (await readFile(new URL(name, site)).catch(() => false));
+    const body = (await readdir(site, { recursive: true })).includes(normalize(name)) && (await read(name));
     response.writeHead(body ? 200 : 404, {
       "Content-Type": (body && TYPES[extname(name)]) || "text/plain",
       "Cache-Control": "no-cache",

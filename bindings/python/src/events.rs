@@ -2,7 +2,7 @@
 
 use numpy::{IntoPyArray, PyArray1};
 use pyo3::prelude::*;
-use sweep2d::{BodyTag, ShapePair, ShapeTag, World};
+use sweep2d::{BodyTag, ShapePair, ShapeTag, Warning, World};
 
 /// The lists are in the order of the fields of `Events` in `_records.py`. Each row starts with its world and its step.
 #[derive(Clone, Default)]
@@ -14,8 +14,20 @@ pub struct EventLog {
 /// A warning can recur in every step, so only this many are kept from one call.
 const MAX_WARNINGS: usize = 1000;
 
-/// The world, the step, the body's key if there is one, and the message of each.
-pub type Warnings = Vec<(usize, u64, Option<u64>, String)>;
+/// The world, the step, the kind, the body's key if there is one, and the message of each.
+pub type Warnings = Vec<(usize, u64, &'static str, Option<u64>, String)>;
+
+fn warning_kind(warning: &Warning) -> &'static str {
+    match warning {
+        Warning::SpeedCapped(..) => "speed_capped",
+        Warning::EdgeOfWorld(..) => "edge_of_world",
+        Warning::Crowded(..) => "crowded",
+        Warning::TooLargeForExact(..) => "too_large_for_exact",
+        Warning::ShapeTooLarge(..) => "shape_too_large",
+        Warning::FloatMode => "float_mode",
+        _ => unreachable!("`StepWarning` lacks a kind of warning"),
+    }
+}
 
 pub type Lists<'py> = Vec<Bound<'py, PyArray1<u64>>>;
 
@@ -63,7 +75,8 @@ impl EventLog {
             [joint.key, joint.a.key, joint.b.key, word(joint.force), word(joint.torque)]
         });
         for warning in world.warnings().iter().take(MAX_WARNINGS.saturating_sub(self.warnings.len())) {
-            self.warnings.push((index, world.step_count(), warning.body().map(|body| body.key), warning.to_string()));
+            let body = warning.body().map(|body| body.key);
+            self.warnings.push((index, world.step_count(), warning_kind(warning), body, warning.to_string()));
         }
     }
 

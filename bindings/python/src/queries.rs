@@ -159,13 +159,14 @@ impl World {
     fn cast_shape(
         &self,
         shape: &Object,
-        start: &Object,
-        end: &Object,
+        position: &Object,
+        translation: &Object,
         angle: &Object,
         options: &Options,
     ) -> Result<Option<Hit>> {
-        let ((from, to), pieces) = (ends(start, end)?, definitions::shapes(shape)?);
-        let (pose, translation): (_, Vec2) = (Pose::new(from, argument("angle", angle)?), to - from);
+        let (position, pieces): (Position, _) = (argument("position", position)?, definitions::shapes(shape)?);
+        let pose = Pose::new(position, argument("angle", angle)?);
+        let translation: Vec2 = argument("translation", translation)?;
         let hits: Vec<_> = self.query(options, |world, filter| {
             pieces.iter().map(|piece| world.cast_shape(piece, pose, translation, filter)).collect()
         })?;

@@ -169,6 +169,8 @@ def test_steps_from_two_threads_add_up():
 
 
 def test_ctrl_c_ends_a_long_call():
+    # A shell's background jobs start with this signal ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     world = sweep2d.World.from_scene("busy")
     with pytest.raises(KeyboardInterrupt):
         threading.Timer(0.1, signal.raise_signal, [signal.SIGINT]).start()

@@ -61,6 +61,7 @@ def test_a_removed_body_and_one_of_another_world_are_refused(world, ball):
     world.remove(ball)
     world.add_body(name="ball")
     assert not ball.exists
+    assert not shape.exists
     for use in (lambda: ball.position, lambda: shape.friction, lambda: world.remove(ball), lambda: world.spins([ball])):
         with pytest.raises(ValueError, match="not in this world"):
             use()
@@ -137,8 +138,8 @@ def test_definitions_make_the_same_world_again(world, ball):
     world.add_joint("distance", "ground", ball, name="rod", anchor_a=(1, 6))
     again = sweep2d.World(**world.settings)
     for body in world.bodies:
-        again.add_body(**body.definition())
-    again.add_joint(**{**world.joint("rod").definition(), "a": "ground", "b": "ball"})
+        again.add_body(**body.definition)
+    again.add_joint(**{**world.joint("rod").definition, "a": "ground", "b": "ball"})
     from_scene = sweep2d.World.from_scene(world.to_scene())
     for each in (world, again, from_scene):
         each.step(50)
@@ -179,7 +180,7 @@ def test_a_joint_breaks_with_an_event_and_a_capped_body_warns(world, ball):
     world.step(2)
     assert world.events.broken_joints.joint.tolist() == [key]
     assert not rod.exists
-    assert world.warnings[0].body == ball.key
+    assert (world.warnings[0].kind, world.warnings[0].body) == ("speed_capped", ball.key)
 
 
 def test_queries_find_what_is_there(world, ball):
@@ -189,7 +190,7 @@ def test_queries_find_what_is_there(world, ball):
         assert world.cast_ray((0, 9), (0, -9), **filter).distance == 9
     assert [hit.distance for hit in world.cast_ray_all((0, 9), (0, -9))] == [4.5, 9]
     assert not world.cast_ray_any((0, 9), (0, -9), mask=2)
-    assert world.cast_shape(box(1, 1), (5, 9), (5, -9)).distance == approx(8.5, abs=0.01)
+    assert world.cast_shape(box(1, 1), (5, 9), (0, -18)).distance == approx(8.5, abs=0.01)
     assert world.closest_point((3, 4)).distance == 2.5
     assert world.overlap_point((0, 4)) == world.overlap_box((0, 1), (9, 9)) == ball.shapes
     assert len(world.overlap_shape(circle(2), (0, 1.9))) == 2
@@ -226,7 +227,7 @@ def test_a_character_stops_at_a_wall(world):
 def test_cuts_keep_mass(world):
     image = np.zeros((20, 40))
     image[10:] = 1
-    slab = world.add_body(position=(0, 5), shapes=[sweep2d.region_from_bitmap(image, 0.1, 0.01)])
+    slab = world.add_body(position=(0, 5), shapes=[sweep2d.region_from_bitmap(image, 0.1, 0)])
     assert slab.world_center == approx((2, 5.5), abs=0.01)
     mass = slab.mass
     [half] = world.slice(slab, (1, 0), (1, 9)).pieces

@@ -5,13 +5,13 @@ use std::fmt::Write;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use sweep2d::{Replay, SIMULATION_VERSION, Simd, World};
+use sweep2d::{Replay, SIMULATION_VERSION, Simd, Snapshot, World};
 
 use crate::{SEED, fixture, hashes, mid_run_fixture, shared_island};
 
 /// The highest [`SIMULATION_VERSION`] that a release has. Raise it when releasing another: the reference files of the
 /// versions up to this one are never rewritten.
-const LAST_RELEASED_VERSION: u32 = 1;
+const LAST_RELEASED_VERSION: u32 = 2;
 
 /// The note in the stored snapshot and recording. It cannot change, since those files are released.
 const NOTE: &str = "the yard";
@@ -131,6 +131,8 @@ fn write_missing_format_samples() -> Result<(), Box<dyn Error>> {
         ("format-1.snapshot.txt", describe(&world).into()),
         ("format-1.recording", recording),
         ("format-1.recording.txt", recording_start.into()),
+        // Release 2's files are of the program in `tests/languages`, which has every field that the release added.
+        ("release-2.snapshot.txt", describe(Snapshot::load(path("release-2.snapshot"))?.world()).into()),
     ];
     for (name, bytes) in samples {
         if !path(name).exists() {

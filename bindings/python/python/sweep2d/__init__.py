@@ -29,10 +29,10 @@ from ._definitions import (
 )
 from ._engine import SIMULATION_VERSION
 from ._engine import VERSION as __version__
-from ._gameplay import Cut, Grab, Movement, Rope
+from ._gameplay import CutReport, Grab, Movement, Rope
 from ._joint import Joint
 from ._playback import Clock, Frame, Replay
-from ._queries import Hit
+from ._queries import QueryHit
 from ._records import Events, StepWarning
 from ._shape import Shape
 from ._values import Vec2
@@ -46,13 +46,13 @@ __all__ = [
     "Clock",
     "Contact",
     "ContactEdit",
-    "Cut",
+    "CutReport",
     "Events",
     "Frame",
     "Grab",
-    "Hit",
     "Joint",
     "Movement",
+    "QueryHit",
     "Replay",
     "Rope",
     "Selection",

@@ -186,6 +186,7 @@ class Body(Handle):
             for own, other, normal, (first, second), distance, impulse in self.world._engine.contacts(self._id)
         ]
 
+    @property
     def definition(self) -> dict[str, Any]:
         """The keywords with which `World.add_body` would make it again as it is now."""
         return dict(json.loads(self.world._engine.body_definition(self._id, True)))

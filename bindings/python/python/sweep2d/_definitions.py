@@ -187,7 +187,7 @@ def region(outlines: Sequence[Points], **options: Unpack[ShapeOptions]) -> dict[
 def region_from_bitmap(
     solid: ArrayLike, pixel_size: float, tolerance: float, **options: Unpack[ShapeOptions]
 ) -> dict[str, Any]:
-    """The pixels that are not zero, to within `tolerance` world units.
+    """The pixels that are not zero, to within `tolerance` pixels.
 
     The array is an image, with its top row first. It stands upright, with its lower left corner at the origin.
     """

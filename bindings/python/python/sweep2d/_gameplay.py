@@ -9,7 +9,7 @@ import numpy as np
 from ._body import Body
 from ._definitions import Definition
 from ._joint import Joint
-from ._queries import Hit, Queries
+from ._queries import Queries, QueryHit
 from ._shape import Shape
 from ._values import Floats, Vec2, Vector
 
@@ -81,18 +81,18 @@ class Movement(NamedTuple):
     """How far it goes in the next step."""
     carried: Vec2
     """The part of that which comes from the platform or conveyor under it."""
-    ground: Hit | None
-    wall: Hit | None
-    ceiling: Hit | None
+    ground: QueryHit | None
+    wall: QueryHit | None
+    ceiling: QueryHit | None
     squeezed: bool
     """Whether it overlaps something and has no room to get out."""
     crowded: bool
     """Whether it passed through other characters, because it overlaps so many."""
-    touched: list[Hit]
+    touched: list[QueryHit]
     """All that it met on its way or touches at its end."""
 
 
-class Cut(NamedTuple):
+class CutReport(NamedTuple):
     """What a carve, a slice or a shatter did to a body."""
 
     pieces: list[Body]
@@ -183,20 +183,20 @@ class Gameplay(Queries):
         hits = [self._hit(hit) for hit in touched]
         return Movement(Vec2(*translation), Vec2(*carried), ground, wall, ceiling, squeezed, crowded, hits)
 
-    def _cut(self, body: Body, cut: _engine._Cut) -> Cut:
+    def _cut(self, body: Body, cut: _engine._Cut) -> CutReport:
         pieces, removed, added, area, destroyed = cut
         gone, new = ([Shape(cast("World", self), shape, body._id) for shape in shapes] for shapes in (removed, added))
-        return Cut([self._body(piece) for piece in pieces], gone, new, area, destroyed)
+        return CutReport([self._body(piece) for piece in pieces], gone, new, area, destroyed)
 
-    def carve(self, body: Body, shape: Definition, position: Vector, **options: Unpack[CarveOptions]) -> Cut:
+    def carve(self, body: Body, shape: Definition, position: Vector, **options: Unpack[CarveOptions]) -> CutReport:
         """Takes a shape at a place in the world out of a body."""
         return self._cut(body, self._engine.carve(self._id(body), shape, position, dict(options)))
 
-    def slice(self, body: Body, start: Vector, end: Vector) -> Cut:
+    def slice(self, body: Body, start: Vector, end: Vector) -> CutReport:
         """Cuts a body along a line in the world."""
         return self._cut(body, self._engine.slice(self._id(body), start, end))
 
-    def shatter(self, body: Body, point: Vector, pieces: int) -> Cut:
+    def shatter(self, body: Body, point: Vector, pieces: int) -> CutReport:
         """Breaks a body into pieces, which are smaller near a point in the world."""
         return self._cut(body, self._engine.shatter(self._id(body), point, pieces))
 

@@ -127,6 +127,7 @@ class Joint(Handle):
     def length(self, length: float) -> None:
         self.world._engine.set_joint_length(self._id, length)
 
+    @property
     def definition(self) -> dict[str, Any]:
         """The keywords with which `World.add_joint` would make it again."""
         return {**self._keys(), "a": self.a, "b": self.b}

@@ -33,7 +33,7 @@ class Filter(TypedDict, total=False):
     """A further test of each shape. It cannot use the world, and a batch takes none."""
 
 
-class Hit(NamedTuple):
+class QueryHit(NamedTuple):
     """Where a query met a shape."""
 
     shape: Shape
@@ -61,11 +61,11 @@ class Queries(Core):
 
     __slots__ = ()
 
-    def _hit(self, hit: _engine._Hit) -> Hit:
+    def _hit(self, hit: _engine._Hit) -> QueryHit:
         tag, point, normal, distance = hit
-        return Hit(self._shape(tag), self._body(tag[1]), Vec2(*point), Vec2(*normal), distance)
+        return QueryHit(self._shape(tag), self._body(tag[1]), Vec2(*point), Vec2(*normal), distance)
 
-    def cast_ray(self, start: Vector, end: Vector, **filter: Unpack[Filter]) -> Hit | None:
+    def cast_ray(self, start: Vector, end: Vector, **filter: Unpack[Filter]) -> QueryHit | None:
         """The first shape that a ray meets."""
         hit = self._engine.cast_ray(start, end, engine_filter(self, filter))
         return hit and self._hit(hit)
@@ -74,18 +74,18 @@ class Queries(Core):
         """Whether a ray meets anything."""
         return self._engine.cast_ray_any(start, end, engine_filter(self, filter))
 
-    def cast_ray_all(self, start: Vector, end: Vector, **filter: Unpack[Filter]) -> list[Hit]:
+    def cast_ray_all(self, start: Vector, end: Vector, **filter: Unpack[Filter]) -> list[QueryHit]:
         """Where a ray enters each shape on its way, nearest first."""
         return [self._hit(hit) for hit in self._engine.cast_ray_all(start, end, engine_filter(self, filter))]
 
     def cast_shape(
-        self, shape: Definition, start: Vector, end: Vector, angle: float = 0.0, **filter: Unpack[Filter]
-    ) -> Hit | None:
-        """The first thing that a shape would touch as it moves without turning."""
-        hit = self._engine.cast_shape(shape, start, end, angle, engine_filter(self, filter))
+        self, shape: Definition, position: Vector, translation: Vector, angle: float = 0.0, **filter: Unpack[Filter]
+    ) -> QueryHit | None:
+        """The first thing that a shape would touch as it moves by `translation` without turning."""
+        hit = self._engine.cast_shape(shape, position, translation, angle, engine_filter(self, filter))
         return hit and self._hit(hit)
 
-    def closest_point(self, point: Vector, max_distance: float = math.inf, **filter: Unpack[Filter]) -> Hit | None:
+    def closest_point(self, point: Vector, max_distance: float = math.inf, **filter: Unpack[Filter]) -> QueryHit | None:
         """The nearest place on any shape."""
         hit = self._engine.closest_point(point, max_distance, engine_filter(self, filter))
         return hit and self._hit(hit)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -51,6 +51,7 @@ class StepWarning(NamedTuple):
 
     world: int
     step: int
+    kind: Literal["speed_capped", "edge_of_world", "crowded", "too_large_for_exact", "shape_too_large", "float_mode"]
     body: int | None
     """The key of the body that it is about, if any."""
     message: str

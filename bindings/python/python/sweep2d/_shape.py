@@ -47,16 +47,21 @@ class Shape(Handle):
         return Shape, (self.world, self._id, self._body)
 
     def __repr__(self) -> str:
-        try:
-            return f"<Shape {self.number}, a {self.kind}, of {self.body}>"
-        except ValueError:
-            return "<Shape, removed>"
+        return f"<Shape {self.number}, a {self.kind}, of {self.body}>" if self.exists else "<Shape, removed>"
 
     def _keys(self) -> dict[str, Any]:
-        return self.definition()
+        return self.definition
 
     def _set_key(self, key: str, value: Any) -> None:
-        self.replace({**self.definition(), key: value})
+        self.replace({**self.definition, key: value})
+
+    @property
+    def exists(self) -> bool:
+        """Whether it is still in the world."""
+        try:
+            return bool(self.world._engine.shape_tag(self._id))
+        except ValueError:
+            return False
 
     @property
     def body(self) -> Body:
@@ -71,13 +76,14 @@ class Shape(Handle):
     @property
     def kind(self) -> str:
         """One of circle, box, polygon, capsule and segment."""
-        return str(self.definition()["kind"])
+        return str(self.definition["kind"])
 
     @property
     def overlaps(self) -> list[Shape]:
         """What overlapped a sensor at the end of the last step. For any other shape, the sensors that it overlapped."""
         return [self.world._shape(tag) for tag in self.world._engine.sensor_overlaps(self._id)]
 
+    @property
     def definition(self) -> dict[str, Any]:
         """The definition that would make it again."""
         return dict(json.loads(self.world._engine.shape_definition(self._id)))
