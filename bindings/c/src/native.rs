@@ -64,14 +64,23 @@ pub unsafe extern "C" fn sw2_get_simd_name(world: *const sw2_world, out: *mut sw
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sw2_save_file(path: *const c_char, data: *const c_void, length: usize) -> sw2_status {
     call(|| {
-        Ok(replace_file(text(path, "path")?.as_ref(), slice(data.cast(), length, "data")?).map_err(FileError::from)?)
+        let path = text(path, "path")?;
+        replace_file(path.as_ref(), slice(data.cast(), length, "data")?).map_err(|error| at_path(path, &error.into()))
     })
 }
 
 /// Makes a world from a file that holds a snapshot.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sw2_world_load(path: *const c_char, out: *mut *mut sw2_world) -> sw2_status {
-    create(out, || Ok(Instance::new(Snapshot::load(text(path, "path")?)?.into_world(), Script::default())))
+    create(out, || {
+        let path = text(path, "path")?;
+        let snapshot = Snapshot::load(path).map_err(|error| at_path(path, &error))?;
+        Ok(Instance::new(snapshot.into_world(), Script::default()))
+    })
+}
+
+fn at_path(path: &str, error: &FileError) -> Failure {
+    Failure::file(format_args!("{path}: "), error)
 }
 
 /// Checks the engine's own bookkeeping against brute force. It is slow, and for tests. A fault is `SW2_INTERNAL_ERROR`.

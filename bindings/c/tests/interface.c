@@ -239,8 +239,12 @@ static void a_snapshot_and_a_recording_go_on_bit_for_bit(Yard yard) {
     EXPECT(strcmp((const char *)note.data, "level 3") == 0);
     OK(sw2_world_free(peer));
     char path[4096];
+    snprintf(path, sizeof path, "%s/missing/yard.snapshot", folder);
+    EXPECT(sw2_save_file(path, snapshot.data, snapshot.length) == SW2_IO_ERROR && strstr(sw2_last_error(), path));
     snprintf(path, sizeof path, "%s/yard.snapshot", folder);
-    EXPECT(sw2_world_load(path, &peer) == SW2_IO_ERROR);
+    EXPECT(sw2_world_load(path, &peer) == SW2_IO_ERROR && strstr(sw2_last_error(), path));
+    OK(sw2_save_file(path, snapshot.data, snapshot.length - 1));
+    EXPECT(sw2_world_load(path, &peer) == SW2_BAD_FILE && strstr(sw2_last_error(), path));
     OK(sw2_save_file(path, snapshot.data, snapshot.length));
     OK(sw2_world_load(path, &peer));
     OK(sw2_body_set_spin(peer, yard.ball, 5));

@@ -55,6 +55,13 @@ impl Failure {
     pub fn bad_value(message: impl Display) -> Self {
         Self::new(sw2_status::SW2_BAD_VALUE, &message)
     }
+
+    /// `prefix` starts the message.
+    pub fn file(prefix: impl Display, error: &FileError) -> Self {
+        let is_io = matches!(error, FileError::Io(..));
+        let status = if is_io { sw2_status::SW2_IO_ERROR } else { sw2_status::SW2_BAD_FILE };
+        Self::new(status, &format_args!("{prefix}{error}"))
+    }
 }
 
 impl From<Error> for Failure {
@@ -70,8 +77,7 @@ impl From<Error> for Failure {
 
 impl From<FileError> for Failure {
     fn from(error: FileError) -> Self {
-        let is_io = matches!(error, FileError::Io(..));
-        Self::new(if is_io { sw2_status::SW2_IO_ERROR } else { sw2_status::SW2_BAD_FILE }, &error)
+        Self::file("", &error)
     }
 }
 
