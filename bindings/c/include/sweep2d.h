@@ -1385,6 +1385,7 @@ sw2_status sw2_checkpoint_free(sw2_checkpoint *checkpoint);
 uint64_t sw2_checkpoint_step_count(const sw2_checkpoint *checkpoint);
 
 // Undoes everything since a checkpoint. Handles from before it are valid again, and those made since are refused.
+// It empties the lists of events, so that none is handled twice.
 sw2_status sw2_restore(sw2_world *world, const sw2_checkpoint *checkpoint);
 
 // Sets the defaults, as `sw2_draw_options_default` does. `size` is `sizeof *options`.

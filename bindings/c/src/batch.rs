@@ -10,7 +10,7 @@ use crate::boundary::{
 };
 use crate::bulk::{Read, body_ids, fill, joint_ids};
 use crate::values::{sw2_body, sw2_joint, sw2_pose, sw2_position, sw2_vec2};
-use crate::world::{Script, sw2_world};
+use crate::world::sw2_world;
 
 /// Many worlds, which step together on all cores. Each gets the bits that it would get alone, and plays no actions of a
 /// scene. An array of values has a row for each world, with an item for each body or joint that is listed.
@@ -101,7 +101,7 @@ pub unsafe extern "C" fn sw2_batch_get_world(
     world: *mut sw2_world,
 ) -> sw2_status {
     inspect(batch, |batch| {
-        write(world)?.restore_with(&batch.worlds()[check_index(batch, index)?].checkpoint(), Script::default());
+        write(world)?.follow(&batch.worlds()[check_index(batch, index)?]);
         Ok(())
     })
 }

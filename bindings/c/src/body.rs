@@ -2,7 +2,9 @@
 
 use sweep2d::{Body, BodyRef, Contact};
 
-use crate::boundary::{List, Mirror, Output, edit, get, inspect, read_definition, sw2_status, value, write_definition};
+use crate::boundary::{
+    Failure, List, Mirror, Output, Result, edit, get, inspect, read_definition, sw2_status, value, write_definition,
+};
 use crate::definitions::{read_pieces, sw2_body_def, sw2_shape_def};
 use crate::values::{sw2_body, sw2_body_tag, sw2_joint, sw2_pose, sw2_position, sw2_shape, sw2_shape_tag, sw2_vec2};
 use crate::world::sw2_world;
@@ -47,6 +49,14 @@ unsafe fn get_of<T, V: Into<T>>(
     read: impl FnOnce(BodyRef) -> V,
 ) -> sw2_status {
     get(world, out, |world| Ok(read(world.body(body.to_engine()?)?)))
+}
+
+/// For the few readers of the engine that would answer with NaN.
+fn check_finite(name: &str, numbers: &[f64]) -> Result {
+    match numbers.iter().find(|number| !number.is_finite()) {
+        Some(number) => Err(Failure::bad_value(format_args!("{name} must be finite, and has {number}"))),
+        None => Ok(()),
+    }
 }
 
 /// Adds a body with an array of shapes, which may be empty. `out` may be null.
@@ -158,7 +168,10 @@ pub unsafe extern "C" fn sw2_body_get_pose_at(
     steps: f32,
     out: *mut sw2_pose,
 ) -> sw2_status {
-    get_of(world, body, out, |body| body.pose_at(steps))
+    get(world, out, |world| {
+        check_finite("steps", &[steps.into()])?;
+        Ok(world.body(body.to_engine()?)?.pose_at(steps))
+    })
 }
 
 /// The velocity of its centre of mass.
@@ -185,7 +198,10 @@ pub unsafe extern "C" fn sw2_body_get_velocity_at(
     point: sw2_position,
     out: *mut sw2_vec2,
 ) -> sw2_status {
-    get_of(world, body, out, |body| body.velocity_at(point))
+    get(world, out, |world| {
+        check_finite("point", &[point.x, point.y])?;
+        Ok(world.body(body.to_engine()?)?.velocity_at(point))
+    })
 }
 
 /// Its mass, inertia and centre of mass, whether they were given or come from its shapes.

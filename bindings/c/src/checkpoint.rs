@@ -2,7 +2,7 @@
 
 use std::sync::RwLock;
 
-use sweep2d::Checkpoint;
+use sweep2d::{Checkpoint, World};
 
 use crate::boundary::{create, edit, free, object, read, sw2_status, value};
 use crate::world::{Instance, Script, sw2_world};
@@ -17,10 +17,16 @@ pub struct Saved {
 }
 
 impl Instance {
-    pub fn restore_with(&mut self, checkpoint: &Checkpoint, script: Script) {
+    fn restore_with(&mut self, checkpoint: &Checkpoint, script: Script) {
         self.world.restore(checkpoint);
         self.script = script;
-        self.events.replace(&self.world);
+        self.events.clear();
+    }
+
+    /// Becomes a copy of a world that is stepped elsewhere, with the events of its last step.
+    pub fn follow(&mut self, other: &World) {
+        self.restore_with(&other.checkpoint(), Script::default());
+        self.events.append(&self.world);
     }
 }
 
@@ -54,6 +60,7 @@ pub unsafe extern "C" fn sw2_checkpoint_step_count(checkpoint: *const sw2_checkp
 }
 
 /// Undoes everything since a checkpoint. Handles from before it are valid again, and those made since are refused.
+/// It empties the lists of events, so that none is handled twice.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sw2_restore(world: *mut sw2_world, checkpoint: *const sw2_checkpoint) -> sw2_status {
     edit(world, |world| read(checkpoint).map(|saved| world.restore_with(&saved.world, saved.script.clone())))

@@ -186,12 +186,6 @@ event_lists! {
 }
 
 impl EventLists {
-    /// Leaves only the events of the world's last step.
-    pub fn replace(&mut self, world: &World) {
-        self.clear();
-        self.append(world);
-    }
-
     fn append_warnings(&mut self, world: &World) {
         for warning in world.warnings() {
             self.messages.push(CString::new(warning.to_string()).unwrap_or_default());

@@ -7,7 +7,7 @@ use sweep2d::Replay;
 
 use crate::boundary::{Failure, Output, create, edit, free, get, inspect, object, slice, sw2_bytes, sw2_status, write};
 use crate::files::describe;
-use crate::world::{Script, sw2_world};
+use crate::world::sw2_world;
 
 /// A recording, and a world that plays it. A frame is one recorded step, with the edits and restores before it.
 pub struct sw2_replay(RwLock<Replay>);
@@ -76,9 +76,7 @@ pub unsafe extern "C" fn sw2_replay_seek(replay: *mut sw2_replay, frame: u64) ->
 /// Makes `world` equal to the replay's as far as that has been played, to draw it or to go on in another way.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sw2_replay_get_world(replay: *const sw2_replay, world: *mut sw2_world) -> sw2_status {
-    inspect(replay, |replay| {
-        write(world).map(|mut world| world.restore_with(&replay.world().checkpoint(), Script::default()))
-    })
+    inspect(replay, |replay| write(world).map(|mut world| world.follow(replay.world())))
 }
 
 /// A copy of one of the notes that `sw2_record_note` added.

@@ -41,9 +41,14 @@ impl Script {
         Some(result)
     }
 
+    /// Whether an action comes before the world's next step.
+    pub fn is_due(&self, world: &World) -> bool {
+        self.run.as_ref().and_then(|run| run.next_action()).is_some_and(|step| step <= world.step_count())
+    }
+
     /// Carries out the actions that are due.
     pub fn act(&mut self, world: &mut World) -> Result {
-        if self.run.as_ref().and_then(|run| run.next_action()).is_some_and(|step| step <= world.step_count()) {
+        if self.is_due(world) {
             self.with_run(world, Run::act).transpose()?;
         }
         Ok(())

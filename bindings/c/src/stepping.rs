@@ -3,7 +3,7 @@
 use std::ffi::c_void;
 use std::time::Duration;
 
-use sweep2d::{ContactEdit, Hooks, ShapeTag, Stats};
+use sweep2d::{ContactEdit, Hooks, ShapeTag, Stats, World};
 
 use crate::boundary::{Failure, Output, Result, definition, edit, init, read_or_default, sw2_status};
 use crate::values::{sw2_position, sw2_shape_tag, sw2_vec2};
@@ -108,9 +108,18 @@ pub unsafe extern "C" fn sw2_step_with(world: *mut sw2_world, steps: u32, hooks:
 pub unsafe extern "C" fn sw2_step_by(world: *mut sw2_world, seconds: f64, hooks: *const sw2_hooks) -> sw2_status {
     edit(world, |Instance { world, script, events, .. }| {
         let (length, mut hooks) = (duration(seconds)?, read_or_default(hooks)?);
+        if length.is_zero() {
+            events.clear();
+            return Ok(());
+        }
+        if script.is_due(world) {
+            // An empty world refuses a bad length before any action has run.
+            World::with_settings(world.settings())?.step_by(length)?;
+        }
         script.act(world)?;
         world.step_by_with(length, &mut hooks)?;
-        events.replace(world);
+        events.clear();
+        events.append(world);
         Ok(())
     })
 }

@@ -44,6 +44,10 @@ pub struct Script;
 
 #[cfg(not(feature = "scenes"))]
 impl Script {
+    pub fn is_due(&self, _: &World) -> bool {
+        false
+    }
+
     pub fn act(&mut self, _: &mut World) -> Result {
         Ok(())
     }
@@ -51,9 +55,7 @@ impl Script {
 
 impl Instance {
     pub fn new(world: World, script: Script) -> Self {
-        let mut instance = Self { world, script, ..Self::default() };
-        instance.events.replace(&instance.world);
-        instance
+        Self { world, script, ..Self::default() }
     }
 
     pub fn check_not_lent(&self) -> Result {

@@ -74,9 +74,8 @@ local function takes(callee, set)
   end
 end
 
--- These answer for a handle that is gone, or pass a bad number through to a result that is only for drawing.
+-- These answer for a handle that is gone.
 local takes_stale = { sw2_release_body = true, sw2_body_get_name = true, sw2_joint_get_name = true }
-local takes_nan = { sw2_body_get_pose_at = true, sw2_body_get_velocity_at = true }
 
 local tried = 0
 for _, callee in ipairs(functions) do
@@ -86,7 +85,7 @@ for _, callee in ipairs(functions) do
       expect(callee, call(callee, arguments_with({}, {})), "SW2_BAD_HANDLE")
       tried = tried + 1
     end
-    if takes(callee, not_finite) and not takes_nan[callee.name] then
+    if takes(callee, not_finite) then
       expect(callee, call(callee, arguments_with(not_finite, live)), "SW2_BAD_VALUE")
       tried = tried + 1
     end

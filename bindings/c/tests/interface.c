@@ -221,6 +221,23 @@ static void a_traced_bitmap_is_carved_in_two(Yard yard) {
     EXPECT(cut->piece_count == 1 && sw2_body_exists(yard.world, cut->pieces[0]) && fabsf(cut->area - 1) < 1e-3F);
 }
 
+static void no_event_comes_twice(Yard yard) {
+    const sw2_events *events;
+    do {
+        OK(sw2_step(yard.world));
+        OK(sw2_get_events(yard.world, &events));
+    } while (events->hit_count == 0);
+    sw2_checkpoint *saved;
+    OK(sw2_checkpoint_new(yard.world, &saved));
+    OK(sw2_step_by(yard.world, 0, NULL));
+    OK(sw2_get_events(yard.world, &events));
+    EXPECT(events->hit_count == 0);
+    OK(sw2_restore(yard.world, saved));
+    OK(sw2_get_events(yard.world, &events));
+    EXPECT(events->hit_count == 0);
+    OK(sw2_checkpoint_free(saved));
+}
+
 static const char *folder;
 
 static void a_snapshot_and_a_recording_go_on_bit_for_bit(Yard yard) {
@@ -310,6 +327,7 @@ int main(int count, char **arguments) {
         a_polygon_is_changed_through_its_own_definition,
         a_joint_refuses_the_fields_of_other_kinds,
         events_cover_all_the_steps_of_a_call,
+        no_event_comes_twice,
         a_hook_edits_a_contact_and_cannot_use_the_world,
         a_predicate_can_read_the_world_and_not_change_it,
         a_clock_lends_the_world_to_its_callback,
