@@ -6,7 +6,7 @@ import { check, memory, u32At, wasm } from "./runtime/module.js";
 import { made, Owned } from "./runtime/owned.js";
 import { scoped, slots } from "./runtime/scratch.js";
 import { pushDefaults, pushDefinition, readFields, writeFields } from "./runtime/structs.js";
-import { number, wrongType } from "./runtime/values.js";
+import { assigned, callback, number, wrongType } from "./runtime/values.js";
 import { type BulkCall, type Floats, POSE } from "./world/arrays.js";
 import type { Body } from "./world/body.js";
 import { World } from "./world/world.js";
@@ -73,14 +73,14 @@ export class Clock extends Owned {
     return this.#options().timeScale;
   }
   set timeScale(timeScale: number) {
-    this.change({ timeScale });
+    this.change(assigned({ timeScale }));
   }
 
   get paused(): boolean {
     return this.#options().paused;
   }
   set paused(paused: boolean) {
-    this.change({ paused });
+    this.change(assigned({ paused }));
   }
 
   /** Adds one step to the next frame, paused or not. */
@@ -100,7 +100,7 @@ export class Clock extends Owned {
     const elapsed = number(seconds, "seconds");
     const context = nextContext();
     const outer = this.#step;
-    this.#step = step;
+    this.#step = callback(step, "step");
     pushHandler(this.#handler);
     const status = wasm.sw2_clock_advance(
       pointer,

@@ -7,7 +7,7 @@ import { check, textAt, u32At, u64At, wasm } from "./runtime/module.js";
 import { made } from "./runtime/owned.js";
 import { pushBytes, scoped, slots, takeText } from "./runtime/scratch.js";
 import { readFields } from "./runtime/structs.js";
-import { whole } from "./runtime/values.js";
+import { whole, wrongType } from "./runtime/values.js";
 import type { Body } from "./world/body.js";
 import { Joint } from "./world/joint.js";
 import { adopt, World } from "./world/world.js";
@@ -44,18 +44,36 @@ export function builtinScenes(): Builtin[] {
   });
 }
 
+/** `JSON.stringify` refuses a bigint, and writes NaN as null, which a scene takes for the default. */
+function toJson(value: unknown, name: string): string {
+  if (typeof value === "bigint") return String(value);
+  if (typeof value === "number" && !Number.isFinite(value))
+    throw new RangeError(`${name} must be finite, and is ${value}`);
+  if (value === null || ["number", "string", "boolean"].includes(typeof value)) return JSON.stringify(value);
+  if (typeof value !== "object") throw wrongType(name, "a value that a file can hold", value);
+  if (Array.isArray(value) || ArrayBuffer.isView(value)) {
+    return `[${Array.from(value as unknown[], (item, index) => toJson(item, `${name}[${index}]`)).join()}]`;
+  }
+  const keys = Object.entries(value).filter(([, item]) => item !== undefined);
+  return `{${keys.map(([key, item]) => `${JSON.stringify(key)}:${toJson(item, key)}`).join()}}`;
+}
+
 /** A world from a scene. It plays the scene's actions as it steps, also in a copy and after a restore, and knows its names. */
 export class SceneWorld extends World {
   /** From the text or the bytes of a scene file, or from an object with a file's keys. */
   static read(scene: Bytes | object): SceneWorld {
     const isBytes = typeof scene === "string" || ArrayBuffer.isView(scene) || scene instanceof ArrayBuffer;
-    const file = isBytes ? scene : JSON.stringify(scene);
+    const file = isBytes ? scene : toJson(scene, "a scene");
     return adopt(SceneWorld, made(scoped(() => engine().sw2_world_from_scene(...pushBytes(file), slots.out))));
   }
 
   /** From the built-in scene of this name. */
   static builtin(name: string): SceneWorld {
     return adopt(SceneWorld, made(scoped(() => engine().sw2_world_from_builtin(pushBytes(name)[0], slots.out))));
+  }
+
+  override copy(): SceneWorld {
+    return adopt(SceneWorld, made(wasm.sw2_world_clone(this.pointer, slots.out)));
   }
 
   /** The scene's `steps`. */

@@ -5,7 +5,7 @@ import { STRUCTS } from "./runtime/abi.js";
 import { check, memoryBytes, wasm } from "./runtime/module.js";
 import { allocate, pushNumbers, scoped } from "./runtime/scratch.js";
 import { readFields } from "./runtime/structs.js";
-import { list, number, whole } from "./runtime/values.js";
+import { list, number, record, whole } from "./runtime/values.js";
 
 /** `radius` rounds the shape outwards. */
 type Rounded = ShapeOptions & { radius?: number };
@@ -13,44 +13,46 @@ type Rounded = ShapeOptions & { radius?: number };
 /** With `oneSided`, it is solid only for bodies on its right, walking along its points with y up. */
 type Line = ShapeOptions & { oneSided?: boolean };
 
+const given = <T extends object>(options: T = {} as T): T => record(options, "a shape's options");
+
 /** A disc. */
 export function circle(radius: number, options?: ShapeOptions): ShapeDefinition {
-  return { ...options, kind: "circle", radius };
+  return { ...given(options), kind: "circle", radius };
 }
 
 /** A rectangle of this full width and height. */
 export function box(width: number, height: number, options?: Rounded): ShapeDefinition {
-  return { ...options, kind: "box", size: [width, height] };
+  return { ...given(options), kind: "box", size: [width, height] };
 }
 
 /** The convex hull of some points. */
 export function polygon(points: readonly Vector[], options?: Rounded): ShapeDefinition {
-  return { ...options, kind: "polygon", points };
+  return { ...given(options), kind: "polygon", points };
 }
 
 /** A capsule whose ends are centred on `a` and `b`. */
 export function capsule(a: Vector, b: Vector, radius: number, options?: ShapeOptions): ShapeDefinition {
-  return { ...options, kind: "capsule", points: [a, b], radius };
+  return { ...given(options), kind: "capsule", points: [a, b], radius };
 }
 
 /** A line from `a` to `b`. */
 export function segment(a: Vector, b: Vector, options?: Line): ShapeDefinition {
-  return { ...options, kind: "segment", points: [a, b] };
+  return { ...given(options), kind: "segment", points: [a, b] };
 }
 
 /** A line through some points, for terrain. Bodies slide over its joins smoothly. */
 export function chain(points: readonly Vector[], options?: Line & { closed?: boolean }): ShapeDefinition {
-  return { ...options, kind: "chain", points };
+  return { ...given(options), kind: "chain", points };
 }
 
 /** What an outline encloses, in convex pieces. */
 export function concave(points: readonly Vector[], options?: ShapeOptions): ShapeDefinition {
-  return { ...options, kind: "concave", points };
+  return { ...given(options), kind: "concave", points };
 }
 
 /** What lies inside an odd number of outlines, in convex pieces. */
 export function region(outlines: readonly (readonly Vector[])[], options?: ShapeOptions): ShapeDefinition {
-  return { ...options, kind: "region", outlines };
+  return { ...given(options), kind: "region", outlines };
 }
 
 function traced(call: (out: number) => number, options: ShapeOptions): ShapeDefinition {
@@ -72,9 +74,11 @@ function traced(call: (out: number) => number, options: ShapeOptions): ShapeDefi
  */
 export function regionFromBitmap(
   pixels: ArrayLike<number | boolean>,
-  { width, pixelSize, tolerance, ...options }: ShapeOptions & { width: number; pixelSize: number; tolerance: number },
+  keys: ShapeOptions & { width: number; pixelSize: number; tolerance: number },
 ): ShapeDefinition {
-  const height = whole(list(pixels, "pixels").length / whole(width, "width", 1), "the count of rows");
+  const { width, pixelSize, tolerance, ...options } = given(keys);
+  const height = list(pixels, "pixels").length / whole(width, "width", 1);
+  if (!Number.isInteger(height)) throw new RangeError(`${pixels.length} pixels do not fill rows of width ${width}`);
   return scoped(() => {
     const address = allocate(pixels.length);
     memoryBytes().set(
@@ -89,8 +93,9 @@ export function regionFromBitmap(
 /** The region between the line y = `base` and heights that are spread evenly from x = `left` to `right`. */
 export function regionFromHeights(
   heights: ArrayLike<number>,
-  { left, right, base, tolerance, ...options }: ShapeOptions & Record<"left" | "right" | "base" | "tolerance", number>,
+  keys: ShapeOptions & Record<"left" | "right" | "base" | "tolerance", number>,
 ): ShapeDefinition {
+  const { left, right, base, tolerance, ...options } = given(keys);
   const { length } = list(heights, "heights");
   return scoped(() => {
     const address = pushNumbers(heights, 4, "a height");

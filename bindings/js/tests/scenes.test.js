@@ -48,3 +48,19 @@ test("a world of the core is written as a scene, and framed", () => {
   assert.throws(() => SceneWorld.read({ bodies: [{ angel: 1 }] }), /bodies\[0\].*did you mean "angle"/);
   assert.throws(() => SceneWorld.builtin("cradel"), /did you mean "cradle"/);
 });
+
+test("an object's bigints are kept whole, and its NaN is refused", () => {
+  const key = 2n ** 60n + 1n;
+  const world = SceneWorld.read({ bodies: [{ key, position: Float32Array.of(1, 2), mass: undefined }] });
+  assert.deepEqual(world.body(key).position, { x: 1, y: 2 });
+  assert.throws(() => SceneWorld.read({ bodies: [{ mass: NaN }] }), /mass must be finite/);
+});
+
+test("a step that is refused, or has no length, plays no action", () => {
+  const world = SceneWorld.read({ bodies: [{ name: "stone" }], actions: [{ after: 0, do: "remove", name: "stone" }] });
+  assert.throws(() => world.stepBy(1e6), RangeError);
+  world.stepBy(0);
+  assert.equal(world.bodyCount, 1);
+  world.stepBy(0.01);
+  assert.equal(world.bodyCount, 0);
+});

@@ -52,6 +52,7 @@ test("properties change a shape and a joint, and what they give cannot be change
 
 test("bad input is an error that names the cause, and changes nothing", () => {
   const { world, ground, ball } = yard();
+  const hinge = world.addJoint("revolute", ground, ball);
   const [before, stranger] = [world.snapshot(), yard().ball];
   for (const [call, kind, message] of [
     [() => world.addBody({ linear_damping: 1 }), TypeError, /did you mean "linearDamping"/],
@@ -92,6 +93,26 @@ test("bad input is an error that names the cause, and changes nothing", () => {
       RangeError,
       /one convex shape/,
     ],
+    [() => world.castRay([0, 0], [1, 1], () => false), TypeError, /filter must be an object, and is a function/],
+    [() => world.castRay([0, 0], [1, 1], { predicate: true }), TypeError, /predicate must be a function/],
+    [() => world.overlapShape(box(1, 1), [0, 0], 1.5), TypeError, /filter must be an object, and is 1.5/],
+    [() => world.carve(ground, box(1, 4), [0, 0], true), TypeError, /options must be an object/],
+    [() => world.addBody(null), TypeError, /body must be an object, and is null/],
+    [() => world.addRope(ground, ball, { b: ground }), TypeError, /no key "b"/],
+    [() => world.addBody({ shapes: [box(1)] }), TypeError, /size must be .* and is \[1, undefined\]/],
+    [() => box(1, 1, 0.1), TypeError, /options must be an object, and is 0.1/],
+    [() => regionFromBitmap([1, 1, 1], { width: 2, pixelSize: 1, tolerance: 0 }), RangeError, /3 pixels/],
+    [() => world.step(1, { filtr: () => false }), TypeError, /has "filtr"/],
+    [() => world.step(1, { edit: 1 }), TypeError, /edit must be a function/],
+    [() => new Clock().advance(world, 1, {}), TypeError, /step must be a function/],
+    [() => world.draw(null), TypeError, /canvas must be an object/],
+    [() => hinge.change({ kind: "weld" }), TypeError, /no key "kind"/],
+    [() => hinge.change({ b: ground }), TypeError, /no key "b"/],
+    [() => (hinge.motor = undefined), TypeError, /motor must be a value/],
+    [() => (ball.shapes[0].friction = undefined), TypeError, /friction must be a value/],
+    [() => (ball.shapes[0].gravity = { acceleration: [0, 1], power: 2 }), TypeError, /no key "power"/],
+    [() => (ball.shapes[0].gravity = { acceleration: [0, 1], pull: 2 }), TypeError, /no key "acceleration"/],
+    [() => ball.poseAt(NaN), RangeError, /steps must be finite/],
     [() => world.restore(world), TypeError, /a checkpoint/],
     [() => World.load(before.subarray(0, 40)), Error, /cut off/],
   ]) {
@@ -182,10 +203,34 @@ test("events cover all the steps of a call, and name what is gone", () => {
   assert.deepEqual([copy.warnings[0].kind, copy.warnings[0].body], ["speed_capped", copy.body(weight)]);
 });
 
+test("no event comes twice, after a restore, in a copy or from a step of no length", () => {
+  const { world } = yard({ events: true });
+  while (world.events.hits.length === 0) world.step();
+  const [saved, copy] = [world.checkpoint(), world.copy()];
+  world.stepBy(0);
+  assert.deepEqual([copy.events.hits, world.events.hits], [[], []]);
+  world.restore(saved);
+  assert.deepEqual(world.events.hits, []);
+});
+
+test("a copy does not run a subclass's constructor", () => {
+  class Level extends World {
+    constructor(key) {
+      super();
+      this.addBody({ key, shapes: [circle(1)] });
+    }
+  }
+  const level = new Level(1);
+  assert.equal(level.copy().difference(level), null);
+});
+
 test("a callback's exception comes out of the call, and the world goes on", () => {
   const { world, ball } = yard({ hooks: true });
   assert.throws(() => world.step(60, { edit: () => ball.position }), { code: "busy" });
-  assert.throws(() => world.step(1, { filter: () => world.free() }), { code: "busy" });
+  for (const filter of [() => world.free(), (a) => a.exists, () => world.hash, () => world.body(2)]) {
+    assert.throws(() => world.step(1, { filter }), { code: "busy" });
+  }
+  assert.throws(() => world.step(1, { edit: (contact) => (contact.frction = 0) }), /frction/);
   assert.throws(() => world.overlapPoint(ball.position, { predicate: () => null.x }), TypeError);
   assert.throws(() => new Clock().advance(world, 0.1, () => assert.fail("mine")), /mine/);
   world.step(60, { filter: () => false });
@@ -254,7 +299,7 @@ test("traced regions have their area, and a character, a rope and a cut report w
 });
 
 test("a snapshot and a recording go on bit for bit", () => {
-  const { world, ball } = yard({ restitution: 0.9 });
+  const { world, ball } = yard({ restitution: 0.9, events: true });
   const saved = readSnapshot(world.snapshot("niveau 3 é"));
   assert.deepEqual(
     [new TextDecoder().decode(saved.note), saved.simulationVersion],
@@ -267,6 +312,7 @@ test("a snapshot and a recording go on bit for bit", () => {
     each.step(70);
   }
   const replay = new Replay(world.stopRecording());
+  while (replay.world.events.hits.length === 0) assert.ok(replay.step());
   replay.seek(69);
   assert.deepEqual([replay.step(), replay.step(), replay.frames, replay.notes], [true, false, 70, [Uint8Array.of(7)]]);
   assert.deepEqual([replay.world.hash, saved.world.hash], [world.hash, world.hash]);

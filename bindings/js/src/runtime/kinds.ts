@@ -4,7 +4,7 @@ import type { Geometry, JointKind, ShapeDefinition, Vector } from "../definition
 import { ENUMS, STRUCTS } from "./abi.js";
 import { allocate } from "./scratch.js";
 import { pushDefaults, pushDefinition, readFields, unknownKey, writeFields } from "./structs.js";
-import { choice, list, wrongType } from "./values.js";
+import { choice, list, record } from "./values.js";
 
 type Values = Record<string, unknown>;
 
@@ -51,10 +51,20 @@ export function requireKeys(values: object, keys: readonly string[], name: strin
   if (missing) throw new TypeError(`${name} needs the key "${missing}"`);
 }
 
+export function refuseKeys(values: object, keys: readonly string[], name: string): void {
+  const given = keys.find((key) => (values as Values)[key] !== undefined);
+  if (given) throw unknownKey(name, given, []);
+}
+
+function checkField(field: object): void {
+  if ((field as Values).pull !== undefined) return refuseKeys(field, ["acceleration"], "a radial field");
+  requireKeys(field, ["acceleration"], 'a field with no "pull"');
+  refuseKeys(field, ["power", "center"], "a uniform field");
+}
+
 function checkKeys(table: Keys, values: Values, name: string): void {
   const kind = values.kind as string;
-  const foreign = FOREIGN[kind]?.find((key) => values[key] !== undefined);
-  if (foreign) throw unknownKey(name, foreign, []);
+  refuseKeys(values, FOREIGN[kind] ?? [], name);
   requireKeys(values, table[kind]?.[0] ?? [], name);
 }
 
@@ -63,11 +73,11 @@ function without(values: unknown, keys: readonly string[]): Values {
 }
 
 function writeShape(address: number, shape: ShapeDefinition): void {
-  if (typeof shape !== "object" || shape === null) throw wrongType("a shape", "an object", shape);
-  choice(shape.kind, "a shape's kind", ENUMS.sw2_shape_kind);
+  choice(record(shape, "a shape").kind, "a shape's kind", ENUMS.sw2_shape_kind);
   const name = `a ${shape.kind} shape`;
   const { points, outlines, ...fields } = shape as unknown as Values;
   checkKeys(SHAPE_KEYS, shape as unknown as Values, name);
+  if (shape.gravity) checkField(record(shape.gravity, "gravity"));
   if (shape.kind === "region") {
     const loops = Array.from(list(outlines as Vector[][], "outlines"), (loop) => Array.from(list(loop, "an outline")));
     Object.assign(fields, { points: loops.flatMap((loop) => loop), outlineLengths: loops.map((loop) => loop.length) });
@@ -98,6 +108,7 @@ export function readShape(address: number): ShapeDefinition {
 /** A joint on the stack, between the bodies with these handles. */
 export function pushJoint(kind: JointKind, a: bigint, b: bigint, options: object): number {
   choice(kind, "a joint's kind", ENUMS.sw2_joint_kind);
+  refuseKeys(record(options, "a joint's definition"), ["kind", "a", "b"], "a joint's definition");
   const values: Values = { ...options, kind, a, b };
   checkKeys(JOINT_KEYS, values, `a ${kind} joint`);
   if (values.motor) requireKeys(values.motor, ["speed", "max"], "a motor");

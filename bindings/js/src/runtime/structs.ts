@@ -4,19 +4,7 @@ import type { Vector } from "../definitions.js";
 import { ENUMS, type Functions, STRUCTS } from "./abi.js";
 import { check, f32At, f64At, memory, u32At, u64At, u8At, wasm } from "./module.js";
 import { allocate } from "./scratch.js";
-import {
-  bits,
-  choice,
-  flag,
-  list,
-  number,
-  positionAt,
-  putPosition,
-  putVec2,
-  vec2At,
-  whole,
-  wrongType,
-} from "./values.js";
+import { bits, choice, flag, list, number, positionAt, putPosition, putVec2, record, vec2At, whole } from "./values.js";
 
 interface Field {
   type: string;
@@ -78,9 +66,8 @@ function writeField(field: Field, struct: number, value: unknown, name: string):
 
 /** Writes the keys that an object has over a struct. `undefined` changes nothing, and `null` clears what is optional. */
 export function writeFields(type: string, address: number, values: unknown, name: string): void {
-  if (typeof values !== "object" || values === null) throw wrongType(name, "an object", values);
   const fields = structs[type]?.fields ?? {};
-  for (const [key, value] of Object.entries(values)) {
+  for (const [key, value] of Object.entries(record(values as object, name))) {
     const field = Object.hasOwn(fields, key) ? fields[key] : undefined;
     if (!field || field.type === "pointer") throw unknownKey(name, key, Object.keys(fields));
     if (value !== undefined) writeField(field, address, value, key);

@@ -3,10 +3,38 @@
 import type { Vec2, Vector } from "../definitions.js";
 import { f32At, f64At, memory } from "./module.js";
 
+/** The most items of an array that an error quotes. */
+const MAX_QUOTED = 4;
+
+function quote(value: unknown): string {
+  if (typeof value === "string") return JSON.stringify(value);
+  if (typeof value === "function") return "a function";
+  if (Array.isArray(value)) return `an array of ${value.length}`;
+  return typeof value === "object" && value !== null ? "another object" : String(value);
+}
+
 export function wrongType(name: string, expected: string, value: unknown): TypeError {
-  const isShown = value === null || !["object", "function"].includes(typeof value);
-  const found = typeof value === "string" ? JSON.stringify(value) : isShown ? String(value) : `another ${typeof value}`;
+  const isShort = Array.isArray(value) && value.length <= MAX_QUOTED;
+  const found = isShort ? `[${Array.from(value, quote).join(", ")}]` : quote(value);
   return new TypeError(`${name} must be ${expected}, and is ${found}`);
+}
+
+/** An object with keys. Spreading or destructuring anything else would find none, and say nothing. */
+export function record<T extends object>(value: T, name: string): T {
+  if (typeof value !== "object" || value === null || Array.isArray(value)) throw wrongType(name, "an object", value);
+  return value;
+}
+
+/** A function, or nothing. */
+export function callback<T>(value: T, name: string): T {
+  if (value !== undefined && value !== null && typeof value !== "function") throw wrongType(name, "a function", value);
+  return value;
+}
+
+/** The key that a setter passes on. Among other keys `undefined` changes nothing, but here it is a mistake. */
+export function assigned<T extends object>(change: T): T {
+  for (const [key, value] of Object.entries(change)) if (value === undefined) throw wrongType(key, "a value", value);
+  return change;
 }
 
 export function number(value: unknown, name: string): number {

@@ -22,6 +22,15 @@ export class WorldCore extends Owned {
   /** @internal Whether the events have changed since they were last read. */
   eventsAreStale = true;
 
+  /** @internal Whether a step that has hooks is under way. */
+  isInHook = false;
+
+  /** @internal The engine refuses a hook too, but its counts and lookups have no status to say so. */
+  override get pointer(): number {
+    if (this.isInHook) throw Object.assign(new Error("a hook cannot use its own world"), { code: "busy" });
+    return super.pointer;
+  }
+
   get #world(): World {
     return this as WorldCore as World;
   }

@@ -6,6 +6,7 @@ import { callbackPointer, nextContext, popHandler, pushHandler } from "../runtim
 import { f32At, f64At, memory, u32At, u8At, wasm } from "../runtime/module.js";
 import { scoped } from "../runtime/scratch.js";
 import { pushDefaults, pushDefinition } from "../runtime/structs.js";
+import { callback, record } from "../runtime/values.js";
 import type { WorldCore } from "./core.js";
 import type { Shape } from "./shape.js";
 
@@ -81,11 +82,12 @@ function fillShape(drawn: DrawnShape, world: WorldCore, at: number): DrawnShape 
 
 /** @internal */
 export function draw(world: WorldCore, canvas: Canvas, options: DrawOptions): void {
+  record(canvas, "a canvas");
   scoped(() => {
     const [pointer, chosen] = [world.pointer, pushDefinition("sw2_draw_options", options, "a drawing")];
     const [struct, drawn] = [pushDefaults("sw2_canvas"), { corners: new Float32Array(16) } as DrawnShape];
     for (const kind of ["line", "dot", "shape"] as const) {
-      if (canvas[kind]) memory().setUint32(struct + CANVAS[kind].offset, callbackPointer(kind), true);
+      if (callback(canvas[kind], kind)) memory().setUint32(struct + CANVAS[kind].offset, callbackPointer(kind), true);
     }
     memory().setUint32(struct + CANVAS.context.offset, nextContext(), true);
     pushHandler({

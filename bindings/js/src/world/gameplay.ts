@@ -6,7 +6,7 @@ import { pushShapes, requireKeys } from "../runtime/kinds.js";
 import { check, f32At, u32At, u8At, wasm } from "../runtime/module.js";
 import { allocate, readList, scoped, slots } from "../runtime/scratch.js";
 import { pushDefinition, readArray, readFields, unknownKey, writeValue } from "../runtime/structs.js";
-import { flag, putPose, putPosition, putVec2, vec2At, whole } from "../runtime/values.js";
+import { flag, putPose, putPosition, putVec2, record, vec2At, whole } from "../runtime/values.js";
 import type { Body } from "./body.js";
 import { type QueryHit, WorldQueries } from "./queries.js";
 import type { Shape } from "./shape.js";
@@ -97,7 +97,8 @@ const CUT = STRUCTS.sw2_cut_report.fields;
 
 export class WorldGameplay extends WorldQueries {
   /** Moves a kinematic body as a character, by as much of `desired` as there is room for. It gets there in the next step. */
-  moveCharacter(body: Body, desired: Vector, { extend = false, ...options }: CharacterOptions = {}): Movement {
+  moveCharacter(body: Body, desired: Vector, keys: CharacterOptions = {}): Movement {
+    const { extend = false, ...options } = record(keys, "a character's options");
     return scoped(() => {
       const move = flag(extend, "extend") ? wasm.sw2_extend_character_move : wasm.sw2_move_character;
       const character = pushDefinition("sw2_character", options, "a character");
@@ -150,8 +151,9 @@ export class WorldGameplay extends WorldQueries {
     body: Body,
     shape: ShapeDefinition,
     position: Vector,
-    { angle = 0, detach = false, ...others }: { angle?: number; detach?: boolean } = {},
+    options: { angle?: number; detach?: boolean } = {},
   ): CutReport {
+    const { angle = 0, detach = false, ...others } = record(options, "a cut's options");
     const [other] = Object.keys(others);
     if (other) throw unknownKey("a cut", other, ["angle", "detach"]);
     return scoped(() => {

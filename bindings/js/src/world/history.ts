@@ -48,7 +48,7 @@ export class WorldHistory extends WorldGameplay {
     return old;
   }
 
-  /** Undoes everything since a checkpoint. What was removed since then is back, and what was made is gone. */
+  /** Undoes everything since a checkpoint. What was removed since then is back, and what was made is gone. `events` is empty. */
   restore(checkpoint: Checkpoint): void {
     check(wasm.sw2_restore(this.pointer, pointerOf(checkpoint)));
     this.eventsAreStale = true;

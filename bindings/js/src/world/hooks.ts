@@ -6,7 +6,7 @@ import { callbackPointer, type Handler, nextContext, popHandler, pushHandler } f
 import { f32At, memory, u8At } from "../runtime/module.js";
 import { mark, release } from "../runtime/scratch.js";
 import { pushDefaults } from "../runtime/structs.js";
-import { flag, number, wrongType } from "../runtime/values.js";
+import { callback, flag, number, record } from "../runtime/values.js";
 import type { WorldCore } from "./core.js";
 import { fillPointAndNormal, ReusedVector } from "./events.js";
 import type { Shape } from "./shape.js";
@@ -43,13 +43,32 @@ export interface Hooks {
 const CONTACT = STRUCTS.sw2_contact_edit.fields;
 const HOOKS = STRUCTS.sw2_hooks.fields;
 
+const NO_HOOKS: Hooks = {};
+
+/** Hooks may keep state in keys of their own, so a key is taken for a misspelling only if there is no hook beside it. */
+function checkHooks(hooks: Hooks): void {
+  callback(record(hooks, "hooks").filter, "filter");
+  callback(hooks.edit, "edit");
+  if ("filter" in hooks || "edit" in hooks) return;
+  for (const key in hooks as object) throw new TypeError(`hooks must have "filter" or "edit", and has "${key}"`);
+}
+
 /** @internal Carries a world's steps to the hooks of the call in progress. */
 export class HookRunner implements Handler {
   readonly #world: WorldCore;
-  readonly #contact = { point: new ReusedVector(), normal: new ReusedVector() } as {
-    -readonly [Key in keyof ContactEdit]: ContactEdit[Key];
-  };
-  #hooks: Hooks = {};
+  /** It is sealed, so that setting a property that it lacks is an error. */
+  readonly #contact: { -readonly [Key in keyof ContactEdit]: ContactEdit[Key] } = Object.seal({
+    a: null as unknown as Shape,
+    b: null as unknown as Shape,
+    point: new ReusedVector(),
+    normal: new ReusedVector(),
+    distance: 0.5,
+    enabled: true,
+    friction: 0.5,
+    restitution: 0.5,
+    surfaceSpeed: 0.5,
+  });
+  #hooks = NO_HOOKS;
 
   constructor(world: WorldCore) {
     this.#world = world;
@@ -57,20 +76,21 @@ export class HookRunner implements Handler {
 
   /** Calls a function of the header that takes a world, an amount and hooks. */
   run(call: (world: number, amount: number, hooks: number) => number, amount: number, hooks: Hooks): void {
-    if (typeof hooks !== "object" || hooks === null) throw wrongType("hooks", "an object", hooks);
+    checkHooks(hooks);
+    const pointer = this.#world.pointer;
     const start = mark();
-    const outer = this.#hooks;
     try {
-      const pointer = this.#world.pointer;
       const struct = pushDefaults("sw2_hooks");
       if (hooks.filter) memory().setUint32(struct + HOOKS.filter.offset, callbackPointer("filter"), true);
       if (hooks.edit) memory().setUint32(struct + HOOKS.edit.offset, callbackPointer("edit"), true);
       memory().setUint32(struct + HOOKS.context.offset, nextContext(), true);
       this.#hooks = hooks;
+      this.#world.isInHook = true;
       pushHandler(this);
       popHandler(call(pointer, amount, struct));
     } finally {
-      this.#hooks = outer;
+      this.#hooks = NO_HOOKS;
+      this.#world.isInHook = false;
       release(start);
     }
   }

@@ -6,7 +6,7 @@ import { pushJoint, readJoint } from "../runtime/kinds.js";
 import { check, f32At, f64At, u64At, wasm } from "../runtime/module.js";
 import { scoped, slots } from "../runtime/scratch.js";
 import { pushDefaults } from "../runtime/structs.js";
-import { number, positionAt, putVec2, vec2At } from "../runtime/values.js";
+import { assigned, number, positionAt, putVec2, record, vec2At } from "../runtime/values.js";
 import type { Body } from "./body.js";
 import { Handle } from "./handles.js";
 import type { World } from "./world.js";
@@ -59,7 +59,7 @@ export class Joint extends Handle {
     return this.#get("anchorA");
   }
   set anchorA(anchorA: Vector) {
-    this.change({ anchorA });
+    this.change(assigned({ anchorA }));
   }
 
   /** Where it holds b, in b's frame. */
@@ -67,7 +67,7 @@ export class Joint extends Handle {
     return this.#get("anchorB");
   }
   set anchorB(anchorB: Vector) {
-    this.change({ anchorB });
+    this.change(assigned({ anchorB }));
   }
 
   /** Whether its two bodies still collide with each other. */
@@ -75,7 +75,7 @@ export class Joint extends Handle {
     return this.#get("collide");
   }
   set collide(collide: boolean) {
-    this.change({ collide });
+    this.change(assigned({ collide }));
   }
 
   /** Where its two anchors are in the world. */
@@ -129,42 +129,42 @@ export class Joint extends Handle {
     return this.#get("motor");
   }
   set motor(motor: Motor | null) {
-    this.change({ motor });
+    this.change(assigned({ motor }));
   }
 
   get spring(): Readonly<Spring> | null {
     return this.#get("spring");
   }
   set spring(spring: Spring | null) {
-    this.change({ spring });
+    this.change(assigned({ spring }));
   }
 
   get limits(): readonly [low: number, high: number] | null {
     return this.#get("limits");
   }
   set limits(limits: ArrayLike<number> | null) {
-    this.change({ limits });
+    this.change(assigned({ limits }));
   }
 
   get breakForce(): number | null {
     return this.#get("breakForce");
   }
   set breakForce(breakForce: number | null) {
-    this.change({ breakForce });
+    this.change(assigned({ breakForce }));
   }
 
   get breakTorque(): number | null {
     return this.#get("breakTorque");
   }
   set breakTorque(breakTorque: number | null) {
-    this.change({ breakTorque });
+    this.change(assigned({ breakTorque }));
   }
 
   get userData(): bigint {
     return this.#get("userData");
   }
   set userData(userData: Bits) {
-    this.change({ userData });
+    this.change(assigned({ userData }));
   }
 
   /** The keys that would make it again with its `kind`, `a` and `b`. The angle or length that it keeps is filled in. */
@@ -177,12 +177,10 @@ export class Joint extends Handle {
   /** Changes any of its keys but `key`. */
   change(changes: Partial<JointDefinition>): void {
     const def = this.#def();
-    const [a, b, now] = [u64At(def + DEF.a.offset), u64At(def + DEF.b.offset), readJoint(def)];
-    const given = Object.entries(changes).filter(([, value]) => value !== undefined);
+    const [a, b, { kind, ...now }] = [u64At(def + DEF.a.offset), u64At(def + DEF.b.offset), readJoint(def)];
+    const given = Object.entries(record(changes, "a joint's definition")).filter(([, value]) => value !== undefined);
     const keys = { ...now, ...Object.fromEntries(given) };
-    scoped(() =>
-      check(wasm.sw2_joint_set_def(this.world.pointer, this.id, pushJoint(now.kind as JointKind, a, b, keys))),
-    );
+    scoped(() => check(wasm.sw2_joint_set_def(this.world.pointer, this.id, pushJoint(kind as JointKind, a, b, keys))));
   }
 
   /** Changes the velocity and the spin that a joint of the kind `motor` drives at. */

@@ -7,7 +7,18 @@ import { pushShape } from "../runtime/kinds.js";
 import { f32At, memory, u8At, wasm } from "../runtime/module.js";
 import { allocate, pushNumbers, readList, scoped } from "../runtime/scratch.js";
 import { pushDefinition } from "../runtime/structs.js";
-import { choice, list, number, positionAt, putPose, putPosition, putVec2, vec2At } from "../runtime/values.js";
+import {
+  callback,
+  choice,
+  list,
+  number,
+  positionAt,
+  putPose,
+  putPosition,
+  putVec2,
+  record,
+  vec2At,
+} from "../runtime/values.js";
 import { WorldArrays } from "./arrays.js";
 import type { Body } from "./body.js";
 import type { Shape } from "./shape.js";
@@ -72,7 +83,8 @@ export class WorldQueries extends WorldArrays {
   }
 
   /** Makes a call with a filter. It returns `SW2_OK` or throws. */
-  #ask({ kinds, exclude, predicate, ...fields }: QueryFilter, call: (filter: number) => number): number {
+  #ask(keys: QueryFilter, call: (filter: number) => number): number {
+    const { kinds, exclude, predicate, ...fields } = record(keys, "a filter");
     const seen = kinds && Array.from(list(kinds, "kinds"), (kind) => choice(kind, "a kind", ENUMS.sw2_body_kind));
     const filter = pushDefinition(
       "sw2_query_filter",
@@ -83,7 +95,7 @@ export class WorldQueries extends WorldArrays {
       },
       "a filter",
     );
-    if (predicate) {
+    if (callback(predicate, "predicate")) {
       memory().setUint32(filter + FILTER.predicate.offset, callbackPointer("predicate"), true);
       memory().setUint32(filter + FILTER.context.offset, nextContext(), true);
     }
@@ -173,8 +185,9 @@ export class WorldQueries extends WorldArrays {
     shape: ShapeDefinition,
     from: Vector,
     translation: Vector,
-    { angle = 0, ...filter }: QueryFilter & { angle?: number } = {},
+    options: QueryFilter & { angle?: number } = {},
   ): QueryHit | null {
+    const { angle = 0, ...filter } = record(options, "a filter");
     return scoped(() => {
       const cast = [pushShape(shape), pushPose(from, angle), putVec2(allocate(8), translation, "translation")] as const;
       return this.#find(filter, (...rest) => wasm.sw2_cast_shape(this.pointer, ...cast, ...rest));
@@ -206,11 +219,8 @@ export class WorldQueries extends WorldArrays {
   }
 
   /** The shapes that a convex shape would touch at a place, turned by `angle`, in key order. */
-  overlapShape(
-    shape: ShapeDefinition,
-    position: Vector,
-    { angle = 0, ...filter }: QueryFilter & { angle?: number } = {},
-  ): Shape[] {
+  overlapShape(shape: ShapeDefinition, position: Vector, options: QueryFilter & { angle?: number } = {}): Shape[] {
+    const { angle = 0, ...filter } = record(options, "a filter");
     return scoped(() => {
       const placed = [pushShape(shape), pushPose(position, angle)] as const;
       return this.#overlaps(filter, (...rest) => wasm.sw2_overlap_shape(this.pointer, ...placed, ...rest));

@@ -15,7 +15,7 @@ import { pushShape, readShape } from "../runtime/kinds.js";
 import { check, u32At, wasm } from "../runtime/module.js";
 import { readList, scoped, slots } from "../runtime/scratch.js";
 import { pushDefaults } from "../runtime/structs.js";
-import { number } from "../runtime/values.js";
+import { assigned, number } from "../runtime/values.js";
 import type { Body } from "./body.js";
 import { Handle } from "./handles.js";
 import type { World } from "./world.js";
@@ -39,7 +39,7 @@ export class Shape extends Handle {
   }
 
   #set(changes: Keys): void {
-    this.replace({ ...this.definition, ...changes });
+    this.replace({ ...this.definition, ...assigned(changes) });
   }
 
   get exists(): boolean {

@@ -11,12 +11,12 @@ import type {
   Vector,
 } from "../definitions.js";
 import { STRUCTS } from "../runtime/abi.js";
-import { pushJoint, pushShapes } from "../runtime/kinds.js";
+import { pushJoint, pushShapes, refuseKeys } from "../runtime/kinds.js";
 import { check, u32At, wasm } from "../runtime/module.js";
 import { made } from "../runtime/owned.js";
 import { allocate, pushBytes, readList, scoped, slots, takeBytes } from "../runtime/scratch.js";
 import { pushDefaults, pushDefinition, readFields, writeFields } from "../runtime/structs.js";
-import { bits, number, putVec2, vec2At, whole, wrongType } from "../runtime/values.js";
+import { bits, number, putVec2, record, vec2At, whole, wrongType } from "../runtime/values.js";
 import { Body } from "./body.js";
 import { type Canvas, draw, type DrawOptions } from "./drawing.js";
 import { EventReader, type Events, readWarnings, type Warning } from "./events.js";
@@ -85,9 +85,9 @@ export class World extends WorldHistory {
     return readSnapshot(snapshot).world;
   }
 
-  /** A copy that goes on bit for bit. `copy.body(body)` finds a body's counterpart. */
-  copy(): this {
-    return adopt(this.constructor as new () => this, made(wasm.sw2_world_clone(this.pointer, slots.out)));
+  /** A copy that goes on bit for bit. `copy.body(body)` finds a body's counterpart. It is not of a subclass of yours. */
+  copy(): World {
+    return adopt(World, made(wasm.sw2_world_clone(this.pointer, slots.out)));
   }
 
   #pushSettings(): number {
@@ -121,7 +121,8 @@ export class World extends WorldHistory {
   }
 
   /** Adds a body with its shapes. */
-  addBody({ shapes = [], ...keys }: BodyDefinition = {}): Body {
+  addBody(definition: BodyDefinition = {}): Body {
+    const { shapes = [], ...keys } = record(definition, "a body");
     return scoped(() => {
       const def = pushDefinition("sw2_body_def", keys, "a body");
       check(wasm.sw2_add_body(this.pointer, def, ...pushShapes(shapes), slots.out));
@@ -138,7 +139,8 @@ export class World extends WorldHistory {
   }
 
   /** Adds a rope that collides. It is hooked to a, and held by b, which it passes through. */
-  addRope(a: Body, b: Body, options?: RopeOptions): Rope {
+  addRope(a: Body, b: Body, options: RopeOptions = {}): Rope {
+    refuseKeys(record(options, "a rope's options"), ["a", "b"], "a rope's definition");
     return scoped(() => {
       const def = pushDefinition("sw2_rope_def", { ...options, a: this.bodyId(a), b: this.bodyId(b) }, "a rope");
       return new Rope(this, made(wasm.sw2_add_rope(this.pointer, def, slots.out)));
@@ -242,7 +244,7 @@ export class World extends WorldHistory {
     return made(wasm.sw2_get_events(this.pointer, slots.out));
   }
 
-  /** What happened in all the steps of the last call that stepped. */
+  /** What happened in all the steps of the last call that stepped. There are none after a restore, or in a copy. */
   get events(): Events {
     const reader = (this.#eventReader ??= new EventReader());
     if (this.eventsAreStale) reader.read(this, this.#eventsAddress());
