@@ -75,7 +75,7 @@ fn python_binds_every_method_of_world_that_is_not_left_out_for_a_reason() {
 
 #[test]
 fn c_binds_every_method_of_world_that_is_not_left_out_for_a_reason() {
-    let only_set = "with_settings max_threads sharing";
+    let only_set = "max_threads sharing";
     let left_out = words(&[IN_ANOTHER_FORM, REBUILDING, only_set]);
     assert_eq!(unbound("bindings/c/src"), left_out);
 }
