@@ -1,23 +1,23 @@
 //! From the index of a body or a joint in a run's order of creation to its name, and back.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
-/// The names of all the bodies, or all the joints, that a run will ever make.
+/// The names of all the bodies, or all the joints, that a run will ever make. Clones share them.
 #[derive(Clone)]
 pub(super) struct Names {
-    names: Vec<Option<Box<str>>>,
+    names: Arc<Vec<Option<Box<str>>>>,
     /// The indices that have a name, by name and then by index. It is built on first use, since many runs never need it.
-    sorted: OnceLock<Vec<usize>>,
+    sorted: Arc<OnceLock<Vec<usize>>>,
 }
 
 impl Names {
     /// The names are in order of creation.
     pub fn new(names: Vec<Option<Box<str>>>) -> Self {
-        Self { names, sorted: OnceLock::new() }
+        Self { names: Arc::new(names), sorted: Arc::default() }
     }
 
     pub fn into_vec(self) -> Vec<Option<Box<str>>> {
-        self.names
+        Arc::unwrap_or_clone(self.names)
     }
 
     pub fn get(&self, index: usize) -> Option<&str> {
