@@ -55,10 +55,14 @@ export class Body extends Handle {
     check(setter(this.world.pointer, this.id, value));
   }
 
+  #def(): number {
+    pushDefaults("sw2_body_def", slots.out);
+    return this.#get(wasm.sw2_body_get_def);
+  }
+
   #option<T>(key: Key): T {
     const field: { type: string; offset: number; flag?: number } = STRUCTS.sw2_body_def.fields[key];
-    pushDefaults("sw2_body_def", slots.out);
-    const def = this.#get(wasm.sw2_body_get_def);
+    const def = this.#def();
     const isSet = field.flag === undefined || u8At(def + field.flag) !== 0;
     return (isSet ? readValue(field.type, def + field.offset) : null) as T;
   }
@@ -288,8 +292,7 @@ export class Body extends Handle {
 
   /** The definition that would make it again as it is now. An automatic key is left out. */
   get definition(): BodyDefinition {
-    pushDefaults("sw2_body_def", slots.out);
-    const own = readFields<BodyDefinition>("sw2_body_def", this.#get(wasm.sw2_body_get_def));
+    const own = readFields<BodyDefinition>("sw2_body_def", this.#def());
     return { ...own, shapes: this.shapes.map((shape) => shape.definition) };
   }
 
